@@ -1,0 +1,81 @@
+"""Run Redouble from a checkout. The first use builds it into .venv.
+
+python dev.py test [pytest's arguments]
+python dev.py lint
+python dev.py bench [the benchmark's arguments]
+python dev.py deal examples/splinter.dl      (or any other redouble command)
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+TOOLS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(TOOLS / "python")
+
+
+def native_sources() -> list[Path]:
+    return sorted((ROOT / "native").rglob("*.?pp"))
+
+
+def build_fingerprint() -> str:
+    """Changes whenever the editable install would be out of date."""
+    digest = hashlib.sha256(f"{ROOT} {os.environ.get('REDOUBLE_WERROR')}".encode())
+    for path in [ROOT / "pyproject.toml", ROOT / "CMakeLists.txt", *native_sources()]:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def set_up(extra: str | None) -> None:
+    stamp = VENV / "redouble-build.txt"
+    fingerprint = build_fingerprint()
+    installed = stamp.read_text().split() if stamp.exists() else []
+    if fingerprint in installed and (extra is None or extra in installed):
+        return
+    print("Building Redouble in .venv; this takes about a minute.", file=sys.stderr)
+    extras = sorted({*installed[1:], *([extra] if extra else [])})
+    target = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
+    if not installed and subprocess.call([sys.executable, "-m", "venv", VENV]):
+        sys.exit("Could not make a virtual environment. On Debian, install python3-venv.")
+    if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", target], stdout=sys.stderr):
+        sys.exit("The build failed. It needs a C++20 compiler and Python's header files.")
+    stamp.write_text(" ".join([fingerprint, *extras]))
+
+
+def lint() -> int:
+    checks = [
+        ["ruff", "check"],
+        ["ruff", "format", "--check"],
+        ["mypy"],
+        ["lint-imports"],
+        ["clang-format", "--dry-run", "--Werror", *map(str, native_sources())],
+    ]
+    results = [subprocess.call([TOOLS / tool, *options], cwd=ROOT) for tool, *options in checks]
+    return int(any(results))
+
+
+def main() -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Redouble needs Python 3.11 or later.")
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    command, *arguments = sys.argv[1:]
+    set_up(command if command in ("test", "lint") else None)
+    # Ctrl-C reaches the command too, which winds up by itself.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    if command == "lint":
+        return lint()
+    if command == "test":
+        return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
+    if command == "bench":
+        return subprocess.call([PYTHON, ROOT / "bench" / "generator.py", *arguments])
+    return subprocess.call([TOOLS / "redouble", command, *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

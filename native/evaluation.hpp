@@ -1,0 +1,26 @@
+// A program's outputs on finished deals: one by one, or added up.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "program.hpp"
+
+namespace redouble {
+
+struct DealList {
+  const Hand* hands;  // four a deal
+  const u64* serials;
+  std::size_t size;
+  u64 random_key;
+};
+
+// Output by output, a value for each deal.
+std::vector<i32> evaluate(const Program& program, const DealList& deals, CodePath path);
+
+// An output with `cells` above 0 is a cell number, and yields the count in each cell.
+// Any other yields three numbers: its sum, and the sums of the high and low 32 bits of its square.
+std::vector<i64> tally(const Program& program, const DealList& deals, std::span<const u32> cells,
+                       CodePath path);
+
+}  // namespace redouble

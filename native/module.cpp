@@ -1,0 +1,200 @@
+// The Python binding: the only file that knows of Python.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <cstring>
+#include <stdexcept>
+
+#include "evaluation.hpp"
+#include "sampler.hpp"
+
+namespace nb = nanobind;
+using namespace nb::literals;
+using namespace redouble;
+
+namespace {
+
+template <class T>
+using Input = nb::ndarray<const T, nb::c_contig, nb::device::cpu>;
+template <class T>
+using Output = nb::ndarray<nb::numpy, T>;
+
+// A Record is a struct of several T, one to a row of the array.
+template <class Record, class T>
+std::vector<Record> records(const Input<T>& array) {
+  if (array.nbytes() % sizeof(Record) != 0) throw std::invalid_argument("ragged array");
+  std::vector<Record> copy(array.nbytes() / sizeof(Record));
+  if (!copy.empty()) std::memcpy(copy.data(), array.data(), array.nbytes());
+  return copy;
+}
+
+template <class T>
+std::vector<T> copied(const Input<T>& array) {
+  return records<T>(array);
+}
+
+template <class T>
+std::span<const T> viewed(const Input<T>& array) {
+  return {array.data(), array.size()};
+}
+
+template <class T>
+Output<T> handed_over(std::vector<T>&& values, std::initializer_list<std::size_t> shape) {
+  auto* owned = new std::vector<T>(std::move(values));
+  nb::capsule owner(owned, [](void* p) noexcept { delete static_cast<std::vector<T>*>(p); });
+  return Output<T>(owned->data(), shape, owner);
+}
+
+template <class Work>
+auto without_gil(Work work) {
+  nb::gil_scoped_release released;
+  return work();
+}
+
+DealList deal_list(const Input<u64>& hands, const Input<u64>& serials, u64 random_key) {
+  if (hands.size() != 4 * serials.size()) throw std::invalid_argument("four hands a serial");
+  return {hands.data(), serials.data(), serials.size(), random_key};
+}
+
+void bind_program(nb::module_& module) {
+  nb::enum_<Opcode>(module, "Opcode")
+      .value("CONSTANT", Opcode::constant)
+      .value("HOLDING", Opcode::holding)
+      .value("ADD_HOLDING", Opcode::add_holding)
+      .value("HAND_TOTAL", Opcode::hand_total)
+      .value("SHAPE_CODE", Opcode::shape_code)
+      .value("LOOKUP", Opcode::lookup)
+      .value("RANDOM", Opcode::random)
+      .value("IF", Opcode::select)
+      .value("NOT", Opcode::logical_not)
+      .value("ADD", Opcode::add)
+      .value("SUBTRACT", Opcode::subtract)
+      .value("MULTIPLY", Opcode::multiply)
+      .value("DIVIDE", Opcode::divide)
+      .value("REMAINDER", Opcode::remainder)
+      .value("MINIMUM", Opcode::minimum)
+      .value("MAXIMUM", Opcode::maximum)
+      .value("EQUAL", Opcode::equal)
+      .value("NOT_EQUAL", Opcode::not_equal)
+      .value("LESS", Opcode::less)
+      .value("LESS_EQUAL", Opcode::less_equal)
+      .value("GREATER", Opcode::greater)
+      .value("GREATER_EQUAL", Opcode::greater_equal)
+      .value("AND", Opcode::logical_and)
+      .value("OR", Opcode::logical_or);
+
+  nb::class_<Program>(module, "Program")
+      .def(
+          "__init__",
+          [](Program* self, Input<i32> code, Input<i32> tables, std::vector<i32> outputs,
+             u32 register_count) {
+            new (self) Program{records<Instruction>(code), copied(tables), std::move(outputs),
+                               register_count};
+          },
+          "code"_a, "tables"_a, "outputs"_a, "register_count"_a)
+      .def("evaluate",
+           [](const Program& self, Input<u64> hands, Input<u64> serials, u64 key, CodePath path) {
+             const DealList deals = deal_list(hands, serials, key);
+             return handed_over(without_gil([&] { return evaluate(self, deals, path); }),
+                                {self.outputs.size(), deals.size});
+           })
+      .def("tally", [](const Program& self, Input<u64> hands, Input<u64> serials, u64 key,
+                       const std::vector<u32>& cells, CodePath path) {
+        if (cells.size() != self.outputs.size()) throw std::invalid_argument("cells an output");
+        const DealList deals = deal_list(hands, serials, key);
+        auto totals = without_gil([&] { return tally(self, deals, cells, path); });
+        const std::size_t size = totals.size();
+        return handed_over(std::move(totals), {size});
+      });
+}
+
+void bind_stacked_hands(nb::module_& module) {
+  nb::class_<SuitTable>(module, "SuitTable")
+      .def(
+          "__init__",
+          [](SuitTable* self, u32 spot_cards, Input<u32> keys, Input<u32> counts,
+             Input<u32> first_rows, Input<u32> rows) {
+            new (self) SuitTable{spot_cards, copied(keys), copied(counts), copied(first_rows),
+                                 records<SuitRow>(rows)};
+          },
+          "spot_cards"_a, "keys"_a, "counts"_a, "first_rows"_a, "rows"_a);
+
+  nb::class_<HalfTable>(module, "HalfTable")
+      .def(
+          "__init__",
+          [](HalfTable* self, const SuitTable& first, const SuitTable& second, Input<u32> keys,
+             Input<u32> columns, Input<u64> counts, Input<i32> partners) {
+            new (self) HalfTable{{first, second},
+                                 copied(keys),
+                                 records<std::array<u32, 2>>(columns),
+                                 copied(counts),
+                                 copied(partners)};
+          },
+          "first"_a, "second"_a, "keys"_a, "columns"_a, "counts"_a, "partners"_a);
+
+  nb::class_<StackedHands>(module, "StackedHands")
+      .def(
+          "__init__",
+          [](StackedHands* self, std::array<u32, 2> seats, Input<u64> weights, Input<u32> patterns,
+             Input<u64> pattern_counts, const HalfTable& majors, const HalfTable& minors,
+             Input<u32> endings, Input<u64> ending_counts, Input<u8> masks) {
+            new (self) StackedHands{seats,
+                                    Alias(viewed(weights)),
+                                    records<Pattern>(patterns),
+                                    copied(pattern_counts),
+                                    majors,
+                                    minors,
+                                    records<Ending>(endings),
+                                    copied(ending_counts),
+                                    copied(masks),
+                                    masks.shape(1)};
+          },
+          "seats"_a, "weights"_a, "patterns"_a, "pattern_counts"_a, "majors"_a, "minors"_a,
+          "endings"_a, "ending_counts"_a, "masks"_a);
+}
+
+void bind_sampler(nb::module_& module) {
+  nb::class_<AnyCards>(module, "AnyCards")
+      .def(nb::init<u32, u32, u32>(), "seat"_a, "undealt"_a, "wanted"_a);
+
+  nb::class_<ShapedCards>(module, "ShapedCards")
+      .def(
+          "__init__",
+          [](ShapedCards* self, u32 seat, Input<u32> codes, Input<u8> splits, Input<u64> weights) {
+            new (self) ShapedCards(seat, viewed(codes), records<Split>(splits), viewed(weights));
+          },
+          "seat"_a, "codes"_a, "splits"_a, "weights"_a);
+
+  nb::class_<Recipe>(module, "Recipe").def(nb::init<Deal, std::vector<Step>>());
+
+  nb::class_<Sampler>(module, "Sampler")
+      .def("__init__",
+           [](Sampler* self, std::vector<Recipe> recipes, Input<u64> weights) {
+             new (self) Sampler(std::move(recipes), viewed(weights));
+           })
+      .def("draw", [](const Sampler& self, Random::State state, u64 first_serial, u32 tries,
+                      u64 random_key, CodePath path) {
+        Matches matches =
+            without_gil([&] { return self.draw({state, first_serial, tries, random_key}, path); });
+        const std::size_t size = matches.serials.size();
+        return std::pair(handed_over(std::move(matches.hands), {size, 4}),
+                         handed_over(std::move(matches.serials), {size}));
+      });
+}
+
+}  // namespace
+
+NB_MODULE(_native, module) {
+  nb::enum_<CodePath>(module, "CodePath")
+      .value("PORTABLE", CodePath::portable)
+      .value("BMI2", CodePath::bmi2);
+  module.def("fastest_code_path", &fastest_code_path);
+  bind_program(module);
+  bind_stacked_hands(module);
+  bind_sampler(module);
+}

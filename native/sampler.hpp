@@ -1,0 +1,49 @@
+// Runs the planner's recipes: deal a seat, test, deal the next.
+#pragma once
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "program.hpp"
+#include "seat_dealers.hpp"
+#include "stacked_hands.hpp"
+
+namespace redouble {
+
+// A Program is a test: a deal whose output is 0 is dropped whole.
+using Step = std::variant<std::shared_ptr<StackedHands>, std::shared_ptr<ShapedCards>,
+                          std::shared_ptr<AnyCards>, std::shared_ptr<Program>>;
+
+struct Recipe {
+  Deal fixed_cards;
+  std::vector<Step> steps;
+};
+
+struct Block {
+  Random::State state;
+  u64 first_serial;
+  u32 tries;
+  u64 random_key;
+};
+
+struct Matches {
+  std::vector<Hand> hands;  // four a deal
+  std::vector<u64> serials;
+};
+
+class Sampler {
+ public:
+  // Each try follows one recipe, chosen by weight.
+  Sampler(std::vector<Recipe> recipes, std::span<const u64> weights);
+
+  // The tries that pass every test, in order.
+  Matches draw(const Block& block, CodePath path) const;
+
+ private:
+  std::vector<Recipe> recipes_;
+  Alias alias_;
+  u32 register_count_ = 0;
+};
+
+}  // namespace redouble
