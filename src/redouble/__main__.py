@@ -1,0 +1,5 @@
+import sys
+
+from redouble.cli.main import main
+
+sys.exit(main())

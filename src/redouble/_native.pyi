@@ -1,0 +1,88 @@
+import enum
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+_U8: TypeAlias = NDArray[np.uint8]
+_U32: TypeAlias = NDArray[np.uint32]
+_U64: TypeAlias = NDArray[np.uint64]
+_I32: TypeAlias = NDArray[np.int32]
+
+class CodePath(enum.Enum):
+    PORTABLE = ...
+    BMI2 = ...
+
+def fastest_code_path() -> CodePath: ...
+
+class Opcode(enum.Enum):
+    """Also has a member named after each conditions.expressions.Op."""
+
+    _value_: int
+    CONSTANT = ...
+    HOLDING = ...
+    ADD_HOLDING = ...
+    HAND_TOTAL = ...
+    SHAPE_CODE = ...
+    LOOKUP = ...
+    RANDOM = ...
+
+class Program:
+    def __init__(
+        self, code: _I32, tables: _I32, outputs: Sequence[int], register_count: int
+    ) -> None: ...
+    def evaluate(self, hands: _U64, serials: _U64, key: int, path: CodePath, /) -> _I32: ...
+    def tally(
+        self, hands: _U64, serials: _U64, key: int, cells: Sequence[int], path: CodePath, /
+    ) -> NDArray[np.int64]: ...
+
+class SuitTable:
+    def __init__(
+        self, spot_cards: int, keys: _U32, counts: _U32, first_rows: _U32, rows: _U32
+    ) -> None: ...
+
+class HalfTable:
+    def __init__(
+        self,
+        first: SuitTable,
+        second: SuitTable,
+        keys: _U32,
+        columns: _U32,
+        counts: _U64,
+        partners: _I32,
+    ) -> None: ...
+
+class StackedHands:
+    def __init__(
+        self,
+        seats: Sequence[int],
+        weights: _U64,
+        patterns: _U32,
+        pattern_counts: _U64,
+        majors: HalfTable,
+        minors: HalfTable,
+        endings: _U32,
+        ending_counts: _U64,
+        masks: _U8,
+    ) -> None: ...
+
+class AnyCards:
+    def __init__(self, seat: int, undealt: int, wanted: int) -> None: ...
+
+class ShapedCards:
+    def __init__(self, seat: int, codes: _U32, splits: _U8, weights: _U64) -> None: ...
+
+class Recipe:
+    def __init__(
+        self,
+        fixed_cards: Sequence[int],
+        steps: Sequence[StackedHands | ShapedCards | AnyCards | Program],
+        /,
+    ) -> None: ...
+
+class Sampler:
+    def __init__(self, recipes: Sequence[Recipe], weights: _U64, /) -> None: ...
+    def draw(
+        self, state: Sequence[int], first_serial: int, tries: int, key: int, path: CodePath, /
+    ) -> tuple[_U64, _U64]: ...

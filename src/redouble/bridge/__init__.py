@@ -1,0 +1,1 @@
+"""The vocabulary of the game. Standard library only."""

@@ -1,0 +1,20 @@
+"""Errors whose message is meant for the user."""
+
+
+class RedoubleError(Exception):
+    """The base of them all."""
+
+    def report(self) -> str:
+        return f"error: {self}"
+
+
+class InputError(RedoubleError):
+    """Something the user gave cannot be used."""
+
+
+class MalformedError(InputError):
+    """Text that cannot be read."""
+
+
+class IllegalError(InputError):
+    """Input that reads well, but that the laws of bridge or of arithmetic forbid."""

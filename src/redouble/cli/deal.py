@@ -1,0 +1,194 @@
+"""`redouble deal`: a script's deals and statistics, for people."""
+
+import io
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
+
+from redouble import __version__
+from redouble.bridge.cards import SUIT_SYMBOLS
+from redouble.bridge.errors import InputError, RedoubleError
+from redouble.cli import charts, scripts
+from redouble.cli.progress import Bar, Meter
+from redouble.cli.scripts import Options, tell, whole_number
+from redouble.cli.watching import clear_of, verdict, watch
+from redouble.conditions.expressions import Expression
+from redouble.dealing.batches import Batch
+from redouble.dealing.seeds import fresh_seed
+from redouble.formats import pbn
+from redouble.formats.diagrams import diagrams
+from redouble.formats.text import decode
+from redouble.formats.whole_file import whole_file
+from redouble.languages.dealer.printing import Printer, event_name
+from redouble.languages.dealer.running import Request, limits, locating_faults, start_run
+from redouble.languages.dealer.script import Layout, Print, Script
+from redouble.simulation.runs import Ending, Run
+from redouble.simulation.statistics import Average, Frequency
+
+_FANCY = SUIT_SYMBOLS + "█"
+
+
+class _NothingProducedError(Exception):
+    """Leaves the output files as they were."""
+
+
+def _options(arguments: list[str]) -> Namespace:
+    parser = Options(
+        prog="redouble deal",
+        description="Deal hands that fit a script in Dealer's language.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("script", nargs="?", metavar="SCRIPT", help="a script file, or - for standard input")
+    add("-e", dest="text", action="append", metavar="TEXT", help="the script itself")
+    add(
+        "-n",
+        dest="count",
+        type=whole_number(1),
+        help="how many deals (default: as the script says)",
+    )
+    add("--seed", type=whole_number(None), help="repeat a run")
+    add(
+        "-o",
+        dest="outputs",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write the deals to FILE.pbn, or as PBN to standard output with -; may be repeated",
+    )
+    parser.add_run_options()
+    options = parser.parse_args(arguments)
+    if (options.script is None) == (options.text is None):
+        parser.error("give either a script file or -e TEXT")
+    if len(options.text or ()) > 1:
+        parser.error("give -e once, and join its conditions with 'and'")
+    for output in options.outputs:
+        if output != "-" and Path(output).suffix.lower() != ".pbn":
+            raise InputError(
+                f"cannot write {output}: the extension picks the format, and only .pbn is known"
+            )
+    return options
+
+
+def main(arguments: list[str]) -> int:
+    options = _options(arguments)
+    if options.text:
+        name, decoded = "<-e>", decode(options.text[0].encode(errors="surrogateescape"), "-e")
+    else:
+        name, decoded = scripts.read_script(options.script)
+    script = scripts.parse(name, decoded.text, dict(options.param))
+    seed = next(s for s in (options.seed, script.seed, fresh_seed()) if s is not None)
+    if options.count:
+        produce, generate = options.count, None
+    else:
+        prints = script.prints or bool(options.outputs)
+        produce, generate = limits(script.produce, script.generate, prints=prints)
+    request = Request(seed, produce, generate, effort=options.effort)
+
+    # With PBN on standard output, what is meant for the eye goes beside it.
+    out = sys.stderr if "-" in options.outputs else sys.stdout
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = "utf-8" if out is sys.stderr else None
+        sys.stdout.reconfigure(encoding=encoding, errors="replace")
+    run = _deal(script, request, options, out)
+    _print_statistics(script, run, out)
+    return _conclude(run, request, options.outputs)
+
+
+def _deal(script: Script, request: Request, options: Namespace, out: TextIO) -> Run:
+    marks = SUIT_SYMBOLS if _can_show(out, _FANCY) else "SHDC"
+    renderers = {Layout.ALL: lambda hands, board: diagrams(hands, board, script.numbering, marks)}
+    # A file takes the place of the diagrams.
+    prints = [a for a in script.actions if isinstance(a, Print)]
+    prints = [a for a in prints if not (options.outputs and a.layout is Layout.ALL)]
+    event = event_name(options.script, request.seed)
+    meter = Bar() if sys.stderr.isatty() else Meter()
+
+    with ExitStack() as stack:
+        stack.enter_context(suppress(_NothingProducedError))
+        files = [stack.enter_context(_opened(name)) for name in dict.fromkeys(options.outputs)]
+        printer = stack.enter_context(Printer(script, prints, out, event, renderers=renderers))
+        show = clear_of(meter, printer.print_deals)
+
+        def on_deals(batch: Batch) -> None:
+            _write_pbn(files, script, request.seed, batch, run.produced)
+            if prints:
+                show(batch)
+
+        run = start_run(script, request, on_deals if files or prints else None)
+        if options.explain:
+            from redouble.cli.explain import explanation
+
+            print(explanation(script, run.source), file=out, flush=True)
+        if script.title:
+            print(f"{script.title}\n", file=out)
+        with locating_faults(script):
+            watch(run, options.threads, meter)
+        if not run.produced:
+            raise _NothingProducedError
+        for action in prints:
+            if action.layout is Layout.BY_SEAT:
+                printer.print_by_seat(action)
+    return run
+
+
+def _write_pbn(files: list[TextIO], script: Script, seed: int, batch: Batch, before: int) -> None:
+    if not files:
+        return
+    first_board = script.numbering.first_board + before
+    text = "".join(pbn.boards(batch.hands, first_board, script.numbering, script.title))
+    header = "" if before else pbn.header(f"Dealt by Redouble {__version__} with seed {seed}")
+    for file in files:
+        file.write(header + text)
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[TextIO]:
+    if name == "-":
+        yield sys.stdout
+    else:
+        with whole_file(Path(name), newline="\r\n") as file:
+            yield file
+
+
+def _print_statistics(script: Script, run: Run, out: TextIO) -> None:
+    if not run.produced:
+        return
+
+    def label(measure: Average | Frequency, *values: Expression) -> str:
+        written = " by ".join(script.source.quote(script.spans[value]) for value in values)
+        return " ".join((measure.label or "").split()) or written
+
+    averages = [measure for measure in script.measures if isinstance(measure, Average)]
+    if averages:
+        rows = [(label(each, each.value), run.statistics.moments(each)) for each in averages]
+        print(charts.averages(rows, run.produced), file=out)
+    for table in script.measures:
+        if isinstance(table, Frequency):
+            counts = run.statistics.counts(table).reshape(table.axes[0].size, -1).tolist()
+            name = label(table, *(axis.value for axis in table.axes))
+            block = "█" if _can_show(out, _FANCY) else "#"
+            print(charts.frequency(name, table, counts, block), file=out)
+
+
+def _conclude(run: Run, request: Request, outputs: list[str]) -> int:
+    deals = "1 deal" if run.produced == 1 else f"{run.produced:,} deals"
+    files = ", ".join(name for name in outputs if name != "-")
+    written = f", written to {files}" if files and run.produced else ""
+    tell(f"{deals}{written}. Plain shuffling would take {run.generated:,}. Seed {request.seed}")
+    if run.ending is Ending.EXHAUSTED and (request.produce or not run.produced):
+        message = (
+            f"the run ended at its limit of {request.generate:,} shuffles (see 'generate'). "
+            "With -n COUNT it delivers that many deals regardless."
+        )
+        if not run.produced:
+            raise RedoubleError(f"no deal matched: {message}")
+        tell(f"warning: fewer deals than the {request.produce:,} wanted: {message}")
+    return verdict(run)
+
+
+def _can_show(out: TextIO, text: str) -> bool:
+    return text.encode(out.encoding or "utf-8", "replace").count(b"?") == 0

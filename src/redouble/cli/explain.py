@@ -1,0 +1,117 @@
+"""`--explain`: the plan and the odds, in words."""
+
+import numpy as np
+
+from redouble.bridge.cards import Seat, card_names
+from redouble.conditions.expressions import Term, Total
+from redouble.dealing.cases import Case
+from redouble.dealing.plans import Plan
+from redouble.dealing.sources import PlannedSource, Source
+from redouble.languages.dealer.script import Script
+from redouble.simulation.estimates import proportion_interval
+
+_TRIAL_MATCHES = 100_000
+_TRIAL_NS = 3e8
+
+
+def explanation(script: Script, source: Source) -> str:
+    if not isinstance(source, PlannedSource):
+        return f"Plan\n  Test each of {source.try_limit:,} given deals in turn.\n"
+    plan = source.plan
+    lines = ["Plan"]
+    if len(plan.cases) == 1:
+        lines += [f"  {step}" for step in _steps(script, plan.cases[0])]
+    else:
+        lines.append(
+            f"  Split into {len(plan.cases)} cases. A deal counts only in the first it fits."
+        )
+        for number, case in enumerate(plan.cases, start=1):
+            lines.append(
+                f"  Case {number}, {_percent(case.superset.size / plan.size)} of the tries:"
+            )
+            lines += [f"    {step}" for step in _steps(script, case)]
+    lines += [
+        "  Test the whole condition on every try; a failure discards the whole deal.",
+        f"  Tries come from {plan.size:,} deals: exactly counted, 1 in "
+        f"{_ratio(plan.space / plan.size)} of all.",
+        "Odds, given the predeal" if script.predeal else "Odds",
+        *_odds(plan),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _steps(script: Script, case: Case) -> list[str]:
+    cards, stack = case.superset.cards, case.superset.stack
+    steps = [
+        f"Give {seat.label} {' '.join(card_names(cards.hands[seat]))}."
+        for seat in Seat
+        if cards.hands[seat]
+    ]
+    if stack is None:
+        return [*steps, "Shuffle, and deal each seat when a test needs it."]
+    shapes = "shapes" if len(stack.seats) == 1 else "pairs of shapes"
+    step = f"Stack {_listed([Seat(seat).label for seat in stack.seats])}"
+    step += f" from {stack.pattern_count:,} {shapes}"
+    counted = [_name(script, total) for total in stack.totals]
+    if stack.suit_test_count:
+        counted.append("the tests on single suits")
+    others = _listed([seat.label for seat in Seat if seat not in stack.seats])
+    return [
+        *steps,
+        f"{step}, counting by {_listed(counted)}." if counted else f"{step}.",
+        f"Deal {others} " + ("to shapes that fit." if stack.other_shapes else "at random."),
+    ]
+
+
+def _name(script: Script, total: Total) -> str:
+    """By the script's own functions, where the total is a plain sum of them."""
+    written = {span: node.terms for node, span in script.spans.items() if isinstance(node, Total)}
+    names = []
+    for seat in sorted(total.seats):
+        own = [term for term in total.terms if term.seat == seat]
+        span = next((span for span, terms in written.items() if _same_tables(terms, own)), None)
+        if span is None or len(own) < 4:
+            return f"a sum over {_listed([Seat(each).label for each in sorted(total.seats)])}"
+        names.append(f"{script.source.quote(span).partition('(')[0]}({Seat(seat).name.lower()})")
+    return " + ".join(names)
+
+
+def _same_tables(first: tuple[Term, ...], second: list[Term]) -> bool:
+    return len(first) == len(second) and all(
+        np.array_equal(one.table, other.table) for one, other in zip(first, second, strict=True)
+    )
+
+
+def _odds(plan: Plan) -> list[str]:
+    matches = tries = 0
+    for block in plan.blocks():
+        matches, tries = matches + len(plan.draw(0, block)), tries + block.tries
+        if matches >= _TRIAL_MATCHES or tries * plan.try_ns >= _TRIAL_NS:
+            break
+    share = plan.size / plan.space
+    low, high = (share * bound for bound in proportion_interval(tries, matches))
+    trial = f"  {matches:,} of {tries:,} trial tries matched."
+    if not matches:
+        return [
+            trial,
+            f"  Rarer than 1 in {_ratio(1 / high)} (95 % confidence), if possible at all.",
+        ]
+    chance = share * matches / tries
+    return [
+        trial,
+        f"  About 1 in {_ratio(1 / chance)}, or {_percent(chance)} "
+        f"(95 % interval: 1 in {_ratio(1 / low)} to 1 in {_ratio(1 / high)}).",
+    ]
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _ratio(value: float) -> str:
+    return f"{value:,.0f}" if 1000 <= value < 1e15 else f"{value:.4g}"
+
+
+def _percent(share: float) -> str:
+    digits = np.format_float_positional(100 * share, precision=4, fractional=False, trim="-")
+    return f"{digits} %"

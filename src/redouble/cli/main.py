@@ -1,0 +1,74 @@
+"""The `redouble` command. It imports a subcommand only to run it, to start quickly."""
+
+import os
+import sys
+from importlib import import_module
+
+from redouble import __version__
+from redouble.bridge.errors import InputError, RedoubleError
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+_COMMANDS = {
+    "deal": "deal hands that fit a script, as diagrams, statistics or PBN",
+    "dealer": "stand in for Dealer, with its flags and its output",
+}
+_USAGE = "\n".join(
+    [
+        "usage: redouble COMMAND [options]\n",
+        *(f"  {name:8}{summary}" for name, summary in _COMMANDS.items()),
+        "\n'redouble COMMAND --help' lists a command's options.",
+    ]
+)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    # Planning multiplies only small matrices, and idle BLAS threads would spin on our cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        status = _dispatch(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+    except RedoubleError as error:
+        return _fail(error.report(), BAD_INPUT if isinstance(error, InputError) else FAILED)
+    except KeyboardInterrupt:
+        return _fail("Interrupted.", INTERRUPTED)
+    except MemoryError:
+        return _fail("error: out of memory", FAILED)
+    except BrokenPipeError:
+        # The reader has all it wants, as with `| head`.
+        _discard_unwritten_output()
+        return FAILED
+    except OSError as error:
+        _discard_unwritten_output()
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"error: {place}{error.strerror or error}", FAILED)
+    return status
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if not arguments:
+        return _fail(_USAGE, BAD_INPUT)
+    command, *options = arguments
+    if command in ("-h", "--help", "help"):
+        print(_USAGE)
+        return 0
+    if command in ("-V", "--version"):
+        print(f"redouble {__version__}")
+        return 0
+    if command not in _COMMANDS:
+        raise InputError(f"'{command}' is not a command\n{_USAGE}")
+    status: int = import_module(f"redouble.cli.{command}").main(options)
+    return status
+
+
+def _fail(message: str, status: int) -> int:
+    print(message, file=sys.stderr)
+    return status
+
+
+def _discard_unwritten_output() -> None:
+    """Else Python tries it again on exit, and prints a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

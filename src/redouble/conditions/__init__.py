@@ -1,0 +1,1 @@
+"""Expressions over a deal, and what can be known of them before dealing."""

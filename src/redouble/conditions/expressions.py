@@ -1,0 +1,193 @@
+"""The expression graph. A condition is an expression that holds where it is not zero.
+
+Values are 32-bit integers under C's rules. Evaluation never fails: dividing by zero gives 0,
+and `faults` says where that counts as an error. Nodes compare by identity and are shared
+freely, so every walk over them visits each once and none recurses.
+"""
+
+from collections.abc import Callable, Iterable
+from enum import Enum
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Table: TypeAlias = NDArray[np.int32]
+
+INT_MIN, INT_MAX = -(2**31), 2**31 - 1
+
+
+class Op(Enum):
+    ADD = "+"
+    SUBTRACT = "-"
+    MULTIPLY = "*"
+    DIVIDE = "/"
+    REMAINDER = "%"
+    MINIMUM = "min"
+    MAXIMUM = "max"
+    EQUAL = "=="
+    NOT_EQUAL = "!="
+    LESS = "<"
+    LESS_EQUAL = "<="
+    GREATER = ">"
+    GREATER_EQUAL = ">="
+    AND = "and"
+    OR = "or"
+    NOT = "not"
+    IF = "?:"
+
+
+COMPARISONS = frozenset(
+    {Op.EQUAL, Op.NOT_EQUAL, Op.LESS, Op.LESS_EQUAL, Op.GREATER, Op.GREATER_EQUAL}
+)
+TESTS = COMPARISONS | {Op.AND, Op.OR, Op.NOT}
+
+
+class Expression:
+    """`seats` are the hands that it reads; `is_random` is true if it has a `Random` in it."""
+
+    __slots__ = ("is_random", "operands", "seats")
+
+    def __init__(self, *operands: "Expression") -> None:
+        self.operands = operands
+        self.seats: frozenset[int] = frozenset()
+        self.is_random = False
+        for operand in operands:
+            if not operand.seats <= self.seats:
+                self.seats = self.seats | operand.seats if self.seats else operand.seats
+            self.is_random = self.is_random or operand.is_random
+
+    def with_operands(self, *operands: "Expression") -> "Expression":
+        return self
+
+
+class Constant(Expression):
+    __slots__ = ("value",)
+
+    def __init__(self, value: int) -> None:
+        super().__init__()
+        self.value = (value - INT_MIN) % 2**32 + INT_MIN
+
+
+class Term(NamedTuple):
+    """A table of the 8,192 holdings, looked up with one seat's cards in one suit."""
+
+    seat: int
+    suit: int
+    table: Table
+
+
+class Total(Expression):
+    """A sum of terms, at most one for each seat and suit, that cannot overflow."""
+
+    __slots__ = ("terms",)
+
+    def __init__(self, terms: Iterable[Term]) -> None:
+        super().__init__()
+        self.terms = tuple(terms)
+        self.seats = frozenset(term.seat for term in self.terms)
+
+
+class ShapeValue(Expression):
+    """A table of the 560 shapes, looked up with one seat's shape."""
+
+    __slots__ = ("seat", "table")
+
+    def __init__(self, seat: int, table: Table) -> None:
+        super().__init__()
+        self.seat, self.table = seat, table
+        self.seats = frozenset([seat])
+
+
+class Operation(Expression):
+    """`origin` is where a division was written, for the error if it divides by zero."""
+
+    __slots__ = ("op", "origin")
+
+    def __init__(self, op: Op, *operands: Expression, origin: object = None) -> None:
+        super().__init__(*operands)
+        self.op, self.origin = op, origin
+
+    def with_operands(self, *operands: Expression) -> Expression:
+        return Operation(self.op, *operands, origin=self.origin)
+
+
+class Lookup(Expression):
+    """A table's entry at a position, which must lie inside it. See `looked_up`."""
+
+    __slots__ = ("table",)
+
+    def __init__(self, position: Expression, table: Table) -> None:
+        super().__init__(position)
+        self.table = table
+
+    def with_operands(self, *operands: Expression) -> Expression:
+        return Lookup(operands[0], self.table)
+
+
+class Random(Expression):
+    """From 0 towards the bound, which is left out. Each stream draws once for each deal."""
+
+    __slots__ = ("stream",)
+
+    def __init__(self, bound: Expression, stream: int) -> None:
+        super().__init__(bound)
+        self.stream = stream
+        self.is_random = True
+
+    def with_operands(self, *operands: Expression) -> Expression:
+        return Random(operands[0], self.stream)
+
+
+def clamped(value: Expression, low: int, high: int) -> Expression:
+    return Operation(Op.MINIMUM, Operation(Op.MAXIMUM, value, Constant(low)), Constant(high))
+
+
+def looked_up(value: Expression, first: int, table: Table) -> Expression:
+    """`table[value - first]`, or the nearer end's entry for a value beyond the table."""
+    inside = clamped(value, first, first + len(table) - 1)
+    return Lookup(Operation(Op.SUBTRACT, inside, Constant(first)), table)
+
+
+def walk(
+    roots: Iterable[Expression], enter: Callable[[Expression], bool] = lambda _: True
+) -> list[Expression]:
+    """Each node once, after its operands. Nodes that `enter` refuses are left out."""
+    order: list[Expression] = []
+    seen: set[Expression] = set()
+    pending = [(root, False) for root in reversed(list(roots))]
+    while pending:
+        node, ready = pending.pop()
+        if ready:
+            order.append(node)
+        elif node not in seen and enter(node):
+            seen.add(node)
+            pending.append((node, True))
+            pending.extend([(operand, False) for operand in reversed(node.operands)])
+    return order
+
+
+def rewritten(
+    root: Expression,
+    change: Callable[[Expression], Expression],
+    enter: Callable[[Expression], bool] = lambda _: True,
+) -> Expression:
+    """A copy with `change` applied from the leaves up. An unchanged node stays itself."""
+    copies: dict[Expression, Expression] = {}
+    for node in walk([root], enter):
+        operands = tuple(copies.get(operand, operand) for operand in node.operands)
+        copies[node] = change(node if operands == node.operands else node.with_operands(*operands))
+    return copies.get(root, root)
+
+
+def reseated(root: Expression, new_seats: tuple[int, ...]) -> Expression:
+    """The same expression, reading seat `new_seats[s]` wherever it read seat `s`."""
+
+    def move(node: Expression) -> Expression:
+        if isinstance(node, Total):
+            return Total(term._replace(seat=new_seats[term.seat]) for term in node.terms)
+        if isinstance(node, ShapeValue):
+            return ShapeValue(new_seats[node.seat], node.table)
+        return node
+
+    return rewritten(root, move)

@@ -1,0 +1,204 @@
+"""Finds a fast way to draw the deals that match, every one equally likely.
+
+It starts from plain shuffling, and works on only while the work should pay for itself: stack one
+seat, stack two, split an `or` into cases. Work is reckoned from sizes, never from the clock, so a
+plan depends on the condition and the number of deals alone.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from redouble.conditions.expressions import Expression, Total
+from redouble.conditions.folding import Folder
+from redouble.conditions.logic import alternatives, conjuncts, negation
+from redouble.conditions.predeal import Predeal
+from redouble.dealing.cases import Case, trial_deals
+from redouble.dealing.focus import Focus, FocusFinder
+from redouble.dealing.plans import Plan
+from redouble.dealing.stacking import stack, stacking_ns
+from redouble.dealing.superset import Superset
+from redouble.dealing.survey import ImpossibleError, Survey
+from redouble.dealing.totals import Totals
+
+# Smaller sets share one plan, so asking for more deals with a seed keeps the first ones.
+_SMALLEST_RUN = 1000
+_GOOD_MATCH_RATE = 0.6
+_MAX_CASES = 64
+_MAX_TABLE_BYTES = 120_000_000
+_SPLITS_TO_TRY = 3
+
+
+@dataclass
+class Allowance:
+    """Planning work that is left, in rough nanoseconds."""
+
+    ns: float = 3e9
+
+
+def make_plan(
+    condition: Expression, predeal: Predeal, deals: int | None, shuffles: int | None = None
+) -> Plan:
+    """For a run that ends at so many matching deals or so many shuffles, whichever comes first.
+
+    Raises ImpossibleError if it proves that no deal matches.
+    """
+    wanted = math.inf if deals is None else float(min(max(deals, _SMALLEST_RUN), 2**64))
+    limit = math.inf if shuffles is None else float(min(shuffles, 2**200))
+    return _Planner(predeal, wanted, limit, Allowance()).plan(condition)
+
+
+def is_impossible(condition: Expression, predeal: Predeal, allowance: Allowance) -> bool:
+    """True only with a proof."""
+    try:
+        _Planner(predeal, 0, math.inf, allowance).plan(condition)
+    except ImpossibleError:
+        return True
+    return False
+
+
+class _Planner:
+    def __init__(self, predeal: Predeal, wanted: float, shuffles: float, allowance: Allowance):
+        self._wanted, self._shuffles, self._allowance = wanted, shuffles, allowance
+        self._folder = Folder()
+        self._cards = predeal.cards
+        self._givens = [self._folder.fold(given) for given in predeal.givens]
+        self._sample = trial_deals(Superset.plain(predeal.cards))
+        self._space = self._shuffled_space()
+        # An estimate of how many deals match: 0 until a trial finds one.
+        self._matches = 0.0
+
+    def plan(self, condition: Expression) -> Plan:
+        tests = [*self._givens, *conjuncts(self._folder.fold(condition))]
+        root = self._case(self._space, tests, ())
+        self._matches = _matches_in([root])
+        settled: list[Case] = []
+        open_cases = [self._stacked(root, is_root=True)]
+        while open_cases:
+            case = max(open_cases, key=lambda each: each.load)
+            open_cases.remove(case)
+            if (parts := self._split(case, [*settled, *open_cases])) is None:
+                settled.append(case)
+            else:
+                open_cases += parts
+                self._matches = _matches_in([*settled, *open_cases])
+        if not settled:
+            raise ImpossibleError
+        return Plan(settled, self._space.size)
+
+    def _shuffled_space(self) -> Superset:
+        """What one shuffle deals from: the predealt cards, lengths and small cards."""
+        if not self._givens:
+            return Superset.plain(self._cards)
+        survey = Survey(self._givens, self._cards)
+        small_cards_first = sorted(self._givens, key=lambda given: not isinstance(given, Total))
+        seats = list(dict.fromkeys(seat for given in small_cards_first for seat in given.seats))
+        focus = Focus(tuple(seats[:2]), shapes_others=len(seats) > 2)
+        return stack(survey, Totals(survey, self._sample), focus)
+
+    def _stacked(self, case: Case, *, is_root: bool = False) -> Case:
+        """The case with the best superset that is worth finding."""
+        survey_ns = 3e6 + 60e3 * min(case.node_count, 2000)
+        if not self._spend(survey_ns, on=case):
+            return case
+        survey = Survey(case.tests, self._cards)
+        totals = Totals(survey, self._sample)
+        finder = FocusFinder(survey, totals, self._sample)
+        plain = Superset.plain(survey.cards)
+        if plain.size < case.superset.size:
+            case = self._better(case, plain, is_root)
+        share_to_beat = case.superset.size / plain.size
+
+        def focuses() -> Iterator[Focus]:
+            yield finder.best_single()
+            if self._spend(survey_ns, on=case):
+                yield from finder.pairs()[: 2 if self._matches else 3]
+
+        for focus in focuses():
+            # Two seats cost about twice as much to draw as one.
+            promising = focus.share * len(focus.seats) < 0.7 * share_to_beat or not self._matches
+            if promising and self._spend(stacking_ns(survey, focus), on=case):
+                case = self._better(case, stack(survey, totals, focus), is_root)
+                share_to_beat = min(share_to_beat, focus.share * len(focus.seats))
+        return case
+
+    def _better(self, case: Case, superset: Superset, is_root: bool) -> Case:
+        if superset.size >= case.superset.size:
+            return case
+        rival = self._case(superset, case.tests, case.guards)
+        if is_root:
+            self._matches = _matches_in([rival]) or self._matches
+        return rival if rival.load < case.load else case
+
+    def _split(self, case: Case, others: list[Case]) -> list[Case] | None:
+        """Cases that do the work of one faster, if there are any."""
+        failing = [test for test in case.tests if case.pass_rates.get(test, 1) < _GOOD_MATCH_RATE]
+        options = (
+            (test, alternatives(test)) for test in sorted(failing, key=case.pass_rates.__getitem__)
+        )
+        room = _MAX_CASES - len(others)
+        options_tried = 0
+        for test, branches in options:
+            if not 1 < len(branches) <= room:
+                continue
+            options_tried += 1
+            if options_tried > _SPLITS_TO_TRY or not self._pays(15e6 * len(branches), case):
+                break
+            if (parts := self._parts(case, test, branches, others)) is not None:
+                return parts
+        return None
+
+    def _parts(
+        self, case: Case, test: Expression, branches: list[Expression], others: list[Case]
+    ) -> list[Case] | None:
+        """A deal belongs to the first branch that it passes, so none is counted twice."""
+        common = [other for other in case.tests if other is not test]
+        guards = list(case.guards)
+        parts: list[Case] = []
+        for branch in map(self._folder.fold, branches):
+            try:
+                inherited = self._case(case.superset, [*common, *conjuncts(branch)], [*guards])
+                parts.append(self._stacked(inherited))
+            except ImpossibleError:
+                continue
+            guards.append(negation(branch))
+            everything = [*others, *parts]
+            if (
+                math.fsum(part.load for part in parts) > self._load_to_beat(case)
+                or sum(each.superset.size for each in everything) > self._space.size
+                or _table_bytes(everything) > _MAX_TABLE_BYTES
+            ):
+                return None
+        return parts
+
+    def _load_to_beat(self, case: Case) -> float:
+        # While nothing has matched, even a split that gains nothing may lead to a proof.
+        return case.load * (0.8 if self._matches else 1.2)
+
+    def _case(
+        self, superset: Superset, tests: Sequence[Expression], guards: Sequence[Expression]
+    ) -> Case:
+        case = Case(superset, tests, guards)
+        self._allowance.ns -= 2e6 + 20e3 * case.node_count
+        return case
+
+    def _pays(self, planning_ns: float, case: Case) -> bool:
+        if case.match_rate >= _GOOD_MATCH_RATE or planning_ns > self._allowance.ns:
+            return False
+        if not self._matches:
+            return True
+        passes = min(self._wanted / self._matches, self._shuffles / self._space.size)
+        return passes * case.load > 2 * planning_ns
+
+    def _spend(self, planning_ns: float, *, on: Case) -> bool:
+        if pays := self._pays(planning_ns, on):
+            self._allowance.ns -= planning_ns
+        return pays
+
+
+def _matches_in(cases: list[Case]) -> float:
+    return math.fsum(case.superset.size * case.match_rate for case in cases)
+
+
+def _table_bytes(cases: list[Case]) -> int:
+    return sum(case.superset.stack.bytes for case in cases if case.superset.stack)

@@ -1,0 +1,14 @@
+"""One seed, and the independent random streams that come from it."""
+
+import hashlib
+import os
+import struct
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(16), "big")
+
+
+def stream(seed: int, name: int | str) -> tuple[int, ...]:
+    """Four 64-bit words."""
+    return struct.unpack("<4Q", hashlib.sha256(f"{seed:x}/{name}".encode()).digest())

@@ -1,0 +1,125 @@
+"""Where a run's deals come from. A source hands out jobs that any worker can do."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from redouble.conditions.expressions import Expression, reseated
+from redouble.conditions.folding import Folder
+from redouble.conditions.logic import all_of, any_of, conjuncts
+from redouble.conditions.predeal import Predeal
+from redouble.dealing.batches import Batch
+from redouble.dealing.machine import Machine
+from redouble.dealing.planner import make_plan
+from redouble.dealing.plans import Block, random_key
+from redouble.dealing.shuffles import Shuffles
+
+# For each deal made from one shuffle, which of the shuffle's hands each seat gets.
+Swaps = tuple[tuple[int, ...], ...]
+NO_SWAPS: Swaps = ((0, 1, 2, 3),)
+
+
+class Job(NamedTuple):
+    """`find` gives the matches among the next tries, which end before the serial `end`."""
+
+    find: Callable[[], Batch]
+    end: int
+
+
+class Source(Protocol):
+    # The tries that the source will make, if it ever ends.
+    try_limit: int | None
+
+    def jobs(self) -> Iterator[Job]: ...
+
+    def generated(self, tries: int, *, exhausted: bool) -> int:
+        """The deals that a plain dealer would have looked at."""
+
+
+class PlannedSource:
+    """Random deals that match, for a run that ends at `deals` or after `generate` shuffles."""
+
+    def __init__(
+        self,
+        condition: Expression,
+        predeal: Predeal,
+        seed: int,
+        deals: int | None,
+        generate: int | None = None,
+        swaps: Swaps = NO_SWAPS,
+    ) -> None:
+        self._seed, self._generate, self._swaps = seed, generate, swaps
+        self._screen = None
+        if swaps != NO_SWAPS:
+            # Plan for the shuffles of which any swap may match, then test each swap.
+            self._screen = _Screen(condition)
+            certain = all_of(part for part in conjuncts(condition) if not part.is_random)
+            condition = any_of(reseated(certain, swap) for swap in swaps)
+        self.plan = make_plan(condition, predeal, deals, generate)
+        self._shuffles = Shuffles(self.plan.size, self.plan.space, seed, generate, len(swaps))
+        self.try_limit = self._shuffles.try_limit
+
+    def jobs(self) -> Iterator[Job]:
+        for block in self.plan.blocks():
+            end = (block.first_serial + block.tries) * len(self._swaps)
+            if self.try_limit is not None and end >= self.try_limit:
+                yield Job(partial(self._find_before, block, self.try_limit), self.try_limit)
+                return
+            yield Job(partial(self._find, block), end)
+
+    def generated(self, tries: int, *, exhausted: bool) -> int:
+        return self._generate if exhausted and self._generate else self._shuffles.up_to(tries)
+
+    def _find(self, block: Block) -> Batch:
+        batch = self.plan.draw(self._seed, block)
+        if self._screen is None:
+            return batch
+        group = len(self._swaps)
+        hands = np.ascontiguousarray(batch.hands[:, self._swaps]).reshape(-1, 4)
+        serials = np.add.outer(batch.serials * group, np.arange(group, dtype=np.uint64))
+        return self._screen.matches(Batch(hands, serials.ravel(), batch.random_key))
+
+    def _find_before(self, block: Block, end: int) -> Batch:
+        batch = self._find(block)
+        return batch[batch.serials < end]
+
+
+class ListedSource:
+    """The matches among given deals, of which there are `size`."""
+
+    def __init__(
+        self,
+        condition: Expression,
+        deals: Iterable[NDArray[np.uint64]],
+        size: int,
+        seed: int,
+        generate: int | None = None,
+    ) -> None:
+        self._screen = _Screen(condition)
+        self._deals, self._key = deals, random_key(seed)
+        self._end = size if generate is None else min(size, generate)
+        self.try_limit: int | None = self._end
+
+    def jobs(self) -> Iterator[Job]:
+        start = 0
+        for hands in self._deals:
+            end = min(start + len(hands), self._end)
+            batch = Batch(hands[: end - start], np.arange(start, end, dtype=np.uint64), self._key)
+            yield Job(partial(self._screen.matches, batch), end)
+            if end == self._end:
+                return
+            start = end
+
+    def generated(self, tries: int, *, exhausted: bool) -> int:
+        return tries
+
+
+class _Screen:
+    def __init__(self, condition: Expression) -> None:
+        self._machine = Machine([Folder().fold(condition)])
+
+    def matches(self, batch: Batch) -> Batch:
+        return batch[self._machine.values(batch)[0] != 0]

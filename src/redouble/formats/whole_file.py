@@ -1,0 +1,33 @@
+"""Output files that appear whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from redouble.bridge.errors import InputError
+
+
+@contextmanager
+def whole_file(path: Path, newline: str) -> Iterator[TextIO]:
+    """A UTF-8 file that replaces `path` only if the block ends without an error."""
+    target = Path(os.path.realpath(path))
+    if target.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise InputError(f"cannot write {path}: it is read-only")
+    draft = target.with_name(f".redouble-{os.urandom(6).hex()}.part")
+    try:
+        file = draft.open("x", encoding="utf-8", errors="replace", newline=newline)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    try:
+        with file:
+            yield file
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Script languages, each a front end to the same conditions."""

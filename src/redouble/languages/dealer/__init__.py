@@ -1,0 +1,1 @@
+"""The language of Hans van Staveren's Dealer, with its later additions."""

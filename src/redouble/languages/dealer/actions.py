@@ -1,0 +1,147 @@
+"""Parses the list after `action`."""
+
+from redouble.bridge.cards import Seat
+from redouble.languages.dealer import vocabulary
+from redouble.languages.dealer.expressions import PRECEDENCE, ExpressionParser
+from redouble.languages.dealer.limits import (
+    MAX_ACTIONS,
+    MAX_BUCKET_WIDTH,
+    MAX_FREQUENCY_BOUND,
+    MAX_FREQUENCY_CELLS,
+)
+from redouble.languages.dealer.script import Action, BucketFrequency, Item, Layout, Print
+from redouble.simulation.statistics import Average, Axis, Frequency
+
+_PLAIN = {"printall": Layout.ALL, "printew": Layout.EAST_WEST, "printpbn": Layout.PBN}
+_WITH_VALUE = {"printcompact": Layout.COMPACT, "printoneline": Layout.ONE_LINE}
+_ROWS = {"printrpt": Layout.ROW, "csvrpt": Layout.CSV_ROW}
+_HANDS = {
+    **{name: (seat,) for name, seat in vocabulary.SEATS.items()},
+    **vocabulary.SIDES,
+    "deal": tuple(Seat),
+}
+_FREQUENCY_FORM = 'The form is: frequency "label" (value, lowest, highest)'
+
+
+class ActionParser:
+    def __init__(self, expressions: ExpressionParser) -> None:
+        self._expressions, self._reader = expressions, expressions.reader
+        self._cells = self._entries = 0
+
+    def parse(self) -> list[Action]:
+        """The list may be empty, and may end in a comma."""
+        reader = self._reader
+        actions: list[Action] = []
+        while reader.key() in vocabulary.ACTIONS and not reader.at_definition():
+            self._count_entry()
+            actions.append(self._action())
+            if not reader.accept(","):
+                break
+        return actions
+
+    def _action(self) -> Action:
+        reader = self._reader
+        name, token = reader.key(), reader.take()
+        if name in _PLAIN:
+            return Print(_PLAIN[name])
+        if name in _WITH_VALUE:
+            return Print(_WITH_VALUE[name], self._optional_value())
+        if name in _ROWS:
+            return Print(_ROWS[name], tuple(reader.bracketed_list(self._row_item)))
+        if name == "printes":
+            return Print(Layout.TEXT, self._text_items())
+        if name == "print":
+            return Print(
+                Layout.BY_SEAT, seats=tuple(sorted(set(reader.bracketed_list(reader.seat))))
+            )
+        if name in ("printns", "printside"):
+            return Print(Layout.SIDE, seats=self._side(name))
+        if name == "evalcontract":
+            raise reader.source.error(token.span, f"'{token.text}' {vocabulary.NEEDS_SOLVER}")
+        label = reader.take().text if reader.peek().kind == "string" else None
+        if name == "average":
+            return Average(label, self._expressions.parse())
+        return self._frequency(label, in_buckets=name == "bktfreq")
+
+    def _count_entry(self) -> None:
+        self._entries += 1
+        if self._entries > MAX_ACTIONS:
+            message = f"a script may have {MAX_ACTIONS:,} actions and printed items"
+            raise self._reader.source.error(self._reader.peek().span, message)
+
+    def _optional_value(self) -> tuple[Item, ...]:
+        """What starts on a later line is the condition, unless Dealer would print it."""
+        reader = self._reader
+        bracketed = reader.key() == "(" and reader.after_brackets() not in PRECEDENCE
+        if bracketed or (reader.on_same_line() and self._expressions.at_start()):
+            return (self._expressions.parse(),)
+        return ()
+
+    def _text_items(self) -> tuple[Item, ...]:
+        reader = self._reader
+        if reader.key() == "(" and reader.after_brackets() not in PRECEDENCE:
+            items = reader.bracketed_list(self._text_item)
+            if reader.key() != "," or reader.peek(1).kind != "string":
+                return tuple(items)
+        else:
+            items = [self._text_item()]
+        while reader.accept(","):
+            if reader.peek().kind != "string" and not self._expressions.at_start():
+                reader.position -= 1
+                break
+            items.append(self._text_item())
+        return tuple(items)
+
+    def _text_item(self) -> Item:
+        self._count_entry()
+        if self._reader.peek().kind == "string":
+            return self._reader.take().text
+        return self._expressions.parse()
+
+    def _row_item(self) -> Item:
+        if self._reader.key() not in _HANDS:
+            return self._text_item()
+        self._count_entry()
+        return _HANDS[self._reader.take().text.lower()]
+
+    def _side(self, name: str) -> tuple[Seat, ...]:
+        """South or West is on the left."""
+        if name == "printns":
+            return vocabulary.SIDES["ns"][::-1]
+        opening = self._reader.expect("(")
+        seats = self._reader.one_of(vocabulary.SIDES, "NS or EW")
+        self._reader.close(opening)
+        return seats[::-1]
+
+    def _frequency(self, label: str | None, *, in_buckets: bool) -> Frequency:
+        reader = self._reader
+        opening = reader.expect("(", _FREQUENCY_FORM)
+        axes = [self._axis(in_buckets)]
+        if reader.accept(","):
+            axes.append(self._axis(in_buckets))
+        reader.close(opening)
+        table = (BucketFrequency if in_buckets else Frequency)(label, tuple(axes))
+        self._cells += table.cell_count
+        if self._cells > MAX_FREQUENCY_CELLS + 2:
+            raise reader.source.error(
+                reader.since(opening),
+                f"a script's frequency tables may have {MAX_FREQUENCY_CELLS:,} cells in all",
+                "Narrow the range, or group the values with bktfreq.",
+            )
+        return table
+
+    def _axis(self, in_buckets: bool) -> Axis:
+        reader = self._reader
+        value = self._expressions.parse()
+        low = self._bound(-MAX_FREQUENCY_BOUND, MAX_FREQUENCY_BOUND, "the lowest value")
+        high = self._bound(low - 1, MAX_FREQUENCY_BOUND, "the highest value")
+        if not in_buckets:
+            return Axis(value, low, high)
+        reader.expect(",", 'The form is: bktfreq "label" (value, lowest, highest, width)')
+        return Axis(
+            value, low, high, reader.number_within(1, MAX_BUCKET_WIDTH, "the width", whole=False)
+        )
+
+    def _bound(self, low: int, high: int, what: str) -> int:
+        self._reader.expect(",", _FREQUENCY_FORM)
+        return self._reader.number_within(low, high, what, whole=False)

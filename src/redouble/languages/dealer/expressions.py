@@ -1,0 +1,227 @@
+"""Parses expressions, with C's precedence. Only brackets recurse, so long chains are safe."""
+
+from collections.abc import Mapping
+from itertools import count
+from typing import NamedTuple
+
+from redouble.bridge.scoring import Contract
+from redouble.conditions import evaluators
+from redouble.conditions.expressions import (
+    Constant,
+    Expression,
+    Op,
+    Operation,
+    Random,
+    rewritten,
+    walk,
+)
+from redouble.languages.dealer import traps, vocabulary
+from redouble.languages.dealer.brace_shapes import parse_brace_shape
+from redouble.languages.dealer.functions import parse_hand_function
+from redouble.languages.dealer.lexer import Token, scan
+from redouble.languages.dealer.limits import MAX_NESTING, MAX_TERMS
+from redouble.languages.dealer.reader import Reader
+from redouble.languages.dealer.source import ScriptError, Span, did_you_mean
+from redouble.languages.dealer.traps import Parsed
+
+_LEVELS = (
+    ("?",),
+    ("or",),
+    ("and",),
+    ("==", "!="),
+    ("<", "<=", ">", ">="),
+    ("+", "-"),
+    ("*", "/", "%"),
+)
+PRECEDENCE = {symbol: level for level, symbols in enumerate(_LEVELS) for symbol in symbols}
+_KNOWN_WORDS = (
+    *vocabulary.FUNCTIONS,
+    *vocabulary.STATEMENTS,
+    *vocabulary.ACTIONS,
+    "and",
+    "or",
+    "not",
+)
+
+
+class _Pending(NamedTuple):
+    """An operator that waits for its right side. `middle` is what a `?` chooses when true."""
+
+    left: Parsed
+    symbol: str
+    token: Token
+    middle: Expression | None
+
+
+class ExpressionParser:
+    """`spans` says where each node was written; `counts` are the card values by function."""
+
+    def __init__(self, reader: Reader, counts: Mapping[str, tuple[int, ...]]) -> None:
+        self.reader = reader
+        self.definitions: dict[str, Expression] = {}
+        self.spans: dict[Expression, Span] = {}
+        self._counts = counts
+        self._streams = count()
+        self._terms = self._depth = 0
+
+    def at_start(self) -> bool:
+        """Whether an expression can start here, and not a definition or another statement."""
+        reader = self.reader
+        if reader.peek().kind == "word":
+            is_keyword = reader.key() in (*vocabulary.STATEMENTS, *vocabulary.ACTIONS)
+            return not is_keyword and not reader.at_definition()
+        return reader.at_number() or reader.key() in ("(", "-", "not")
+
+    def parse(self) -> Expression:
+        reader = self.reader
+        self._depth += 1
+        if self._depth > MAX_NESTING + 1:
+            raise reader.source.error(reader.previous.span, f"brackets may nest {MAX_NESTING} deep")
+        pending: list[_Pending] = []
+        value = self._operand()
+        while (symbol := reader.key()) in PRECEDENCE:
+            # `?:` groups from the right, and all else from the left.
+            level = max(PRECEDENCE[symbol], 1)
+            while pending and PRECEDENCE[pending[-1].symbol] >= level:
+                value = self._combine(pending.pop(), value)
+            token, middle = reader.take(), None
+            if symbol == "?":
+                middle = self.parse()
+                reader.expect(":", "The form is: test ? value_if_true : value_if_false")
+            pending.append(_Pending(value, symbol, token, middle))
+            value = self._operand()
+        while pending:
+            value = self._combine(pending.pop(), value)
+        self._depth -= 1
+        return value.node
+
+    def _combine(self, pending: _Pending, right: Parsed) -> Parsed:
+        left, symbol, token, middle = pending
+        if middle is not None:
+            node = Operation(Op.IF, left.node, middle, right.node)
+        else:
+            traps.check_operator(self.reader.source, left, Op(symbol), right)
+            node = Operation(Op(symbol), left.node, right.node, origin=token.span)
+        return self._noted(node, Span(left.span.start, right.span.end), symbol)
+
+    def _noted(self, node: Expression, span: Span, form: str = "") -> Parsed:
+        self._count_terms(1, span)
+        self.spans.setdefault(node, span)
+        return Parsed(node, span, form)
+
+    def _count_terms(self, terms: int, span: Span, hint: str = "") -> None:
+        self._terms += terms
+        if self._terms > MAX_TERMS:
+            raise self.reader.source.error(span, f"a script may have {MAX_TERMS:,} terms", hint)
+
+    def _operand(self) -> Parsed:
+        reader = self.reader
+        prefixes = []
+        while reader.key() in ("not", "-") and not reader.at_number():
+            prefixes.append((reader.key(), reader.take()))
+        first, form = reader.peek(), ""
+        if reader.at_number():
+            node: Expression = Constant(number := reader.number())
+            traps.check_number(reader.source, number, reader.since(first))
+            form = reader.previous.kind
+        elif reader.accept("("):
+            node = self.parse()
+            reader.close(first)
+        elif name := self._function_name():
+            node = self._call(name)
+        else:
+            node = self._definition()
+        value = self._noted(node, reader.since(first), form)
+        for symbol, token in reversed(prefixes):
+            operands = (value.node,) if symbol == "not" else (Constant(0), value.node)
+            value = self._noted(Operation(Op(symbol), *operands), reader.since(token), symbol)
+        return value
+
+    def _function_name(self) -> str | None:
+        reader = self.reader
+        token = reader.peek()
+        if token.kind != "word":
+            return None
+        # No expression starts with a seat, so this is a call even if the script has the name.
+        takes_seat = reader.key(1) == "(" and reader.key(2) in vocabulary.SEATS
+        return vocabulary.FUNCTIONS.get(token.text.lower() if takes_seat else reader.key())
+
+    def _call(self, name: str) -> Expression:
+        reader = self.reader
+        token = reader.take()
+        if name in ("trick", "dds", "par", "trix"):
+            raise reader.source.error(token.span, f"'{token.text}' {vocabulary.NEEDS_SOLVER}")
+        if name in ("opc", "usereval"):
+            message = f"'{token.text}' calls an outside program, which Redouble does not do"
+            raise reader.source.error(token.span, message)
+        if name == "shape" and reader.peek().kind == "braces":
+            with reader.blaming(braces := reader.take()):
+                self._count_terms(len(braces.text), braces.span)
+                return parse_brace_shape(braces.text, self._length_condition)
+        opening = reader.expect("(", f"'{token.text}' is a function: its arguments go in brackets.")
+        if name == "rnd":
+            node: Expression = Random(self.parse(), next(self._streams))
+        elif name == "imp":
+            node = evaluators.imps_for(self.parse())
+        elif name == "score":
+            node = evaluators.score(*self._contract(), self.parse())
+        else:
+            node = parse_hand_function(reader, name, token.text.lower(), self._counts)
+        self._count_terms({"score": 20, "imp": 8}.get(name, 0), token.span)
+        reader.close(opening)
+        return node
+
+    def _contract(self) -> tuple[Contract, bool]:
+        reader, example = self.reader, "For example: score(nv, x4S, 10), or x4Sx when doubled."
+        vulnerable = reader.one_of({"nv": False, "vul": True}, "nv or vul")
+        reader.expect(",", example)
+        if reader.peek().kind != "word" or reader.peek().text[0] not in "xXzZ":
+            raise reader.unexpected("a contract", example)
+        with reader.blaming(token := reader.take()):
+            contract = Contract.parse(token.text[1:])
+        reader.expect(",", example)
+        return contract, vulnerable
+
+    def _length_condition(self, text: str, lengths: dict[str, Expression]) -> Expression:
+        """The part after a colon in `shape{...}`, where only suit letters have a meaning."""
+        outer_reader, outer_definitions = self.reader, self.definitions
+        tokens = list(scan(outer_reader.source, text, outer_reader.previous.span))
+        self.reader, self.definitions = Reader(outer_reader.source, tokens), lengths
+        try:
+            condition = self.parse()
+            if self.reader.peek().kind != "end":
+                raise self.reader.unexpected("an operator or a comma in the shape's condition")
+            return condition
+        finally:
+            self.reader, self.definitions = outer_reader, outer_definitions
+
+    def _definition(self) -> Expression:
+        token = self.reader.peek()
+        if token.kind != "word" or token.text not in self.definitions:
+            raise self._not_a_value(token)
+        self.reader.take()
+        node = self.definitions[token.text]
+        if not node.is_random:
+            return node
+        hint = "A definition with rnd in it is drawn again at each use, so each use counts."
+        self._count_terms(len(walk([node], _is_random)), token.span, hint)
+        return rewritten(node, self._drawn_again, _is_random)
+
+    def _drawn_again(self, node: Expression) -> Expression:
+        return Random(node.operands[0], next(self._streams)) if isinstance(node, Random) else node
+
+    def _not_a_value(self, token: Token) -> ScriptError:
+        reader, source = self.reader, self.reader.source
+        if token.kind != "word" or reader.key() in vocabulary.RESERVED:
+            return reader.unexpected("a value", traps.hint_for_misplaced(reader))
+        if token.text in reader.names:
+            line = source.line_of(reader.names[token.text].start)
+            hint = f"Its definition is on line {line}, and must be complete before this."
+            return source.error(token.span, f"'{token.text}' is not defined yet", hint)
+        hint = did_you_mean(token.text, [*_KNOWN_WORDS, *self.definitions])
+        hint = traps.hint_for_misplaced(reader) or hint
+        return source.error(token.span, f"unknown name '{source.quote(token.span)}'", hint)
+
+
+def _is_random(node: Expression) -> bool:
+    return node.is_random

@@ -1,0 +1,100 @@
+"""Splits a script into tokens. What a word means is left to the parser, which knows the context."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from redouble.languages.dealer.limits import MAX_DIGITS, MAX_SCRIPT_BYTES
+from redouble.languages.dealer.source import ScriptError, Source, Span
+
+_HOLDING = r"[-AKQJTXakqjtx0-9]{0,16}"
+_TOKEN = re.compile(
+    rf"""
+      (?P<skip> [\s\ufeff\u200b\x1a]+ | (?:\#|//).* | /\*[\s\S]*?\*/ )
+    | (?P<hand> {_HOLDING}(?:\.{_HOLDING}){{3}} )
+    | (?P<decimal> [0-9]+\.[0-9]* | \.[0-9]+ )
+    | (?P<word> (?=[0-9]{{1,3}}[xX])[0-9xX]{{4}}
+              | (?:10|[2-9])[CDHScdhs♠♥♦♣](?![A-Za-z0-9_])
+              | [A-Za-z_♠♥♦♣][A-Za-z0-9_♠♥♦♣]* )
+    | (?P<number> [0-9]+ )
+    | (?P<string> "[^"]*" | [“„”][^"“”]*["“”] | \\n )
+    | (?P<braces> \{{[^{{}}]*\}} )
+    | (?P<parameter> \$[0-9] )
+    | (?P<symbol> && | \|\| | [=!<>]= | /(?!\*) | [-+*%?:!<>=(),–−≤≥≠] )
+    """,
+    re.VERBOSE,
+)
+_SUIT_LETTERS = str.maketrans("♠♥♦♣", "SHDC")
+_SYMBOLS = {
+    "&&": "and", "||": "or", "!": "not", "–": "-", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=",
+}  # fmt: skip
+_STRAYS = {
+    "/": ("this comment is never closed", "Add '*/'."),
+    '"': ("this text is never closed", "Add a closing '\"'."),
+    "“": ("this text is never closed", "Add a closing '\"'."),
+    "{": ("this '{' is never closed", "Add '}'."),
+    "&": ("'&' is not an operator", "Write '&&' or 'and'."),
+    "|": ("'|' is not an operator", "Write '||' or 'or'."),
+    ";": ("unexpected ';'", "Statements need nothing between them: remove it."),
+    "'": ('unexpected "\'"', "Text goes in double quotes."),
+    "[": ("unexpected '['", "Use round brackets."),
+}
+
+
+class Token(NamedTuple):
+    """`kind` is a group name in the pattern above, or `end`."""
+
+    kind: str
+    text: str
+    span: Span
+
+
+def tokenize(source: Source, parameters: Mapping[str, str]) -> list[Token]:
+    """`parameters` maps a digit to the text for its `$0` to `$9`."""
+    room = MAX_SCRIPT_BYTES
+
+    def value_of(name: str, span: Span) -> str:
+        nonlocal room
+        if name[1] not in parameters:
+            raise source.error(span, f"{name} has no value", f"Give one: --param {name[1]}=VALUE")
+        room -= len(parameters[name[1]])
+        if room < 0:
+            raise source.error(
+                span, f"the parameters add more than {MAX_SCRIPT_BYTES:,} characters"
+            )
+        return parameters[name[1]]
+
+    tokens: list[Token] = []
+    for token in scan(source, source.text):
+        if token.kind == "parameter":
+            tokens += scan(source, value_of(token.text, token.span), token.span)
+        elif token.kind == "braces":
+            pieces = re.split(r"(\$[0-9])", token.text)
+            pieces[1::2] = [value_of(name, token.span) for name in pieces[1::2]]
+            tokens.append(token._replace(text="".join(pieces)))
+        else:
+            tokens.append(token)
+    return tokens
+
+
+def scan(source: Source, text: str, blame: Span | None = None) -> Iterator[Token]:
+    """Text that is not the source's own has the span `blame` throughout."""
+    position = 0
+    while position < len(text):
+        match = _TOKEN.match(text, position)
+        if match is None:
+            raise _stray(source, text[position], blame or Span(position, position + 1))
+        position, kind, word = match.end(), str(match.lastgroup), match[0]
+        span = blame or Span(*match.span())
+        if kind in ("number", "decimal") and len(word) > MAX_DIGITS:
+            raise source.error(span, f"a number may have at most {MAX_DIGITS:,} digits")
+        if kind == "string":
+            yield Token(kind, "\n" if word == "\\n" else word[1:-1], span)
+        elif kind == "word":
+            yield Token(kind, word if word.isascii() else word.translate(_SUIT_LETTERS), span)
+        elif kind != "skip":
+            yield Token(kind, _SYMBOLS.get(word, word), span)
+
+
+def _stray(source: Source, character: str, span: Span) -> ScriptError:
+    return source.error(span, *_STRAYS.get(character, (f"unexpected character {character!r}", "")))

@@ -1,0 +1,185 @@
+"""Parses a script's statements."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from redouble.conditions.evaluators import HIGH_CARD_POINTS, MAX_CARD_VALUE
+from redouble.languages.dealer import vocabulary
+from redouble.languages.dealer.actions import ActionParser
+from redouble.languages.dealer.expressions import ExpressionParser
+from redouble.languages.dealer.lexer import Token, tokenize
+from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
+from redouble.languages.dealer.predeals import parse_predeal
+from redouble.languages.dealer.reader import Reader
+from redouble.languages.dealer.script import Print, Script
+from redouble.languages.dealer.source import ScriptError, Source, Span
+
+_MAX_GIVENS = 100
+
+
+def parse_script(source: Source, parameters: Mapping[str, str] | None = None) -> Script:
+    """Raises ScriptError. Warnings collect in `source.warnings`."""
+    if len(source.text) > MAX_SCRIPT_BYTES:
+        raise too_long(source.name)
+    return _Parser(Reader(source, tokenize(source, parameters or {}))).parse()
+
+
+def too_long(name: str) -> ScriptError:
+    return ScriptError(f"{name}: error: a script may have {MAX_SCRIPT_BYTES:,} bytes")
+
+
+class _Parser:
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self._source = reader, reader.source
+        self._expressions = ExpressionParser(reader, self._card_values())
+        self._actions = ActionParser(self._expressions)
+        self._script = Script(reader.source, self._expressions.spans)
+        self._condition_span: Span | None = None
+        self._has_actions = False
+
+    def parse(self) -> Script:
+        reader = self._reader
+        while reader.peek().kind != "end":
+            if reader.at_definition():
+                self._define()
+            elif name := self._statement_name():
+                self._statement(name, reader.take())
+            else:
+                self._condition()
+        return self._script
+
+    def _card_values(self) -> dict[str, tuple[int, ...]]:
+        """Read in a pass of their own, since they hold for the whole script wherever they stand."""
+        reader = self._reader
+        counts = {"hcp": HIGH_CARD_POINTS, **vocabulary.ALTERNATE_COUNTS}
+        while reader.peek().kind != "end":
+            name, is_definition = reader.key(), reader.at_definition()
+            reader.take()
+            if name in ("pointcount", "altcount") and not is_definition:
+                counted, values = self._count(name)
+                counts[counted] = values
+        reader.position = 0
+        return counts
+
+    def _count(self, statement: str) -> tuple[str, tuple[int, ...]]:
+        reader = self._reader
+        counted = "hcp"
+        if statement == "altcount":
+            counted = list(vocabulary.ALTERNATE_COUNTS)[
+                reader.number_within(0, 9, "the count's number")
+            ]
+        values: list[int] = []
+        while reader.at_number():
+            if len(values) == 13:
+                raise self._source.error(
+                    reader.peek().span, "there are only 13 ranks to give values"
+                )
+            values.append(
+                reader.number_within(-MAX_CARD_VALUE, MAX_CARD_VALUE, "a value", whole=False)
+            )
+        return counted, tuple(values)
+
+    def _statement_name(self) -> str | None:
+        reader = self._reader
+        if reader.key() in vocabulary.STATEMENTS:
+            return reader.key()
+        # These forms can mean nothing else, even where the script has defined the word.
+        word = reader.peek().text.lower() if reader.peek().kind == "word" else ""
+        if word in ("opener", "dealer") and reader.key(1) in vocabulary.SEATS:
+            return word
+        return word if word == "title" and reader.peek(1).kind == "string" else None
+
+    def _statement(self, name: str, token: Token) -> None:
+        reader, script = self._reader, self._script
+        if name == "condition":
+            self._condition()
+        elif name == "action":
+            self._action_list()
+        elif name == "predeal":
+            script.predeal = parse_predeal(reader, script.predeal)
+            script.predeal_span = reader.since(token)
+            if len(script.predeal.givens) > _MAX_GIVENS:
+                raise self._source.error(token.span, "the predeal gives the same suits many times")
+        elif name in ("pointcount", "altcount"):
+            counted, _ = self._count(name)
+            if name == "altcount":
+                self._warn_of_altcount(list(vocabulary.ALTERNATE_COUNTS).index(counted), token)
+        elif name in ("dealer", "vulnerable", "startboard"):
+            self._numbering(name)
+        else:
+            self._setting(name)
+
+    def _setting(self, name: str) -> None:
+        reader, script = self._reader, self._script
+        if name in ("produce", "generate"):
+            # The first of each wins, and 0 leaves it unset.
+            count = reader.number_within(0, None, f"the number to {name}") or None
+            if name == "produce":
+                script.produce = script.produce or count
+            else:
+                script.generate = script.generate or count
+        elif name == "seed":
+            script.seed = reader.number_within(0, None, "the seed")
+        elif name == "opener":
+            # It matters only to `opc`.
+            reader.seat()
+        elif reader.peek().kind == "string":
+            script.title = reader.take().text
+        else:
+            raise reader.unexpected("the title, in double quotes")
+
+    def _numbering(self, name: str) -> None:
+        reader, numbering = self._reader, self._script.numbering
+        if name == "dealer":
+            numbering = replace(numbering, dealer=reader.seat())
+        elif name == "vulnerable":
+            choice = reader.one_of(vocabulary.VULNERABILITIES, "none, NS, EW or all")
+            numbering = replace(numbering, vulnerability=choice)
+        else:
+            first = reader.number_within(1, 10**9, "the first board")
+            numbering = replace(numbering, first_board=first)
+        self._script.numbering = numbering
+
+    def _action_list(self) -> None:
+        script = self._script
+        script.actions = self._actions.parse()
+        # Dealer remembers a print action even from a list that a later one replaces.
+        printed_before = self._has_actions and script.prints
+        script.prints = printed_before or any(isinstance(each, Print) for each in script.actions)
+        self._has_actions = True
+
+    def _define(self) -> None:
+        reader, definitions = self._reader, self._expressions.definitions
+        name = reader.take()
+        if name.text in vocabulary.RESERVED:
+            is_statement = name.text in vocabulary.STATEMENTS
+            hint = "Leave out the '='." if is_statement else "Choose another name."
+            raise self._source.error(name.span, f"'{name.text}' is a reserved word", hint)
+        if name.text in definitions:
+            line = self._source.line_of(reader.names[name.text].start)
+            hint = "Choose another name. To compare, write '=='."
+            raise self._source.error(
+                name.span, f"'{name.text}' is already defined on line {line}", hint
+            )
+        reader.take()
+        definitions[name.text] = self._expressions.parse()
+
+    def _condition(self) -> None:
+        first = self._reader.peek()
+        self._script.condition = self._expressions.parse()
+        if self._condition_span is not None:
+            line = self._source.line_of(first.span.start)
+            self._source.warn(
+                self._condition_span,
+                f"this condition is dropped: only the last counts, and line {line} has another",
+                "To require both, join them with 'and'.",
+            )
+        self._condition_span = self._reader.since(first)
+
+    def _warn_of_altcount(self, number: int, token: Token) -> None:
+        in_dealer = ("hcp", "controls", *(f"pt{each}" for each in range(8)))[number]
+        self._source.warn(
+            self._reader.since(token),
+            f"this sets pt{number}, as the manual says; Dealer itself differs, and sets {in_dealer}",
+            f"If the script was tuned in Dealer, check that it reads this count as pt{number}.",
+        )

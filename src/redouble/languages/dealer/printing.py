@@ -1,0 +1,121 @@
+"""Carries out a script's print actions, as Dealer prints them."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
+from itertools import chain
+from typing import IO, TextIO
+
+import numpy as np
+
+from redouble.bridge.cards import Seat
+from redouble.conditions.folding import Folder
+from redouble.dealing.batches import Batch
+from redouble.dealing.machine import Machine
+from redouble.formats import dealer_layouts, pbn
+from redouble.formats.holding_text import Hands
+from redouble.languages.dealer.script import Layout, Print, Script
+
+# Gives one text for each deal, from the hands and the first one's board number.
+Renderer = Callable[[Hands, int], list[str]]
+
+_DEALS_A_READ = 4096
+_DEAL_BYTES = 32
+
+
+def event_name(file_name: str | None, seed: int) -> str:
+    """Dealer names a script from standard input as C prints a null pointer."""
+    return f"Hand simulated by dealer with file {file_name or '(null)'}, seed {seed}"
+
+
+class Printer(ExitStack):
+    """`renderers` replace Dealer's own for the layouts that they name."""
+
+    def __init__(
+        self,
+        script: Script,
+        actions: list[Print],
+        out: TextIO,
+        event: str,
+        *,
+        renderers: Mapping[Layout, Renderer] | None = None,
+        csv_out: TextIO | None = None,
+    ) -> None:
+        super().__init__()
+        self._out, self._csv_out = out, csv_out
+        self._numbering = script.numbering
+        self._next_board = script.numbering.first_board
+        self._actions = [action for action in actions if action.layout is not Layout.BY_SEAT]
+        folder = Folder()
+        self._machine = Machine([folder.fold(v) for action in self._actions for v in action.values])
+        title = f'[Description "{pbn.tag_value(script.title)}"]\n' if script.title else ""
+        tags = f'[Event "{event}"]\n[Site "-"]\n{title}[Date "{time.strftime("%Y.%m.%d")}"]\n'
+        self._renderers: dict[Layout, Renderer] = {
+            Layout.ALL: dealer_layouts.four_hands,
+            Layout.EAST_WEST: lambda hands, _: dealer_layouts.side_by_side(
+                hands[:, [Seat.WEST, Seat.EAST]]
+            ),
+            Layout.PBN: lambda hands, board: dealer_layouts.pbn(
+                hands, board, self._numbering, tags
+            ),
+            **(renderers or {}),
+        }
+        # `print(north)` waits for the end of the run; its deals wait on disk.
+        self._spool: IO[bytes] | None = None
+        if len(self._actions) < len(actions):
+            from tempfile import TemporaryFile
+
+            self._spool = self.enter_context(TemporaryFile())  # noqa: SIM115
+
+    def print_deals(self, batch: Batch) -> None:
+        values = (list(map(str, row.tolist())) for row in self._machine.values(batch))
+        columns: list[list[str]] = []
+        csv_columns: list[list[str]] = []
+        for action in self._actions:
+            to_file = action.layout is Layout.CSV_ROW and self._csv_out
+            (csv_columns if to_file else columns).extend(self._columns(action, batch.hands, values))
+        for out, texts in ((self._out, columns), (self._csv_out, csv_columns)):
+            if out and texts:
+                out.write("".join(chain.from_iterable(zip(*texts, strict=True))))
+        if self._spool:
+            self._spool.write(batch.hands.tobytes())
+        self._next_board += len(batch)
+
+    def print_by_seat(self, action: Print) -> None:
+        assert self._spool is not None
+        for seat in action.seats:
+            self._out.write(f"\n\n{seat.label} hands:\n\n\n\n")
+            self._spool.seek(0)
+            board = self._numbering.first_board
+            while data := self._spool.read(_DEALS_A_READ * _DEAL_BYTES):
+                hands = np.frombuffer(data, dtype=np.uint64)[seat::4]
+                self._out.write(dealer_layouts.one_seat(hands, board))
+                board += len(hands)
+            self._out.write("\f")
+
+    def _columns(self, action: Print, hands: Hands, values: Iterator[list[str]]) -> list[list[str]]:
+        """Pieces of text to be joined deal by deal."""
+
+        def repeated(text: str) -> list[str]:
+            return [text] * len(hands)
+
+        layout = action.layout
+        if layout in self._renderers:
+            return [self._renderers[layout](hands, self._next_board)]
+        if layout is Layout.SIDE:
+            return [dealer_layouts.partnership(hands, self._next_board, *action.seats)]
+        quote = "" if layout is Layout.TEXT else "'"
+        items = [
+            repeated(quote + item + quote) if isinstance(item, str)
+            else dealer_layouts.labelled(hands, item, " ") if isinstance(item, tuple)
+            else next(values)
+            for item in action.items
+        ]  # fmt: skip
+        if layout is Layout.TEXT:
+            return items
+        if layout is Layout.ONE_LINE:
+            return [dealer_layouts.labelled(hands, list(Seat), " "), *items, repeated("\n")]
+        if layout is Layout.COMPACT:
+            deal = dealer_layouts.labelled(hands, list(Seat), "\n")
+            return [deal, *items, repeated("\n" if items else "")]
+        return [[f" {','.join(row)}\n" for row in zip(*items, strict=True)]]

@@ -1,0 +1,156 @@
+"""A cursor over tokens, with the small parsers that every statement shares."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import TypeVar
+
+from redouble.bridge.cards import Seat, Suit
+from redouble.bridge.errors import InputError
+from redouble.languages.dealer import vocabulary
+from redouble.languages.dealer.lexer import Token
+from redouble.languages.dealer.source import ScriptError, Source, Span, did_you_mean
+
+_T = TypeVar("_T")
+_SEATS = vocabulary.SEATS | {seat.letter.lower(): seat for seat in Seat}
+
+
+class Reader:
+    def __init__(self, source: Source, tokens: list[Token]) -> None:
+        self.source = source
+        end = tokens[-1].span.end if tokens else 0
+        self._tokens = [*tokens, Token("end", "", Span(end, end))]
+        self.position = 0
+        # Where each name is first defined.
+        self.names = {
+            name.text: name.span
+            for name, sign in reversed(list(pairwise(tokens)))
+            if name.kind == "word" and sign[:2] == ("symbol", "=")
+        }
+        self._keys = [self._key(token) for token in self._tokens]
+
+    def _key(self, token: Token) -> str:
+        if token.kind == "word" and (
+            token.text in vocabulary.RESERVED or token.text not in self.names
+        ):
+            return token.text.lower()
+        return token.text if token.kind == "symbol" else ""
+
+    def peek(self, ahead: int = 0) -> Token:
+        return self._tokens[min(self.position + ahead, len(self._tokens) - 1)]
+
+    def key(self, ahead: int = 0) -> str:
+        """A symbol, or a word in lower case; empty for the script's own names and all else."""
+        return self._keys[min(self.position + ahead, len(self._keys) - 1)]
+
+    @property
+    def previous(self) -> Token:
+        return self._tokens[self.position - 1]
+
+    def take(self) -> Token:
+        token = self.peek()
+        self.position = min(self.position + 1, len(self._tokens) - 1)
+        return token
+
+    def accept(self, key: str) -> bool:
+        if found := self.key() == key:
+            self.take()
+        return found
+
+    def expect(self, key: str, hint: str = "") -> Token:
+        if self.key() != key:
+            raise self.unexpected(f"'{key}'", hint)
+        return self.take()
+
+    def close(self, opening: Token) -> None:
+        if not self.accept(")"):
+            line = self.source.line_of(opening.span.start)
+            raise self.unexpected(
+                "')'", f"The bracket opened on line {line} is not closed: add ')'."
+            )
+
+    def since(self, first: Token) -> Span:
+        return Span(first.span.start, self.previous.span.end)
+
+    def on_same_line(self) -> bool:
+        """Whether the next token is on the line of the last one taken."""
+        between = self.previous.span.end, self.peek().span.start
+        return self.peek().kind != "end" and self.source.text.find("\n", *between) < 0
+
+    def at_definition(self, ahead: int = 0) -> bool:
+        return self.peek(ahead).kind == "word" and self.key(ahead + 1) == "="
+
+    def after_brackets(self) -> str:
+        """The key that follows the bracket which opens here."""
+        depth = 0
+        for ahead in range(len(self._keys) - self.position):
+            depth += {"(": 1, ")": -1}.get(self.key(ahead), 0)
+            if depth == 0:
+                return self.key(ahead + 1)
+        return ""
+
+    def unexpected(self, expected: str, hint: str = "") -> ScriptError:
+        token, span = self.peek(), self.peek().span
+        if self.key() == "=":
+            hint = {">": "Write '>='.", "<": "Write '<='."}.get(
+                self.key(1), "To compare, write '=='."
+            )
+        elif self.position and not self.on_same_line():
+            span = Span(self.previous.span.end, self.previous.span.end)
+        found = f"'{self.source.quote(token.span)}'" if token.kind != "end" else "the end"
+        return self.source.error(span, f"expected {expected}, but found {found}", hint)
+
+    @contextmanager
+    def blaming(self, token: Token) -> Iterator[None]:
+        """Gives an error from the lower layers a place in the script."""
+        try:
+            yield
+        except ScriptError:
+            raise
+        except InputError as error:
+            raise self.source.error(token.span, str(error)) from None
+
+    def one_of(self, words: Mapping[str, _T], expected: str) -> _T:
+        token = self.peek()
+        if token.kind == "word" and token.text.lower() in words:
+            return words[self.take().text.lower()]
+        hint = did_you_mean(token.text, words) if token.kind == "word" else ""
+        raise self.unexpected(expected, hint)
+
+    def seat(self) -> Seat:
+        return self.one_of(_SEATS, "north, east, south or west")
+
+    def suit(self) -> Suit:
+        return self.one_of(vocabulary.SUITS, "spades, hearts, diamonds or clubs")
+
+    def at_number(self) -> bool:
+        return self.peek(self.key() == "-").kind in ("number", "decimal")
+
+    def number(self) -> int:
+        """With its sign. A decimal counts in hundredths."""
+        sign = -1 if self.accept("-") else 1
+        if self.peek().kind not in ("number", "decimal"):
+            raise self.unexpected("a number")
+        token = self.take()
+        whole, point, fraction = token.text.partition(".")
+        if len(fraction.rstrip("0")) > 2:
+            raise self.source.error(token.span, "a decimal counts in hundredths: use two places")
+        return sign * int(whole + fraction.ljust(2, "0")[:2] if point else whole)
+
+    def number_within(self, low: int, high: int | None, what: str, *, whole: bool = True) -> int:
+        first = self.peek()
+        value = self.number()
+        if whole and self.previous.kind == "decimal":
+            raise self.source.error(self.since(first), f"{what} must be a whole number")
+        if value < low or (high is not None and value > high):
+            allowed = f"at least {low:,}" if high is None else f"from {low:,} to {high:,}"
+            raise self.source.error(self.since(first), f"{what} must be {allowed}")
+        return value
+
+    def bracketed_list(self, item: Callable[[], _T]) -> list[_T]:
+        opening = self.expect("(")
+        items = [item()]
+        while self.accept(","):
+            items.append(item())
+        self.close(opening)
+        return items

@@ -1,0 +1,134 @@
+"""Turns a script and the command line's choices into a run."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+
+from redouble.bridge.cards import Seat
+from redouble.bridge.errors import InputError
+from redouble.conditions.expressions import Expression
+from redouble.conditions.faults import Faults
+from redouble.conditions.logic import all_of, conjuncts
+from redouble.dealing.batches import Batch
+from redouble.dealing.clashes import find_clash
+from redouble.dealing.layouts import all_layouts
+from redouble.dealing.sources import NO_SWAPS, ListedSource, PlannedSource, Source, Swaps
+from redouble.dealing.survey import ImpossibleError
+from redouble.formats.gib_library import Library
+from redouble.formats.holding_text import HAND, filled
+from redouble.languages.dealer.script import Script
+from redouble.languages.dealer.source import ScriptError, Span
+from redouble.simulation.runs import DEFAULT_EFFORT, DivisionByZeroError, Run
+from redouble.simulation.statistics import Statistics
+
+DEFAULT_PRODUCE = 40
+DEFAULT_GENERATE = 10_000_000
+_MAX_PARTS_SHOWN = 12
+
+# The order in which Dealer's -2 and -3 move the hands.
+SWAPS: dict[int, Swaps] = {
+    0: NO_SWAPS,
+    2: ((0, 1, 2, 3), (0, 3, 2, 1)),
+    3: ((0, 1, 2, 3), (0, 3, 2, 1), (0, 3, 1, 2), (0, 1, 3, 2), (0, 2, 3, 1), (0, 2, 1, 3)),
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    """`produce` and `generate` are final: None means no limit."""
+
+    seed: int
+    produce: int | None
+    generate: int | None
+    swaps: Swaps = NO_SWAPS
+    every_layout: bool = False
+    library: tuple[Path, int] | None = None
+    effort: int = DEFAULT_EFFORT
+
+
+def limits(
+    produce: int | None, generate: int | None, *, prints: bool
+) -> tuple[int | None, int | None]:
+    """With the defaults filled in. Only statistics with no `produce` need a default `generate`."""
+    if produce is None and prints:
+        return DEFAULT_PRODUCE, generate
+    return produce, generate or (DEFAULT_GENERATE if produce is None else None)
+
+
+def start_run(script: Script, request: Request, on_deals: Callable[[Batch], None] | None) -> Run:
+    faults = Faults([script.condition, *script.action_values()])
+    condition = faults.holds_or_faults(script.condition)
+    return Run(
+        _source(script, condition, request),
+        Statistics(script.measures),
+        faults,
+        request.produce,
+        on_deals=on_deals,
+        effort=request.effort,
+    )
+
+
+@contextmanager
+def locating_faults(script: Script) -> Iterator[None]:
+    try:
+        yield
+    except DivisionByZeroError as fault:
+        hands = np.array([fault.hands], dtype=np.uint64)
+        (deal,) = filled(" ".join([HAND] * 4), hands, list(Seat))
+        hint = "Test the divisor first, as in: n != 0 and total / n > 2"
+        raise script.source.error(
+            cast(Span, fault.origin), f"division by zero on the deal N:{deal}", hint
+        ) from None
+
+
+def _source(script: Script, condition: Expression, request: Request) -> Source:
+    predeal = script.predeal
+    if request.library:
+        if predeal:
+            raise InputError("deals read from a library cannot be predealt: drop -l or the predeal")
+        library = Library(*request.library)
+        return ListedSource(condition, library, library.size, request.seed, request.generate)
+    if request.every_layout:
+        layouts, size = all_layouts(predeal.cards), predeal.cards.ways_to_fill(list(Seat))
+        condition = all_of([*predeal.givens, condition])
+        return ListedSource(condition, layouts, size, request.seed, request.generate)
+    moved = {seat for swap in request.swaps for seat in Seat if swap[seat] != seat}
+    if moved & predeal.seats():
+        script.source.warn(
+            script.predeal_span, "swapping moves these predealt cards to other seats"
+        )
+    try:
+        return PlannedSource(
+            condition, predeal, request.seed, request.produce, request.generate, request.swaps
+        )
+    except ImpossibleError:
+        raise _impossible(script) from None
+
+
+def _impossible(script: Script) -> ScriptError:
+    source = script.source
+    clash = find_clash(conjuncts(script.condition), script.predeal)
+    parts = [_described(script, part) for part in clash.parts]
+    if clash.needs_predeal or not parts:
+        parts.append((script.predeal_span, "the predeal"))
+    lines = [f"    line {source.line_of(span.start)}: {text}" for span, text in parts]
+    if len(lines) > _MAX_PARTS_SHOWN:
+        lines[_MAX_PARTS_SHOWN:] = [f"    and {len(lines) - _MAX_PARTS_SHOWN} more"]
+    heading = "This is never true:" if len(parts) == 1 else "These parts clash:"
+    message = "the condition is impossible: no deal can match it"
+    return source.error(parts[0][0], message, "\n".join([heading, *lines]))
+
+
+def _described(script: Script, part: Expression) -> tuple[Span, str]:
+    if part in script.spans:
+        return script.spans[part], script.source.quote(script.spans[part])
+    if len(part.operands) == 1 and part.operands[0] in script.spans:
+        span = script.spans[part.operands[0]]
+        return span, f"not ({script.source.quote(span)})"
+    # A copy of a definition with `rnd` in it has no place of its own.
+    span = script.spans.get(script.condition, script.predeal_span)
+    return span, f"part of {script.source.quote(span)}"

@@ -1,0 +1,71 @@
+"""A script's text, and messages that point into it."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from redouble.bridge.errors import InputError
+
+_LONGEST_EXCERPT = 110
+_MAX_WARNINGS = 50
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class ScriptError(InputError):
+    """Its message starts with the file, line and column."""
+
+    def report(self) -> str:
+        return str(self)
+
+
+class Source:
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.text = name, text
+        self.warnings: list[str] = []
+
+    def error(self, span: Span, message: str, hint: str = "") -> ScriptError:
+        return ScriptError(self._report("error", span, message, hint))
+
+    def warn(self, span: Span, message: str, hint: str = "") -> None:
+        if len(self.warnings) < _MAX_WARNINGS:
+            self.warnings.append(self._report("warning", span, message, hint))
+
+    def line_of(self, position: int) -> int:
+        return bisect_right(self._line_starts, position)
+
+    def quote(self, span: Span) -> str:
+        """The text on one line, shortened if long."""
+        text = " ".join(self.text[span.start : min(span.end, span.start + 1000)].split())
+        return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "..."
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
+
+    def _report(self, kind: str, span: Span, message: str, hint: str) -> str:
+        number = self.line_of(span.start)
+        line = self.text[self._line_starts[number - 1] : self._line_starts[number] - 1]
+        column = span.start - self._line_starts[number - 1]
+        first = max(column - _LONGEST_EXCERPT // 2, 0) if len(line) > _LONGEST_EXCERPT else 0
+        shown = "".join(c if c.isprintable() else " " for c in line[first:][:_LONGEST_EXCERPT])
+        marks = "^" * max(min(span.end - span.start, len(shown) - (column - first)), 1)
+        report = [
+            f"{self.name}:{number}:{column + 1}: {kind}: {message}",
+            f"  {number} | {shown}",
+            f"  {' ' * len(str(number))} | {' ' * (column - first)}{marks}",
+        ]
+        return "\n".join([*report, f"  {hint}"] if hint else report)
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    close = get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=0.65)
+    return f"Did you mean '{by_lower_case[close[0]]}'?" if close else ""

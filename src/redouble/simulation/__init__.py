@@ -1,0 +1,1 @@
+"""Runs: deals from a source, over all cores, into statistics."""
