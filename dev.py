@@ -44,6 +44,8 @@ def set_up(extra: str | None) -> None:
         sys.exit("Could not make a virtual environment. On Debian, install python3-venv.")
     if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", target], stdout=sys.stderr):
         sys.exit("The build failed. It needs a C++20 compiler and Python's header files.")
+    # pip does this for an ordinary install, but not for an editable one.
+    subprocess.call([PYTHON, "-m", "compileall", "-q", ROOT / "src"])
     stamp.write_text(" ".join([fingerprint, *extras]))
 
 

@@ -3,7 +3,7 @@
 namespace redouble {
 namespace {
 
-constexpr u32 moment_count = 3;
+u32 numbers_for(u32 cells) { return cells > 0 ? cells : 3; }
 
 struct Copier {
   i32* values;
@@ -74,22 +74,26 @@ void feed_on([[maybe_unused]] CodePath path, const Program& program, const DealL
 
 }  // namespace
 
-std::vector<i32> evaluate(const Program& program, const DealList& deals, CodePath path) {
-  std::vector<i32> values(program.outputs.size() * deals.size);
-  Copier copier{values.data(), deals.size};
+std::unique_ptr<i32[]> evaluate(const Program& program, const DealList& deals, CodePath path) {
+  std::unique_ptr<i32[]> values(new i32[program.outputs.size() * deals.size]);
+  Copier copier{values.get(), deals.size};
   feed_on(path, program, deals, copier);
   return values;
 }
 
-std::vector<i64> tally(const Program& program, const DealList& deals, std::span<const u32> cells,
-                       CodePath path) {
-  std::vector<std::size_t> starts{0};
-  for (const u32 count : cells) starts.push_back(starts.back() + (count ? count : moment_count));
-  std::vector<i64> totals(starts.back());
-  Adder adder{cells, {}};
-  for (const std::size_t start : starts) adder.totals.push_back(totals.data() + start);
+std::unique_ptr<i64[]> tally(const Program& program, const DealList& deals,
+                             std::span<const u32> cells, CodePath path) {
+  auto totals = std::make_unique<i64[]>(tally_size(cells));
+  Adder adder{cells, {totals.get()}};
+  for (const u32 count : cells) adder.totals.push_back(adder.totals.back() + numbers_for(count));
   feed_on(path, program, deals, adder);
   return totals;
+}
+
+std::size_t tally_size(std::span<const u32> cells) {
+  std::size_t size = 0;
+  for (const u32 count : cells) size += numbers_for(count);
+  return size;
 }
 
 }  // namespace redouble

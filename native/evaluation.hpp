@@ -1,8 +1,8 @@
 // A program's outputs on finished deals: one by one, or added up.
 #pragma once
 
+#include <memory>
 #include <span>
-#include <vector>
 
 #include "program.hpp"
 
@@ -16,11 +16,12 @@ struct DealList {
 };
 
 // Output by output, a value for each deal.
-std::vector<i32> evaluate(const Program& program, const DealList& deals, CodePath path);
+std::unique_ptr<i32[]> evaluate(const Program& program, const DealList& deals, CodePath path);
 
 // An output with `cells` above 0 is a cell number, and yields the count in each cell.
 // Any other yields three numbers: its sum, and the sums of the high and low 32 bits of its square.
-std::vector<i64> tally(const Program& program, const DealList& deals, std::span<const u32> cells,
-                       CodePath path);
+std::unique_ptr<i64[]> tally(const Program& program, const DealList& deals,
+                             std::span<const u32> cells, CodePath path);
+std::size_t tally_size(std::span<const u32> cells);
 
 }  // namespace redouble

@@ -44,10 +44,9 @@ std::span<const T> viewed(const Input<T>& array) {
 }
 
 template <class T>
-Output<T> handed_over(std::vector<T>&& values, std::initializer_list<std::size_t> shape) {
-  auto* owned = new std::vector<T>(std::move(values));
-  nb::capsule owner(owned, [](void* p) noexcept { delete static_cast<std::vector<T>*>(p); });
-  return Output<T>(owned->data(), shape, owner);
+Output<T> handed_over(std::unique_ptr<T[]> values, std::initializer_list<std::size_t> shape) {
+  T* data = values.release();
+  return {data, shape, nb::capsule(data, [](void* p) noexcept { delete[] static_cast<T*>(p); })};
 }
 
 template <class Work>
@@ -107,9 +106,8 @@ void bind_program(nb::module_& module) {
                        const std::vector<u32>& cells, CodePath path) {
         if (cells.size() != self.outputs.size()) throw std::invalid_argument("cells an output");
         const DealList deals = deal_list(hands, serials, key);
-        auto totals = without_gil([&] { return tally(self, deals, cells, path); });
-        const std::size_t size = totals.size();
-        return handed_over(std::move(totals), {size});
+        return handed_over(without_gil([&] { return tally(self, deals, cells, path); }),
+                           {tally_size(cells)});
       });
 }
 
@@ -117,25 +115,23 @@ void bind_stacked_hands(nb::module_& module) {
   nb::class_<SuitTable>(module, "SuitTable")
       .def(
           "__init__",
-          [](SuitTable* self, u32 spot_cards, Input<u32> keys, Input<u32> counts,
+          [](SuitTable* self, u32 spot_cards, u32 key_count, Input<u32> counts,
              Input<u32> first_rows, Input<u32> rows) {
-            new (self) SuitTable{spot_cards, copied(keys), copied(counts), copied(first_rows),
+            new (self) SuitTable{spot_cards, key_count, copied(counts), copied(first_rows),
                                  records<SuitRow>(rows)};
           },
-          "spot_cards"_a, "keys"_a, "counts"_a, "first_rows"_a, "rows"_a);
+          "spot_cards"_a, "key_count"_a, "counts"_a, "first_rows"_a, "rows"_a);
 
   nb::class_<HalfTable>(module, "HalfTable")
       .def(
           "__init__",
           [](HalfTable* self, const SuitTable& first, const SuitTable& second, Input<u32> keys,
-             Input<u32> columns, Input<u64> counts, Input<i32> partners) {
-            new (self) HalfTable{{first, second},
-                                 copied(keys),
-                                 records<std::array<u32, 2>>(columns),
-                                 copied(counts),
-                                 copied(partners)};
+             Input<u32> columns, Input<u64> counts, Input<u32> first_pairs, Input<u16> pairs) {
+            new (self) HalfTable{
+                {first, second}, copied(keys),        records<std::array<u32, 2>>(columns),
+                copied(counts),  copied(first_pairs), records<std::array<u16, 2>>(pairs)};
           },
-          "first"_a, "second"_a, "keys"_a, "columns"_a, "counts"_a, "partners"_a);
+          "first"_a, "second"_a, "keys"_a, "columns"_a, "counts"_a, "first_pairs"_a, "pairs"_a);
 
   nb::class_<StackedHands>(module, "StackedHands")
       .def(
@@ -181,7 +177,7 @@ void bind_sampler(nb::module_& module) {
                       u64 random_key, CodePath path) {
         Matches matches =
             without_gil([&] { return self.draw({state, first_serial, tries, random_key}, path); });
-        const std::size_t size = matches.serials.size();
+        const std::size_t size = matches.size;
         return std::pair(handed_over(std::move(matches.hands), {size, 4}),
                          handed_over(std::move(matches.serials), {size}));
       });

@@ -51,10 +51,9 @@ bool has_slow_pdep() {
 CodePath fastest_code_path() {
   constexpr u32 popcnt_osxsave_avx = 1u << 23 | 1u << 27 | 1u << 28;
   constexpr u32 bmi1_avx2_bmi2 = 1u << 3 | 1u << 5 | 1u << 8;
-  const bool supported = cpuid(0).eax >= 7 &&
-                         (cpuid(1).ecx & popcnt_osxsave_avx) == popcnt_osxsave_avx &&
-                         (cpuid(7).ebx & bmi1_avx2_bmi2) == bmi1_avx2_bmi2 &&
-                         system_saves_avx_registers();
+  const bool supported =
+      cpuid(0).eax >= 7 && (cpuid(1).ecx & popcnt_osxsave_avx) == popcnt_osxsave_avx &&
+      (cpuid(7).ebx & bmi1_avx2_bmi2) == bmi1_avx2_bmi2 && system_saves_avx_registers();
   return supported && !has_slow_pdep() ? CodePath::bmi2 : CodePath::portable;
 }
 

@@ -75,7 +75,7 @@ struct Program {
   }
 
  private:
-#define REDOUBLE_EACH_LANE(value)                               \
+#define REDOUBLE_EACH_LANE(value)                                  \
   for (u32 i = 0; i < size; ++i) out[i] = static_cast<i32>(value); \
   break
 

@@ -33,7 +33,6 @@ REDOUBLE_INLINE void take_step(const Step& step, Lanes& lanes, Workspace& work) 
 template <class Bits>
 REDOUBLE_INLINE void follow(const Recipe& recipe, std::span<const u64> serials, Workspace& work) {
   Lanes lanes;
-  Matches& matches = work.matches;
   for (std::size_t first = 0; first < serials.size(); first += lane_count) {
     const u32 size = static_cast<u32>(std::min<std::size_t>(lane_count, serials.size() - first));
     lanes.size = size;
@@ -45,14 +44,9 @@ REDOUBLE_INLINE void follow(const Recipe& recipe, std::span<const u64> serials, 
       take_step<Bits>(step, lanes, work);
       if (lanes.size == 0) break;
     }
-    const std::size_t filled = matches.hands.size();
-    matches.hands.resize(filled + 4 * lanes.size);
-    Hand* out = matches.hands.data() + filled;
     for (u32 lane = 0; lane < lanes.size; ++lane) {
-      for (u32 seat = 0; seat < 4; ++seat) *out++ = lanes.hands[seat][lane];
+      work.matches.add(lanes.deal(lane), lanes.serials[lane]);
     }
-    matches.serials.insert(matches.serials.end(), lanes.serials.data(),
-                           lanes.serials.data() + lanes.size);
   }
 }
 
@@ -75,15 +69,14 @@ void follow_on([[maybe_unused]] CodePath path, const Recipe& recipe, std::span<c
 Matches in_order_of_trying(const Matches& matches, const Block& block) {
   constexpr u32 failed = ~0u;
   std::vector<u32> positions(block.tries, failed);
-  for (u32 match = 0; match < matches.serials.size(); ++match) {
+  for (u32 match = 0; match < matches.size; ++match) {
     positions[matches.serials[match] - block.first_serial] = match;
   }
-  Matches ordered{std::vector<Hand>(matches.hands.size()), {}};
-  ordered.serials.reserve(matches.serials.size());
+  Matches ordered(matches.size);
   for (const u32 match : positions) {
     if (match == failed) continue;
-    std::copy_n(&matches.hands[4 * match], 4, &ordered.hands[4 * ordered.serials.size()]);
-    ordered.serials.push_back(matches.serials[match]);
+    const Hand* hands = &matches.hands[4 * std::size_t{match}];
+    ordered.add({hands[0], hands[1], hands[2], hands[3]}, matches.serials[match]);
   }
   return ordered;
 }
@@ -102,9 +95,8 @@ Sampler::Sampler(std::vector<Recipe> recipes, std::span<const u64> weights)
 }
 
 Matches Sampler::draw(const Block& block, CodePath path) const {
-  Workspace work{Random(block.state), block.random_key, Registers(register_count_), {}};
-  work.matches.hands.reserve(std::size_t{4} * block.tries);
-  work.matches.serials.reserve(block.tries);
+  Workspace work{Random(block.state), block.random_key, Registers(register_count_),
+                 Matches(block.tries)};
   if (recipes_.size() == 1) {
     std::vector<u64> serials(block.tries);
     std::iota(serials.begin(), serials.end(), block.first_serial);

@@ -28,8 +28,16 @@ struct Block {
 };
 
 struct Matches {
-  std::vector<Hand> hands;  // four a deal
-  std::vector<u64> serials;
+  explicit Matches(std::size_t room) : hands(new Hand[4 * room]), serials(new u64[room]) {}
+
+  REDOUBLE_INLINE void add(const Deal& deal, u64 serial) {
+    for (u32 seat = 0; seat < 4; ++seat) hands[4 * std::size_t{size} + seat] = deal[seat];
+    serials[size++] = serial;
+  }
+
+  std::unique_ptr<Hand[]> hands;  // four a deal
+  std::unique_ptr<u64[]> serials;
+  u32 size = 0;
 };
 
 class Sampler {

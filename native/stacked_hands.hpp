@@ -24,7 +24,7 @@ struct SuitRow {
 // A column is a pair of lengths; a group is a column with a key.
 struct SuitTable {
   u32 spot_cards = 0;
-  std::vector<u32> keys;
+  u32 key_count = 0;
   std::vector<u32> counts;      // by group
   std::vector<u32> first_rows;  // by group, and one more
   std::vector<SuitRow> rows;
@@ -36,8 +36,9 @@ struct HalfTable {
   std::vector<u32> keys;
   std::vector<std::array<u32, 2>> columns;  // by row
   std::vector<u64> counts;                  // by row and key
-  // By key and the first suit's key: the position of the second suit's key, or -1.
-  std::vector<i32> partners;
+  // The pairs of suit keys that make up each key, as places in the suits' own lists.
+  std::vector<u32> first_pairs;
+  std::vector<std::array<u16, 2>> pairs;
 };
 
 // How the minors may complete the majors.
@@ -127,20 +128,17 @@ struct StackedHands {
 
   static REDOUBLE_INLINE void split_half(const HalfTable& table, HalfChoice choice,
                                          SuitChoice& first, SuitChoice& second) {
-    const u32 first_keys = static_cast<u32>(table.suits[0].keys.size());
-    const u32 second_keys = static_cast<u32>(table.suits[1].keys.size());
-    const u32 first_base = table.columns[choice.row][0] * first_keys;
-    const u32 second_base = table.columns[choice.row][1] * second_keys;
-    const i32* partners = &table.partners[std::size_t{choice.key} * first_keys];
+    const u32 first_base = table.columns[choice.row][0] * table.suits[0].key_count;
+    const u32 second_base = table.columns[choice.row][1] * table.suits[1].key_count;
+    const u32* first_counts = &table.suits[0].counts[first_base];
+    const u32* second_counts = &table.suits[1].counts[second_base];
     u64 number = choice.number;
-    for (u32 key = 0;; ++key) {
-      if (partners[key] < 0) continue;
-      const u32 partner = second_base + static_cast<u32>(partners[key]);
-      const u64 ways = table.suits[1].counts[partner];
-      const u64 count = table.suits[0].counts[first_base + key] * ways;
+    for (const auto* pair = &table.pairs[table.first_pairs[choice.key]];; ++pair) {
+      const u64 ways = second_counts[(*pair)[1]];
+      const u64 count = first_counts[(*pair)[0]] * ways;
       if (number < count) {
-        first = {first_base + key, static_cast<u32>(number / ways)};
-        second = {partner, static_cast<u32>(number % ways)};
+        first = {first_base + (*pair)[0], static_cast<u32>(number / ways)};
+        second = {second_base + (*pair)[1], static_cast<u32>(number % ways)};
         return;
       }
       number -= count;
@@ -158,10 +156,10 @@ struct StackedHands {
     }
     const u32 number = choice.number - row->first_number;
     const u32 ways = bit_tables.choose[Bits::length(table.spot_cards)][row->spots[0]];
-    const u32 first = Bits::deposit_in_suit(nth_subset(row->spots[0], number % ways),
-                                            table.spot_cards);
-    const u32 second = Bits::deposit_in_suit(nth_subset(row->spots[1], number / ways),
-                                             table.spot_cards & ~first);
+    const u32 first =
+        Bits::deposit_in_suit(nth_subset(row->spots[0], number % ways), table.spot_cards);
+    const u32 second =
+        Bits::deposit_in_suit(nth_subset(row->spots[1], number / ways), table.spot_cards & ~first);
     return {row->significant[0] | first, row->significant[1] | second};
   }
 };

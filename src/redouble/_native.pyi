@@ -39,7 +39,7 @@ class Program:
 
 class SuitTable:
     def __init__(
-        self, spot_cards: int, keys: _U32, counts: _U32, first_rows: _U32, rows: _U32
+        self, spot_cards: int, key_count: int, counts: _U32, first_rows: _U32, rows: _U32
     ) -> None: ...
 
 class HalfTable:
@@ -50,7 +50,8 @@ class HalfTable:
         keys: _U32,
         columns: _U32,
         counts: _U64,
-        partners: _I32,
+        first_pairs: _U32,
+        pairs: NDArray[np.uint16],
     ) -> None: ...
 
 class StackedHands:

@@ -100,7 +100,7 @@ def _odds(plan: Plan) -> list[str]:
     return [
         trial,
         f"  About 1 in {_ratio(1 / chance)}, or {_percent(chance)} "
-        f"(95 % interval: 1 in {_ratio(1 / low)} to 1 in {_ratio(1 / high)}).",
+        f"(95 % interval: {_percent(low, 5)} to {_percent(high, 5)}).",
     ]
 
 
@@ -112,6 +112,6 @@ def _ratio(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= value < 1e15 else f"{value:.4g}"
 
 
-def _percent(share: float) -> str:
-    digits = np.format_float_positional(100 * share, precision=4, fractional=False, trim="-")
+def _percent(share: float, precision: int = 4) -> str:
+    digits = np.format_float_positional(100 * share, precision=precision, fractional=False, trim="-")
     return f"{digits} %"

@@ -22,6 +22,7 @@ from redouble.dealing.suit_counts import (
     SuitCounts,
     TooBigError,
     compacted,
+    half_keys,
 )
 from redouble.dealing.superset import Stack, Superset, scaled_weights
 from redouble.dealing.survey import ImpossibleError, Survey
@@ -125,18 +126,20 @@ class _Stacker:
         return rows if len(self._shapes) == 1 else rows + own[self._shapes[1]]
 
     def _useful_keys(self, suits: list[SuitCounts]) -> tuple[Integers, Integers]:
-        """The keys of each half that some key of the other half can complete."""
+        """The keys of each half that some key of the other half can complete. The core searches
+        them in turn, so the likeliest go first."""
         allowed = np.all([masks.any(axis=0) for masks in self._key_masks], axis=0)
-        majors, minors = (
-            compacted(np.add.outer(first.keys, second.keys).ravel(), len(allowed))[0]
-            for first, second in (suits[:2], suits[2:])
-        )
+        majors, major_ways = half_keys(*suits[:2])
+        minors, minor_ways = half_keys(*suits[2:])
         if len(majors) * len(minors) > _MAX_TABLE_CELLS:
             raise TooBigError
         completes = allowed[np.add.outer(majors, minors)]
         if not completes.any():
             raise ImpossibleError
-        return majors[completes.any(axis=1)], minors[completes.any(axis=0)]
+        return (
+            _likeliest_first(majors, major_ways * (completes @ minor_ways)),
+            _likeliest_first(minors, minor_ways * (major_ways @ completes)),
+        )
 
     def _endings(
         self, minor_of: Integers, major_keys: int, minor_keys: int
@@ -159,6 +162,10 @@ class _Stacker:
                 masks = first_masks[used // limit] & last_masks[used % limit]
                 return masks, np.column_stack([codes % row_count, codes // row_count]), ending_of
         raise TooBigError
+
+
+def _likeliest_first(keys: Integers, ways: NDArray[np.float64]) -> Integers:
+    return keys[np.argsort(-ways, kind="stable")[: np.count_nonzero(ways)]]
 
 
 def _key_masks(survey: Survey, totals: Totals, focus: Focus, seat: int) -> NDArray[np.bool_]:

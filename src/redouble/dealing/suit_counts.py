@@ -89,7 +89,7 @@ class SuitCounts:
         first_numbers = before - before[first_rows[groups]]
         return _native.SuitTable(
             self._spots,
-            self.keys.astype(np.uint32),
+            len(self.keys),
             self.counts.astype(np.uint32),
             first_rows.astype(np.uint32),
             np.column_stack([first_numbers, self._kept_rows[order]]).astype(np.uint32),
@@ -151,14 +151,29 @@ class HalfCounts:
             self.counts[these] = first.counts[self._columns[these, 0]] @ completions.T
 
     def native(self) -> _native.HalfTable:
+        first, second = self._suits
+        key, first_place = np.nonzero(self._partners >= 0)
+        second_place = self._partners[key, first_place]
+        # The core searches each key's pairs in turn, so the likeliest go first.
+        ways = first.counts.sum(axis=0)[first_place] * second.counts.sum(axis=0)[second_place]
+        pairs = np.column_stack([first_place, second_place])[np.lexsort((-ways, key))]
         return _native.HalfTable(
-            self._suits[0].native(),
-            self._suits[1].native(),
+            first.native(),
+            second.native(),
             self.keys.astype(np.uint32),
             self._columns.astype(np.uint32),
             self.counts.astype(np.int64).view(np.uint64),
-            self._partners.astype(np.int32),
+            np.searchsorted(key, np.arange(len(self.keys))).astype(np.uint32),
+            pairs.astype(np.uint16),
         )
+
+
+def half_keys(first: SuitCounts, second: SuitCounts) -> tuple[Integers, NDArray[np.float64]]:
+    """The keys that two suits can add up to, and in how many ways."""
+    sums = np.add.outer(first.keys, second.keys).ravel()
+    ways = np.bincount(sums, np.outer(first.counts.sum(axis=0), second.counts.sum(axis=0)).ravel())
+    keys = np.flatnonzero(ways)
+    return keys, ways[keys].astype(np.float64)
 
 
 def _cards_in(holding: int) -> list[int]:

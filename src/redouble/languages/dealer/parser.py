@@ -180,6 +180,6 @@ class _Parser:
         in_dealer = ("hcp", "controls", *(f"pt{each}" for each in range(8)))[number]
         self._source.warn(
             self._reader.since(token),
-            f"this sets pt{number}, as the manual says; Dealer itself differs, and sets {in_dealer}",
+            f"this sets pt{number}, as the manual says; Dealer differs, and sets {in_dealer}",
             f"If the script was tuned in Dealer, check that it reads this count as pt{number}.",
         )
