@@ -113,5 +113,7 @@ def _ratio(value: float) -> str:
 
 
 def _percent(share: float, precision: int = 4) -> str:
-    digits = np.format_float_positional(100 * share, precision=precision, fractional=False, trim="-")
+    digits = np.format_float_positional(
+        100 * share, precision=precision, fractional=False, trim="-"
+    )
     return f"{digits} %"

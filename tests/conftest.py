@@ -1,0 +1,69 @@
+import io
+import os
+import shutil
+import subprocess
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from redouble.cli.main import main
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def redouble(capsys, monkeypatch):
+    """Runs the command in this process."""
+
+    def run(*arguments, script=""):
+        data = script.encode() if isinstance(script, str) else script
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        status = main([str(argument) for argument in arguments])
+        return Result(status, *capsys.readouterr())
+
+    return run
+
+
+def reference_program(name):
+    path = shutil.which(name, path=os.environ.get("PATH", "") + os.pathsep + "/usr/games")
+    if path is None:
+        reason = f"needs {name}, from Debian's dealer package"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    return path
+
+
+@pytest.fixture
+def debian_dealer():
+    """Runs the real Dealer, and gives its standard output."""
+    program = reference_program("dealer")
+
+    def run(*arguments, script=""):
+        command = [program, *map(str, arguments)]
+        return subprocess.run(
+            command, input=script, capture_output=True, text=True, check=True
+        ).stdout
+
+    return run
+
+
+@pytest.fixture
+def debian_dpp():
+    program = reference_program("dealer.dpp")
+    return lambda text: (
+        subprocess.run([program], input=text, capture_output=True, text=True, check=True).stdout
+    )
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if any(name.startswith("debian_") for name in item.fixturenames):
+            item.add_marker(pytest.mark.reference)
