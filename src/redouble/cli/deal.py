@@ -60,7 +60,7 @@ def _options(arguments: list[str]) -> Namespace:
         help="write the deals to FILE.pbn, or as PBN to standard output with -; may be repeated",
     )
     parser.add_run_options()
-    options = parser.parse_args(arguments)
+    options = parser.parse_args(_with_text_attached(arguments))
     if (options.script is None) == (options.text is None):
         parser.error("give either a script file or -e TEXT")
     if len(options.text or ()) > 1:
@@ -71,6 +71,12 @@ def _options(arguments: list[str]) -> Namespace:
                 f"cannot write {output}: the extension picks the format, and only .pbn is known"
             )
     return options
+
+
+def _with_text_attached(arguments: list[str]) -> list[str]:
+    """So that a script may start with a minus sign."""
+    words = iter(arguments)
+    return [f"-e={text}" if word == "-e" and (text := next(words, "")) else word for word in words]
 
 
 def main(arguments: list[str]) -> int:
@@ -178,7 +184,7 @@ def _conclude(run: Run, request: Request, outputs: list[str]) -> int:
     deals = "1 deal" if run.produced == 1 else f"{run.produced:,} deals"
     files = ", ".join(name for name in outputs if name != "-")
     written = f", written to {files}" if files and run.produced else ""
-    tell(f"{deals}{written}. Plain shuffling would take {run.generated:,}. Seed {request.seed}")
+    tell(f"{deals}, as from {run.generated:,} shuffles{written}.\nSeed: {request.seed}")
     if run.ending is Ending.EXHAUSTED and (request.produce or not run.produced):
         message = (
             f"the run ended at its limit of {request.generate:,} shuffles (see 'generate'). "

@@ -92,5 +92,7 @@ def _started_bar() -> "Progress":
 
 
 def _duration(seconds: float) -> str:
+    if seconds > 100 * 3600:
+        return "over 100 hours"
     minutes, second = divmod(round(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{second:02}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import reduce
+from itertools import product
 
 from redouble.conditions.expressions import (
     TESTS,
@@ -9,11 +10,14 @@ from redouble.conditions.expressions import (
     Expression,
     Op,
     Operation,
+    ShapeValue,
     rewritten,
     walk,
 )
 
 TRUE, FALSE = Constant(1), Constant(0)
+_MAX_INNER_TESTS = 4
+_MAX_SHAPE_VALUES = 16
 
 
 def all_of(conditions: Iterable[Expression]) -> Expression:
@@ -36,16 +40,20 @@ def conjuncts(condition: Expression) -> list[Expression]:
 def alternatives(condition: Expression) -> list[Expression]:
     """Conditions of which some one holds exactly when this one does.
 
-    With no `or` to split at, it splits on a test inside: that of a `?:`, or one used as a number.
+    With no `or` to split at, it splits on the tests inside (those of a `?:`, or used as numbers),
+    or else on the value of one hand's shape in a sum across hands.
     """
     if len(branches := _split(condition, Op.OR)) > 1:
         return branches
-    if (test := _inner_test(condition)) is None:
-        return [condition]
-    return [
-        all_of([test, _assuming(condition, test, holds=True)]),
-        all_of([negation(test), _assuming(condition, test, holds=False)]),
-    ]
+    if tests := _inner_tests(condition)[:_MAX_INNER_TESTS]:
+        outcomes = product((True, False), repeat=len(tests))
+        return [_assuming(condition, dict(zip(tests, each, strict=True))) for each in outcomes]
+    shapes = [node for node in walk([condition]) if isinstance(node, ShapeValue)]
+    if shapes and len(condition.seats) > 1:
+        values = set(shapes[0].table.tolist())
+        if len(values) <= _MAX_SHAPE_VALUES:
+            return [_with_value(condition, shapes[0], value) for value in sorted(values)]
+    return [condition]
 
 
 def is_always(condition: Expression, truth: bool) -> bool:
@@ -66,36 +74,49 @@ def _split(condition: Expression, op: Op) -> list[Expression]:
         if item in seen:
             continue
         seen.add(item)
-        if isinstance(node, Operation) and node.op is Op.NOT:
+        if _is_operation(node, Op.NOT):
             pending.append((node.operands[0], not positive))
-        elif isinstance(node, Operation) and node.op is (op if positive else dual):
+        elif _is_operation(node, op if positive else dual):
             pending.extend((operand, positive) for operand in reversed(node.operands))
         else:
             parts.append(node if positive else negation(node))
     return parts
 
 
-def _inner_test(condition: Expression) -> Expression | None:
-    for node in reversed(walk([condition])):
-        if isinstance(node, Operation) and node.op is Op.IF:
-            return node.operands[0]
-        if isinstance(node, Operation) and node.op not in (Op.AND, Op.OR, Op.NOT):
-            for operand in node.operands:
-                if _is_test(operand):
-                    return operand
-    return None
+def _inner_tests(condition: Expression) -> list[Expression]:
+    """Those that no other such test encloses."""
+    tests: list[Expression] = []
+
+    def enter(node: Expression) -> bool:
+        if node in tests or len(tests) >= _MAX_INNER_TESTS:
+            return False
+        if _is_operation(node, Op.IF):
+            tests.append(node.operands[0])
+        elif not _is_operation(node, Op.AND, Op.OR, Op.NOT):
+            tests.extend(operand for operand in node.operands if _is_operation(operand, *TESTS))
+        return True
+
+    walk([condition], enter)
+    return list(dict.fromkeys(tests))
 
 
-def _is_test(node: Expression) -> bool:
-    return isinstance(node, Operation) and node.op in TESTS
+def _is_operation(node: Expression, *ops: Op) -> bool:
+    return isinstance(node, Operation) and node.op in ops
 
 
-def _assuming(condition: Expression, test: Expression, *, holds: bool) -> Expression:
+def _assuming(condition: Expression, outcomes: dict[Expression, bool]) -> Expression:
     def settle(node: Expression) -> Expression:
-        if node is test and (_is_test(test) or not holds):
-            return TRUE if holds else FALSE
-        if isinstance(node, Operation) and node.op is Op.IF and node.operands[0] is test:
-            return node.operands[1 if holds else 2]
+        if node in outcomes and _is_operation(node, *TESTS):
+            return TRUE if outcomes[node] else FALSE
+        if _is_operation(node, Op.IF) and node.operands[0] in outcomes:
+            return node.operands[1 if outcomes[node.operands[0]] else 2]
         return node
 
-    return rewritten(condition, settle)
+    assumed = [test if holds else negation(test) for test, holds in outcomes.items()]
+    return all_of([*assumed, rewritten(condition, settle)])
+
+
+def _with_value(condition: Expression, leaf: Expression, value: int) -> Expression:
+    known = Constant(value)
+    settled = rewritten(condition, lambda node: known if node is leaf else node)
+    return all_of([Operation(Op.EQUAL, leaf, known), settled])

@@ -21,6 +21,9 @@ from redouble.dealing.totals import Scale, Totals
 
 _MAX_CANDIDATES = 24
 _MAX_TRACKED = 4
+# By the number of stacked seats: the values of one total, and of all the totals together.
+_MAX_DIGITS = {1: 256, 2: 96}
+_MAX_KEYS = {1: 12_000, 2: 9_000}
 # A test that lets more than this share through is cheaper to apply than to count by.
 _WORTH_COUNTING = 0.85
 _WEIGHT_UNIT = 2**22
@@ -74,7 +77,13 @@ class FocusFinder:
             focuses.append(focus._replace(shapes_others=shapes_others))
         return sorted(focuses, key=lambda focus: focus.share)
 
-    def _focus(self, seats: tuple[int, ...], share: float) -> Focus:
+    def widened(self, focus: Focus) -> Focus:
+        """Also counts by totals that seldom fail alone: beside the others they may fail often."""
+        return focus._replace(scales=self._focus(focus.seats, 1.0, worth_counting=1.0).scales)
+
+    def _focus(
+        self, seats: tuple[int, ...], share: float, worth_counting: float = _WORTH_COUNTING
+    ) -> Focus:
         survey = self._survey
         for seat in seats:
             legal = survey.legal_counts[seat][survey.shapes[seat]]
@@ -83,15 +92,15 @@ class FocusFinder:
         candidates = [each for each in self._candidates if each.total.seats <= set(seats)]
         candidates += [self._weigh(total, Bounder(tests)) for total, tests in implied]
 
-        room = min(12_000 if len(seats) == 1 else 9_000, 2_000_000 // survey.node_count)
+        room = min(_MAX_KEYS[len(seats)], 2_000_000 // survey.node_count)
         scales: list[Scale] = []
         for candidate in sorted(candidates, key=lambda each: each.share):
-            if candidate.share > _WORTH_COUNTING:
+            if candidate.share >= worth_counting:
                 break
             if self._totals.follows_from(candidate.total, [scale.total for scale in scales]):
                 share *= math.sqrt(candidate.share)
             elif len(scales) < _MAX_TRACKED and room > 1:
-                scale = self._totals.scale(candidate.total, min(room, 256 // len(seats) ** 2))
+                scale = self._totals.scale(candidate.total, min(room, _MAX_DIGITS[len(seats)]))
                 if not scale.slack or scale.size >= 16:
                     scales.append(scale)
                     room //= scale.size

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from redouble.conditions.expressions import Expression, Total
 from redouble.conditions.folding import Folder
-from redouble.conditions.logic import alternatives, conjuncts, negation
+from redouble.conditions.logic import alternatives, conjuncts, is_always, negation
 from redouble.conditions.predeal import Predeal
 from redouble.dealing.cases import Case, trial_deals
 from redouble.dealing.focus import Focus, FocusFinder
@@ -22,10 +22,11 @@ from redouble.dealing.survey import ImpossibleError, Survey
 from redouble.dealing.totals import Totals
 
 # Smaller sets share one plan, so asking for more deals with a seed keeps the first ones.
-_SMALLEST_RUN = 1000
+_SMALLEST_RUN = 200
 _GOOD_MATCH_RATE = 0.6
 _MAX_CASES = 64
-_MAX_TABLE_BYTES = 120_000_000
+_MAX_TABLE_BYTES = 200_000_000
+_PAIRS_TO_TRY = 3
 _SPLITS_TO_TRY = 3
 
 
@@ -98,7 +99,7 @@ class _Planner:
 
     def _stacked(self, case: Case, *, is_root: bool = False) -> Case:
         """The case with the best superset that is worth finding."""
-        survey_ns = 3e6 + 60e3 * min(case.node_count, 2000)
+        survey_ns = _survey_ns(case)
         if not self._spend(survey_ns, on=case):
             return case
         survey = Survey(case.tests, self._cards)
@@ -110,16 +111,27 @@ class _Planner:
         share_to_beat = case.superset.size / plain.size
 
         def focuses() -> Iterator[Focus]:
-            yield finder.best_single()
-            if self._spend(survey_ns, on=case):
-                yield from finder.pairs()[: 2 if self._matches else 3]
+            yield (single := finder.best_single())
+            if not self._spend(survey_ns, on=case):
+                return
+            pairs = finder.pairs()
+            yield from pairs[:_PAIRS_TO_TRY]
+            best = case.superset.stack
+            for focus in (single, *pairs):
+                if best and best.seats == focus.seats:
+                    wider = finder.widened(focus)
+                    yield from [wider] if len(wider.scales) > len(focus.scales) else []
 
         for focus in focuses():
             # Two seats cost about twice as much to draw as one.
-            promising = focus.share * len(focus.seats) < 0.7 * share_to_beat or not self._matches
-            if promising and self._spend(stacking_ns(survey, focus), on=case):
+            share = focus.share * len(focus.seats)
+            work = stacking_ns(survey, focus)
+            # The estimate can be wrong, so a long run tries even what it does not promise.
+            if (share < 0.7 * share_to_beat or self._pays(8 * work, case)) and self._spend(
+                work, on=case
+            ):
                 case = self._better(case, stack(survey, totals, focus), is_root)
-                share_to_beat = min(share_to_beat, focus.share * len(focus.seats))
+                share_to_beat = min(share_to_beat, share)
         return case
 
     def _better(self, case: Case, superset: Superset, is_root: bool) -> Case:
@@ -133,16 +145,18 @@ class _Planner:
     def _split(self, case: Case, others: list[Case]) -> list[Case] | None:
         """Cases that do the work of one faster, if there are any."""
         failing = [test for test in case.tests if case.pass_rates.get(test, 1) < _GOOD_MATCH_RATE]
-        options = (
-            (test, alternatives(test)) for test in sorted(failing, key=case.pass_rates.__getitem__)
-        )
         room = _MAX_CASES - len(others)
+        branch_ns = 4 * _survey_ns(case)
         options_tried = 0
-        for test, branches in options:
-            if not 1 < len(branches) <= room:
+        for test in sorted(failing, key=case.pass_rates.__getitem__):
+            if not self._pays(branch_ns, case):
+                break
+            folded = map(self._folder.fold, alternatives(test))
+            branches = [branch for branch in folded if not is_always(branch, False)]
+            if branches == [test] or len(branches) > room:
                 continue
             options_tried += 1
-            if options_tried > _SPLITS_TO_TRY or not self._pays(15e6 * len(branches), case):
+            if options_tried > _SPLITS_TO_TRY or not self._pays(branch_ns * len(branches), case):
                 break
             if (parts := self._parts(case, test, branches, others)) is not None:
                 return parts
@@ -155,7 +169,7 @@ class _Planner:
         common = [other for other in case.tests if other is not test]
         guards = list(case.guards)
         parts: list[Case] = []
-        for branch in map(self._folder.fold, branches):
+        for branch in branches:
             try:
                 inherited = self._case(case.superset, [*common, *conjuncts(branch)], [*guards])
                 parts.append(self._stacked(inherited))
@@ -194,6 +208,10 @@ class _Planner:
         if pays := self._pays(planning_ns, on):
             self._allowance.ns -= planning_ns
         return pays
+
+
+def _survey_ns(case: Case) -> float:
+    return 4e6 + 80e3 * min(case.node_count, 2000)
 
 
 def _matches_in(cases: list[Case]) -> float:

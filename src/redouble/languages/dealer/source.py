@@ -67,5 +67,8 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     by_lower_case = {choice.lower(): choice for choice in choices}
-    close = get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=0.65)
+    word = word.lower()[:100]
+    # Swapped letters score badly in a short word, so they are looked for first.
+    close = [choice for choice in by_lower_case if sorted(choice) == sorted(word)]
+    close = close or get_close_matches(word, by_lower_case, n=1, cutoff=0.65)
     return f"Did you mean '{by_lower_case[close[0]]}'?" if close else ""
