@@ -18,6 +18,8 @@ from support import (
     statistic,
 )
 
+from redouble.conditions.logic import TRUE
+from redouble.dealing.planner import make_plan
 from redouble.dealing.survey import ImpossibleError
 
 # Ten cards are left: S AK5, H AQ3, D K7, C J2.
@@ -73,13 +75,13 @@ def kind_of(plan):
         ("1", "plain"),
         ("hascard(west, AS) and hascard(east, 2C)", "plain"),
         ("hcp(north) >= 19 and spades(north) >= 4", "one seat"),
-        ("hcp(north) + hcp(south) >= 24 and hearts(north) + hearts(south) <= 6", "two seats"),
+        ("hcp(north) >= 18 and hcp(south) >= 6", "two seats"),
         (
             "hcp(north) == 14 and hcp(south) == 4 and spades(east) == 3 and hearts(west) == 3",
             "four seats",
         ),
         ("hcp(north) >= 21 or hcp(south) >= 11 or hcp(west) >= 8", "cases"),
-        ("hcp(north) >= 21 or hcp(east) >= 24 or (hcp(north) >= 20 and hcp(west) >= 7)", "cases"),
+        ("hcp(north) >= 20 or hcp(south) >= 10 or (hcp(north) >= 19 and hcp(west) >= 7)", "cases"),
     ],
 )
 def test_each_kind_of_plan_is_even(condition, kind):
@@ -197,10 +199,8 @@ def test_a_superset_with_nothing_to_spare_has_the_exact_probability(name):
     ids=range(6),
 )
 def test_whole_deals_agree_with_plain_shuffling(text):
-    shuffles, _ = drawn(
-        planned("".join(text.partition("opener")[0]) if "predeal" in text else "1"), 1_500_000
-    )
     script = parsed(text)
+    shuffles, _ = drawn(make_plan(TRUE, script.predeal, 1), 1_500_000)
     expected = shuffles[plain_evaluator.evaluate(script.condition, shuffles) != 0]
     plan = planned(text, 10**7)
     assert plan.size < plan.space / 10

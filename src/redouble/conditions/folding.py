@@ -93,6 +93,7 @@ class Folder:
         operands = [self._sums[operand] for operand in node.operands]
         folded = None
         if isinstance(node, Lookup):
+            node = Lookup(node.operands[0], self._shared(node.table))
             folded = self._tabulate(node.table.take, operands)
         elif isinstance(node, Operation):
             folded = self._fold_operation(node.op, operands)

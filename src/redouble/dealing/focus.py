@@ -24,6 +24,8 @@ _MAX_TRACKED = 4
 # By the number of stacked seats: the values of one total, and of all the totals together.
 _MAX_DIGITS = {1: 256, 2: 96}
 _MAX_KEYS = {1: 12_000, 2: 9_000}
+# Keys times nodes: each node is bounded at each key.
+_MAX_GRID_WORK = 2_000_000
 # A test that lets more than this share through is cheaper to apply than to count by.
 _WORTH_COUNTING = 0.85
 _WEIGHT_UNIT = 2**22
@@ -92,7 +94,7 @@ class FocusFinder:
         candidates = [each for each in self._candidates if each.total.seats <= set(seats)]
         candidates += [self._weigh(total, Bounder(tests)) for total, tests in implied]
 
-        room = min(_MAX_KEYS[len(seats)], 2_000_000 // survey.node_count)
+        room = min(_MAX_KEYS[len(seats)], _MAX_GRID_WORK // max(survey.node_count, 1))
         scales: list[Scale] = []
         for candidate in sorted(candidates, key=lambda each: each.share):
             if candidate.share >= worth_counting:

@@ -18,7 +18,7 @@ from redouble.conditions.expressions import (
 from redouble.languages.dealer import traps, vocabulary
 from redouble.languages.dealer.brace_shapes import parse_brace_shape
 from redouble.languages.dealer.functions import parse_hand_function
-from redouble.languages.dealer.lexer import Token, scan
+from redouble.languages.dealer.lexer import Token, scan, too_many_terms
 from redouble.languages.dealer.limits import MAX_NESTING, MAX_TERMS
 from redouble.languages.dealer.reader import Reader
 from redouble.languages.dealer.source import ScriptError, Span, did_you_mean
@@ -62,7 +62,7 @@ class ExpressionParser:
         self.spans: dict[Expression, Span] = {}
         self._counts = counts
         self._streams = count()
-        self._terms = self._depth = 0
+        self._terms, self._depth = reader.token_count, 0
 
     def at_start(self) -> bool:
         """Whether an expression can start here, and not a definition or another statement."""
@@ -105,14 +105,13 @@ class ExpressionParser:
         return self._noted(node, Span(left.span.start, right.span.end), symbol)
 
     def _noted(self, node: Expression, span: Span, form: str = "") -> Parsed:
-        self._count_terms(1, span)
         self.spans.setdefault(node, span)
         return Parsed(node, span, form)
 
     def _count_terms(self, terms: int, span: Span, hint: str = "") -> None:
         self._terms += terms
         if self._terms > MAX_TERMS:
-            raise self.reader.source.error(span, f"a script may have {MAX_TERMS:,} terms", hint)
+            raise too_many_terms(self.reader.source, span, hint)
 
     def _operand(self) -> Parsed:
         reader = self.reader
@@ -167,7 +166,6 @@ class ExpressionParser:
             node = evaluators.score(*self._contract(), self.parse())
         else:
             node = parse_hand_function(reader, name, token.text.lower(), self._counts)
-        self._count_terms({"score": 20, "imp": 8}.get(name, 0), token.span)
         reader.close(opening)
         return node
 
@@ -186,6 +184,7 @@ class ExpressionParser:
         """The part after a colon in `shape{...}`, where only suit letters have a meaning."""
         outer_reader, outer_definitions = self.reader, self.definitions
         tokens = list(scan(outer_reader.source, text, outer_reader.previous.span))
+        self._count_terms(len(tokens), outer_reader.previous.span)
         self.reader, self.definitions = Reader(outer_reader.source, tokens), lengths
         try:
             condition = self.parse()

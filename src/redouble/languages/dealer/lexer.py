@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from redouble.languages.dealer.limits import MAX_DIGITS, MAX_SCRIPT_BYTES
+from redouble.languages.dealer.limits import MAX_DIGITS, MAX_SCRIPT_BYTES, MAX_TERMS
 from redouble.languages.dealer.source import ScriptError, Source, Span
 
 _HOLDING = r"[-AKQJTXakqjtx0-9]{0,16}"
@@ -74,7 +74,13 @@ def tokenize(source: Source, parameters: Mapping[str, str]) -> list[Token]:
             tokens.append(token._replace(text="".join(pieces)))
         else:
             tokens.append(token)
+        if len(tokens) > MAX_TERMS:
+            raise too_many_terms(source, token.span)
     return tokens
+
+
+def too_many_terms(source: Source, span: Span, hint: str = "") -> ScriptError:
+    return source.error(span, f"a script may have {MAX_TERMS:,} words, numbers and symbols", hint)
 
 
 def scan(source: Source, text: str, blame: Span | None = None) -> Iterator[Token]:

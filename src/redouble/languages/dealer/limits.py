@@ -1,7 +1,7 @@
 """How large a script may be. docs/language.md states the same numbers."""
 
 MAX_SCRIPT_BYTES = 1_000_000
-# Numbers, names, calls and operators. Each use of a definition with `rnd` in it counts afresh.
+# Words, numbers and symbols. Each use of a definition with `rnd` in it counts afresh.
 MAX_TERMS = 100_000
 MAX_NESTING = 200
 MAX_ACTIONS = 2_000

@@ -20,6 +20,7 @@ class Reader:
         self.source = source
         end = tokens[-1].span.end if tokens else 0
         self._tokens = [*tokens, Token("end", "", Span(end, end))]
+        self.token_count = len(tokens)
         self.position = 0
         # Where each name is first defined.
         self.names = {
