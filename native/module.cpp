@@ -186,6 +186,8 @@ void bind_sampler(nb::module_& module) {
 }  // namespace
 
 NB_MODULE(_native, module) {
+  // The command skips the last collection on exit, which is no leak.
+  nb::set_leak_warnings(false);
   nb::enum_<CodePath>(module, "CodePath")
       .value("PORTABLE", CodePath::portable)
       .value("BMI2", CodePath::bmi2);

@@ -112,7 +112,14 @@ def condition(rng, depth, typical):
         return f"{text} {rng.choice(['<=', '>=', '>=', '==', '!='])} {typical(text)}"
     parts = [condition(rng, rng.randrange(depth), typical) for _ in range(3)]
     form = rng.choice(
-        ["{} and {}", "{} and {} and {}", "{} and {} and {}", "{} or {}", "{} ? {} : {}", "not ({} or {})",
-         "({}) + ({}) + ({}) >= 2"]
-    )  # fmt: skip
+        [
+            "{} and {}",
+            "{} and {} and {}",
+            "{} and {} and {}",
+            "{} or {}",
+            "{} ? {} : {}",
+            "not ({} or {})",
+            "({}) + ({}) + ({}) >= 2",
+        ]
+    )
     return f"({form.format(*parts)})"

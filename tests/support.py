@@ -36,12 +36,12 @@ def planned(text, deals=VERY_MANY):
 def drawn(plan, count, seed=1):
     """The first matches as an array by deal and seat, and the tries that they took."""
     hands, serials = [], []
-    for block in plan.blocks():
-        batch = plan.draw(seed, block)
+    blocks = plan.blocks()
+    while sum(map(len, hands)) < count:
+        batch = plan.draw(seed, next(blocks))
         hands.append(batch.hands)
         serials.append(batch.serials)
-        if sum(map(len, hands)) >= count:
-            return np.concatenate(hands)[:count], int(np.concatenate(serials)[count - 1]) + 1
+    return np.concatenate(hands)[:count], int(np.concatenate(serials)[count - 1]) + 1
 
 
 def random_deal(rng):

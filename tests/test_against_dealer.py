@@ -164,13 +164,19 @@ def test_every_action_on_many_deals(on_dealers_deals, action):
         ("0 condition 1 action printoneline\n(hcp(north))", ("-p", 1)),
         ("action printoneline\nhcp(north) >= 0", ("-p", 1)),
         ("N = 1 X = 2 CD = 3 HH = 4 x4 = 5 action printes(N + X + CD + HH + x4)", ("-p", 1)),
-        ("seed = 1 title = 2 opener = 3 ltc = 4 par = 5 dds = 6 deal = 7 trix = 8 opc = 9 "
-         "printns = 10 North = 11 AND = 12 action printes(seed, title, opener, ltc, par, dds, "
-         "deal, trix, opc, printns, North, AND), printns", ("-p", 1)),
-        ("action printes(-7/2, -7%3, 7%-3, not 1==2, 1 < 2 < 2, 2147483647 + 1, 4294967298)", ("-p", 1)),
+        (
+            "seed = 1 title = 2 opener = 3 ltc = 4 par = 5 dds = 6 deal = 7 trix = 8 opc = 9 "
+            "printns = 10 North = 11 AND = 12 action printes(seed, title, opener, ltc, par, dds, "
+            "deal, trix, opc, printns, North, AND), printns",
+            ("-p", 1),
+        ),
+        (
+            "action printes(-7/2, -7%3, 7%-3, not 1==2, 1 < 2 < 2, 2147483647 + 1, 4294967298)",
+            ("-p", 1),
+        ),
         ("/* a * b */ // c\n# d\naction printes(0 and 1/0, 1 or 1%0, 0 ? 1/0 : 2)", ("-p", 1)),
     ],
-)  # fmt: skip
+)
 def test_flags_and_statements(redouble, debian_dealer, script, flags):
     script = predeal_text(random_deal(random.Random(3))) + script + "\n"
     assert_same(redouble, debian_dealer, script, "-s", -5, *flags)

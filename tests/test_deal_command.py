@@ -62,14 +62,22 @@ def test_pbn_is_in_export_format(redouble, tmp_path):
     text = data.decode().replace("\r\n", "\n")
     games = text.split("\n\n")
     assert games[0].startswith("% PBN 2.1\n% EXPORT\n")
-    mandatory = "Event Site Date Board West North East South Dealer Vulnerable Deal Scoring Declarer Contract Result"
-    assert [" ".join(re.findall(r"^\[(\w+)", game, re.MULTILINE)) for game in games] == [mandatory] * 17
+    mandatory = (
+        "Event Site Date Board West North East South Dealer Vulnerable Deal "
+        "Scoring Declarer Contract Result"
+    )
+    assert [" ".join(re.findall(r"^\[(\w+)", game, re.MULTILINE)) for game in games] == [
+        mandatory
+    ] * 17
     assert tags(text, "Event")[0] == "A \\\\ b é"
     assert "".join(tags(text, "Dealer")) == "NESW" * 4 + "N"
     assert " ".join(tags(text, "Vulnerable")) == (
         "None NS EW All NS EW All None EW All None NS All None NS EW None"
     )
-    assert tags(text, "Deal")[1] == "E:QJT98.AK.K.AQJT9 7654.JT9.QJT.K87 .87654.987654.65 AK32.Q32.A32.432"
+    assert (
+        tags(text, "Deal")[1]
+        == "E:QJT98.AK.K.AQJT9 7654.JT9.QJT.K87 .87654.987654.65 AK32.Q32.A32.432"
+    )
 
 
 def test_pbn_on_standard_output_stands_alone(redouble):
@@ -81,7 +89,9 @@ def test_pbn_on_standard_output_stands_alone(redouble):
     assert "Average" in result.err
 
 
-@pytest.mark.parametrize("script", ["hcp(north) > 37", "action average 1 / hcp(north)", "generate 1 hcp(north) > 35"])
+@pytest.mark.parametrize(
+    "script", ["hcp(north) > 37", "action average 1 / hcp(north)", "generate 1 hcp(north) > 35"]
+)
 def test_a_failed_run_leaves_the_old_file(redouble, tmp_path, script):
     path = tmp_path / "set.pbn"
     path.write_text("old")
@@ -124,7 +134,9 @@ def test_intervals_agree_with_scipy():
     for count in (2, 3, 6, 7, 12, 100):
         values = [(7 * n) % 5 for n in range(count)]
         ours = mean_interval(count, sum(values), sum(value**2 for value in values))
-        assert ours == pytest.approx(tuple(stats.ttest_1samp(values, 0).confidence_interval()), abs=2e-3)
+        assert ours == pytest.approx(
+            tuple(stats.ttest_1samp(values, 0).confidence_interval()), abs=2e-3
+        )
     for successes in (0, 3, 40):
         theirs = stats.binomtest(successes, 40).proportion_ci(method="wilson")
         assert proportion_interval(40, successes) == pytest.approx(tuple(theirs))
@@ -146,7 +158,10 @@ def test_an_event_never_seen_still_has_an_interval(redouble):
 
 
 def test_frequencies_are_bars(redouble):
-    script = DEAL + 'action frequency "points" (hcp(north), 11, 12), frequency (1, 1, 1, hcp(east), 20, 20)'
+    script = (
+        DEAL
+        + 'action frequency "points" (hcp(north), 11, 12), frequency (1, 1, 1, hcp(east), 20, 20)'
+    )
     lines = redouble("deal", "-e", script, "-n", 1000).out.splitlines()
     assert [line.split() for line in lines] == [
         ["points"],
@@ -192,7 +207,9 @@ def documented_commands():
         yield from re.findall(pattern, page.read_text(encoding="utf-8"), re.MULTILINE)
 
 
-@pytest.mark.parametrize(("command", "shown"), list(documented_commands()), ids=lambda text: text[:30])
+@pytest.mark.parametrize(
+    ("command", "shown"), list(documented_commands()), ids=lambda text: text[:30]
+)
 def test_the_manual_shows_real_output(redouble, monkeypatch, command, shown):
     monkeypatch.chdir(ROOT)
     result = redouble(*shlex.split(command))

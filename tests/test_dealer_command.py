@@ -11,7 +11,10 @@ TWO_HANDS = "predeal north AK32.Q32.A32.432 south 7654.JT9.QJT.K87 "
 
 
 def test_every_layout_gives_exact_counts(redouble):
-    script = TWO_HANDS + "generate 10 produce 5 condition hcp(north) > 0 action frequency(spades(east), 0, 5)"
+    script = (
+        TWO_HANDS
+        + "generate 10 produce 5 condition hcp(north) > 0 action frequency(spades(east), 0, 5)"
+    )
     out = redouble("dealer", "-e", script=script).out
     counts = [int(line.split()[1]) for line in out.splitlines() if "\t" in line]
     assert counts == [math.comb(5, n) * math.comb(21, 13 - n) for n in range(6)]
@@ -33,7 +36,9 @@ def test_a_list_cut_short_gets_a_warning(redouble):
 
 @pytest.mark.parametrize(("flag", "group"), [("-2", 2), ("-3", 6)])
 def test_swaps_of_a_rare_shuffle_come_together(redouble, flag, group):
-    out = redouble("dealer", flag, "-s1", "-p", 60, script="hcp(north) >= 30 action printoneline").out
+    out = redouble(
+        "dealer", flag, "-s1", "-p", 60, script="hcp(north) >= 30 action printoneline"
+    ).out
     deals = one_line_deals(out)
     for first in range(0, 60, group):
         swaps = deals[first : first + group]
@@ -87,7 +92,9 @@ def test_the_meter_goes_to_standard_error(redouble):
 def test_csv_rows_go_to_their_file(redouble, tmp_path):
     path = tmp_path / "rows.csv"
     for name in (path, path, f"w:{path}", path):
-        result = redouble("dealer", "-v", "-p1", "-C", name, script="action csvrpt(1, 2), printes(3)")
+        result = redouble(
+            "dealer", "-v", "-p1", "-C", name, script="action csvrpt(1, 2), printes(3)"
+        )
     assert (result.out, path.read_text()) == ("3", " 1,2\n 1,2\n")
 
 

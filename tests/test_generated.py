@@ -18,7 +18,9 @@ def assert_follows(values, distribution):
     assert stats.kstest(spread, "uniform").pvalue > SIGNIFICANCE
 
 
-@pytest.mark.parametrize(("size", "space", "limit"), [(1, 3, 7), (9, 10, 50), (1, 10**9, 2 * 10**9), (3, 1000, 10**7)])
+@pytest.mark.parametrize(
+    ("size", "space", "limit"), [(1, 3, 7), (9, 10, 50), (1, 10**9, 2 * 10**9), (3, 1000, 10**7)]
+)
 def test_the_tries_within_a_limit_are_binomial(size, space, limit):
     tries = [Shuffles(size, space, seed, limit).try_limit for seed in SEEDS]
     assert_follows(tries, stats.binom(limit, size / space))
@@ -44,14 +46,19 @@ def test_generate_limits_a_rare_script(redouble):
     assert statistic(out, "Generated") == 10**9
     # The published count of hands with 30 points or more.
     hands = 1_396_068 + 388_196 + 109_156 + 22_360 + 4_484 + 624 + 60 + 4
-    assert stats.binomtest(int(statistic(out, "Produced")), 10**9, hands / 635_013_559_600).pvalue > SIGNIFICANCE
+    assert (
+        stats.binomtest(int(statistic(out, "Produced")), 10**9, hands / 635_013_559_600).pvalue
+        > SIGNIFICANCE
+    )
 
 
 def test_generate_may_be_of_any_size(redouble):
     script = "spades(north) == 13 and hearts(south) == 13 action average 1"
     out = redouble("dealer", "-s1", "-g", 10**24, script=script).out
     assert f"Generated {10**24} hands" in out
-    assert statistic(out, "Produced") == pytest.approx(10**24 / (635_013_559_600 * 8_122_425_444), abs=60)
+    assert statistic(out, "Produced") == pytest.approx(
+        10**24 / (635_013_559_600 * 8_122_425_444), abs=60
+    )
     out = redouble("dealer", "-s1", "-g", 10**500, "-p", 5, script=script).out
     assert statistic(out, "Produced") == 5
 

@@ -59,12 +59,34 @@ def test_values(printed, expression, value):
 
 @pytest.mark.parametrize(
     ("holding", "hundredths"),
-    [("", 0), ("A", 0), ("K", 50), ("Q", 100), ("AK", 0), ("AQ", 50), ("KQ", 100), ("A2", 100), ("QJ", 200),
-     ("AKQ2", 0), ("AKJ", 50), ("AQJT", 50), ("KQJ", 100), ("AKT", 100), ("AJT", 150), ("KJT2", 150),
-     ("QJ2", 200), ("KJ2", 200), ("AT2", 200), ("QT2", 250), ("JT9", 300)],
-)  # fmt: skip
+    [
+        ("", 0),
+        ("A", 0),
+        ("K", 50),
+        ("Q", 100),
+        ("AK", 0),
+        ("AQ", 50),
+        ("KQ", 100),
+        ("A2", 100),
+        ("QJ", 200),
+        ("AKQ2", 0),
+        ("AKJ", 50),
+        ("AQJT", 50),
+        ("KQJ", 100),
+        ("AKT", 100),
+        ("AJT", 150),
+        ("KJT2", 150),
+        ("QJ2", 200),
+        ("KJ2", 200),
+        ("AT2", 200),
+        ("QT2", 250),
+        ("JT9", 300),
+    ],
+)
 def test_ltc_has_dealer_v2s_values(redouble, holding, hundredths):
-    script = f"predeal north S{holding} spades(north)=={len(holding)} action printes(ltc(north, spades))"
+    script = (
+        f"predeal north S{holding} spades(north)=={len(holding)} action printes(ltc(north, spades))"
+    )
     assert redouble("dealer", "-v", "-p1", script=script).out == str(hundredths)
 
 
@@ -88,7 +110,10 @@ def test_a_one_suiter_class_takes_in_ten_card_suits(redouble, shape):
         ("action printoneline hcp(north) + 1", ONE_LINE + "14\n"),
         ("action printoneline\n(hcp(north) > 1) and 1", ONE_LINE + "\n"),
         ("action printoneline produce 1", ONE_LINE + "\n"),
-        ("action printcompact 5", ONE_LINE.replace(" e", "\ne").replace(" s", "\ns").replace(" w", "\nw")[:-1] + "\n5\n"),
+        (
+            "action printcompact 5",
+            ONE_LINE.replace(" e", "\ne").replace(" s", "\ns").replace(" w", "\nw")[:-1] + "\n5\n",
+        ),
         ("  # indented\naction printes(1) // no newline", "1"),
         ("ACTION PrintES(1)", "1"),
         ("action printes(hcp(north)) pointcount 6 4 2 1", "18"),
@@ -96,16 +121,25 @@ def test_a_one_suiter_class_takes_in_ten_card_suits(redouble, shape):
         ("altcount 0 1 1 action printes(pt0(north), tens(north), hcp(north))", "3313"),
         ("altcount 6 9 action printes(top3(north), loser(north))", "188"),
         ("ltc = ltc(north) opener = 2 opener west action printes(ltc + opener)", "852"),
-        ('action printrpt("a", 1, EW), csvrpt(north)', " 'a',1,e QJT98.AK.K.AQJT9 w .87654.987654.65 \n n AK32.Q32.A32.432 \n"),
-        ('action bktfreq "b" (cccc(east), 5.0, 10.0, 5.0), bktfreq (hcp(north), 0, 10, 5)',
-         "\nFrequency b:\n  500\t       0\n 1000\t       0\nHigh\t       1\n"
-         "\nFrequency :\n    0\t       0\n    5\t       0\n   10\t       1\n"),
-        ("startboard 7 action printns",
-         "   7. South              North\n     7 6 5 4             A K 3 2 \n     J T 9               Q 3 2 \n"
-         "     Q J T               A 3 2 \n     K 8 7               4 3 2 \n\n"),
+        (
+            'action printrpt("a", 1, EW), csvrpt(north)',
+            " 'a',1,e QJT98.AK.K.AQJT9 w .87654.987654.65 \n n AK32.Q32.A32.432 \n",
+        ),
+        (
+            'action bktfreq "b" (cccc(east), 5.0, 10.0, 5.0), bktfreq (hcp(north), 0, 10, 5)',
+            "\nFrequency b:\n  500\t       0\n 1000\t       0\nHigh\t       1\n"
+            "\nFrequency :\n    0\t       0\n    5\t       0\n   10\t       1\n",
+        ),
+        (
+            "startboard 7 action printns",
+            "   7. South              North\n"
+            "     7 6 5 4             A K 3 2 \n"
+            "     J T 9               Q 3 2 \n"
+            "     Q J T               A 3 2 \n     K 8 7               4 3 2 \n\n",
+        ),
         ("action average 2000000000 * 1, average hcp(north)", "2e+09\n13\n"),
     ],
-)  # fmt: skip
+)
 def test_statements_and_actions(printed, script, output):
     assert printed(script) == output
 
@@ -122,7 +156,9 @@ def test_bktfreq_in_two_dimensions(printed):
 
 
 def test_sums_do_not_overflow(redouble):
-    out = redouble("dealer", "-p", 100_000, script='action average "big" 2000000000 + hcp(north)').out
+    out = redouble(
+        "dealer", "-p", 100_000, script='action average "big" 2000000000 + hcp(north)'
+    ).out
     assert statistic(out, "big") == 2e9
 
 
@@ -136,8 +172,15 @@ def test_parameters(printed, flags):
 
 @pytest.mark.parametrize(
     "predeal",
-    ["north,S2A, H3", "north S2A H3", "NORTH sa2, h3", "north ♠A2, ♥3", "north A2.3..", "north SA predeal north S2, H3"],
-)  # fmt: skip
+    [
+        "north,S2A, H3",
+        "north S2A H3",
+        "NORTH sa2, h3",
+        "north ♠A2, ♥3",
+        "north A2.3..",
+        "north SA predeal north S2, H3",
+    ],
+)
 def test_a_predeal_holds_on_every_deal(redouble, predeal):
     out = redouble("dealer", "-p", 500, script=f"predeal {predeal}\naction printoneline").out
     norths = [deal[0] for deal in one_line_deals(out)]
@@ -163,7 +206,9 @@ def test_a_condition_may_follow_a_predeal(redouble):
 
 @pytest.mark.parametrize("hand", ["QTxx.J8x.9x.Q9xx", "SQ10xx, HJ8x, D9x, CQ9xx"])
 def test_each_x_is_a_random_small_card(redouble, hand):
-    out = redouble("dealer", "-s1", "-p", 5600, script=f"predeal south {hand} action printoneline").out
+    out = redouble(
+        "dealer", "-s1", "-p", 5600, script=f"predeal south {hand} action printoneline"
+    ).out
     spades, hearts, diamonds, _ = zip(*(deal[2] for deal in one_line_deals(out)), strict=True)
     assert set(hearts) == {f"J8{spot}" for spot in "765432"}
     assert set(diamonds) == {f"9{spot}" for spot in "8765432"}
@@ -174,14 +219,20 @@ def test_each_x_is_a_random_small_card(redouble, hand):
 
 def test_all_four_hands_may_have_xs(redouble):
     hands = ["AKxx.Qxx.Axx.Jxx", "Qxx.AKxx.Kxx.Txx", "Jxx.Jxx.QJxx.AKx", "Txx.Txx.Txx.Qxxx"]
-    script = f"predeal north {hands[0]} east {hands[1]} south {hands[2]} west {hands[3]} action printoneline"
+    script = "predeal north {} east {} south {} west {} action printoneline".format(*hands)
     deals = one_line_deals(redouble("dealer", script=script).out)
-    as_typed = {" ".join(".".join(hand) for hand in deal).translate(str.maketrans("98765432", "x" * 8)) for deal in deals}
+    as_typed = {
+        " ".join(".".join(hand) for hand in deal).translate(str.maketrans("98765432", "x" * 8))
+        for deal in deals
+    }
     assert as_typed == {" ".join(hands)}
 
 
 def test_rnd_is_drawn_again_at_each_use(redouble):
-    script = "x = rnd(3) condition x action frequency (3 * x + x, 0, 8), frequency (rnd(-2) + rnd(0), -1, 0)"
+    script = (
+        "x = rnd(3) condition x "
+        "action frequency (3 * x + x, 0, 8), frequency (rnd(-2) + rnd(0), -1, 0)"
+    )
     out = redouble("dealer", "-s1", "-g", 30_000, script=script).out
     counts = [int(line.split()[1]) for line in out.splitlines() if "\t" in line]
     assert len(counts) == 11
@@ -191,7 +242,10 @@ def test_rnd_is_drawn_again_at_each_use(redouble):
 
 
 def test_rnd_thins_the_cases_of_an_or_evenly(redouble):
-    script = "(hcp(north) > 27 and rnd(4) == 0) or (hcp(south) > 27 and rnd(2) == 0) action average \"n\" hcp(north) > 27"
+    script = (
+        "(hcp(north) > 27 and rnd(4) == 0) or (hcp(south) > 27 and rnd(2) == 0) "
+        'action average "n" hcp(north) > 27'
+    )
     out = redouble("dealer", "-s1", "-p", 30_000, script=script).out
     assert statistic(out, "n") == pytest.approx(1 / 3, abs=0.011)
 
@@ -253,11 +307,22 @@ def test_spellings_of_a_doubled_contract(text):
 
 @pytest.mark.parametrize(
     ("contract", "vulnerable", "tricks", "score"),
-    [("1CX", False, 7, 140), ("2HX", False, 8, 470), ("2DX", True, 9, 380), ("1NXX", False, 8, 760),
-     ("1CXX", True, 13, 2630), ("6SX", True, 12, 1660), ("7NXX", True, 13, 2980), ("4SX", False, 9, -100),
-     ("4SX", False, 7, -500), ("4SX", False, 6, -800), ("4SX", True, 7, -800), ("7NXX", True, 0, -7600),
-     ("7NX", False, 0, -3500)],
-)  # fmt: skip
+    [
+        ("1CX", False, 7, 140),
+        ("2HX", False, 8, 470),
+        ("2DX", True, 9, 380),
+        ("1NXX", False, 8, 760),
+        ("1CXX", True, 13, 2630),
+        ("6SX", True, 12, 1660),
+        ("7NXX", True, 13, 2980),
+        ("4SX", False, 9, -100),
+        ("4SX", False, 7, -500),
+        ("4SX", False, 6, -800),
+        ("4SX", True, 7, -800),
+        ("7NXX", True, 0, -7600),
+        ("7NX", False, 0, -3500),
+    ],
+)
 def test_doubled_scores_from_the_laws(contract, vulnerable, tricks, score):
     assert Contract.parse(contract).score(tricks, vulnerable=vulnerable) == score
 

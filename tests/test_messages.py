@@ -143,18 +143,22 @@ def test_limits_are_refused(redouble, script, words):
     "script",
     [
         "imps(" * 99 + "(" * 100 + "hcp(north) * 999" + ")" * 199 + " < 1 and hcp(north) > 20",
-        " or ".join(f"hcp(north) * hcp(south) == {n}" for n in range(21, 3000, 2)) + " ? hcp(north) > 20 : 0",
+        " or ".join(f"hcp(north) * hcp(south) == {n}" for n in range(21, 3000, 2))
+        + " ? hcp(north) > 20 : 0",
         "hcp(north) > 20" + " and hcp(south) + spades(east) < 30" * 3000,
         "hcp(north) < 21 ? 0 : " * 3000 + "1",
         doubling("hcp(north) > 20", "and", 3000) + "a3000",
         doubling("hcp(north) > 20", "or", 3000) + "a3000",
         doubling("hcp(north) * hcp(south)", "+", 3000) + "a3000 == 0 and hcp(north) > 20",
-        doubling("40 / (1 + hcp(north))", "*", 300) + "a300 >= 0 and hcp(north) > 20 and 1 / hcp(north) < 2",
+        doubling("40 / (1 + hcp(north))", "*", 300)
+        + "a300 >= 0 and hcp(north) > 20 and 1 / hcp(north) < 2",
     ],
     ids=range(8),
 )
 def test_large_scripts_within_the_limits_run(redouble, script):
-    result = redouble("dealer", "-s1", "-p5", script=f'{script} action average "strong" hcp(north) > 20')
+    result = redouble(
+        "dealer", "-s1", "-p5", script=f'{script} action average "strong" hcp(north) > 20'
+    )
     assert statistic(result.out, "strong") == 1
 
 

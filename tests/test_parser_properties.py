@@ -18,18 +18,20 @@ from redouble.languages.dealer.source import ScriptError
 
 pytestmark = pytest.mark.timeout(120)
 
-PIECES = sorted(
-    {
-        *vocabulary.RESERVED, *vocabulary.FUNCTIONS, *vocabulary.STATEMENTS, *vocabulary.ACTIONS,
-        *"( ) ( ) , , + - * / % ? : < <= == != = ! && { } \" \\n # // /* */ $1 . 0 1 13 4333 5xxx "
-        "1.5 2147483648 AS SAK Hxx x3N x4Sx a b AK.Q.J.xx {north,(4432)} {east,5M(xxx):s>h} \"s\"".split(),
-        "\n", "hcp(north)", "spades(south)", "a =",
-    }
-)  # fmt: skip
-SCRIPTS = [path.read_text() for path in sorted([*WORKLOADS.glob("*.dl"), *ROOT.glob("examples/*.dl")])]
+ODDMENTS = r"""
+( ) , + - * / % ? : < <= == != = ! && { } " \n # // /* */ $1 . 0 1 13 4333 5xxx 1.5 2147483648
+AS SAK Hxx x3N x4Sx a b AK.Q.J.xx {north,(4432)} {east,5M(xxx):s>h} "s" hcp(north) spades(south)
+"""
+WORDS = {*vocabulary.RESERVED, *vocabulary.FUNCTIONS, *vocabulary.STATEMENTS, *vocabulary.ACTIONS}
+PIECES = [*ODDMENTS.split(), "\n", "a =", *sorted(WORDS)]
+SCRIPTS = [
+    path.read_text() for path in sorted([*WORKLOADS.glob("*.dl"), *ROOT.glob("examples/*.dl")])
+]
 SCRIPTS += [
-    'predeal north SAKx, H2 spades(east)==3 south Qx.xx.. title "t" startboard 3 altcount 1 2 3 pointcount 4 '
-    'shape{west, 4+s4+h(xx):d>c,h+s<=10 - x[3-5]x[13]} or rnd(2) action printes "a", 1/hcp(east), \\n, '
+    'predeal north SAKx, H2 spades(east)==3 south Qx.xx.. title "t" '
+    "startboard 3 altcount 1 2 3 pointcount 4 "
+    "shape{west, 4+s4+h(xx):d>c,h+s<=10 - x[3-5]x[13]} or rnd(2) "
+    'action printes "a", 1/hcp(east), \\n, '
     "printoneline(imps(score(nv, x3N, aces(north)))), print(north), printside(EW), printpbn, "
     "printrpt(NS, 2), bktfreq(ltc(west), 1.0, 9.0, 0.5), frequency(1, 0, 2, hcp(west), -1, 9)"
 ] * 6
@@ -40,7 +42,9 @@ def damaged_scripts(draw):
     words = re.findall(r"\w+|\s+|.", draw(st.sampled_from(SCRIPTS)))
     for _ in range(draw(st.integers(0, 3))):
         place = draw(st.integers(0, len(words)))
-        words[place : place + draw(st.integers(0, 2))] = draw(st.lists(st.sampled_from(PIECES), max_size=2))
+        words[place : place + draw(st.integers(0, 2))] = draw(
+            st.lists(st.sampled_from(PIECES), max_size=2)
+        )
     return "".join(words)
 
 
@@ -61,7 +65,10 @@ def test_any_text_parses_or_gets_an_error_that_points_into_it(text):
 
 
 @settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.one_of(st.binary(), token_soup.map(str.encode), damaged_scripts().map(str.encode)), st.booleans())
+@given(
+    st.one_of(st.binary(), token_soup.map(str.encode), damaged_scripts().map(str.encode)),
+    st.booleans(),
+)
 def test_any_file_runs_or_is_refused(redouble, data, friendly):
     command = ("deal", "-", "-n3", "--seed=1") if friendly else ("dealer", "-p3", "-g9999", "-s1")
     result = redouble(*command, "--effort", 1000, script=data)
@@ -76,7 +83,11 @@ def test_any_bytes_decode_to_plain_lines_or_are_refused(data):
 
 
 @settings(max_examples=60)
-@given(st.integers(), st.sampled_from([" ", "\n", "\t/* ) */ ", " // (\n", "\n # x\n", "\xa0"]), st.booleans())
+@given(
+    st.integers(),
+    st.sampled_from([" ", "\n", "\t/* ) */ ", " // (\n", "\n # x\n", "\xa0"]),
+    st.booleans(),
+)
 def test_spacing_comments_and_case_do_not_change_the_meaning(seed, gap, upper):
     text = random_scripts.expression(random.Random(seed), 3)
     varied = (text.upper() if upper else text).replace(" ", gap)

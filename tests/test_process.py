@@ -67,7 +67,8 @@ def test_a_search_that_finds_nothing_says_so_while_it_runs():
 def test_the_time_limit_ends_only_a_run_with_no_deals():
     result = finished("dealer", "-t1", "-g", 10**15, script=NEVER.encode())
     assert (result.returncode, statistic(result.stdout.decode(), "Produced")) == (1, 0)
-    assert finished("dealer", "-t1", "-g", 10**8, script=b"action average 1").returncode == 0
+    result = finished("dealer", "-t1", "-g", 10**8, script=b"action average 1")
+    assert (result.returncode, result.stderr) == (0, b"")
 
 
 @posix_only
@@ -117,7 +118,8 @@ def test_memory_does_not_grow_with_the_deals(tmp_path, action, few, many):
     script.write_text(f"{(WORKLOADS / 'notrump_opening.dl').read_text()} action {action}")
     # A fresh parent, since a child's peak starts from that of the process that forked it.
     measure = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
 

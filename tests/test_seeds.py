@@ -17,7 +17,13 @@ SCRIPTS = {
     "cases": (ROOT / "bench/other_scripts/gambling_notrump.dl").read_text(),
 }
 # Within a release these must not change, on any machine.
-DIGESTS = {}
+DIGESTS = {
+    "plain": "188621cf8731f7fd",
+    "predeal": "b7f9cb8bfabe4eda",
+    "one seat": "6a7c52bbe6c22a35",
+    "four seats": "7e78bfe7499d1bc0",
+    "cases": "aaff59e8ad8ebbbc",
+}
 
 
 def output(redouble, name, *flags):
@@ -58,7 +64,9 @@ def test_statistics_are_of_the_very_deals_that_are_printed(redouble):
         return redouble("dealer", "-s3", "-v", "-p", 100_001, "--threads", 3, script=script).out
 
     spades = [len(deal[1][0]) for deal in one_line_deals(run("printoneline"))]
-    counts = [int(line.split()[1]) for line in run("frequency(spades(east), 0, 13)").splitlines()[1:]]
+    counts = [
+        int(line.split()[1]) for line in run("frequency(spades(east), 0, 13)").splitlines()[1:]
+    ]
     assert counts == [spades.count(length) for length in range(14)]
 
 

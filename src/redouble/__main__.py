@@ -1,5 +1,5 @@
 import sys
 
-from redouble.cli.main import main
+from redouble.cli.main import start
 
-sys.exit(main())
+sys.exit(start())

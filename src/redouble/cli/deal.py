@@ -181,10 +181,10 @@ def _print_statistics(script: Script, run: Run, out: TextIO) -> None:
 
 
 def _conclude(run: Run, request: Request, outputs: list[str]) -> int:
-    deals = "1 deal" if run.produced == 1 else f"{run.produced:,} deals"
+    deals, shuffles = _counted(run.produced, "deal"), _counted(run.generated, "shuffle")
     files = ", ".join(name for name in outputs if name != "-")
     written = f", written to {files}" if files and run.produced else ""
-    tell(f"{deals}, as from {run.generated:,} shuffles{written}.\nSeed: {request.seed}")
+    tell(f"{deals}, as from {shuffles}{written}.\nSeed: {request.seed}")
     if run.ending is Ending.EXHAUSTED and (request.produce or not run.produced):
         message = (
             f"the run ended at its limit of {request.generate:,} shuffles (see 'generate'). "
@@ -194,6 +194,10 @@ def _conclude(run: Run, request: Request, outputs: list[str]) -> int:
             raise RedoubleError(f"no deal matched: {message}")
         tell(f"warning: fewer deals than the {request.produce:,} wanted: {message}")
     return verdict(run)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _can_show(out: TextIO, text: str) -> bool:

@@ -1,5 +1,6 @@
 """The `redouble` command. It imports a subcommand only to run it, to start quickly."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -22,11 +23,20 @@ _USAGE = "\n".join(
 )
 
 
-def main(arguments: list[str] | None = None) -> int:
+def start() -> int:
+    """The entry point: settings that are ours to make only because the process is ours."""
     # Planning multiplies only small matrices, and idle BLAS threads would spin on our cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting during imports, and again on exit, is a tenth of a short run.
+    gc.set_threshold(100_000)
+    status = main(sys.argv[1:])
+    gc.freeze()
+    return status
+
+
+def main(arguments: list[str]) -> int:
     try:
-        status = _dispatch(sys.argv[1:] if arguments is None else arguments)
+        status = _dispatch(arguments)
         sys.stdout.flush()
     except RedoubleError as error:
         return _fail(error.report(), BAD_INPUT if isinstance(error, InputError) else FAILED)

@@ -24,6 +24,7 @@ DEFAULT_EFFORT = 200_000_000
 _PIECE_SIZE = 1024
 _SLOW_DEAL_NS = 2000
 _LARGE_TALLY = 50_000
+_ENDLESS = 2**62
 
 
 class Ending(Enum):
@@ -40,10 +41,17 @@ class DivisionByZeroError(IllegalError):
         self.origin, self.hands = origin, hands
 
 
+class _Measured(NamedTuple):
+    """What the statistics need of some deals."""
+
+    size: int
+    last_serial: int
+    tally: NDArray[np.int64]
+
+
 class _Found(NamedTuple):
-    batch: Batch
-    end: int
-    tally: NDArray[np.int64] | None
+    job: Job
+    deals: Batch | _Measured
     fault: DivisionByZeroError | None
 
 
@@ -69,6 +77,8 @@ class Run:
         fault = Folder().fold(faults.expression)
         self._fault_finder = None if is_always(fault, False) else Machine([fault])
         self._in_pieces = on_deals is not None or statistics.deal_ns > _SLOW_DEAL_NS
+        # Large tables would pile up in the queue of results.
+        self._measure_in_workers = not self._in_pieces and statistics.tally_size <= _LARGE_TALLY
 
     @property
     def generated(self) -> int:
@@ -95,7 +105,7 @@ class Run:
                     return
                 if found.fault:
                     raise found.fault
-                self.tries = found.end
+                self.tries = found.job.end
                 if self.source.try_limit is None and self.tries >= self._effort * (
                     self.produced + 1
                 ):
@@ -115,27 +125,37 @@ class Run:
                     batch[:first],
                     DivisionByZeroError(origin, batch.hands[first].tolist()),
                 )
-        # Large tables would pile up in the queue of results.
-        measure_here = not self._in_pieces and self.statistics.tally_size <= _LARGE_TALLY
-        return _Found(
-            batch, job.end, self.statistics.measure(batch) if measure_here else None, fault
-        )
+        # Deals that nobody will see are dropped here, where their memory is at once reused.
+        if self._measure_in_workers and len(batch) and not fault:
+            return _Found(job, self._measured(batch), None)
+        return _Found(job, batch, fault)
+
+    def _measured(self, batch: Batch) -> _Measured:
+        return _Measured(len(batch), int(batch.serials[-1]), self.statistics.measure(batch))
 
     def _take(self, found: _Found) -> Iterator[None]:
-        batch = found.batch
-        if self.produce is not None:
-            batch = batch[: min(self.produce - self.produced, len(batch))]
-        size = _PIECE_SIZE if self._in_pieces else max(len(batch), 1)
-        for start in range(0, len(batch), size):
+        deals = found.deals
+        room = _ENDLESS if self.produce is None else min(self.produce - self.produced, _ENDLESS)
+        if isinstance(deals, _Measured):
+            if deals.size <= room:
+                self._count(deals)
+                return
+            # Only the run's last block is needed in part, and it comes out the same again.
+            deals = found.job.find()
+        deals = deals[:room]
+        size = _PIECE_SIZE if self._in_pieces else max(len(deals), 1)
+        for start in range(0, len(deals), size):
             if self.ending:
                 return
-            piece = batch[start : start + size]
-            tally = found.tally if len(piece) == len(found.batch) else None
-            self.statistics.add(self.statistics.measure(piece) if tally is None else tally)
+            piece = deals[start : start + size]
             if self._on_deals:
                 self._on_deals(piece)
-            self.produced += len(piece)
-            self.tries = int(piece.serials[-1]) + 1
-            if self.produced == self.produce:
-                self.ending = Ending.PRODUCED
+            self._count(self._measured(piece))
             yield
+
+    def _count(self, deals: _Measured) -> None:
+        self.statistics.add(deals.tally)
+        self.produced += deals.size
+        self.tries = deals.last_serial + 1
+        if self.produced == self.produce:
+            self.ending = Ending.PRODUCED
