@@ -163,6 +163,9 @@ def test_every_action_on_many_deals(on_dealers_deals, action):
         ("action printoneline", ("-g", 4, "-3")),
         ("0 condition 1 action printoneline\n(hcp(north))", ("-p", 1)),
         ("action printoneline\nhcp(north) >= 0", ("-p", 1)),
+        ("action printoneline(7)\n-1 * hcp(north) < 1", ("-p", 1)),
+        ("action printes(7)\n-1 * hcp(north) < 1", ("-p", 1)),
+        ("altcount 10 3 2 1 action printes(pt8(north))", ("-p", 1)),
         ("N = 1 X = 2 CD = 3 HH = 4 x4 = 5 action printes(N + X + CD + HH + x4)", ("-p", 1)),
         (
             "seed = 1 title = 2 opener = 3 ltc = 4 par = 5 dds = 6 deal = 7 trix = 8 opc = 9 "

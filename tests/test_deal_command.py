@@ -90,12 +90,20 @@ def test_pbn_on_standard_output_stands_alone(redouble):
 
 
 @pytest.mark.parametrize(
-    "script", ["hcp(north) > 37", "action average 1 / hcp(north)", "generate 1 hcp(north) > 35"]
+    "script",
+    [
+        "hcp(north) > 37",
+        "action average 1 / hcp(north)",
+        "generate 1 hcp(north) > 35",
+        "rnd(1000) == 1",
+    ],
 )
 def test_a_failed_run_leaves_the_old_file(redouble, tmp_path, script):
     path = tmp_path / "set.pbn"
     path.write_text("old")
-    assert redouble("deal", "-e", f"produce 99999 {script}", "-o", path).status != 0
+    assert (
+        redouble("deal", "-e", f"produce 99999 {script}", "--effort", 700, "-o", path).status != 0
+    )
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
@@ -116,6 +124,7 @@ def test_a_failed_run_leaves_the_old_file(redouble, tmp_path, script):
         ("dealer -x", "unrecognized"),
         ("dealer -g ten", "not a whole number"),
         ("dealer -2 missing.dl", "cannot read missing.dl"),
+        ("dealer -2 missing.dl -C .", "cannot read missing.dl"),
         ("dealer -l 0", "library.dat"),
         ("dealer -e", "predeal two whole hands"),
         ("dealer -e -3", "only one"),
@@ -175,6 +184,11 @@ def test_frequencies_are_bars(redouble):
         ["All", "1,000", "1,000"],
         [],
     ]
+
+
+def test_a_long_table_shows_only_the_values_that_occur(redouble):
+    out = redouble("deal", "-e", DEAL + "action frequency(hcp(north), 0, 999990)", "-n", 1).out
+    assert [line.split()[0] for line in out.strip().splitlines()] == ["hcp(north)", "13"]
 
 
 def test_explain_gives_the_plan_and_the_odds(redouble):

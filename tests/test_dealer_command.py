@@ -95,6 +95,7 @@ def test_csv_rows_go_to_their_file(redouble, tmp_path):
         result = redouble(
             "dealer", "-v", "-p1", "-C", name, script="action csvrpt(1, 2), printes(3)"
         )
+    assert redouble("dealer", "-C", f"w:{path}", script="hcp(north) > 37").status == 2
     assert (result.out, path.read_text()) == ("3", " 1,2\n 1,2\n")
 
 

@@ -119,6 +119,7 @@ def test_a_one_suiter_class_takes_in_ten_card_suits(redouble, shape):
         ("action printes(hcp(north)) pointcount 6 4 2 1", "18"),
         ("pointcount 4.5 3 action printes(hcp(north))", "903"),
         ("altcount 0 1 1 action printes(pt0(north), tens(north), hcp(north))", "3313"),
+        ("altcount 11 1 action printes(c13(north))", "2"),
         ("altcount 6 9 action printes(top3(north), loser(north))", "188"),
         ("ltc = ltc(north) opener = 2 opener west action printes(ltc + opener)", "852"),
         (
@@ -177,7 +178,6 @@ def test_parameters(printed, flags):
         "north S2A H3",
         "NORTH sa2, h3",
         "north ♠A2, ♥3",
-        "north A2.3..",
         "north SA predeal north S2, H3",
     ],
 )

@@ -55,7 +55,10 @@ def test_an_error_shows_file_line_column_and_mend(redouble, tmp_path):
         ("predeal north S3xx", "1:15", "too few small cards"),
         ("predeal spades(north) > 3", "1:23", "exact length"),
         ("pointcount " + "1 " * 14, "1:38", "13 ranks"),
-        ("altcount 10 1", "1:10", "from 0 to 9"),
+        ("altcount 12 1", "1:10", "from 0 to 11"),
+        ("predeal north AKQ2.J932.-.Q765", "1:15", "12 cards"),
+        ('title "open\naction average "a" 1', "1:7", "never closed"),
+        ("action export(NS)", "1:8", "printrpt"),
         ("score(nv, x8N, 3)", "1:11", "not a contract"),
         ("action frequency(hcp(north), 9, 2)", "1:33", "highest value"),
         ("action frequency(hcp(north))", "1:28", "lowest, highest"),
@@ -85,6 +88,9 @@ def test_errors(redouble, script, place, words):
         ("altcount 0 1", "Dealer differs, and sets hcp"),
         ("not hcp(north) < 10", "not (...)"),
         ("hcp(north) < 12.5", "1250"),
+        ("hcp(north) + hcp(south) < 24.5", "2450"),
+        ("shape(north, any 55xx + 64xx)", "'any 64xx'"),
+        ("hcp(north) == 15 or 16", "hcp(north) == 15 or hcp(north) == 16"),
         ("4294967297", "wraps round to 1"),
     ],
 )
@@ -160,6 +166,12 @@ def test_large_scripts_within_the_limits_run(redouble, script):
         "dealer", "-s1", "-p5", script=f'{script} action average "strong" hcp(north) > 20'
     )
     assert statistic(result.out, "strong") == 1
+
+
+def test_a_clash_is_found_among_thousands_of_tests(redouble):
+    filler = "".join(f"hcp(north) * hcp(east) + {n} * clubs(west) >= 0 and " for n in range(3000))
+    result = redouble("dealer", script=filler + "spades(north) > 7 and spades(south) > 7")
+    assert "impossible" in result.err
 
 
 def test_the_manual_states_the_limits():

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import signal
 import subprocess
 import time
@@ -93,6 +94,30 @@ def test_a_terminal_gets_a_progress_bar_with_the_time_left():
     os.close(screen)
     os.close(terminal)
     assert b"%" in shown
+
+
+@posix_only
+def test_a_closed_standard_output_is_no_obstacle(tmp_path):
+    command = shlex.join([*COMMAND, "deal", "-e", "1", "-o", str(tmp_path / "set.pbn")])
+    subprocess.run(f"{command} >&- 2>&-", shell=True, check=True)
+    assert (tmp_path / "set.pbn").read_text().count("[Deal ") == 40
+
+
+@posix_only
+def test_termination_leaves_no_draft_behind(tmp_path):
+    with started("deal", "-e", "1", "-n", 10**10, "-o", tmp_path / "set.pbn") as process:
+        wait_until(lambda: any(each.stat().st_size for each in tmp_path.iterdir()))
+        process.terminate()
+    assert list(tmp_path.iterdir()) == []
+
+
+@posix_only
+def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "set.pbn")
+    with started("deal", "-e", "1", "-o", pipe) as process:
+        assert pipe.read_text().count("[Deal ") == 40
+        process.communicate()
+    assert pipe.is_fifo()
 
 
 def test_a_console_without_suit_symbols_gets_letters():

@@ -18,11 +18,11 @@ SCRIPTS = {
 }
 # Within a release these must not change, on any machine.
 DIGESTS = {
-    "plain": "188621cf8731f7fd",
-    "predeal": "b7f9cb8bfabe4eda",
-    "one seat": "6a7c52bbe6c22a35",
-    "four seats": "7e78bfe7499d1bc0",
-    "cases": "aaff59e8ad8ebbbc",
+    "plain": "8a58637c938a0cec",
+    "predeal": "7c774592ae124ad8",
+    "one seat": "95a0e64a5b2bb898",
+    "four seats": "ecc941aa4f123aed",
+    "cases": "9e5a2e2610cf6463",
 }
 
 
@@ -56,6 +56,12 @@ def test_the_actions_and_a_small_count_do_not_change_the_deals(redouble):
         return one_line_deals(redouble("dealer", "-s3", "-p", count, script=script).out)
 
     assert deals(8, "printoneline") == deals(32, "average rnd(9), printoneline")[:8]
+
+
+def test_rnd_in_an_action_does_not_change_the_deals(redouble):
+    scripts = [f"action printoneline({value}) condition rnd(9) == 1" for value in ("1", "rnd(5)")]
+    plain, with_rnd = (one_line_deals(redouble("dealer", "-s1", script=s).out) for s in scripts)
+    assert plain == with_rnd
 
 
 def test_statistics_are_of_the_very_deals_that_are_printed(redouble):

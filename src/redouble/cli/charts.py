@@ -3,10 +3,14 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from redouble.simulation.estimates import mean_interval, proportion_interval
 from redouble.simulation.statistics import Axis, Frequency, Moments
 
 _BAR_WIDTH = 40
+_LONG_AXIS = 60
 
 
 def averages(rows: Sequence[tuple[str, Moments]], count: int) -> str:
@@ -31,40 +35,42 @@ def _estimate(moments: Moments, count: int) -> tuple[str, str]:
     return f"{mean:.{places}f}", f"{low:.{places}f} to {high:.{places}f}"
 
 
-def frequency(label: str, table: Frequency, counts: Sequence[Sequence[int]], block: str) -> str:
-    """`counts` has a row for each bucket of the first axis."""
-    total = sum(map(sum, counts))
-    rows = _shown(table.axes[0], [sum(row) for row in counts])
-    longest = max(sum(row) for row in counts)
+def frequency(label: str, table: Frequency, counts: NDArray[np.int64], block: str) -> str:
+    """`counts` has an array axis for each of the table's."""
+    sums = counts.reshape(len(counts), -1).sum(axis=1)
+    total, longest = int(sums.sum()), int(sums.max())
+    rows = _shown(table.axes[0], sums)
 
-    def summary(count: int) -> list[str]:
+    def summary(row: int) -> list[str]:
+        count = int(sums[row])
         bar = block * math.ceil(_BAR_WIDTH * count / longest - 0.5)
         return [f"{count:,}", f"{100 * count / total:.2f} %", bar]
 
-    if len(table.axes) == 1:
-        cells = [[name, *summary(counts[row][0])] for row, name in rows.items()]
-        return f"{label}\n{_table(cells, '>>><')}"
-    sums = [sum(column) for column in zip(*counts, strict=True)]
-    columns = _shown(table.axes[1], sums)
+    if counts.ndim == 1:
+        return f"{label}\n{_table([[name, *summary(row)] for row, name in rows.items()], '>>><')}"
+    column_sums = counts.sum(axis=0)
+    columns = _shown(table.axes[1], column_sums)
     cells = [["", *columns.values(), "All", "", ""]]
     for row, name in rows.items():
-        cells.append([name, *(f"{counts[row][c]:,}" for c in columns), *summary(sum(counts[row]))])
-    cells.append(["All", *(f"{sums[c]:,}" for c in columns), f"{total:,}", "", ""])
+        cells.append([name, *(f"{counts[row, c]:,}" for c in columns), *summary(row)])
+    cells.append(["All", *(f"{column_sums[c]:,}" for c in columns), f"{total:,}", "", ""])
     return f"{label}\n{_table(cells, '>' * (len(columns) + 3) + '<')}"
 
 
-def _shown(axis: Axis, counts: Sequence[int]) -> dict[int, str]:
-    """Names by bucket. The two outer buckets are left out when empty."""
-    names = [
-        f"< {axis.low}",
-        *(
-            f"{start}" if axis.width == 1 else f"{start} to {start + axis.width - 1}"
-            for start in axis.starts
-        ),
-        f"> {axis.low + len(axis.starts) * axis.width - 1}",
-    ]
-    outer = (0, len(names) - 1)
-    return {place: name for place, name in enumerate(names) if counts[place] or place not in outer}
+def _shown(axis: Axis, counts: NDArray[np.int64]) -> dict[int, str]:
+    """Names by bucket. Empty ones are left out at the two ends, and all along a long axis."""
+    shown = counts > 0
+    shown[1:-1] |= axis.size <= _LONG_AXIS
+    return {bucket: _bucket_name(axis, bucket) for bucket in np.flatnonzero(shown).tolist()}
+
+
+def _bucket_name(axis: Axis, bucket: int) -> str:
+    start = axis.low + (bucket - 1) * axis.width
+    if bucket == 0:
+        return f"< {axis.low}"
+    if bucket == axis.size - 1:
+        return f"> {start - 1}"
+    return f"{start}" if axis.width == 1 else f"{start} to {start + axis.width - 1}"
 
 
 def _table(rows: list[list[str]], alignments: str) -> str:

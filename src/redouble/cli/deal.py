@@ -17,21 +17,20 @@ from redouble.cli.scripts import Options, tell, whole_number
 from redouble.cli.watching import clear_of, verdict, watch
 from redouble.conditions.expressions import Expression
 from redouble.dealing.batches import Batch
-from redouble.dealing.seeds import fresh_seed
 from redouble.formats import pbn
 from redouble.formats.diagrams import diagrams
 from redouble.formats.text import decode
 from redouble.formats.whole_file import whole_file
 from redouble.languages.dealer.printing import Printer, event_name
 from redouble.languages.dealer.running import Request, limits, locating_faults, start_run
-from redouble.languages.dealer.script import Layout, Print, Script
+from redouble.languages.dealer.script import Layout, Script
 from redouble.simulation.runs import Ending, Run
 from redouble.simulation.statistics import Average, Frequency
 
 _FANCY = SUIT_SYMBOLS + "█"
 
 
-class _NothingProducedError(Exception):
+class _FailedRunError(Exception):
     """Leaves the output files as they were."""
 
 
@@ -86,7 +85,9 @@ def main(arguments: list[str]) -> int:
     else:
         name, decoded = scripts.read_script(options.script)
     script = scripts.parse(name, decoded.text, dict(options.param))
-    seed = next(s for s in (options.seed, script.seed, fresh_seed()) if s is not None)
+    if not decoded.text.strip():
+        tell("warning: the script is empty, so every deal matches")
+    seed = scripts.choose_seed(options.seed, script)
     if options.count:
         produce, generate = options.count, None
     else:
@@ -108,13 +109,12 @@ def _deal(script: Script, request: Request, options: Namespace, out: TextIO) -> 
     marks = SUIT_SYMBOLS if _can_show(out, _FANCY) else "SHDC"
     renderers = {Layout.ALL: lambda hands, board: diagrams(hands, board, script.numbering, marks)}
     # A file takes the place of the diagrams.
-    prints = [a for a in script.actions if isinstance(a, Print)]
-    prints = [a for a in prints if not (options.outputs and a.layout is Layout.ALL)]
+    prints = script.print_actions(without=Layout.ALL if options.outputs else None)
     event = event_name(options.script, request.seed)
     meter = Bar() if sys.stderr.isatty() else Meter()
 
     with ExitStack() as stack:
-        stack.enter_context(suppress(_NothingProducedError))
+        stack.enter_context(suppress(_FailedRunError))
         files = [stack.enter_context(_opened(name)) for name in dict.fromkeys(options.outputs)]
         printer = stack.enter_context(Printer(script, prints, out, event, renderers=renderers))
         show = clear_of(meter, printer.print_deals)
@@ -133,12 +133,16 @@ def _deal(script: Script, request: Request, options: Namespace, out: TextIO) -> 
             print(f"{script.title}\n", file=out)
         with locating_faults(script):
             watch(run, options.threads, meter)
-        if not run.produced:
-            raise _NothingProducedError
         for action in prints:
-            if action.layout is Layout.BY_SEAT:
+            if action.layout is Layout.BY_SEAT and run.produced:
                 printer.print_by_seat(action)
+        if _has_failed(run):
+            raise _FailedRunError
     return run
+
+
+def _has_failed(run: Run) -> bool:
+    return not run.produced or run.ending is Ending.GAVE_UP
 
 
 def _write_pbn(files: list[TextIO], script: Script, seed: int, batch: Batch, before: int) -> None:
@@ -174,16 +178,15 @@ def _print_statistics(script: Script, run: Run, out: TextIO) -> None:
         print(charts.averages(rows, run.produced), file=out)
     for table in script.measures:
         if isinstance(table, Frequency):
-            counts = run.statistics.counts(table).reshape(table.axes[0].size, -1).tolist()
             name = label(table, *(axis.value for axis in table.axes))
             block = "█" if _can_show(out, _FANCY) else "#"
-            print(charts.frequency(name, table, counts, block), file=out)
+            print(charts.frequency(name, table, run.statistics.counts(table), block), file=out)
 
 
 def _conclude(run: Run, request: Request, outputs: list[str]) -> int:
     deals, shuffles = _counted(run.produced, "deal"), _counted(run.generated, "shuffle")
     files = ", ".join(name for name in outputs if name != "-")
-    written = f", written to {files}" if files and run.produced else ""
+    written = f", {'not ' if _has_failed(run) else ''}written to {files}" if files else ""
     tell(f"{deals}, as from {shuffles}{written}.\nSeed: {request.seed}")
     if run.ending is Ending.EXHAUSTED and (request.produce or not run.produced):
         message = (

@@ -6,6 +6,7 @@ import sys
 import time
 from argparse import SUPPRESS, Namespace
 from contextlib import ExitStack
+from itertools import pairwise
 from pathlib import Path
 from typing import TextIO
 
@@ -15,7 +16,6 @@ from redouble.cli import scripts
 from redouble.cli.progress import DealerMeter, Meter
 from redouble.cli.scripts import Options, tell, whole_number
 from redouble.cli.watching import clear_of, verdict, watch
-from redouble.dealing.seeds import fresh_seed
 from redouble.languages.dealer.printing import Printer, event_name
 from redouble.languages.dealer.reports import closing_lines, report
 from redouble.languages.dealer.running import SWAPS, Request, limits, locating_faults, start_run
@@ -23,6 +23,7 @@ from redouble.languages.dealer.script import Layout, Print, Script
 from redouble.simulation.runs import Ending, Run
 
 _LIBRARY_FOLDERS = (".", "..", "../..")
+_WITH_VALUE = ("-g", "-p", "-s", "-t", "-l", "-C", "--threads", "--effort", "--param")
 _SWAP_FLAGS = {
     0: "no swapping (the default)",
     2: "follow each shuffle with East and West swapped",
@@ -85,7 +86,9 @@ def _spelt_out(arguments: list[str]) -> list[str]:
     """Rewrites `-s -5` and DealerV2's `-1 TEXT`. Dealer's own -0, -2 and -3 take no text, so what
     follows one of those counts as text only if it cannot be the script."""
     has_parameters = any(re.fullmatch("-[14-9]", word) for word in arguments)
-    has_script = any(map(_is_file, arguments))
+    has_script = any(
+        _is_file(word) and before not in _WITH_VALUE for before, word in pairwise(["", *arguments])
+    )
     words, spelt = list(reversed(arguments)), []
     while words:
         word = words.pop()
@@ -121,8 +124,7 @@ def main(arguments: list[str]) -> int:
         errors = "surrogateescape" if encoding == "utf-8" else "replace"
         sys.stdout.reconfigure(encoding=encoding, errors=errors)
 
-    prints = [action for action in script.actions if isinstance(action, Print)]
-    prints = [action for action in prints if not (options.q % 2 and action.layout is Layout.PBN)]
+    prints = script.print_actions(without=Layout.PBN if options.q % 2 else None)
     run = _deal(script, request, prints, options, started)
 
     # In Dealer, each board that printpbn prints has the effect of another -v.
@@ -137,7 +139,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _request(script: Script, options: Namespace) -> Request:
-    seed = next(s for s in (options.seed, script.seed, fresh_seed()) if s is not None)
+    seed = scripts.choose_seed(options.seed, script)
     if options.every_layout:
         # As in Dealer, the script's own limits do not cut the list short.
         produce, generate = options.produce or None, options.generate or None
@@ -176,6 +178,8 @@ def _deal(
         printer = stack.enter_context(Printer(script, prints, sys.stdout, event, csv_out=csv_out))
         run = start_run(script, request, clear_of(meter, printer.print_deals) if prints else None)
         scripts.show_warnings(script)
+        if csv_out and options.csv.startswith("w:") and csv_out.seekable() and csv_out.tell():
+            csv_out.truncate(0)
         if options.explain:
             from redouble.cli.explain import explanation
 
@@ -195,7 +199,7 @@ def _deal(
 def _csv_file(name: str) -> TextIO:
     path = Path(name.removeprefix("w:"))
     try:
-        return path.open("w" if name.startswith("w:") else "a", encoding="utf-8", errors="replace")
+        return path.open("a", encoding="utf-8", errors="replace")
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 

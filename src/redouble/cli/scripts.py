@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from redouble.bridge.errors import InputError
+from redouble.dealing.seeds import fresh_seed
 from redouble.formats.text import Decoded, decode
 from redouble.languages.dealer.limits import MAX_DIGITS, MAX_SCRIPT_BYTES
 from redouble.languages.dealer.parser import parse_script, too_long
@@ -96,7 +97,14 @@ def read_script(path: str | None) -> tuple[str, Decoded]:
 def parse(name: str, text: str, parameters: Mapping[str, str]) -> Script:
     script = parse_script(Source(name, text), parameters)
     show_warnings(script)
+    for digit, value in parameters.items():
+        if f"${digit}" not in text:
+            tell(f"warning: the script has no ${digit}, so its value '{value}' is not used")
     return script
+
+
+def choose_seed(given: int | None, script: Script) -> int:
+    return next(seed for seed in (given, script.seed, fresh_seed()) if seed is not None)
 
 
 def show_warnings(script: Script) -> None:

@@ -12,10 +12,10 @@ from redouble.dealing.batches import Batch
 from redouble.dealing.machine import Machine, code_path, cost_ns
 from redouble.dealing.seeds import stream
 from redouble.dealing.superset import Superset
+from redouble.dealing.survey import MAX_NODES, terms_in
 
 _SAMPLE_SIZE = 512
 _MAX_STAGES = 8
-_MAX_NODES_TO_ORDER = 2000
 _SEAT_NS = 9.0
 _STAGE_NS = 1.5
 # A trial ends at so many matches, or after so much work.
@@ -90,6 +90,7 @@ class Case:
         self.try_ns = 2 + (superset.stack.draw_ns if superset.stack else 0)
         checks = [test for test in dict.fromkeys([*tests, *guards]) if not is_always(test, True)]
         self.node_count = len(walk(checks))
+        self.table_count = len({id(term.table) for term in terms_in(checks)})
         self.recipe = self._ordered_recipe(checks)
         tries = _SAMPLE_SIZE
         while (matches := len(_trial(self.recipe, tries))) < _TRIAL_MATCHES:
@@ -106,7 +107,7 @@ class Case:
     def _ordered_recipe(self, checks: list[Expression]) -> _native.Recipe:
         steps = _Steps(self.superset)
         alive = np.ones(_SAMPLE_SIZE, dtype=np.bool_)
-        if checks and self.node_count <= _MAX_NODES_TO_ORDER:
+        if checks and self.node_count <= MAX_NODES:
             passed = Machine(checks).values(trial_deals(self.superset)) != 0
             rates = np.count_nonzero(passed, axis=1) / _SAMPLE_SIZE
             self.pass_rates = dict(zip(checks, rates.tolist(), strict=True))

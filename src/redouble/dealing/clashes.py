@@ -16,7 +16,7 @@ class Clash(NamedTuple):
 
 def find_clash(parts: Sequence[Expression], predeal: Predeal) -> Clash:
     """Parts that are still provably impossible together: as few as a short search can find."""
-    allowance = Allowance(2e9)
+    allowance = Allowance(1e9)
     kept = list(parts)
     step = len(kept)
     while step:

@@ -18,7 +18,7 @@ from redouble.dealing.focus import Focus, FocusFinder
 from redouble.dealing.plans import Plan
 from redouble.dealing.stacking import stack, stacking_ns
 from redouble.dealing.superset import Superset
-from redouble.dealing.survey import ImpossibleError, Survey
+from redouble.dealing.survey import MAX_NODES, ImpossibleError, Survey
 from redouble.dealing.totals import Totals
 
 # Smaller sets share one plan, so asking for more deals with a seed keeps the first ones.
@@ -193,7 +193,7 @@ class _Planner:
         self, superset: Superset, tests: Sequence[Expression], guards: Sequence[Expression]
     ) -> Case:
         case = Case(superset, tests, guards)
-        self._allowance.ns -= 2e6 + 20e3 * case.node_count
+        self._allowance.ns -= 2e6 + 40e3 * case.node_count + 700e3 * case.table_count
         return case
 
     def _pays(self, planning_ns: float, case: Case) -> bool:
@@ -211,7 +211,9 @@ class _Planner:
 
 
 def _survey_ns(case: Case) -> float:
-    return 4e6 + 80e3 * min(case.node_count, 2000)
+    return (
+        4e6 + 80e3 * min(case.node_count, MAX_NODES) + 700e3 * min(case.table_count, MAX_NODES // 4)
+    )
 
 
 def _matches_in(cases: list[Case]) -> float:

@@ -1,7 +1,7 @@
 """What a condition demands of each seat's holdings and shape, found without dealing."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, count
 from typing import TypeAlias
 
 import numpy as np
@@ -22,7 +22,7 @@ Leaf: TypeAlias = Total | ShapeValue
 KnownShapes: TypeAlias = Mapping[int, Values]
 
 # Tests past this many nodes are left for the sampler to apply.
-_MAX_NODES = 2000
+MAX_NODES = 2000
 _BY_LENGTH = np.argsort(LENGTHS, kind="stable")
 _LENGTH_STARTS = np.searchsorted(LENGTHS[_BY_LENGTH], np.arange(14))
 _ALL_SHAPES = np.arange(len(SHAPES))
@@ -208,15 +208,20 @@ def _only_suit(test: Expression) -> int | None:
 
 
 def _affordable(tests: Sequence[Expression]) -> list[Expression]:
-    """The tests, less those that would make the analysis slow."""
+    """The tests, less the largest if there are so many nodes that the analysis would be slow."""
+    if len(walk(tests)) <= MAX_NODES:
+        return list(tests)
     kept: list[Expression] = []
     seen: set[Expression] = set()
-    skipped = 0
-    for test in tests:
-        new = walk([test], lambda node: node not in seen)
-        if len(seen) + len(new) <= _MAX_NODES:
-            seen.update(new)
-            kept.append(test)
-        elif (skipped := skipped + len(new)) > 100 * _MAX_NODES:
+    for test in sorted(tests, key=lambda test: len(_first_nodes(test, 50, set()))):
+        new = _first_nodes(test, MAX_NODES + 1 - len(seen), seen)
+        if len(seen) + len(new) > MAX_NODES:
             break
+        seen.update(new)
+        kept.append(test)
     return kept
+
+
+def _first_nodes(root: Expression, limit: int, known: set[Expression]) -> list[Expression]:
+    counter = count()
+    return walk([root], lambda node: node not in known and next(counter) < limit)

@@ -6,6 +6,7 @@ from redouble.bridge.boards import Numbering
 from redouble.bridge.cards import Seat
 from redouble.formats.holding_text import HAND, Hands, filled, holdings, spellings
 
+ABREAST = 4
 _COLUMN = 20
 _PBN_BOARD = """[Board "%d"]
 [West "-"]
@@ -49,14 +50,17 @@ def partnership(hands: Hands, first_board: int, left: Seat, right: Seat) -> list
     return [f"{board:4}. {names}\n{text}" for board, text in enumerate(texts, first_board)]
 
 
-def one_seat(hands: Hands, first_board: int) -> str:
-    """One text for a flat array of hands, four abreast."""
-    text = []
-    for start in range(0, len(hands), 4):
-        row = hands[None, start : start + 4]
-        boards = range(first_board + start, first_board + start + row.shape[1])
-        text += [*(f"{board:4}.{'':15}" for board in boards), "\n", *side_by_side(row)]
-    return "".join(text)
+def one_seat(rows: Hands, first_board: int) -> str:
+    """One text for one seat's hands, which are by row and column."""
+    if not rows.size:
+        return ""
+    width = rows.shape[1]
+    heading = ("%4d." + " " * 15) * width + "\n"
+    starts = range(first_board, first_board + rows.size, width)
+    return "".join(
+        heading % tuple(range(start, start + width)) + text
+        for start, text in zip(starts, side_by_side(rows), strict=True)
+    )
 
 
 def pbn(hands: Hands, first_board: int, numbering: Numbering, opening_tags: str) -> list[str]:

@@ -18,6 +18,11 @@ def whole_file(path: Path, newline: str) -> Iterator[TextIO]:
         raise InputError(f"cannot write {path}: it is a folder")
     if target.exists() and not os.access(target, os.W_OK):
         raise InputError(f"cannot write {path}: it is read-only")
+    if target.exists() and not target.is_file():
+        # A pipe or a device cannot be replaced.
+        with target.open("w", encoding="utf-8", errors="replace", newline=newline) as file:
+            yield file
+        return
     draft = target.with_name(f".redouble-{os.urandom(6).hex()}.part")
     try:
         file = draft.open("x", encoding="utf-8", errors="replace", newline=newline)

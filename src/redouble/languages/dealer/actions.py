@@ -56,8 +56,8 @@ class ActionParser:
             )
         if name in ("printns", "printside"):
             return Print(Layout.SIDE, seats=self._side(name))
-        if name == "evalcontract":
-            raise reader.source.error(token.span, f"'{token.text}' {vocabulary.NEEDS_SOLVER}")
+        if name in vocabulary.REFUSED:
+            raise reader.source.error(token.span, f"'{token.text}' {vocabulary.REFUSED[name]}")
         label = reader.take().text if reader.peek().kind == "string" else None
         if name == "average":
             return Average(label, self._expressions.parse())
@@ -72,14 +72,28 @@ class ActionParser:
     def _optional_value(self) -> tuple[Item, ...]:
         """What starts on a later line is the condition, unless Dealer would print it."""
         reader = self._reader
-        bracketed = reader.key() == "(" and reader.after_brackets() not in PRECEDENCE
-        if bracketed or (reader.on_same_line() and self._expressions.at_start()):
+        if self._ends_at_bracket():
+            opening = reader.take()
+            value = self._expressions.parse()
+            reader.close(opening)
+            return (value,)
+        if reader.on_same_line() and self._expressions.at_start():
             return (self._expressions.parse(),)
         return ()
 
+    def _ends_at_bracket(self) -> bool:
+        """Whether a bracket opens here that holds all of the action's arguments."""
+        reader = self._reader
+        if reader.key() != "(":
+            return False
+        after = reader.past_brackets()
+        # As in Dealer, a negative number on a new line starts the condition.
+        starts_condition = reader.key(after) == "-" and not reader.on_same_line(after)
+        return starts_condition or reader.key(after) not in PRECEDENCE
+
     def _text_items(self) -> tuple[Item, ...]:
         reader = self._reader
-        if reader.key() == "(" and reader.after_brackets() not in PRECEDENCE:
+        if self._ends_at_bracket():
             items = reader.bracketed_list(self._text_item)
             if reader.key() != "," or reader.peek(1).kind != "string":
                 return tuple(items)

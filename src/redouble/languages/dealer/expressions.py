@@ -61,7 +61,7 @@ class ExpressionParser:
         self.definitions: dict[str, Expression] = {}
         self.spans: dict[Expression, Span] = {}
         self._counts = counts
-        self._streams = count()
+        self._streams = count(-1, -1)
         self._terms, self._depth = reader.token_count, 0
 
     def at_start(self) -> bool:
@@ -71,6 +71,13 @@ class ExpressionParser:
             is_keyword = reader.key() in (*vocabulary.STATEMENTS, *vocabulary.ACTIONS)
             return not is_keyword and not reader.at_definition()
         return reader.at_number() or reader.key() in ("(", "-", "not")
+
+    def parse_condition(self) -> Expression:
+        """Its `rnd` streams are numbered apart, so that no action can change the deals."""
+        others, self._streams = self._streams, count()
+        condition = self.parse()
+        self._streams = others
+        return condition
 
     def parse(self) -> Expression:
         reader = self.reader
@@ -148,11 +155,8 @@ class ExpressionParser:
     def _call(self, name: str) -> Expression:
         reader = self.reader
         token = reader.take()
-        if name in ("trick", "dds", "par", "trix"):
-            raise reader.source.error(token.span, f"'{token.text}' {vocabulary.NEEDS_SOLVER}")
-        if name in ("opc", "usereval"):
-            message = f"'{token.text}' calls an outside program, which Redouble does not do"
-            raise reader.source.error(token.span, message)
+        if name in vocabulary.REFUSED:
+            raise reader.source.error(token.span, f"'{token.text}' {vocabulary.REFUSED[name]}")
         if name == "shape" and reader.peek().kind == "braces":
             with reader.blaming(braces := reader.take()):
                 self._count_terms(len(braces.text), braces.span)

@@ -86,15 +86,19 @@ def too_many_terms(source: Source, span: Span, hint: str = "") -> ScriptError:
 def scan(source: Source, text: str, blame: Span | None = None) -> Iterator[Token]:
     """Text that is not the source's own has the span `blame` throughout."""
     position = 0
+    long_string = None
     while position < len(text):
         match = _TOKEN.match(text, position)
         if match is None:
-            raise _stray(source, text[position], blame or Span(position, position + 1))
+            # With a quote missing, the slip is most likely where a string first ran past its line.
+            place = long_string if long_string and text[position] == '"' else position
+            raise _stray(source, text[position], blame or Span(place, place + 1))
         position, kind, word = match.end(), str(match.lastgroup), match[0]
         span = blame or Span(*match.span())
         if kind in ("number", "decimal") and len(word) > MAX_DIGITS:
             raise source.error(span, f"a number may have at most {MAX_DIGITS:,} digits")
         if kind == "string":
+            long_string = long_string or (match.start() if "\n" in word else None)
             yield Token(kind, "\n" if word == "\\n" else word[1:-1], span)
         elif kind == "word":
             yield Token(kind, word if word.isascii() else word.translate(_SUIT_LETTERS), span)

@@ -15,6 +15,8 @@ from redouble.languages.dealer.script import Print, Script
 from redouble.languages.dealer.source import ScriptError, Source, Span
 
 _MAX_GIVENS = 100
+# What each `altcount N` changes in Dealer itself.
+_COUNTS_IN_DEALER = ("hcp", "controls", *(f"pt{number}" for number in range(10)))
 
 
 def parse_script(source: Source, parameters: Mapping[str, str] | None = None) -> Script:
@@ -65,9 +67,8 @@ class _Parser:
         reader = self._reader
         counted = "hcp"
         if statement == "altcount":
-            counted = list(vocabulary.ALTERNATE_COUNTS)[
-                reader.number_within(0, 9, "the count's number")
-            ]
+            number = reader.number_within(0, len(_COUNTS_IN_DEALER) - 1, "the count's number")
+            counted = list(vocabulary.ALTERNATE_COUNTS)[number if number < 10 else number - 2]
         values: list[int] = []
         while reader.at_number():
             if len(values) == 13:
@@ -101,9 +102,10 @@ class _Parser:
             if len(script.predeal.givens) > _MAX_GIVENS:
                 raise self._source.error(token.span, "the predeal gives the same suits many times")
         elif name in ("pointcount", "altcount"):
-            counted, _ = self._count(name)
+            number = reader.peek()
+            self._count(name)
             if name == "altcount":
-                self._warn_of_altcount(list(vocabulary.ALTERNATE_COUNTS).index(counted), token)
+                self._warn_of_altcount(int(number.text) if number.kind == "number" else 0, token)
         elif name in ("dealer", "vulnerable", "startboard"):
             self._numbering(name)
         else:
@@ -166,7 +168,7 @@ class _Parser:
 
     def _condition(self) -> None:
         first = self._reader.peek()
-        self._script.condition = self._expressions.parse()
+        self._script.condition = self._expressions.parse_condition()
         if self._condition_span is not None:
             line = self._source.line_of(first.span.start)
             self._source.warn(
@@ -177,9 +179,15 @@ class _Parser:
         self._condition_span = self._reader.since(first)
 
     def _warn_of_altcount(self, number: int, token: Token) -> None:
-        in_dealer = ("hcp", "controls", *(f"pt{each}" for each in range(8)))[number]
-        self._source.warn(
-            self._reader.since(token),
-            f"this sets pt{number}, as the manual says; Dealer differs, and sets {in_dealer}",
-            f"If the script was tuned in Dealer, check that it reads this count as pt{number}.",
-        )
+        in_dealer = _COUNTS_IN_DEALER[number]
+        if number < 10:
+            message = (
+                f"this sets pt{number}, as the manual says; Dealer differs, and sets {in_dealer}"
+            )
+            hint = (
+                f"If the script was tuned in Dealer, check that it reads this count as pt{number}."
+            )
+        else:
+            message = f"this sets {in_dealer} as in Dealer, whose numbers are off by two"
+            hint = f"Redouble follows the manual from 0 to 9: write 'altcount {number - 2}'."
+        self._source.warn(self._reader.since(token), message, hint)

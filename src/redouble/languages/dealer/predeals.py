@@ -76,8 +76,8 @@ def _at_holding(reader: Reader, ahead: int) -> bool:
 def _with_hand(predeal: Predeal, seat: Seat, text: str) -> Predeal:
     holdings = text.replace("-", "").split(".")
     size = sum(len(holding.replace("10", "T")) for holding in holdings)
-    if size > HAND_SIZE:
-        raise IllegalError(f"this hand has {size} cards")
+    if size != HAND_SIZE:
+        raise IllegalError(f"this hand has {size} cards. Give part of a hand as in: SAK, H2")
     for suit, holding in zip(Suit, holdings, strict=True):
-        predeal = predeal.with_holding(seat, suit, holding, whole=size == HAND_SIZE)
+        predeal = predeal.with_holding(seat, suit, holding, whole=True)
     return predeal

@@ -4,9 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from itertools import chain
-from typing import IO, TextIO
-
-import numpy as np
+from typing import TextIO
 
 from redouble.bridge.cards import Seat
 from redouble.conditions.folding import Folder
@@ -19,8 +17,7 @@ from redouble.languages.dealer.script import Layout, Print, Script
 # Gives one text for each deal, from the hands and the first one's board number.
 Renderer = Callable[[Hands, int], list[str]]
 
-_DEALS_A_READ = 4096
-_DEAL_BYTES = 32
+_CHARACTERS_A_WRITE = 2_000_000
 
 
 def event_name(file_name: str | None, seed: int) -> str:
@@ -60,14 +57,26 @@ class Printer(ExitStack):
             ),
             **(renderers or {}),
         }
-        # `print(north)` waits for the end of the run; its deals wait on disk.
-        self._spool: IO[bytes] | None = None
-        if len(self._actions) < len(actions):
-            from tempfile import TemporaryFile
+        text_size = sum(len(i) for each in self._actions for i in each.items if isinstance(i, str))
+        self._deals_a_write = _CHARACTERS_A_WRITE // (text_size + 300 * len(actions) + 1) + 1
+        self._pages = None
+        if seats := {s for each in actions if each.layout is Layout.BY_SEAT for s in each.seats}:
+            from redouble.languages.dealer.seat_pages import SeatPages
 
-            self._spool = self.enter_context(TemporaryFile())  # noqa: SIM115
+            self._pages = SeatPages(seats, self._next_board, self)
 
     def print_deals(self, batch: Batch) -> None:
+        if self._pages:
+            self._pages.add(batch.hands)
+        for start in range(0, len(batch), self._deals_a_write):
+            self._write(batch[start : start + self._deals_a_write])
+
+    def print_by_seat(self, action: Print) -> None:
+        assert self._pages is not None
+        for seat in action.seats:
+            self._pages.write(seat, self._out)
+
+    def _write(self, batch: Batch) -> None:
         values = (list(map(str, row.tolist())) for row in self._machine.values(batch))
         columns: list[list[str]] = []
         csv_columns: list[list[str]] = []
@@ -77,21 +86,7 @@ class Printer(ExitStack):
         for out, texts in ((self._out, columns), (self._csv_out, csv_columns)):
             if out and texts:
                 out.write("".join(chain.from_iterable(zip(*texts, strict=True))))
-        if self._spool:
-            self._spool.write(batch.hands.tobytes())
         self._next_board += len(batch)
-
-    def print_by_seat(self, action: Print) -> None:
-        assert self._spool is not None
-        for seat in action.seats:
-            self._out.write(f"\n\n{seat.label} hands:\n\n\n\n")
-            self._spool.seek(0)
-            board = self._numbering.first_board
-            while data := self._spool.read(_DEALS_A_READ * _DEAL_BYTES):
-                hands = np.frombuffer(data, dtype=np.uint64)[seat::4]
-                self._out.write(dealer_layouts.one_seat(hands, board))
-                board += len(hands)
-            self._out.write("\f")
 
     def _columns(self, action: Print, hands: Hands, values: Iterator[list[str]]) -> list[list[str]]:
         """Pieces of text to be joined deal by deal."""

@@ -73,22 +73,21 @@ class Reader:
     def since(self, first: Token) -> Span:
         return Span(first.span.start, self.previous.span.end)
 
-    def on_same_line(self) -> bool:
-        """Whether the next token is on the line of the last one taken."""
-        between = self.previous.span.end, self.peek().span.start
-        return self.peek().kind != "end" and self.source.text.find("\n", *between) < 0
+    def on_same_line(self, ahead: int = 0) -> bool:
+        """Whether a token is on the line of the one before it."""
+        between = self.peek(ahead - 1).span.end, self.peek(ahead).span.start
+        return self.peek(ahead).kind != "end" and self.source.text.find("\n", *between) < 0
 
     def at_definition(self, ahead: int = 0) -> bool:
         return self.peek(ahead).kind == "word" and self.key(ahead + 1) == "="
 
-    def after_brackets(self) -> str:
-        """The key that follows the bracket which opens here."""
-        depth = 0
-        for ahead in range(len(self._keys) - self.position):
+    def past_brackets(self) -> int:
+        """How far ahead the token is that follows the bracket which opens here."""
+        depth = ahead = 0
+        while self.peek(ahead).kind != "end" and (depth or not ahead):
             depth += {"(": 1, ")": -1}.get(self.key(ahead), 0)
-            if depth == 0:
-                return self.key(ahead + 1)
-        return ""
+            ahead += 1
+        return ahead
 
     def unexpected(self, expected: str, hint: str = "") -> ScriptError:
         token, span = self.peek(), self.peek().span

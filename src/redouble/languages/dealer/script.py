@@ -71,6 +71,9 @@ class Script:
     def measures(self) -> list[Average | Frequency]:
         return [action for action in self.actions if not isinstance(action, Print)]
 
+    def print_actions(self, without: Layout | None) -> list[Print]:
+        return [a for a in self.actions if isinstance(a, Print) and a.layout is not without]
+
     def action_values(self) -> list[Expression]:
         """In the order that Dealer evaluates them."""
         values: list[Expression] = []

@@ -15,7 +15,7 @@ _HINT = "A shape is four lengths from spades to clubs, with x for any length: 53
 def parse_shape_list(reader: Reader) -> ShapeSet:
     """Adds and removes shapes from left to right."""
     shapes = np.zeros(len(SHAPES), dtype=np.bool_)
-    follows_any = False
+    after_any = ""
     while True:
         removing = reader.key() == "-"
         if reader.key() in ("+", "-", ","):
@@ -23,16 +23,15 @@ def parse_shape_list(reader: Reader) -> ShapeSet:
         if any_order := reader.peek().text.lower() == "any":
             reader.take()
         pattern = _pattern(reader)
-        # In descending order and with no x, it reads like the rest of the `any` list.
-        if follows_any and not (any_order or removing) and _is_descending(pattern):
+        if after_any and not (any_order or removing) and _reads_like(pattern, after_any):
             reader.source.warn(
                 reader.previous.span,
-                f"'any' covers only the shape after it, so this means exactly {pattern[0]} spades, "
-                f"{pattern[1]} hearts, {pattern[2]} diamonds and {pattern[3]} clubs",
+                f"'any' covers only the shape after it, so {pattern} is in the order "
+                "spades, hearts, diamonds, clubs",
                 f"For these lengths in any order, write 'any {pattern}'.",
             )
         else:
-            follows_any = any_order and not removing
+            after_any = pattern if any_order and not removing else ""
         listed = _shapes(pattern, any_order)
         shapes = shapes & ~listed if removing else shapes | listed
         following = reader.peek().text.lower()
@@ -53,8 +52,11 @@ def _pattern(reader: Reader) -> str:
     return pattern
 
 
-def _is_descending(pattern: str) -> bool:
-    return pattern.isdigit() and list(pattern) == sorted(pattern, reverse=True)
+def _reads_like(pattern: str, earlier: str) -> bool:
+    """Written longest first, as shapes in any order are, and as loosely as the earlier one."""
+    digits = pattern.rstrip("x")
+    descending = digits.isdigit() and list(digits) == sorted(digits, reverse=True)
+    return descending and (pattern.isdigit() or not earlier.isdigit())
 
 
 @lru_cache(maxsize=4096)

@@ -9,6 +9,7 @@ from redouble.conditions.expressions import (
     Constant,
     Expression,
     Op,
+    Operation,
     ShapeValue,
     Total,
 )
@@ -29,6 +30,13 @@ class Parsed(NamedTuple):
 
 
 def check_operator(source: Source, left: Parsed, op: Op, right: Parsed) -> None:
+    if op is Op.OR and left.form == "==" and right.form == "number":
+        compared = source.quote(left.span).rpartition("==")[0].strip()
+        source.warn(
+            right.span,
+            "a number alone is true unless it is 0: it is not compared with anything",
+            f"Write: {source.quote(left.span)} or {compared} == {source.quote(right.span)}",
+        )
     if op not in COMPARISONS:
         return
     whole = Span(left.span.start, right.span.end)
@@ -68,7 +76,9 @@ def _unchained(source: Source, left: Parsed, op: Op, right: Parsed) -> str:
     return f"Write: {first} and {middle} {op.value} {source.quote(right.span)}"
 
 
-def _counts_in_ones(node: Expression) -> bool:
+def _counts_in_ones(node: Expression, depth: int = 4) -> bool:
+    if isinstance(node, Operation) and node.op in (Op.ADD, Op.SUBTRACT) and depth:
+        return all(_counts_in_ones(operand, depth - 1) for operand in node.operands)
     if isinstance(node, Total):
         return all(abs(term.table).max() < 50 for term in node.terms)
     return isinstance(node, ShapeValue)

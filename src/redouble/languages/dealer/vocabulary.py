@@ -49,7 +49,7 @@ _CLASSIC_ACTIONS = (
     "print", "printall", "printpbn", "printew", "printcompact", "printoneline", "printes",
     "average", "frequency", "evalcontract",
 )  # fmt: skip
-ACTIONS = (*_CLASSIC_ACTIONS, "printns", "printside", "printrpt", "csvrpt", "bktfreq")
+ACTIONS = (*_CLASSIC_ACTIONS, "printns", "printside", "printrpt", "csvrpt", "bktfreq", "export")
 
 # What Dealer itself reserves. Any other word means what the script defines it to, if it does.
 RESERVED = frozenset(
@@ -59,4 +59,11 @@ RESERVED = frozenset(
     ]
 )  # fmt: skip
 
-NEEDS_SOLVER = "needs the double-dummy solver, which this version of Redouble does not have"
+REFUSED = {
+    **dict.fromkeys(
+        ("trick", "dds", "par", "trix", "evalcontract"),
+        "needs the double-dummy solver, which this version of Redouble does not have",
+    ),
+    **dict.fromkeys(("opc", "usereval"), "calls an outside program, which Redouble does not do"),
+    "export": "is not supported: printrpt(NS) or printrpt(north) prints the same hands",
+}
