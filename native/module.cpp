@@ -133,18 +133,19 @@ void bind_stacked_hands(nb::module_& module) {
           },
           "first"_a, "second"_a, "keys"_a, "columns"_a, "counts"_a, "first_pairs"_a, "pairs"_a);
 
+  // It takes over the two halves, which are large.
   nb::class_<StackedHands>(module, "StackedHands")
       .def(
           "__init__",
           [](StackedHands* self, std::array<u32, 2> seats, Input<u64> weights, Input<u32> patterns,
-             Input<u64> pattern_counts, const HalfTable& majors, const HalfTable& minors,
-             Input<u32> endings, Input<u64> ending_counts, Input<u8> masks) {
+             Input<u64> pattern_counts, HalfTable& majors, HalfTable& minors, Input<u32> endings,
+             Input<u64> ending_counts, Input<u8> masks) {
             new (self) StackedHands{seats,
                                     Alias(viewed(weights)),
                                     records<Pattern>(patterns),
                                     copied(pattern_counts),
-                                    majors,
-                                    minors,
+                                    std::move(majors),
+                                    std::move(minors),
                                     records<Ending>(endings),
                                     copied(ending_counts),
                                     copied(masks),

@@ -82,7 +82,7 @@ def small_space(rng, vacancies):
 
 def quantity(rng):
     """The kinds of thing that scripts compare."""
-    (one, other, third), suit = rng.sample(SEATS, 3), rng.choice(SUITS)
+    (one, other, third, fourth), suit = rng.sample(SEATS, 4), rng.choice(SUITS)
     count = rng.choice(["hcp", "hcp", "controls", "losers", "aces", "cccc"])
     return rng.choice(
         [
@@ -93,6 +93,8 @@ def quantity(rng):
             f"{count}({one}) {rng.choice('++-')} {count}({other})",
             f"{suit}({one}) {rng.choice('++-')} {suit}({other})",
             f"hcp({one}) + hcp({other}) + hcp({third})",
+            f"{count}({one}) + {count}({other}) + {suit}({third}) + {suit}({fourth})",
+            f"({suit}({one}) + {suit}({other})) * (hearts({third}) + hearts({fourth}))",
             f"{suit}({one}) + {suit}({other}) + {suit}({third})",
             f"hcp({one}) + {suit}({one}) - ({suit}({one}) < 3 and hcp({one}, {suit}) > 0)",
             f"top3({one}, {suit}) + top3({other}, {suit})",

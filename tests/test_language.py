@@ -217,6 +217,21 @@ def test_each_x_is_a_random_small_card(redouble, hand):
     assert statistic(out, "Generated") == 5600
 
 
+@pytest.mark.parametrize(
+    "predeal",
+    ["north SAxxx south S7xx", "north Axxx.Kxx.Qxx.Jxx south 7xx.7xx.6xx.5xxx clubs(east)==1"],
+)
+def test_xs_in_two_hands_cost_no_shuffles(redouble, predeal):
+    result = redouble("dealer", "-s1", "-g", 1000, script=f"predeal {predeal} action average 1")
+    assert (statistic(result.out, "Produced"), result.err) == (1000, "")
+
+
+def test_xs_in_three_hands_get_a_warning_where_generate_matters(redouble):
+    script = "predeal north SAx east SKx south SQx"
+    assert redouble("dealer", "-s1", script=script).err == ""
+    assert "more than two hands" in redouble("dealer", "-g", 1000, script=script).err
+
+
 def test_all_four_hands_may_have_xs(redouble):
     hands = ["AKxx.Qxx.Axx.Jxx", "Qxx.AKxx.Kxx.Txx", "Jxx.Jxx.QJxx.AKx", "Txx.Txx.Txx.Qxxx"]
     script = "predeal north {} east {} south {} west {} action printoneline".format(*hands)

@@ -36,6 +36,8 @@ def test_benchmark_scripts_waste_few_tries(path):
         "not (hcp(north) < 24 or hcp(south) < 10 or spades(east) < 7)",
         "spades(north) > hearts(north) ? hcp(north) >= 27 : hcp(south) >= 27",
         "hcp(north) > hcp(south) + 26",
+        "spades(north) + hearts(east) + spades(south) + hearts(west) >= 24",
+        "(spades(east) + spades(west)) * (clubs(north) + clubs(south)) >= 156",
         "hcp(north) * hcp(south) >= 360",
         "hcp(north) + spades(north) + hearts(north) >= 38",
         "hcp(north) + hcp(east) + hcp(south) == 40 "

@@ -125,6 +125,7 @@ def _deal(script: Script, request: Request, options: Namespace, out: TextIO) -> 
                 show(batch)
 
         run = start_run(script, request, on_deals if files or prints else None)
+        scripts.show_warnings(script)
         if options.explain:
             from redouble.cli.explain import explanation
 

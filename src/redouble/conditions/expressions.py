@@ -7,6 +7,7 @@ freely, so every walk over them visits each once and none recurses.
 
 from collections.abc import Callable, Iterable
 from enum import Enum
+from itertools import count
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -165,6 +166,12 @@ def walk(
             pending.append((node, True))
             pending.extend([(operand, False) for operand in reversed(node.operands)])
     return order
+
+
+def first_nodes(root: Expression) -> list[Expression]:
+    """Up to 50: enough to sort expressions by size, and quick however large they are."""
+    counter = count()
+    return walk([root], lambda _: next(counter) < 50)
 
 
 def rewritten(

@@ -69,9 +69,14 @@ def is_test(node: Expression) -> bool:
 
 
 class Folder:
-    """Equal subexpressions come out of one folder as the same node."""
+    """Equal subexpressions come out of one folder as the same node.
 
-    def __init__(self) -> None:
+    A sum over three hands' points or lengths becomes the pack's less the fourth hand's. A sum over
+    the two seats to `avoid` likewise becomes one over the other two.
+    """
+
+    def __init__(self, avoid: tuple[int, int] | None = None) -> None:
+        self._avoid = avoid
         self._sums: dict[Expression, _Sum] = {}
         self._nodes: dict[tuple[object, ...], Expression] = {}
         self._tables: dict[bytes, Table] = {}
@@ -89,7 +94,7 @@ class Folder:
             return self._shape_sum(node.seat, node.table)
         if isinstance(node, Total):
             tables = {(seat, suit): self._shared(table) for seat, suit, table in node.terms}
-            return _Sum(0, tables, {}, None)
+            return self._by_difference(_Sum(0, tables, {}, None))
         operands = [self._sums[operand] for operand in node.operands]
         folded = None
         if isinstance(node, Lookup):
@@ -102,7 +107,7 @@ class Folder:
     def _fold_operation(self, op: Op, operands: list[_Sum]) -> _Sum | None:
         if op in (Op.ADD, Op.SUBTRACT):
             result = self._add(operands[0], operands[1], 1 if op is Op.ADD else -1)
-            return result and self._through_fourth_seat(result)
+            return result and self._by_difference(result)
         if tabulated := self._tabulate(lambda *values: apply(op, *values), operands):
             return tabulated
         if op is Op.IF:
@@ -142,19 +147,25 @@ class Folder:
         zero = self._node(_constant(0))
         return _opaque(self._unique(Operation(op, self._node(difference), zero)))
 
-    def _through_fourth_seat(self, value: _Sum) -> _Sum:
-        """Three hands' points or lengths, as the pack's less the fourth hand's."""
+    def _by_difference(self, value: _Sum) -> _Sum:
+        """Subtracts sums over all four seats that are 0 on every deal."""
         zeros: list[_Sum] = []
         for suit in range(4):
-            table = _held_by_three([value.holdings.get((seat, suit)) for seat in range(4)])
+            table = self._table_to_move([value.holdings.get((seat, suit)) for seat in range(4)])
             if table is not None and adds_card_by_card(table):
                 zeros.append(_Sum(-int(table[-1]), {(s, suit): table for s in range(4)}, {}, None))
-        table = _held_by_three([value.shapes.get(seat) for seat in range(4)])
+        table = self._table_to_move([value.shapes.get(seat) for seat in range(4)])
         if table is not None and (whole := sum_over_seats(table)) is not None:
             zeros.append(_Sum(-whole, {}, dict.fromkeys(range(4), table), None))
         for zero in zeros:
             value = self._add(value, zero, -1) or value
         return value
+
+    def _table_to_move(self, by_seat: list[Table | None]) -> Table | None:
+        if self._avoid and by_seat[self._avoid[0]] is by_seat[self._avoid[1]]:
+            return by_seat[self._avoid[0]]
+        shared = (one for one in by_seat[:2] if sum(one is other for other in by_seat) >= 3)
+        return next(shared, None)
 
     def _add(self, left: _Sum, right: _Sum, factor: int) -> _Sum | None:
         """`left + factor * right`. Only a factor of 1 or -1 may meet a `rest` on the right."""
@@ -251,11 +262,6 @@ def _detail(node: Expression) -> Hashable:
         return id(node.table)
     assert isinstance(node, Constant | Random)
     return node.value if isinstance(node, Constant) else node.stream
-
-
-def _held_by_three(tables: list[Table | None]) -> Table | None:
-    shared = (one for one in tables[:2] if sum(one is other for other in tables) >= 3)
-    return next(shared, None)
 
 
 def _by_holding(value: _Sum, seat: int, suit: int) -> Table | None:

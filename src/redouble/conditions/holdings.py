@@ -15,20 +15,16 @@ def has(rank: str) -> Table:
     return (HOLDINGS >> RANKS.index(rank)) & 1
 
 
-def interchangeable_ranks(table: Table) -> int:
-    """The largest set of ranks that the table cannot tell apart, as a holding."""
-    largest, unsorted = 0, list(range(13))
-    while len(unsorted) > largest.bit_count():
-        alike = [rank for rank in unsorted if _can_swap(table, unsorted[0], rank)]
-        unsorted = [rank for rank in unsorted if rank not in alike]
-        if len(alike) > largest.bit_count():
-            largest = sum(1 << rank for rank in alike)
-    return largest
+def rank_classes(table: Table) -> list[int]:
+    """For each rank, the lowest rank that the table cannot tell it from."""
+    classes: list[int] = []
+    for rank in range(13):
+        alike = (low for low in dict.fromkeys(classes) if _can_swap(table, low, rank))
+        classes.append(next(alike, rank))
+    return classes
 
 
 def _can_swap(table: Table, low: int, high: int) -> bool:
-    if low == high:
-        return True
     by_card = table.reshape(-1, 2, 1 << (high - low - 1), 2, 1 << low)
     return bool((by_card[:, 0, :, 1] == by_card[:, 1, :, 0]).all())
 

@@ -4,9 +4,9 @@ The bounds may be loose but are never wrong, and they are exact where the leaves
 broadcast, so a node that reads one seat costs only that seat's axis.
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,10 @@ from redouble.conditions.expressions import (
     walk,
 )
 
+_NODE_NS = 6_000
+_TOTAL_NS = 100_000
+_CELLS_AT_ONCE = 4_000_000
+
 
 class Bounds(NamedTuple):
     """For a test, `low` is where it surely holds and `high` where it may."""
@@ -40,30 +44,47 @@ def exactly(values: Values) -> Bounds:
 
 
 class Bounder:
-    """Finds where all of some conditions may hold."""
+    """Finds where all of some conditions may hold.
 
-    def __init__(self, conditions: Sequence[Expression]) -> None:
-        self._conditions = set(conditions)
+    `width` is the most arrays that it holds at once. `charge` is told the work, in nanoseconds.
+    """
+
+    def __init__(
+        self, conditions: Sequence[Expression], charge: Callable[[float], None] = lambda _: None
+    ) -> None:
+        self._conditions, self._charge = set(conditions), charge
         self.nodes = walk(conditions)
-        self._uses = Counter(operand for node in self.nodes for operand in node.operands)
+        last_user = {used: node for node in self.nodes for used in (node, *node.operands)}
+        self._finished_after: dict[Expression, list[Expression]] = {n: [] for n in self.nodes}
+        for used, user in last_user.items():
+            self._finished_after[user].append(used)
+        held = accumulate(1 - len(self._finished_after[node]) for node in self.nodes)
+        self.width = 2 + max(held, default=0)
 
     def may_hold(self, leaf_bounds: Callable[[Total | ShapeValue], Bounds]) -> Values:
         possible: Values = np.asarray(True)
         known: dict[Expression, Bounds] = {}
-        uses_left = dict(self._uses)
+        work = 0
         for node in self.nodes:
             if isinstance(node, Total | ShapeValue):
                 bounds = leaf_bounds(node)
             else:
                 bounds = _bounds_of(node, [known[operand] for operand in node.operands])
             known[node] = bounds
+            work += (_TOTAL_NS if isinstance(node, Total) else _NODE_NS) + bounds.low.size * (
+                1 if bounds.low.dtype == np.bool_ else 6
+            )
             if node in self._conditions:
                 possible = possible & _truth(bounds).high
-            for operand in node.operands:
-                uses_left[operand] -= 1
-                if not uses_left[operand]:
-                    del known[operand]
+            for finished in self._finished_after[node]:
+                del known[finished]
+        self._charge(work)
         return possible
+
+    def in_pieces(self, rows: Values, cells_a_row: int) -> list[Values]:
+        """Few enough rows at a time to keep memory small."""
+        step = min(_CELLS_AT_ONCE // self.width, _CELLS_AT_ONCE // 8) // cells_a_row + 1
+        return [rows[start : start + step] for start in range(0, len(rows), step)]
 
 
 def _bounds_of(node: Expression, operands: list[Bounds]) -> Bounds:

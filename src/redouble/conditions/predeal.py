@@ -8,7 +8,7 @@ from redouble.bridge.cards import HAND_SIZE, Seat, Suit, cards_of, parse_holding
 from redouble.bridge.deals import PartialDeal
 from redouble.bridge.errors import IllegalError
 from redouble.conditions.evaluators import length, total
-from redouble.conditions.expressions import Constant, Expression, Op, Operation
+from redouble.conditions.expressions import Constant, Expression, Op, Operation, Total
 from redouble.conditions.holdings import HOLDINGS, LENGTHS
 
 _TEN = parse_holding("T")
@@ -27,6 +27,10 @@ class Predeal:
     def seats(self) -> set[int]:
         named = {int(seat) for seat in Seat if self.cards.hands[seat]}
         return named.union(*(given.seats for given in self.givens))
+
+    def seats_with_small_cards(self) -> list[int]:
+        totals = (given for given in self.givens if isinstance(given, Total))
+        return list(dict.fromkeys(seat for given in totals for seat in given.seats))
 
     def with_length(self, seat: Seat, suit: Suit, count: int) -> "Predeal":
         if not 0 <= count <= HAND_SIZE:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from redouble.conditions.expressions import Expression
+from redouble.conditions.expressions import Expression, first_nodes
 from redouble.conditions.logic import all_of
 from redouble.conditions.predeal import Predeal
-from redouble.dealing.planner import Allowance, is_impossible
+from redouble.dealing.allowance import Allowance
+from redouble.dealing.planner import is_impossible
 
 
 class Clash(NamedTuple):
@@ -16,8 +17,8 @@ class Clash(NamedTuple):
 
 def find_clash(parts: Sequence[Expression], predeal: Predeal) -> Clash:
     """Parts that are still provably impossible together: as few as a short search can find."""
-    allowance = Allowance(1e9)
-    kept = list(parts)
+    allowance = Allowance(2e9)
+    kept = _simplest_that_clash(parts, predeal, allowance)
     step = len(kept)
     while step:
         for start in reversed(range(0, len(kept), step)):
@@ -27,3 +28,18 @@ def find_clash(parts: Sequence[Expression], predeal: Predeal) -> Clash:
         step //= 2
     needs_predeal = bool(predeal) and not is_impossible(all_of(kept), Predeal(), Allowance(5e8))
     return Clash(kept, needs_predeal)
+
+
+def _simplest_that_clash(
+    parts: Sequence[Expression], predeal: Predeal, allowance: Allowance
+) -> list[Expression]:
+    """In a long list, most clashes lie among the few shortest parts."""
+    by_size = sorted(parts, key=lambda part: len(first_nodes(part)))
+    count = 8
+    while count < len(parts) and allowance.ns > 0:
+        simplest = set(by_size[:count])
+        kept = [part for part in parts if part in simplest]
+        if is_impossible(all_of(kept), predeal, allowance):
+            return kept
+        count *= 4
+    return list(parts)

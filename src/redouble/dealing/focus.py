@@ -6,19 +6,22 @@ and single floating-point operations, so that every machine makes the same choic
 
 import math
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.conditions.expressions import Constant, Expression, Op, Operation, Term, Total
+from redouble.conditions.expressions import Constant, Expression, Op, Operation, Term, Total, walk
 from redouble.conditions.holdings import adds_card_by_card
 from redouble.conditions.intervals import Bounder
 from redouble.dealing.batches import Batch
 from redouble.dealing.machine import Machine
-from redouble.dealing.survey import SEAT_PAIRS, ImpossibleError, Survey
+from redouble.dealing.survey import ImpossibleError, Survey
 from redouble.dealing.totals import Scale, Totals
 
+# Read backwards, it gives the other two seats.
+_PAIRS = list(combinations(range(4), 2))
 _MAX_CANDIDATES = 24
 _MAX_TRACKED = 4
 # By the number of stacked seats: the values of one total, and of all the totals together.
@@ -58,10 +61,12 @@ class FocusFinder:
         self._totals = totals
         self._sample = sample
         in_suit_tests = {test for tests in survey.suit_tests for test in tests}
-        others = Bounder([test for test in survey.tests if test not in in_suit_tests])
-        found = [node for node in others.nodes if isinstance(node, Total) and len(node.terms) > 1]
+        others = walk(test for test in survey.tests if test not in in_suit_tests)
+        found = [node for node in others if isinstance(node, Total) and len(node.terms) > 1]
+        # Weighing one total bounds all the others by it.
+        most = min(_MAX_CANDIDATES, 4 + 400 // max(len(found), 1))
         self._candidates = [
-            self._weigh(total, survey.bounder(total.seats)) for total in found[:_MAX_CANDIDATES]
+            self._weigh(total, survey.bounder(total.seats)) for total in found[:most]
         ]
 
     def best_single(self) -> Focus:
@@ -69,9 +74,9 @@ class FocusFinder:
 
     def pairs(self) -> list[Focus]:
         """The most promising first."""
-        related = {pair: self._relation_share(*pair) for pair in SEAT_PAIRS}
+        related = {pair: self._relation_share(*pair) for pair in _PAIRS}
         focuses = []
-        for pair, others in zip(SEAT_PAIRS, reversed(SEAT_PAIRS), strict=True):
+        for pair, others in zip(_PAIRS, reversed(_PAIRS), strict=True):
             others_share = related[others] * math.prod(map(self._shape_share, others))
             shapes_others = others_share < _WORTH_COUNTING
             share = related[pair] * (others_share if shapes_others else 1.0)
@@ -81,7 +86,8 @@ class FocusFinder:
 
     def widened(self, focus: Focus) -> Focus:
         """Also counts by totals that seldom fail alone: beside the others they may fail often."""
-        return focus._replace(scales=self._focus(focus.seats, 1.0, worth_counting=1.0).scales)
+        wider = self._focus(focus.seats, 1.0, worth_counting=1.0)
+        return focus._replace(scales=wider.scales, implied=wider.implied)
 
     def _focus(
         self, seats: tuple[int, ...], share: float, worth_counting: float = _WORTH_COUNTING
@@ -92,7 +98,7 @@ class FocusFinder:
             share *= int(legal.sum()) / int(survey.hand_counts[seat].sum())
         implied = self._implied(seats)
         candidates = [each for each in self._candidates if each.total.seats <= set(seats)]
-        candidates += [self._weigh(total, Bounder(tests)) for total, tests in implied]
+        candidates += [self._weigh(total, survey.bounder_of(tests)) for total, tests in implied]
 
         room = min(_MAX_KEYS[len(seats)], _MAX_GRID_WORK // max(survey.node_count, 1))
         scales: list[Scale] = []
@@ -154,7 +160,7 @@ class FocusFinder:
                 left -= candidate.total.seats
                 low, high = low + candidate.low, high + candidate.high
         terms = [term._replace(seat=seat) for seat in left for term in evaluator]
-        rest = self._survey.sum_bounds(terms, {})
+        rest = self._survey.given(self._survey.by_shape(terms), {})
         return low + int(rest.low), high + int(rest.high)
 
     def _shape_weights(self, seat: int) -> NDArray[np.int64]:

@@ -7,12 +7,13 @@ plan depends on the condition and the number of deals alone.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-from redouble.conditions.expressions import Expression, Total
+from redouble.bridge.cards import Seat
+from redouble.conditions.expressions import Expression, walk
 from redouble.conditions.folding import Folder
 from redouble.conditions.logic import alternatives, conjuncts, is_always, negation
 from redouble.conditions.predeal import Predeal
+from redouble.dealing.allowance import Allowance
 from redouble.dealing.cases import Case, trial_deals
 from redouble.dealing.focus import Focus, FocusFinder
 from redouble.dealing.plans import Plan
@@ -23,18 +24,12 @@ from redouble.dealing.totals import Totals
 
 # Smaller sets share one plan, so asking for more deals with a seed keeps the first ones.
 _SMALLEST_RUN = 200
+_ALLOWANCE_NS = 3e9
 _GOOD_MATCH_RATE = 0.6
 _MAX_CASES = 64
 _MAX_TABLE_BYTES = 200_000_000
 _PAIRS_TO_TRY = 3
 _SPLITS_TO_TRY = 3
-
-
-@dataclass
-class Allowance:
-    """Planning work that is left, in rough nanoseconds."""
-
-    ns: float = 3e9
 
 
 def make_plan(
@@ -46,7 +41,7 @@ def make_plan(
     """
     wanted = math.inf if deals is None else float(min(max(deals, _SMALLEST_RUN), 2**64))
     limit = math.inf if shuffles is None else float(min(shuffles, 2**200))
-    return _Planner(predeal, wanted, limit, Allowance()).plan(condition)
+    return _Planner(predeal, wanted, limit, Allowance(_ALLOWANCE_NS)).plan(condition)
 
 
 def is_impossible(condition: Expression, predeal: Predeal, allowance: Allowance) -> bool:
@@ -62,19 +57,23 @@ class _Planner:
     def __init__(self, predeal: Predeal, wanted: float, shuffles: float, allowance: Allowance):
         self._wanted, self._shuffles, self._allowance = wanted, shuffles, allowance
         self._folder = Folder()
+        self._side_folders = [
+            Folder(avoid=(Seat.EAST, Seat.WEST)),
+            Folder(avoid=(Seat.NORTH, Seat.SOUTH)),
+        ]
         self._cards = predeal.cards
         self._givens = [self._folder.fold(given) for given in predeal.givens]
         self._sample = trial_deals(Superset.plain(predeal.cards))
-        self._space = self._shuffled_space()
+        self._space = self._shuffled_space(predeal)
         # An estimate of how many deals match: 0 until a trial finds one.
         self._matches = 0.0
 
     def plan(self, condition: Expression) -> Plan:
-        tests = [*self._givens, *conjuncts(self._folder.fold(condition))]
+        tests = [*self._givens, *self._tests_in(self._folder.fold(condition))]
         root = self._case(self._space, tests, ())
         self._matches = _matches_in([root])
         settled: list[Case] = []
-        open_cases = [self._stacked(root, is_root=True)]
+        open_cases = [self._stacked(root, [], is_root=True)]
         while open_cases:
             case = max(open_cases, key=lambda each: each.load)
             open_cases.remove(case)
@@ -87,22 +86,33 @@ class _Planner:
             raise ImpossibleError
         return Plan(settled, self._space.size)
 
-    def _shuffled_space(self) -> Superset:
+    def _tests_in(self, folded: Expression) -> list[Expression]:
+        tests = conjuncts(folded)
+        if len(walk(tests)) > MAX_NODES:
+            return tests
+        return [self._on_one_side(test) if len(test.seats) > 2 else test for test in tests]
+
+    def _on_one_side(self, test: Expression) -> Expression:
+        """Such as both sides' best fits, which one side's hands settle."""
+        rewritten = (folder.fold(test) for folder in self._side_folders)
+        return next((self._folder.fold(each) for each in rewritten if len(each.seats) <= 2), test)
+
+    def _shuffled_space(self, predeal: Predeal) -> Superset:
         """What one shuffle deals from: the predealt cards, lengths and small cards."""
         if not self._givens:
             return Superset.plain(self._cards)
-        survey = Survey(self._givens, self._cards)
-        small_cards_first = sorted(self._givens, key=lambda given: not isinstance(given, Total))
-        seats = list(dict.fromkeys(seat for given in small_cards_first for seat in given.seats))
+        survey = Survey(self._givens, self._cards, self._allowance)
+        given_seats = (seat for given in self._givens for seat in given.seats)
+        seats = list(dict.fromkeys([*predeal.seats_with_small_cards(), *given_seats]))
         focus = Focus(tuple(seats[:2]), shapes_others=len(seats) > 2)
         return stack(survey, Totals(survey, self._sample), focus)
 
-    def _stacked(self, case: Case, *, is_root: bool = False) -> Case:
+    def _stacked(self, case: Case, others: list[Case], *, is_root: bool = False) -> Case:
         """The case with the best superset that is worth finding."""
         survey_ns = _survey_ns(case)
-        if not self._spend(survey_ns, on=case):
+        if not self._pays(survey_ns, case):
             return case
-        survey = Survey(case.tests, self._cards)
+        survey = Survey(case.tests, self._cards, self._allowance)
         totals = Totals(survey, self._sample)
         finder = FocusFinder(survey, totals, self._sample)
         plain = Superset.plain(survey.cards)
@@ -112,7 +122,7 @@ class _Planner:
 
         def focuses() -> Iterator[Focus]:
             yield (single := finder.best_single())
-            if not self._spend(survey_ns, on=case):
+            if not self._pays(survey_ns, case):
                 return
             pairs = finder.pairs()
             yield from pairs[:_PAIRS_TO_TRY]
@@ -127,10 +137,9 @@ class _Planner:
             share = focus.share * len(focus.seats)
             work = stacking_ns(survey, focus)
             # The estimate can be wrong, so a long run tries even what it does not promise.
-            if (share < 0.7 * share_to_beat or self._pays(8 * work, case)) and self._spend(
-                work, on=case
-            ):
-                case = self._better(case, stack(survey, totals, focus), is_root)
+            if self._pays(work if share < 0.7 * share_to_beat else 8 * work, case):
+                room = _MAX_TABLE_BYTES - _table_bytes([case, *others])
+                case = self._better(case, stack(survey, totals, focus, room), is_root)
                 share_to_beat = min(share_to_beat, share)
         return case
 
@@ -171,8 +180,8 @@ class _Planner:
         parts: list[Case] = []
         for branch in branches:
             try:
-                inherited = self._case(case.superset, [*common, *conjuncts(branch)], [*guards])
-                parts.append(self._stacked(inherited))
+                inherited = self._case(case.superset, [*common, *self._tests_in(branch)], [*guards])
+                parts.append(self._stacked(inherited, [case, *others, *parts]))
             except ImpossibleError:
                 continue
             guards.append(negation(branch))
@@ -193,7 +202,7 @@ class _Planner:
         self, superset: Superset, tests: Sequence[Expression], guards: Sequence[Expression]
     ) -> Case:
         case = Case(superset, tests, guards)
-        self._allowance.ns -= 2e6 + 40e3 * case.node_count + 700e3 * case.table_count
+        self._allowance.charge(2e6 + 40e3 * case.node_count + 200e3 * case.table_count)
         return case
 
     def _pays(self, planning_ns: float, case: Case) -> bool:
@@ -203,11 +212,6 @@ class _Planner:
             return True
         passes = min(self._wanted / self._matches, self._shuffles / self._space.size)
         return passes * case.load > 2 * planning_ns
-
-    def _spend(self, planning_ns: float, *, on: Case) -> bool:
-        if pays := self._pays(planning_ns, on):
-            self._allowance.ns -= planning_ns
-        return pays
 
 
 def _survey_ns(case: Case) -> float:
@@ -221,4 +225,5 @@ def _matches_in(cases: list[Case]) -> float:
 
 
 def _table_bytes(cases: list[Case]) -> int:
-    return sum(case.superset.stack.bytes for case in cases if case.superset.stack)
+    stacks = {id(each): each.bytes for case in cases if (each := case.superset.stack)}
+    return sum(stacks.values())

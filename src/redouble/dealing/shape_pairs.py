@@ -22,6 +22,7 @@ def shape_pairs(survey: Survey, first: int, second: int) -> tuple[Integers, Inte
     if (relation := survey.relation(first, second)) is not None:
         fits &= relation
     row, column = np.nonzero(fits)
+    survey.allowance.charge(100 * len(row))
     return rows[row], columns[column]
 
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from redouble import _native
 from redouble.bridge.cards import Seat
-from redouble.conditions.intervals import Bounder
 from redouble.conditions.shapes import SHAPES
 from redouble.dealing.focus import Focus
 from redouble.dealing.shape_pairs import OtherShapes, shape_pairs
@@ -28,31 +27,32 @@ from redouble.dealing.superset import Stack, Superset, scaled_weights
 from redouble.dealing.survey import ImpossibleError, Survey
 from redouble.dealing.totals import Totals
 
-_MAX_TABLE_CELLS = 3_000_000
+_MAX_TABLE_CELLS = 2_500_000
 _MAX_MASK_WORK = 20_000_000
 _MAX_COUNTING_WORK = 200_000_000
-_CHUNK_CELLS = 500_000
 
 
-def stack(survey: Survey, totals: Totals, focus: Focus) -> Superset:
-    """Raises ImpossibleError if the count is 0."""
+def stack(survey: Survey, totals: Totals, focus: Focus, max_bytes: int = 10**9) -> Superset:
+    """Raises ImpossibleError if the count is 0. Totals that do not fit are dropped."""
+    # With no totals, the tables are small enough for any plan.
+    max_cells = min(max_bytes // 24, _MAX_TABLE_CELLS) if focus.scales else _MAX_TABLE_CELLS
     try:
-        return _Stacker(survey, totals, focus).superset()
+        return _Stacker(survey, totals, focus, max_cells).superset()
     except TooBigError:
-        return stack(survey, totals, focus._replace(scales=focus.scales[:-1]))
+        return stack(survey, totals, focus._replace(scales=focus.scales[:-1]), max_bytes)
 
 
 def stacking_ns(survey: Survey, focus: Focus) -> float:
     """A rough cost of `stack`."""
     patterns = math.prod(int(survey.shapes[seat].sum()) for seat in focus.seats)
-    half_keys = min(math.prod(scale.size // 2 + 1 for scale in focus.scales), 250)
+    keys = min(math.prod(scale.size // 2 + 1 for scale in focus.scales), 500)
     others = 10e6 if focus.shapes_others else 0
-    return 4e6 * len(focus.seats) + 30e3 * survey.node_count + patterns * (80 + half_keys) + others
+    return 4e6 * len(focus.seats) + 30e3 * survey.node_count + patterns * (80 + keys) + others
 
 
 class _Stacker:
-    def __init__(self, survey: Survey, totals: Totals, focus: Focus) -> None:
-        self._survey, self._focus = survey, focus
+    def __init__(self, survey: Survey, totals: Totals, focus: Focus, max_cells: int) -> None:
+        self._survey, self._focus, self._max_cells = survey, focus, max_cells
         self._other_seats = [seat for seat in Seat if seat not in focus.seats]
         self._key_masks = [_key_masks(survey, totals, focus, seat) for seat in focus.seats]
 
@@ -82,14 +82,14 @@ class _Stacker:
         suits = [SuitCounts(self._survey, self._focus, suit, columns[suit]) for suit in range(4)]
         major_keys, minor_keys = self._useful_keys(suits)
         cells = max(len(major_rows) * len(major_keys), len(minor_rows) * len(minor_keys))
-        if cells > _MAX_TABLE_CELLS or len(major_of) * len(major_keys) > _MAX_COUNTING_WORK:
+        if cells > self._max_cells or len(major_of) * len(major_keys) > _MAX_COUNTING_WORK:
             raise TooBigError
         masks, endings, ending_of = self._endings(minor_of, len(major_keys), len(minor_keys))
 
         majors = HalfCounts(suits[:2], major_rows, major_keys)
         minors = HalfCounts(suits[2:], minor_rows, minor_keys)
         ending_counts = _ending_counts(endings, masks, major_keys, minors)
-        counts = _row_products(majors.counts.astype(np.int64), major_of, ending_counts, ending_of)
+        counts = _row_products(majors.counts, major_of, ending_counts, ending_of)
         size = _exact_dot(counts, self._other_ways)
         if not size:
             raise ImpossibleError
@@ -108,6 +108,7 @@ class _Stacker:
             masks.view(np.uint8),
         )
         table_bytes = majors.counts.nbytes + minors.counts.nbytes + ending_counts.nbytes
+        self._survey.allowance.charge(3 * table_bytes + len(counts) * (200 + len(major_keys)))
         result = Stack(
             seats=seats,
             hands=hands,
@@ -156,7 +157,7 @@ class _Stacker:
             row_count = int(minor_of.max()) + 1
             codes, ending_of = compacted(mask_of * row_count + minor_of, len(used) * row_count)
             if (
-                len(codes) * major_keys <= _MAX_TABLE_CELLS
+                len(codes) * major_keys <= self._max_cells
                 and len(used) * major_keys * minor_keys <= _MAX_MASK_WORK
             ):
                 masks = first_masks[used // limit] & last_masks[used % limit]
@@ -172,13 +173,12 @@ def _key_masks(survey: Survey, totals: Totals, focus: Focus, seat: int) -> NDArr
     """By the seat's shape and by key, where the tests may hold."""
     sizes = [scale.size for scale in focus.scales]
     masks = np.zeros((len(SHAPES), *sizes), dtype=np.bool_)
-    bounder = Bounder([*(t for t in survey.tests if t.seats & set(focus.seats)), *focus.implied])
-    possible = np.flatnonzero(survey.shapes[seat])
-    for shapes in np.array_split(possible, masks.size // _CHUNK_CELLS + 1):
-        if len(shapes):
-            shape_axis, *axes = np.ix_(shapes, *map(np.arange, sizes))
-            known = {s.total: s.bounds(axis) for s, axis in zip(focus.scales, axes, strict=True)}
-            masks[shapes] = bounder.may_hold(totals.knowing({seat: shape_axis}, known))
+    tests = [test for test in survey.tests if test.seats & set(focus.seats)]
+    bounder = survey.bounder_of([*tests, *focus.implied])
+    for shapes in bounder.in_pieces(np.flatnonzero(survey.shapes[seat]), math.prod(sizes)):
+        shape_axis, *axes = np.ix_(shapes, *map(np.arange, sizes))
+        known = {s.total: s.bounds(axis) for s, axis in zip(focus.scales, axes, strict=True)}
+        masks[shapes] = bounder.may_hold(totals.knowing({seat: shape_axis}, known))
     return masks.reshape(len(SHAPES), -1)
 
 
@@ -207,7 +207,8 @@ def _ending_counts(
     sums = np.add.outer(minors.keys, major_keys)
     starts = np.searchsorted(endings[:, 1], np.arange(len(masks) + 1))
     for mask, start, stop in zip(masks, starts, starts[1:], strict=False):
-        counts[start:stop] = minors.counts[endings[start:stop, 0]] @ mask.astype(np.float64)[sums]
+        rows = minors.counts[endings[start:stop, 0]].astype(np.float64)
+        counts[start:stop] = rows @ mask.astype(np.float64)[sums]
     return counts
 
 

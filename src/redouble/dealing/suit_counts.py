@@ -5,6 +5,7 @@ each tracked total, in such a way that the keys of suits add up to the key of th
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -12,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redouble import _native
-from redouble.bridge.cards import WHOLE_SUIT, holding_in
+from redouble.bridge.cards import holding_in
 from redouble.conditions.expressions import Expression, Term
-from redouble.conditions.holdings import LENGTHS, interchangeable_ranks
+from redouble.conditions.holdings import LENGTHS, rank_classes
 from redouble.dealing.focus import Focus
 from redouble.dealing.survey import ImpossibleError, Survey, passes, terms_in
 
@@ -46,7 +47,9 @@ class SuitCounts:
     def __init__(self, survey: Survey, focus: Focus, suit: int, columns: Integers) -> None:
         self._seats = focus.seats
         self._free = holding_in(survey.cards.undealt, suit)
+        # The spots are the most free cards that no table in use can tell apart.
         self._spots = self._free
+        self._kinds: dict[int, tuple[int, ...]] = {r: () for r in range(13) if self._free >> r & 1}
         terms = [[t for t in scale.total.terms if t.suit == suit] for scale in focus.scales]
         if not self._take_on([term for each in terms for term in each]):
             raise TooBigError
@@ -59,6 +62,7 @@ class SuitCounts:
         rows, ways, examples = self._rows(
             [holding_in(survey.cards.hands[s], suit) for s in self._seats]
         )
+        survey.allowance.charge(1e6 + 200 * len(rows))
         holdings = dict(zip(self._seats, examples, strict=False))
         row_columns = (14 * LENGTHS[examples[0]] + LENGTHS[examples[1]]).astype(np.int64)
         wanted = np.zeros(COLUMNS, dtype=np.bool_)
@@ -97,13 +101,15 @@ class SuitCounts:
 
     def _take_on(self, terms: Sequence[Term]) -> bool:
         """Makes significant the cards that the terms tell apart, unless that is too many."""
-        spots = WHOLE_SUIT
+        kinds = self._kinds
         for table in {id(term.table): term.table for term in terms}.values():
-            spots &= interchangeable_ranks(table)
-        spots &= self._spots
+            classes = rank_classes(table)
+            kinds = {rank: (*kind, classes[rank]) for rank, kind in kinds.items()}
+        commonest = Counter(kinds.values()).most_common(1)
+        spots = sum(1 << rank for rank, kind in kinds.items() if kind == commonest[0][0])
         if len(self._seats) == 2 and (self._free & ~spots).bit_count() > _MAX_SIGNIFICANT_FOR_TWO:
             return False
-        self._spots = spots
+        self._kinds, self._spots = kinds, spots
         return True
 
     def _rows(self, fixed: list[int]) -> tuple[Integers, Integers, Integers]:
@@ -144,7 +150,7 @@ class HalfCounts:
         places = np.searchsorted(second.keys, needed).clip(max=len(second.keys) - 1)
         self._partners = np.where(second.keys[places] == needed, places, -1)
         padded = np.pad(second.counts, ((0, 0), (0, 1)))
-        self.counts = np.zeros((len(rows), len(keys)))
+        self.counts = np.zeros((len(rows), len(keys)), dtype=np.int64)
         for column in compacted(self._columns[:, 1], COLUMNS)[0]:
             these = np.flatnonzero(self._columns[:, 1] == column)
             completions = padded[column][self._partners]
@@ -162,7 +168,7 @@ class HalfCounts:
             second.native(),
             self.keys.astype(np.uint32),
             self._columns.astype(np.uint32),
-            self.counts.astype(np.int64).view(np.uint64),
+            self.counts.view(np.uint64),
             np.searchsorted(key, np.arange(len(self.keys))).astype(np.uint32),
             pairs.astype(np.uint16),
         )

@@ -1,7 +1,7 @@
 """What a condition demands of each seat's holdings and shape, found without dealing."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import combinations, count
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -11,18 +11,30 @@ from redouble.bridge.cards import Seat, Suit, cards_of, holding_in
 from redouble.bridge.deals import PartialDeal
 from redouble.bridge.errors import IllegalError
 from redouble.conditions.arithmetic import Values
-from redouble.conditions.expressions import Expression, ShapeValue, Table, Term, Total, walk
-from redouble.conditions.holdings import HOLDINGS, LENGTHS, range_when_shared
+from redouble.conditions.expressions import (
+    Expression,
+    ShapeValue,
+    Table,
+    Term,
+    Total,
+    first_nodes,
+    walk,
+)
+from redouble.conditions.holdings import HOLDINGS, LENGTHS
 from redouble.conditions.intervals import Bounder, Bounds, exactly
 from redouble.conditions.logic import is_always
 from redouble.conditions.shapes import SHAPES, ShapeSet
+from redouble.dealing.allowance import Allowance
 
 Leaf: TypeAlias = Total | ShapeValue
 # For each seat whose shape is known, an array of shape numbers.
 KnownShapes: TypeAlias = Mapping[int, Values]
+# For each seat in a sum, bounds on its part with each of the 560 shapes.
+BoundsByShape: TypeAlias = dict[int, Bounds]
 
 # Tests past this many nodes are left for the sampler to apply.
 MAX_NODES = 2000
+_MAX_LINKING_NODES = 600
 _BY_LENGTH = np.argsort(LENGTHS, kind="stable")
 _LENGTH_STARTS = np.searchsorted(LENGTHS[_BY_LENGTH], np.arange(14))
 _ALL_SHAPES = np.arange(len(SHAPES))
@@ -45,19 +57,20 @@ class Survey:
     Raises ImpossibleError when they leave nothing.
     """
 
-    def __init__(self, tests: Sequence[Expression], cards: PartialDeal) -> None:
+    def __init__(
+        self, tests: Sequence[Expression], cards: PartialDeal, allowance: Allowance
+    ) -> None:
         if any(is_always(test, False) for test in tests):
             raise ImpossibleError
-        self.tests = _affordable(tests)
+        self.allowance = allowance
+        self.tests = _affordable(tests, MAX_NODES)
         self.suit_tests: list[list[Expression]] = [[] for _ in Suit]
         for test in self.tests:
             if (suit := _only_suit(test)) is not None:
                 self.suit_tests[suit].append(test)
         self.cards = cards
         self._legal = self._legal_holdings()
-        # Each entry keeps its tables, so that their ids stay their own.
-        self._length_bounds: dict[tuple[int, int], tuple[Table, Bounds]] = {}
-        self._shared_ranges: dict[tuple[int, int], tuple[Sequence[Term], tuple[int, int]]] = {}
+        self._leaves: dict[Leaf, BoundsByShape] = {}
         self._bounders: dict[frozenset[int], Bounder] = {}
         self.node_count = len(self.bounder(Seat).nodes)
 
@@ -74,45 +87,52 @@ class Survey:
         """For the tests that read any of the seats."""
         key = frozenset(seats)
         if key not in self._bounders:
-            self._bounders[key] = Bounder([t for t in self.tests if t.seats & key or not t.seats])
+            self._bounders[key] = self.bounder_of(
+                [t for t in self.tests if t.seats & key or not t.seats]
+            )
         return self._bounders[key]
 
-    def leaf_bounds(self, leaf: Leaf, known: KnownShapes) -> Bounds:
-        if isinstance(leaf, Total):
-            return self.sum_bounds(leaf.terms, known)
-        return self._given(exactly(leaf.table), leaf.seat, known)
+    def bounder_of(self, tests: Sequence[Expression]) -> Bounder:
+        return Bounder(tests, self.allowance.charge)
 
-    def sum_bounds(self, terms: Sequence[Term], known: KnownShapes) -> Bounds:
+    def leaf_bounds(self, leaf: Leaf, known: KnownShapes) -> Bounds:
+        if isinstance(leaf, ShapeValue):
+            return self._for_seat(exactly(leaf.table), leaf.seat, known)
+        if leaf not in self._leaves:
+            self._leaves[leaf] = self.by_shape(leaf.terms)
+        return self.given(self._leaves[leaf], known)
+
+    def by_shape(self, terms: Sequence[Term]) -> BoundsByShape:
+        by_length: dict[tuple[int, int], Values] = {}
+        sums: dict[int, Values] = {}
+        for seat, suit, table in terms:
+            legal = self._legal_in(seat, suit)
+            if (key := (id(table), id(legal))) not in by_length:
+                self.allowance.charge(100e3)
+                by_length[key] = _extremes_by_length(table, legal)
+            sums[seat] = sums.get(seat, 0) + by_length[key][:, SHAPES[:, suit]]
+        return {seat: Bounds(*extremes) for seat, extremes in sums.items()}
+
+    def given(self, by_shape: BoundsByShape, known: KnownShapes) -> Bounds:
         low = high = np.asarray(0, dtype=np.int64)
-        for seat in {term.seat for term in terms}:
-            parts = [self._bounds_by_shape(term) for term in terms if term.seat == seat]
-            lows, highs = np.sum(parts, axis=0)
-            bounds = self._given(Bounds(lows, highs), seat, known)
+        for seat, each in by_shape.items():
+            bounds = self._for_seat(each, seat, known)
             low, high = low + bounds.low, high + bounds.high
         return Bounds(low, high)
-
-    def suit_range(self, terms: Sequence[Term]) -> tuple[int, int]:
-        """Of terms in one suit. Two seats cannot both hold its top cards."""
-        low, high = map(int, self.sum_bounds(terms, {}))
-        if len(terms) == 2:
-            key = id(terms[0].table), id(terms[1].table)
-            if key not in self._shared_ranges:
-                self._shared_ranges[key] = terms, range_when_shared(terms[0].table, terms[1].table)
-            least, most = self._shared_ranges[key][1]
-            low, high = max(low, least), min(high, most)
-        if low > high:
-            raise ImpossibleError
-        return low, high
 
     def relation(self, first: int, second: int) -> NDArray[np.bool_] | None:
         """Which of the seats' possible shapes may go together; None if no test links them."""
         linking = [test for test in self.tests if {first, second} <= test.seats]
         if not linking:
             return None
+        bounder = self.bounder_of(_affordable(linking, _MAX_LINKING_NODES))
         rows, columns = np.flatnonzero(self.shapes[first]), np.flatnonzero(self.shapes[second])
-        known = {first: rows[:, None], second: columns[None, :]}
-        possible = Bounder(linking).may_hold(lambda leaf: self.leaf_bounds(leaf, known))
-        return np.broadcast_to(possible, (len(rows), len(columns)))
+        pieces = []
+        for piece in bounder.in_pieces(rows, len(columns)):
+            known = {first: piece[:, None], second: columns[None, :]}
+            possible = bounder.may_hold(partial(self.leaf_bounds, known=known))
+            pieces.append(np.broadcast_to(possible, (len(piece), len(columns))))
+        return np.concatenate(pieces)
 
     def _narrow_shapes(self, seat: int) -> None:
         known = {seat: _ALL_SHAPES}
@@ -121,7 +141,7 @@ class Survey:
         if not self.shapes[seat].any():
             raise ImpossibleError
 
-    def _given(self, by_shape: Bounds, seat: int, known: KnownShapes) -> Bounds:
+    def _for_seat(self, by_shape: Bounds, seat: int, known: KnownShapes) -> Bounds:
         low, high = by_shape
         if seat not in known:
             shapes = self.shapes[seat]
@@ -129,18 +149,6 @@ class Survey:
         if low is high:
             return exactly(low[known[seat]])
         return Bounds(low[known[seat]], high[known[seat]])
-
-    def _bounds_by_shape(self, term: Term) -> Bounds:
-        legal = self._legal_in(term.seat, term.suit)
-        key = id(term.table), id(legal)
-        if key not in self._length_bounds:
-            values, allowed = term.table[_BY_LENGTH], legal[_BY_LENGTH]
-            low = np.minimum.reduceat(np.where(allowed, values, _HUGE), _LENGTH_STARTS)
-            high = np.maximum.reduceat(np.where(allowed, values, -_HUGE), _LENGTH_STARTS)
-            exists = low <= high
-            self._length_bounds[key] = term.table, Bounds(low * exists, high * exists)
-        low, high = self._length_bounds[key][1]
-        return Bounds(low[SHAPES[:, term.suit]], high[SHAPES[:, term.suit]])
 
     def _legal_holdings(self) -> dict[tuple[int, int], NDArray[np.bool_]]:
         passing: dict[tuple[int, int], NDArray[np.bool_]] = {}
@@ -197,7 +205,13 @@ def terms_in(tests: Sequence[Expression]) -> list[Term]:
     return [term for node in walk(tests) if isinstance(node, Total) for term in node.terms]
 
 
-SEAT_PAIRS = list(combinations(range(4), 2))
+def _extremes_by_length(table: Table, legal: NDArray[np.bool_]) -> Values:
+    """A row of least values and a row of greatest; 0 for a length with no legal holding."""
+    values, allowed = table[_BY_LENGTH], legal[_BY_LENGTH]
+    low = np.minimum.reduceat(np.where(allowed, values, _HUGE), _LENGTH_STARTS)
+    high = np.maximum.reduceat(np.where(allowed, values, -_HUGE), _LENGTH_STARTS)
+    extremes: Values = np.array([low, high]) * (low <= high)
+    return extremes
 
 
 def _only_suit(test: Expression) -> int | None:
@@ -207,21 +221,20 @@ def _only_suit(test: Expression) -> int | None:
     return suits.pop() if len(suits) == 1 else None
 
 
-def _affordable(tests: Sequence[Expression]) -> list[Expression]:
-    """The tests, less the largest if there are so many nodes that the analysis would be slow."""
-    if len(walk(tests)) <= MAX_NODES:
+def _affordable(tests: Sequence[Expression], limit: int) -> list[Expression]:
+    """The tests, less the largest if there are so many that the analysis would be slow."""
+    if _weight(walk(tests)) <= limit:
         return list(tests)
     kept: list[Expression] = []
     seen: set[Expression] = set()
-    for test in sorted(tests, key=lambda test: len(_first_nodes(test, 50, set()))):
-        new = _first_nodes(test, MAX_NODES + 1 - len(seen), seen)
-        if len(seen) + len(new) > MAX_NODES:
+    for test in sorted(tests, key=lambda test: _weight(first_nodes(test))):
+        new = walk([test], lambda node: node not in seen)
+        if (limit := limit - _weight(new)) < 0:
             break
         seen.update(new)
         kept.append(test)
     return kept
 
 
-def _first_nodes(root: Expression, limit: int, known: set[Expression]) -> list[Expression]:
-    counter = count()
-    return walk([root], lambda node: node not in known and next(counter) < limit)
+def _weight(nodes: list[Expression]) -> int:
+    return len(nodes) + sum(2 * len(node.terms) for node in nodes if isinstance(node, Total))

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redouble.bridge.cards import WHOLE_SUIT
-from redouble.conditions.expressions import Term, Total
+from redouble.conditions.expressions import Table, Term, Total
+from redouble.conditions.holdings import range_when_shared
 from redouble.conditions.intervals import Bounds, exactly
 from redouble.dealing.batches import Batch
-from redouble.dealing.survey import KnownShapes, Leaf, Survey
+from redouble.dealing.survey import BoundsByShape, ImpossibleError, KnownShapes, Leaf, Survey
 
 
 class Scale(NamedTuple):
@@ -44,11 +45,13 @@ class Totals:
         self._survey = survey
         self._sample = sample
         self._values: dict[Total, NDArray[np.int64]] = {}
-        self._links: dict[tuple[Total, ...], tuple[list[int], list[Term]]] = {}
+        self._ranges: dict[Total, list[tuple[int, int]]] = {}
+        self._links: dict[tuple[Total, ...], tuple[list[int], BoundsByShape]] = {}
 
     def scale(self, total: Total, max_size: int) -> Scale:
-        by_suit = [[term for term in total.terms if term.suit == suit] for suit in range(4)]
-        ranges = [self._survey.suit_range(terms) for terms in by_suit]
+        if total not in self._ranges:
+            self._ranges[total] = self._suit_ranges(total)
+        ranges = self._ranges[total]
         floors, spans = [low for low, _ in ranges], [high - low for low, high in ranges]
         tables = {id(term.table): term.table for term in total.terms}.values()
         unit = math.gcd(*(int(np.gcd.reduce(table - table[0])) for table in tables)) or 1
@@ -77,7 +80,7 @@ class Totals:
             signs, remainder = self._link(leaf, list(totals))
             if not any(signs):
                 return self._survey.leaf_bounds(leaf, shapes)
-            low, high = self._survey.sum_bounds(remainder, shapes)
+            low, high = self._survey.given(remainder, shapes)
             for sign, bounds in zip(signs, totals.values(), strict=True):
                 if sign:
                     least, most = bounds[::sign]
@@ -89,7 +92,24 @@ class Totals:
 
         return leaf_bounds
 
-    def _link(self, total: Total, tracked: Sequence[Total]) -> tuple[list[int], list[Term]]:
+    def _suit_ranges(self, total: Total) -> list[tuple[int, int]]:
+        ranges = []
+        shared: dict[tuple[int, ...], tuple[int, int]] = {}
+        for suit in range(4):
+            terms = [term for term in total.terms if term.suit == suit]
+            low, high = map(int, self._survey.given(self._survey.by_shape(terms), {}))
+            if len(terms) == 2:
+                # Two seats cannot both hold a suit's top cards.
+                if (key := tuple(id(term.table) for term in terms)) not in shared:
+                    self._survey.allowance.charge(700e3)
+                    shared[key] = range_when_shared(terms[0].table, terms[1].table)
+                low, high = max(low, shared[key][0]), min(high, shared[key][1])
+            if low > high:
+                raise ImpossibleError
+            ranges.append((low, high))
+        return ranges
+
+    def _link(self, total: Total, tracked: Sequence[Total]) -> tuple[list[int], BoundsByShape]:
         """`total` as the tracked totals, each times 0, 1 or -1, and as small a remainder as may
         be. So tracking `hcp` also pins down a count of `hcp` plus shortness."""
         key = (total, *tracked)
@@ -98,13 +118,21 @@ class Totals:
             values = np.array([self.sample_values(each) for each in key])
             steps = np.diff(values[:, :128])
             signs = choices[np.abs(steps[0] - choices @ steps[1:]).sum(axis=1).argmin()].tolist()
-            self._links[key] = signs, _remainder(total, tracked, signs)
+            self._links[key] = signs, self._survey.by_shape(_remainder(total, tracked, signs))
         return self._links[key]
 
 
 def _remainder(total: Total, tracked: Sequence[Total], signs: list[int]) -> list[Term]:
-    tables = {(seat, suit): table for seat, suit, table in total.terms}
-    for other, sign in zip(tracked, signs, strict=True):
-        for seat, suit, table in other.terms if sign else ():
-            tables[seat, suit] = tables.get((seat, suit), 0) - sign * table
-    return [Term(*place, table) for place, table in tables.items() if table.any()]
+    parts: dict[tuple[int, int], list[tuple[int, Table]]] = {}
+    for each, factor in zip([total, *tracked], [1, *(-sign for sign in signs)], strict=True):
+        for seat, suit, table in each.terms if factor else ():
+            parts.setdefault((seat, suit), []).append((factor, table))
+    # Most totals count every suit alike, so one table serves them all.
+    tables: dict[tuple[tuple[int, int], ...], Table] = {}
+    terms = []
+    for place, multiples in parts.items():
+        if (key := tuple((factor, id(table)) for factor, table in multiples)) not in tables:
+            tables[key] = np.sum([f * table for f, table in multiples], axis=0, dtype=np.int32)
+        if tables[key].any():
+            terms.append(Term(*place, tables[key]))
+    return terms

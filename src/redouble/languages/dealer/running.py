@@ -101,6 +101,13 @@ def _source(script: Script, condition: Expression, request: Request) -> Source:
         script.source.warn(
             script.predeal_span, "swapping moves these predealt cards to other seats"
         )
+    if request.generate and len(predeal.seats_with_small_cards()) > 2:
+        message = (
+            "with x's in more than two hands, not every shuffle that 'generate' counts fits them"
+        )
+        script.source.warn(
+            script.predeal_span, message, "Use 'produce' to set the number of deals."
+        )
     try:
         return PlannedSource(
             condition, predeal, request.seed, request.produce, request.generate, request.swaps
