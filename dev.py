@@ -6,6 +6,8 @@ python dev.py bench [the benchmark's arguments]
 python dev.py deal examples/splinter.dl      (or any other redouble command)
 """
 
+from __future__ import annotations
+
 import hashlib
 import os
 import signal

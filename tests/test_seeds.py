@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from pathlib import Path
 
 import pytest
 from support import ROOT, WORKLOADS, one_line_deals, without_timing
@@ -43,7 +44,7 @@ def test_threads_code_path_and_machine_do_not_matter(redouble, monkeypatch, name
 
 def test_the_fast_path_is_chosen_where_the_processor_has_it(monkeypatch):
     monkeypatch.delenv("REDOUBLE_CODE_PATH", raising=False)
-    description = ROOT.joinpath("/proc/cpuinfo")
+    description = Path("/proc/cpuinfo")
     words = set(description.read_text().split()) if description.exists() else set()
     if not {"avx2", "bmi2"} <= words or not words & {"GenuineIntel", "vaes"}:
         pytest.skip("needs Linux on a processor with fast BMI2")
