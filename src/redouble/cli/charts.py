@@ -25,9 +25,8 @@ def _estimate(moments: Moments, count: int) -> tuple[str, str]:
         # Every value was 0 or 1.
         low, high = proportion_interval(count, moments.total)
     elif count * moments.squares == moments.total**2:
-        return str(
-            moments.total // count
-        ), "(one deal)" if count == 1 else "(the same on every deal)"
+        remark = "(one deal)" if count == 1 else "(the same on every deal)"
+        return str(moments.total // count), remark
     else:
         low, high = mean_interval(count, *moments)
     # To the second digit of the margin.

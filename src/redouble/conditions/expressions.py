@@ -78,6 +78,10 @@ class Term(NamedTuple):
     table: Table
 
 
+def distinct_tables(terms: Iterable[Term]) -> list[Table]:
+    return list({id(term.table): term.table for term in terms}.values())
+
+
 class Total(Expression):
     """A sum of terms, at most one for each seat and suit, that cannot overflow."""
 

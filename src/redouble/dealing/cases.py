@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redouble import _native
-from redouble.conditions.expressions import Expression, walk
+from redouble.conditions.expressions import Expression, distinct_tables, walk
 from redouble.conditions.logic import all_of, is_always
 from redouble.dealing.batches import Batch
 from redouble.dealing.machine import Machine, code_path, cost_ns
@@ -90,7 +90,7 @@ class Case:
         self.try_ns = 2 + (superset.stack.draw_ns if superset.stack else 0)
         checks = [test for test in dict.fromkeys([*tests, *guards]) if not is_always(test, True)]
         self.node_count = len(walk(checks))
-        self.table_count = len({id(term.table) for term in terms_in(checks)})
+        self.table_count = len(distinct_tables(terms_in(checks)))
         self.recipe = self._ordered_recipe(checks)
         tries = _SAMPLE_SIZE
         while (matches := len(_trial(self.recipe, tries))) < _TRIAL_MATCHES:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from redouble import _native
 from redouble.bridge.cards import holding_in
-from redouble.conditions.expressions import Expression, Term
+from redouble.conditions.expressions import Expression, Term, distinct_tables
 from redouble.conditions.holdings import LENGTHS, rank_classes
 from redouble.dealing.focus import Focus
 from redouble.dealing.survey import ImpossibleError, Survey, passes, terms_in
@@ -102,7 +102,7 @@ class SuitCounts:
     def _take_on(self, terms: Sequence[Term]) -> bool:
         """Makes significant the cards that the terms tell apart, unless that is too many."""
         kinds = self._kinds
-        for table in {id(term.table): term.table for term in terms}.values():
+        for table in distinct_tables(terms):
             classes = rank_classes(table)
             kinds = {rank: (*kind, classes[rank]) for rank, kind in kinds.items()}
         commonest = Counter(kinds.values()).most_common(1)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redouble.bridge.cards import WHOLE_SUIT
-from redouble.conditions.expressions import Table, Term, Total
+from redouble.conditions.expressions import Table, Term, Total, distinct_tables
 from redouble.conditions.holdings import range_when_shared
 from redouble.conditions.intervals import Bounds, exactly
 from redouble.dealing.batches import Batch
@@ -53,7 +53,7 @@ class Totals:
             self._ranges[total] = self._suit_ranges(total)
         ranges = self._ranges[total]
         floors, spans = [low for low, _ in ranges], [high - low for low, high in ranges]
-        tables = {id(term.table): term.table for term in total.terms}.values()
+        tables = distinct_tables(total.terms)
         unit = math.gcd(*(int(np.gcd.reduce(table - table[0])) for table in tables)) or 1
         step = unit * max(-(-sum(spans) // (unit * (max_size - 1))), 1)
         slack = sum(min(span, step - unit) for span in spans)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from redouble.bridge.boards import Numbering
 from redouble.bridge.cards import Seat
-from redouble.formats.holding_text import HAND, Hands, filled, holdings, spellings
+from redouble.formats.holding_text import HAND, Hands, filled, from_north, holdings, spellings
 
 ABREAST = 4
 _COLUMN = 20
@@ -15,7 +15,7 @@ _PBN_BOARD = """[Board "%d"]
 [South "-"]
 [Dealer "%s"]
 [Vulnerable "%s"]
-[Deal "N:%s"]
+[Deal "%s"]
 [Declarer "?"]
 [Contract "?"]
 [Result "?"]
@@ -64,7 +64,7 @@ def one_seat(rows: Hands, first_board: int) -> str:
 
 
 def pbn(hands: Hands, first_board: int, numbering: Numbering, opening_tags: str) -> list[str]:
-    deals = filled(" ".join([HAND] * 4), hands, list(Seat))
+    deals = from_north(hands)
     return [
         opening_tags
         + _PBN_BOARD

@@ -36,3 +36,8 @@ def filled(template: str, hands: Hands, seats: Sequence[int]) -> list[str]:
     """For each deal, the template with the seats' holdings, one hand after another."""
     texts = spellings()[holdings(hands[:, seats])].reshape(len(hands), 4 * len(seats))
     return [template % tuple(row) for row in texts.tolist()]
+
+
+def from_north(hands: Hands) -> list[str]:
+    """Each deal as PBN spells it, starting with North."""
+    return filled("N:" + " ".join([HAND] * 4), hands, range(4))

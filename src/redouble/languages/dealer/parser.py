@@ -33,6 +33,8 @@ def too_long(name: str) -> ScriptError:
 class _Parser:
     def __init__(self, reader: Reader) -> None:
         self._reader, self._source = reader, reader.source
+        # Where each count's statement ends, by where its arguments start.
+        self._count_ends: dict[int, int] = {}
         self._expressions = ExpressionParser(reader, self._card_values())
         self._actions = ActionParser(self._expressions)
         self._script = Script(reader.source, self._expressions.spans)
@@ -55,20 +57,24 @@ class _Parser:
         reader = self._reader
         counts = {"hcp": HIGH_CARD_POINTS, **vocabulary.ALTERNATE_COUNTS}
         while reader.peek().kind != "end":
-            name, is_definition = reader.key(), reader.at_definition()
-            reader.take()
+            name, is_definition, token = reader.key(), reader.at_definition(), reader.take()
             if name in ("pointcount", "altcount") and not is_definition:
-                counted, values = self._count(name)
-                counts[counted] = values
+                start = reader.position
+                counted, values = self._count(name, token)
+                counts[counted], self._count_ends[start] = values, reader.position
         reader.position = 0
         return counts
 
-    def _count(self, statement: str) -> tuple[str, tuple[int, ...]]:
+    def _count(self, statement: str, token: Token) -> tuple[str, tuple[int, ...]]:
+        if statement == "pointcount":
+            return "hcp", self._values_by_rank()
+        number = self._reader.number_within(0, len(_COUNTS_IN_DEALER) - 1, "the count's number")
+        values = self._values_by_rank()
+        self._warn_of_altcount(number, token)
+        return list(vocabulary.ALTERNATE_COUNTS)[number if number < 10 else number - 2], values
+
+    def _values_by_rank(self) -> tuple[int, ...]:
         reader = self._reader
-        counted = "hcp"
-        if statement == "altcount":
-            number = reader.number_within(0, len(_COUNTS_IN_DEALER) - 1, "the count's number")
-            counted = list(vocabulary.ALTERNATE_COUNTS)[number if number < 10 else number - 2]
         values: list[int] = []
         while reader.at_number():
             if len(values) == 13:
@@ -78,7 +84,7 @@ class _Parser:
             values.append(
                 reader.number_within(-MAX_CARD_VALUE, MAX_CARD_VALUE, "a value", whole=False)
             )
-        return counted, tuple(values)
+        return tuple(values)
 
     def _statement_name(self) -> str | None:
         reader = self._reader
@@ -102,10 +108,7 @@ class _Parser:
             if len(script.predeal.givens) > _MAX_GIVENS:
                 raise self._source.error(token.span, "the predeal gives the same suits many times")
         elif name in ("pointcount", "altcount"):
-            number = reader.peek()
-            self._count(name)
-            if name == "altcount":
-                self._warn_of_altcount(int(number.text) if number.kind == "number" else 0, token)
+            reader.position = self._count_ends[reader.position]
         elif name in ("dealer", "vulnerable", "startboard"):
             self._numbering(name)
         else:

@@ -19,7 +19,7 @@ from redouble.dealing.layouts import all_layouts
 from redouble.dealing.sources import NO_SWAPS, ListedSource, PlannedSource, Source, Swaps
 from redouble.dealing.survey import ImpossibleError
 from redouble.formats.gib_library import Library
-from redouble.formats.holding_text import HAND, filled
+from redouble.formats.holding_text import from_north
 from redouble.languages.dealer.script import Script
 from redouble.languages.dealer.source import ScriptError, Span
 from redouble.simulation.runs import DEFAULT_EFFORT, DivisionByZeroError, Run
@@ -78,10 +78,10 @@ def locating_faults(script: Script) -> Iterator[None]:
         yield
     except DivisionByZeroError as fault:
         hands = np.array([fault.hands], dtype=np.uint64)
-        (deal,) = filled(" ".join([HAND] * 4), hands, list(Seat))
+        (deal,) = from_north(hands)
         hint = "Test the divisor first, as in: n != 0 and total / n > 2"
         raise script.source.error(
-            cast(Span, fault.origin), f"division by zero on the deal N:{deal}", hint
+            cast(Span, fault.origin), f"division by zero on the deal {deal}", hint
         ) from None
 
 
