@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, WORKLOADS, one_line_deals, without_timing
 
 from redouble import _native
-from redouble.dealing.machine import code_path
+from redouble._code_path import code_path
 
 SCRIPTS = {
     "plain": "hcp(north) >= 9 and rnd(3)",

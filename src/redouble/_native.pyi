@@ -1,5 +1,5 @@
 import enum
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -87,3 +87,37 @@ class Sampler:
     def draw(
         self, state: Sequence[int], first_serial: int, tries: int, key: int, path: CodePath, /
     ) -> tuple[_U64, _U64]: ...
+
+class Solver:
+    """A double-dummy search and its cache, for one thread at a time. It releases the GIL.
+
+    `hands` are the cards still held by North, East, South and West, without those in `trick`:
+    the 0 to 3 cards, as bit numbers, played since `leader` led. `trump` is a suit, or 4 for
+    notrump. Tricks are those of the side to play, from the current trick on. A `guess` at them
+    only saves time. The cache is kept while the trump suit and the deal stay the same. An
+    impossible position raises ValueError.
+    """
+
+    def __init__(self, memory_bytes: int, path: CodePath, check: Callable[[], None]) -> None:
+        """`check` is called every tenth of a second of a search; what it raises ends the search."""
+    @property
+    def nodes(self) -> int: ...
+    @property
+    def cache_bytes(self) -> int: ...
+    def tricks(
+        self,
+        hands: Sequence[int],
+        trump: int,
+        leader: int,
+        trick: Sequence[int],
+        low: int = 0,
+        high: int = 13,
+        guess: int = -1,
+    ) -> int:
+        """Clamped to `low` and `high`. When those are one apart, it is a single search."""
+    def card_values(
+        self, hands: Sequence[int], trump: int, leader: int, trick: Sequence[int], guess: int = -1
+    ) -> list[tuple[int, int]]:
+        """Every legal card with its tricks, from the top spade down."""
+    def declarer_tricks(self, hands: Sequence[int], trump: int) -> list[int]:
+        """One strain's row of the table: for North, East, South and West as declarer."""

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redouble import _native
+from redouble._code_path import code_path
 from redouble.conditions.expressions import Expression, distinct_tables, walk
 from redouble.conditions.logic import all_of, is_always
 from redouble.dealing.batches import Batch
-from redouble.dealing.machine import Machine, code_path, cost_ns
+from redouble.dealing.machine import Machine, cost_ns
 from redouble.dealing.seeds import stream
 from redouble.dealing.superset import Superset
 from redouble.dealing.survey import MAX_NODES, terms_in

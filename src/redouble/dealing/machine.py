@@ -1,14 +1,13 @@
 """Compiles folded expressions for the native core, and runs them on batches."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble._native import CodePath, Opcode, Program, fastest_code_path
-from redouble.bridge.errors import InputError
+from redouble._code_path import code_path
+from redouble._native import Opcode, Program
 from redouble.conditions.expressions import (
     Constant,
     Expression,
@@ -28,13 +27,6 @@ from redouble.dealing.batches import Batch
 _LOOKUP_NS = 0.7
 _DIVISION_NS = 3.0
 _OPERATION_NS = 0.15
-
-
-def code_path() -> CodePath:
-    choice = os.environ.get("REDOUBLE_CODE_PATH") or "fastest"
-    if choice not in ("fastest", "portable"):
-        raise InputError(f"REDOUBLE_CODE_PATH is '{choice}'; it can be 'fastest' or 'portable'")
-    return CodePath.PORTABLE if choice == "portable" else fastest_code_path()
 
 
 def cost_ns(expressions: Sequence[Expression]) -> float:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble import _native
+from redouble._code_path import code_path
 from redouble.dealing.batches import Batch
 from redouble.dealing.cases import Case
-from redouble.dealing.machine import code_path
 from redouble.dealing.seeds import stream
 from redouble.dealing.superset import scaled_weights
 
