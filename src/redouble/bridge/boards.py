@@ -1,9 +1,15 @@
-"""Board numbers, and the dealer and vulnerability that go with them."""
+"""Boards, their numbers, and the dealer and vulnerability that go with them."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum
 
-from redouble.bridge.cards import Seat
+from redouble.bridge.cards import SEATS, Card, Seat
+from redouble.bridge.deals import Deal
+from redouble.bridge.errors import IllegalError, MalformedError
+from redouble.bridge.positions import Position
+from redouble.bridge.scoring import Contract
+from redouble.bridge.tables import TrickTable
 
 
 class Vulnerability(Enum):
@@ -14,9 +20,31 @@ class Vulnerability(Enum):
     EAST_WEST = "EW"
     ALL = "All"
 
+    @classmethod
+    def parse(cls, text: "str | Vulnerability") -> "Vulnerability":
+        """`none`, `love` or `-`; `NS` or `N-S`; `EW`; `all` or `both`; in either case."""
+        if isinstance(text, cls):
+            return text
+        word = re.sub(r"(?<=\w)[\s/_&-]+", "", str(text).strip().lower())
+        if word not in _SPELLINGS:
+            raise MalformedError(f"'{text}' is not a vulnerability: none, NS, EW or both")
+        return _SPELLINGS[word]
+
+    def includes(self, seat: Seat) -> bool:
+        return self in (Vulnerability.ALL, _VULNERABILITIES[1 + seat % 2])
+
 
 _VULNERABILITIES = tuple(Vulnerability)
-_SEATS = tuple(Seat)
+_SPELLINGS = {
+    word: vulnerability
+    for vulnerability, words in {
+        Vulnerability.NONE: "none love loveall neither nil - 0 o",
+        Vulnerability.NORTH_SOUTH: "ns northsouth n",
+        Vulnerability.EAST_WEST: "ew eastwest e",
+        Vulnerability.ALL: "all both gameall b",
+    }.items()
+    for word in words.split()
+}
 
 
 @dataclass(frozen=True)
@@ -28,7 +56,31 @@ class Numbering:
     vulnerability: Vulnerability | None = None
 
     def dealer_on(self, board: int) -> Seat:
-        return _SEATS[(board - 1) % 4] if self.dealer is None else self.dealer
+        return SEATS[(board - 1) % 4] if self.dealer is None else self.dealer
 
     def vulnerability_on(self, board: int) -> Vulnerability:
         return self.vulnerability or _VULNERABILITIES[(board - 1 + (board - 1) // 4) % 4]
+
+
+@dataclass(frozen=True)
+class Board:
+    """A deal, and what a file records with it. `play` is in the order played."""
+
+    deal: Deal
+    number: int = 1
+    dealer: Seat = Seat.NORTH
+    vulnerability: Vulnerability = Vulnerability.NONE
+    tricks: TrickTable | None = None
+    contract: Contract | None = None
+    declarer: Seat | None = None
+    play: tuple[Card, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.play and self.position() is None:
+            raise IllegalError("cards are played, but there is no contract or no declarer")
+
+    def position(self) -> Position | None:
+        """After the recorded play, if the board has a contract and a declarer."""
+        if self.contract is None or self.declarer is None:
+            return None
+        return Position(self.deal, self.contract.strain, self.declarer.after(), self.play)

@@ -5,7 +5,10 @@ bit 0. A holding is one suit's thirteen bits.
 """
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 
 from redouble.bridge.errors import IllegalError, MalformedError
 
@@ -15,12 +18,42 @@ WHOLE_SUIT = 0x1FFF
 WHOLE_PACK = 0x1FFF_1FFF_1FFF_1FFF
 SUIT_SYMBOLS = "♠♥♦♣"
 
+# Outline and emoji symbols too, as word processors and phones give them.
+_SYMBOLS_AS_LETTERS = str.maketrans(SUIT_SYMBOLS + "♤♡♢♧", "SHDC" * 2, "\ufe0e\ufe0f")
+_RANK = "(?:10|[2-9TJQKA])"
+_CARD = re.compile(f"[SHDC]{_RANK}|{_RANK}[SHDC]")
+
+
+def plain(text: str) -> str:
+    """In capitals, with letters for suit symbols."""
+    return text.translate(_SYMBOLS_AS_LETTERS).strip().upper()
+
 
 class Seat(IntEnum):
     NORTH = 0
     EAST = 1
     SOUTH = 2
     WEST = 3
+
+    @classmethod
+    def parse(cls, text: "str | Seat") -> "Seat":
+        """`N` or `north`, in either case."""
+        if isinstance(text, cls):
+            return text
+        word = plain(str(text))
+        for seat in SEATS:
+            if word in (seat.letter, seat.name):
+                return seat
+        raise MalformedError(f"'{text}' is not a seat: N, E, S or W")
+
+    def after(self, places: int = 1) -> "Seat":
+        """Clockwise: one place is the left-hand opponent, two partner."""
+        return SEATS[(self + places) % 4]
+
+    @property
+    def side(self) -> int:
+        """0 for North-South, 1 for East-West."""
+        return self % 2
 
     @property
     def letter(self) -> str:
@@ -29,6 +62,9 @@ class Seat(IntEnum):
     @property
     def label(self) -> str:
         return self.name.title()
+
+
+SEATS = tuple(Seat)
 
 
 class Suit(IntEnum):
@@ -44,6 +80,68 @@ class Suit(IntEnum):
     @property
     def label(self) -> str:
         return self.name.lower()
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """The rank is 2 to 14, the ace."""
+
+    suit: Suit
+    rank: int
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.suit, Suit) or self.rank not in range(2, 15):
+            raise IllegalError(f"no card has suit {self.suit!r} and rank {self.rank!r}")
+
+    @classmethod
+    def parse(cls, text: "str | Card") -> "Card":
+        """`SK`, `KS`, `♠K`, `s10`."""
+        if isinstance(text, cls):
+            return text
+        name = plain(str(text)).replace(" ", "")
+        if not _CARD.fullmatch(name):
+            raise MalformedError(f"'{text}' is not a card such as SK or H10")
+        suit, rank = (name[0], name[1:]) if name[0] in "SHDC" else (name[-1], name[:-1])
+        return card_at(16 * "SHDC".index(suit) + RANKS.index(rank.replace("10", "T")))
+
+    @property
+    def bit(self) -> int:
+        """Its place in a set of cards."""
+        return 16 * self.suit + self.rank - 2
+
+    def __str__(self) -> str:
+        return self.suit.letter + RANKS[self.rank - 2]
+
+    def __repr__(self) -> str:
+        return f"<Card {self}>"
+
+
+@cache
+def card_at(bit: int) -> Card:
+    return Card(Suit(bit // 16), bit % 16 + 2)
+
+
+def parse_cards(cards: str | Card | Iterable[str | Card]) -> tuple[Card, ...]:
+    """In the order given. In text they may run together, or have spaces or commas between."""
+    if isinstance(cards, Card):
+        return (cards,)
+    if not isinstance(cards, str):
+        return tuple(map(Card.parse, cards))
+    names = []
+    for word in re.findall(r"[^\s,;.-]+", plain(cards)):
+        found = _CARD.findall(word)
+        names += found if "".join(found) == word else [word]
+    return tuple(map(Card.parse, names))
+
+
+def cards_in(cards: int) -> list[Card]:
+    """From the top spade down."""
+    return [
+        card_at(bit)
+        for suit in range(4)
+        for bit in reversed(range(16 * suit, 16 * suit + 13))
+        if cards >> bit & 1
+    ]
 
 
 def holding_in(cards: int, suit: int) -> int:
@@ -67,11 +165,11 @@ def parse_holding(text: str) -> int:
     return holding
 
 
+@cache
+def holding_text(holding: int) -> str:
+    return "".join(RANKS[rank] for rank in reversed(range(13)) if holding >> rank & 1)
+
+
 def card_names(cards: int) -> list[str]:
     """Such as `SA`, from the top spade down."""
-    return [
-        suit.letter + RANKS[rank]
-        for suit in Suit
-        for rank in reversed(range(13))
-        if holding_in(cards, suit) >> rank & 1
-    ]
+    return list(map(str, cards_in(cards)))

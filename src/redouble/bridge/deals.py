@@ -1,10 +1,148 @@
-"""Deals that are only partly known."""
+"""Deals, endings, and deals that are only partly known."""
 
 import math
+import operator
+import re
 from dataclasses import dataclass
+from functools import lru_cache
 
-from redouble.bridge.cards import HAND_SIZE, WHOLE_PACK, Seat, card_names
-from redouble.bridge.errors import IllegalError
+from redouble.bridge.cards import (
+    HAND_SIZE,
+    SEATS,
+    WHOLE_PACK,
+    Card,
+    Seat,
+    Suit,
+    card_names,
+    cards_of,
+    holding_in,
+    holding_text,
+    parse_holding,
+    plain,
+)
+from redouble.bridge.errors import IllegalError, MalformedError
+
+_DASHES = "-–—"
+_VOIDS = ("", *_DASHES)
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    """Four hands of one size: a full deal, or an ending. `hands` are sets of cards, from North."""
+
+    hands: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        if isinstance(self.hands, str):
+            raise TypeError("Deal.parse reads a deal from text")
+        hands = tuple(map(operator.index, self.hands))
+        object.__setattr__(self, "hands", hands)
+        if len(hands) != 4 or any(hand & ~WHOLE_PACK for hand in hands):
+            raise IllegalError("a deal is four sets of cards")
+        _check_each_card_has_one_owner(hands)
+        _check_sizes([hand.bit_count() for hand in hands])
+
+    @classmethod
+    def parse(cls, text: "str | Deal") -> "Deal":
+        """PBN's `N:AKQ2.J93.T84.Q76 …`: clockwise from the seat named, or else from North.
+
+        One hand of a full deal may be `-`, and gets the cards that are left.
+        """
+        if isinstance(text, cls):
+            return text
+        if not isinstance(text, str):
+            raise TypeError(f"a deal is a Deal or PBN text, not {type(text).__name__}")
+        name, colon, rest = text.strip().strip('"').rpartition(":")
+        first = Seat.parse(name) if colon else Seat.NORTH
+        words = rest.split()
+        if len(words) != 4:
+            raise MalformedError(
+                f"a deal is four hands such as AKQ2.J93.T84.Q76, with spaces between; "
+                f"'{text[:100]}' has {len(words)}"
+            )
+        hands = [_parse_hand(words[(seat - first) % 4], seat) for seat in SEATS]
+        if sorted(map(int.bit_count, hands)) == [0, HAND_SIZE, HAND_SIZE, HAND_SIZE]:
+            _check_each_card_has_one_owner(tuple(hands))
+            hands[hands.index(0)] = WHOLE_PACK - sum(hands)
+        return cls(tuple(hands))
+
+    @property
+    def size(self) -> int:
+        """How many cards each seat has."""
+        return self.hands[0].bit_count()
+
+    def owner(self, card: Card) -> Seat | None:
+        return next((seat for seat in SEATS if self.hands[seat] >> card.bit & 1), None)
+
+    def pbn(self, first: Seat = Seat.NORTH) -> str:
+        hands = self.hands[first:] + self.hands[:first]
+        return f"{first.letter}:" + " ".join(map(hand_text, hands))
+
+    def __str__(self) -> str:
+        return self.pbn()
+
+    def __repr__(self) -> str:
+        return f"<Deal {self}>"
+
+
+def hand_text(cards: int) -> str:
+    return ".".join([holding_text(holding_in(cards, suit)) for suit in range(4)])
+
+
+def _parse_hand(text: str, seat: Seat) -> int:
+    if text in _VOIDS:
+        return 0
+    holdings = text.split(".") if "." in text else _by_suit_letters(plain(text))
+    if len(holdings) != 4:
+        raise MalformedError(
+            f"{seat.label}'s hand '{text[:40]}' is not four suits with dots between"
+        )
+    try:
+        return sum(map(_parse_suit, holdings, range(4)))
+    except (MalformedError, IllegalError) as error:
+        raise type(error)(f"{seat.label}'s hand: {error}") from None
+
+
+def _by_suit_letters(text: str) -> list[str]:
+    """The holdings of a hand such as SAKQ2HJ93DT84CQ76."""
+    match = re.fullmatch("".join(f"(?:{suit.letter}([^SHDC]*))?" for suit in Suit), text)
+    return list(match.groups("")) if match else []
+
+
+@lru_cache(maxsize=1 << 15)
+def _parse_suit(text: str, suit: int) -> int:
+    letter = Suit(suit).letter
+    ranks = plain(text).removeprefix(letter)
+    if ranks in _VOIDS:
+        return 0
+    try:
+        return cards_of(parse_holding(ranks), suit)
+    except IllegalError:
+        ranks = ranks.replace("10", "T")
+        twice = next(rank for place, rank in enumerate(ranks) if rank in ranks[:place])
+        raise IllegalError(f"the card {letter}{twice} is there twice") from None
+
+
+def _check_each_card_has_one_owner(hands: tuple[int, ...]) -> None:
+    seen = 0
+    for seat, hand in zip(SEATS, hands, strict=True):
+        if hand & seen:
+            other = next(other for other in SEATS if hands[other] & hand)
+            twice = _dealt_twice(hands[other] & hand)
+            raise IllegalError(f"{twice}: to {other.label} and to {seat.label}")
+        seen |= hand
+
+
+def _check_sizes(sizes: list[int]) -> None:
+    usual = max(sizes, key=lambda size: (sizes.count(size), size))
+    if odd := [seat for seat in SEATS if sizes[seat] != usual]:
+        counts = " and ".join(f"{seat.label} has {sizes[seat]}" for seat in odd)
+        model = SEATS[sizes.index(usual)]
+        raise IllegalError(
+            f"the hands are uneven: {model.label} has {usual} card{'s' * (usual != 1)}, but {counts}"
+        )
+    if not usual:
+        raise IllegalError("the deal has no cards")
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,55 @@
 """Contracts, and the scoring tables of Laws 77 and 78."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 
-from redouble.bridge.errors import MalformedError
+from redouble.bridge.cards import plain
+from redouble.bridge.errors import IllegalError, MalformedError
 
 # The smallest difference that earns each IMP.
 IMP_STEPS = (
     20, 50, 90, 130, 170, 220, 270, 320, 370, 430, 500, 600,
     750, 900, 1100, 1300, 1500, 1750, 2000, 2250, 2500, 3000, 3500, 4000,
 )  # fmt: skip
-_BOOK = 6
+BOOK = 6
 
 
 class Strain(Enum):
+    """In the order of bidding."""
+
     CLUBS = "C"
     DIAMONDS = "D"
     HEARTS = "H"
     SPADES = "S"
     NOTRUMP = "N"
+
+    @classmethod
+    def parse(cls, text: "str | Strain") -> "Strain":
+        """`S`, `spades` or `♠`; `N`, `NT` or `no trumps`; in either case."""
+        if isinstance(text, cls):
+            return text
+        word = re.sub("[ -]", "", plain(str(text)))
+        for strain in cls:
+            singular = strain.name.removesuffix("S")
+            if word in (strain.value, strain.label, singular, singular + "S"):
+                return strain
+        raise MalformedError(f"'{text}' is not a strain: S, H, D, C or NT")
+
+    @property
+    def trump(self) -> int:
+        """The trump suit's number, or 4 for notrump."""
+        return "SHDCN".index(self.value)
+
+    @property
+    def label(self) -> str:
+        return "NT" if self is Strain.NOTRUMP else self.value
+
+
+# By `Strain.trump`.
+STRAINS = tuple(map(Strain, "SHDCN"))
 
 
 class Doubling(IntEnum):
@@ -37,16 +66,33 @@ class Contract:
     strain: Strain
     doubling: Doubling = Doubling.UNDOUBLED
 
+    def __post_init__(self) -> None:
+        if self.level not in range(1, 8):
+            raise IllegalError(f"a contract's level is 1 to 7, not {self.level!r}")
+        object.__setattr__(self, "strain", Strain.parse(self.strain))
+        if not isinstance(self.doubling, Doubling):
+            raise TypeError(f"{self.doubling!r} is not a Doubling")
+
     @classmethod
-    def parse(cls, text: str) -> "Contract":
-        match = re.fullmatch(r"([1-7]) *([CDHS]|NT?) *(X{0,2})", text.strip().upper())
+    def parse(cls, text: "str | Contract") -> "Contract":
+        """`7NTX`, `7NX`, `7nt x`, `4♠**`."""
+        if isinstance(text, cls):
+            return text
+        spelling = re.sub("[*×]", "X", "".join(plain(str(text)).split()))
+        match = re.fullmatch(r"([1-7])([CDHS]|NT?)(X{0,2})", spelling)
         if not match:
             raise MalformedError(f"'{text}' is not a contract such as 3NT, 4S or 5DX")
         return cls(int(match[1]), Strain(match[2][0]), Doubling(2 ** len(match[3])))
 
+    def __str__(self) -> str:
+        return f"{self.level}{self.strain.label}{'X' * (self.doubling // 2)}"
+
+    def __repr__(self) -> str:
+        return f"<Contract {self}>"
+
     def score(self, tricks: int, *, vulnerable: bool) -> int:
         """Declarer's score for taking so many tricks."""
-        surplus = tricks - _BOOK - self.level
+        surplus = tricks - BOOK - self.level
         if surplus < 0:
             return -self._penalty(-surplus, vulnerable)
         per_trick = 20 if self.strain in (Strain.CLUBS, Strain.DIAMONDS) else 30
@@ -70,5 +116,13 @@ class Contract:
 
 
 def imps(difference: int) -> int:
+    """What a difference between two scores is worth, from -24 to 24."""
     won = bisect_right(IMP_STEPS, abs(difference))
     return won if difference >= 0 else -won
+
+
+def matchpoints(scores: Iterable[int]) -> list[int]:
+    """For each of a board's scores: two for each score that it beats, and one for each tie."""
+    scores = list(scores)
+    ranked = sorted(scores)
+    return [bisect_left(ranked, score) + bisect_right(ranked, score) - 1 for score in scores]

@@ -1,0 +1,133 @@
+"""A deal in the course of its play."""
+
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass, field
+
+from redouble.bridge.cards import (
+    WHOLE_SUIT,
+    Card,
+    Seat,
+    card_names,
+    cards_in,
+    cards_of,
+    parse_cards,
+)
+from redouble.bridge.deals import Deal
+from redouble.bridge.errors import IllegalError
+from redouble.bridge.scoring import Strain
+
+
+@dataclass(frozen=True, init=False)
+class Position:
+    """`leader` leads to the first trick of `deal`, and `played` are the cards so far, in order.
+
+    `hands` are the cards still held, `trick` those on the table, and `winners` the seats that won
+    the finished tricks.
+    """
+
+    deal: Deal
+    strain: Strain
+    leader: Seat
+    played: tuple[Card, ...]
+    hands: tuple[int, ...] = field(compare=False, repr=False)
+    winners: tuple[Seat, ...] = field(compare=False, repr=False)
+
+    def __init__(
+        self,
+        deal: Deal | str,
+        strain: Strain | str,
+        leader: Seat | str,
+        played: str | Card | Iterable[Card | str] = (),
+    ) -> None:
+        deal = Deal.parse(deal)
+        vars(self).update(
+            deal=deal,
+            strain=Strain.parse(strain),
+            leader=Seat.parse(leader),
+            played=(),
+            hands=deal.hands,
+            winners=(),
+        )
+        for card in parse_cards(played):
+            self._add(card)
+
+    @property
+    def trick(self) -> tuple[Card, ...]:
+        return self.played[4 * len(self.winners) :]
+
+    @property
+    def trick_leader(self) -> Seat:
+        return self.winners[-1] if self.winners else self.leader
+
+    @property
+    def turn(self) -> Seat:
+        """The seat to play."""
+        return self.trick_leader.after(len(self.played))
+
+    @property
+    def tricks_left(self) -> int:
+        """With the one on the table."""
+        return self.deal.size - len(self.winners)
+
+    def tricks_won(self, seat: Seat | str) -> int:
+        """By the seat and its partner."""
+        side = Seat.parse(seat).side
+        return sum(winner.side == side for winner in self.winners)
+
+    def legal_cards(self) -> list[Card]:
+        """From the top spade down."""
+        return cards_in(self._playable())
+
+    def play(self, cards: str | Card | Iterable[Card | str]) -> "Position":
+        """The position after one more card, or several."""
+        position = copy(self)
+        for card in parse_cards(cards):
+            position._add(card)
+        return position
+
+    def undo(self) -> "Position":
+        """The position before the last card."""
+        if not self.played:
+            raise IllegalError("no card has been played")
+        return Position(self.deal, self.strain, self.leader, self.played[:-1])
+
+    def _playable(self) -> int:
+        hand = self.hands[self.turn]
+        following = hand & cards_of(WHOLE_SUIT, self.trick[0].suit) if self.trick else 0
+        return following or hand
+
+    def _add(self, card: Card) -> None:
+        """Only for a position that nobody has yet seen."""
+        if not self._playable() >> card.bit & 1:
+            raise IllegalError(self._objection_to(card))
+        hands = list(self.hands)
+        hands[self.turn] -= 1 << card.bit
+        vars(self).update(played=(*self.played, card), hands=tuple(hands))
+        if len(self.trick) == 4:
+            vars(self).update(winners=(*self.winners, self._winner()))
+
+    def _winner(self) -> Seat:
+        trick, trump = self.trick, self.strain.trump
+        best = max(
+            trick, key=lambda card: (card.suit == trump, card.suit == trick[0].suit, card.rank)
+        )
+        return self.trick_leader.after(trick.index(best))
+
+    def _objection_to(self, card: Card) -> str:
+        owner, turn = self.deal.owner(card), self.turn
+        where = f"trick {len(self.winners) + 1}"
+        if not self.tricks_left:
+            return f"{card} cannot be played: the last trick is over"
+        if card in self.played:
+            return (
+                f"{where}: {card} was already played, at trick {self.played.index(card) // 4 + 1}"
+            )
+        if owner is None:
+            return f"{where}: {turn.label} is to play, and no hand holds {card}"
+        if owner != turn:
+            return f"{where}: {turn.label} is to play, but {card} is {owner.label}'s card"
+        return (
+            f"{where}: {card} is a revoke: {turn.label} must follow to {self.trick[0]}, "
+            f"and holds {' '.join(card_names(self._playable()))}"
+        )
