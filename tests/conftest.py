@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+from libdds import Libdds
 
 from redouble.cli.main import main
 
@@ -33,11 +34,14 @@ def redouble(capsys, monkeypatch):
     return run
 
 
+def missing_reference(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 def reference_program(name):
     path = shutil.which(name, path=os.environ.get("PATH", "") + os.pathsep + "/usr/games")
     if path is None:
-        reason = f"needs {name}, from Debian's dealer package"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        missing_reference(f"needs {name}, from Debian's dealer package")
     return path
 
 
@@ -61,6 +65,16 @@ def debian_dpp():
     return lambda text: (
         subprocess.run([program], input=text, capture_output=True, text=True, check=True).stdout
     )
+
+
+@pytest.fixture(scope="session")
+def debian_libdds():
+    try:
+        solver = Libdds()
+    except OSError:
+        missing_reference("needs Debian's libdds0 package")
+    yield solver
+    solver.close()
 
 
 def pytest_collection_modifyitems(items):
