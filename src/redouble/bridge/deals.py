@@ -137,10 +137,8 @@ def _check_sizes(sizes: list[int]) -> None:
     usual = max(sizes, key=lambda size: (sizes.count(size), size))
     if odd := [seat for seat in SEATS if sizes[seat] != usual]:
         counts = " and ".join(f"{seat.label} has {sizes[seat]}" for seat in odd)
-        model = SEATS[sizes.index(usual)]
-        raise IllegalError(
-            f"the hands are uneven: {model.label} has {usual} card{'s' * (usual != 1)}, but {counts}"
-        )
+        model = f"{SEATS[sizes.index(usual)].label} has {usual} card{'s' * (usual != 1)}"
+        raise IllegalError(f"the hands are uneven: {model}, but {counts}")
     if not usual:
         raise IllegalError("the deal has no cards")
 

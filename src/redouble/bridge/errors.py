@@ -18,3 +18,7 @@ class MalformedError(InputError):
 
 class IllegalError(InputError):
     """Input that reads well, but that the laws of bridge or of arithmetic forbid."""
+
+
+class CancelledError(RedoubleError):
+    """A search was told to stop before it had the answer."""
