@@ -1,19 +1,24 @@
-"""Reads the deals of a GIB library.
+"""Reads a GIB library in its binary form.
 
 A record is 26 bytes, big-endian: a 32-bit word for each suit from spades down, with two bits a
-card from the ace up (0 West, 1 North, 2 East, 3 South), then ten bytes of trick counts.
+card from the ace up (0 West, 1 North, 2 East, 3 South), then a 16-bit word of tricks for each
+strain, with four bits a leader.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
+from redouble.bridge.boards import Board, Numbering
 from redouble.bridge.cards import HAND_SIZE, Seat
+from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError, MalformedError
+from redouble.formats.gib_tricks import BINARY_LEADERS, table_from_counts
 from redouble.formats.holding_text import Hands
 
 _RECORD = np.dtype([("suits", ">u4", 4), ("tricks", ">u2", 5)])
+RECORD_BYTES = _RECORD.itemsize
 _BATCH_SIZE = 8192
 
 
@@ -22,7 +27,7 @@ class Library:
 
     def __init__(self, path: Path, first: int) -> None:
         self._path, self._first = path, first
-        records, spare = divmod(path.stat().st_size, _RECORD.itemsize)
+        records, spare = divmod(path.stat().st_size, RECORD_BYTES)
         if spare:
             raise MalformedError(f"{path} is not a whole number of 26-byte library records")
         if first >= records:
@@ -31,17 +36,47 @@ class Library:
 
     def __iter__(self) -> Iterator[Hands]:
         with self._path.open("rb") as file:
-            file.seek(self._first * _RECORD.itemsize)
+            file.seek(self._first * RECORD_BYTES)
             start = self._first
-            while data := file.read(_BATCH_SIZE * _RECORD.itemsize):
-                hands = _hands(data)
-                damaged = np.flatnonzero((np.bitwise_count(hands) != HAND_SIZE).any(axis=1))
-                if len(damaged):
-                    raise MalformedError(
-                        f"{self._path}: record {start + damaged[0]} has uneven hands"
-                    )
-                yield hands
-                start += len(hands)
+            while data := file.read(_BATCH_SIZE * RECORD_BYTES):
+                yield _checked_hands(data, str(self._path), start)
+                start += len(data) // RECORD_BYTES
+
+
+def starts_a_library(head: bytes) -> bool:
+    """No text passes: each word has six spare bits, and each seat gets thirteen cards."""
+    if len(head) < RECORD_BYTES or any(byte >> 2 for byte in head[:16:4]):
+        return False
+    return bool((np.bitwise_count(_hands(head[:RECORD_BYTES])) == HAND_SIZE).all())
+
+
+def library_boards(chunks: Iterable[bytes], name: str) -> Iterator[Board]:
+    cycle, number, rest = Numbering(), 0, b""
+    for chunk in chunks:
+        data = rest + chunk
+        whole = len(data) - len(data) % RECORD_BYTES
+        data, rest = data[:whole], data[whole:]
+        words = np.frombuffer(data, dtype=_RECORD)["tricks"]
+        counts = ((words[:, :, None] >> np.arange(0, 16, 4)) & 15).reshape(-1, 20).tolist()
+        for hands, tricks in zip(_checked_hands(data, name, number).tolist(), counts, strict=True):
+            number += 1
+            yield Board(
+                Deal(tuple(hands)),
+                number,
+                cycle.dealer_on(number),
+                cycle.vulnerability_on(number),
+                table_from_counts(tricks, BINARY_LEADERS),
+            )
+    if rest:
+        raise MalformedError(f"{name}: record {number} is cut short, at {len(rest)} of 26 bytes")
+
+
+def _checked_hands(data: bytes, name: str, first_record: int) -> Hands:
+    hands = _hands(data)
+    damaged = np.flatnonzero((np.bitwise_count(hands) != HAND_SIZE).any(axis=1))
+    if len(damaged):
+        raise MalformedError(f"{name}: record {first_record + damaged[0]} has uneven hands")
+    return hands
 
 
 def _hands(data: bytes) -> Hands:

@@ -1,9 +1,38 @@
 """Text files as people save them."""
 
 import codecs
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from redouble.bridge.errors import MalformedError
+from redouble.bridge.errors import InputError, MalformedError
+
+_LONGEST_LINE = 10_000_000
+
+
+class Line(NamedTuple):
+    """A line, or a part of one, that knows where it came from."""
+
+    file: str
+    number: int
+    text: str
+
+    @property
+    def quoted(self) -> str:
+        text = self.text.strip()
+        return repr(text if len(text) <= 80 else text[:77] + "...")
+
+    def error(self, cause: str) -> MalformedError:
+        return MalformedError(f"{self.file}, line {self.number}: {cause}")
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Puts this place on the errors that the block raises."""
+        try:
+            yield
+        except InputError as error:
+            raise type(error)(f"{self.file}, line {self.number}: {error}") from None
 
 
 class Decoded(NamedTuple):
@@ -22,6 +51,10 @@ def decode(data: bytes, name: str) -> Decoded:
             raise MalformedError(
                 f"{name} is not text, or is damaged at byte {error.start}"
             ) from None
+    return _from_bytes(data)
+
+
+def _from_bytes(data: bytes) -> Decoded:
     data = data.removeprefix(codecs.BOM_UTF8)
     for encoding in ("utf-8", "cp1252"):
         try:
@@ -44,3 +77,41 @@ def _wide_encoding(data: bytes) -> str | None:
 
 def _tidied(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decoded_lines(chunks: Iterable[bytes], name: str) -> Iterator[Line]:
+    """The lines of a stream in any of `decode`'s encodings, each as soon as it has arrived."""
+    number, rest = 0, ""
+    for text in _decoded_pieces(chunks, name):
+        *whole, rest = (rest + text).split("\n")
+        for line in whole:
+            number += 1
+            yield Line(name, number, _plain(line))
+        if len(rest) > _LONGEST_LINE:
+            raise MalformedError(f"{name}, line {number + 1}: this is too long for a line of text")
+    if rest:
+        yield Line(name, number + 1, _plain(rest))
+
+
+def _decoded_pieces(chunks: Iterable[bytes], name: str) -> Iterator[str]:
+    decoder = None
+    try:
+        for chunk in chunks:
+            if decoder is None:
+                wide = _wide_encoding(chunk)
+                make = codecs.getincrementaldecoder(wide or "utf-8")
+                characters = make("strict" if wide else "surrogateescape")
+                decoder = io.IncrementalNewlineDecoder(characters, translate=True)
+            yield decoder.decode(chunk)
+        if decoder:
+            yield decoder.decode(b"", final=True)
+    except UnicodeError:
+        raise MalformedError(f"{name} is not text, or is damaged") from None
+
+
+def _plain(line: str) -> str:
+    # Control-Z ends a file from DOS, and files that were joined have byte-order marks inside.
+    if not line.isascii():
+        line = _from_bytes(line.encode(errors="surrogateescape")).text
+        line = line.replace("\ufeff", "").replace("\xa0", " ")
+    return line.rstrip("\x1a")

@@ -1,0 +1,51 @@
+"""Reads boards from a file in any format that Redouble knows, recognised by its content."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from redouble.bridge.boards import Board
+from redouble.bridge.errors import MalformedError
+from redouble.formats import gib_library
+from redouble.formats.deal_lines import PBN_TAG, is_comment, line_boards, starts_a_deal
+from redouble.formats.input_files import input_chunks, input_name
+from redouble.formats.pbn_boards import pbn_boards
+from redouble.formats.text import Line, decoded_lines
+
+_STARTS_PBN = re.compile(r"%\s*PBN|\s*\{")
+
+
+def read_boards(path: str | os.PathLike[str], *, play: bool = True) -> Iterator[Board]:
+    """The file's boards, one at a time. `-` is standard input.
+
+    A damaged deal raises an InputError that names the file, the line and the cause. Play is kept
+    up to an illegal card, with a logged warning. Without `play`, contracts and play are not read.
+    """
+    name, chunks = input_name(path), input_chunks(path)
+    head = b""
+    while len(head) < gib_library.RECORD_BYTES and (chunk := next(chunks, b"")):
+        head += chunk
+    chunks = chain([head], chunks)
+    if gib_library.starts_a_library(head):
+        boards = gib_library.library_boards(chunks, name)
+    else:
+        boards = _text_boards(decoded_lines(chunks, name), play)
+    first = next(boards, None)
+    if first is None:
+        raise MalformedError(
+            f"{name} has no deals in a format that Redouble reads: PBN, a deal to a line, "
+            "Dealer's layouts of four hands, DDS's lists or a GIB library"
+        )
+    yield first
+    yield from boards
+
+
+def _text_boards(lines: Iterator[Line], play: bool) -> Iterator[Board]:
+    """The first line that belongs to a format decides. Those before it are titles."""
+    for line in lines:
+        if PBN_TAG.match(line.text) or _STARTS_PBN.match(line.text):
+            return pbn_boards(chain([line], lines), play=play)
+        if starts_a_deal(line.text) and not is_comment(line.text):
+            return line_boards(chain([line], lines))
+    return iter(())

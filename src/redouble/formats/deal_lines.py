@@ -1,0 +1,137 @@
+"""Reads the layouts that give a deal in a line or a few, among lines of other text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from redouble.bridge.boards import Board, Numbering, Vulnerability
+from redouble.bridge.cards import SEATS, Seat
+from redouble.bridge.deals import Deal
+from redouble.bridge.tables import TrickTable
+from redouble.formats import deal_pictures
+from redouble.formats.gib_tricks import table_from_digits
+from redouble.formats.text import Line
+
+PBN_TAG = re.compile(r'\s*\[\s*\w+\s*"')
+
+_SIGNS = r"\w♠♥♦♣♤♡♢♧\ufe0f–—-"
+_THREE_DOTS = re.compile(rf"(?<![.{_SIGNS}])(?:[{_SIGNS}]*\.){{3}}[.{_SIGNS}]*")
+_RANKS = re.compile("[2-9tjqka]|10", re.IGNORECASE)
+_SEAT = "(?:north|east|south|west|[nesw])"
+_LABELLED = re.compile(
+    rf"(?<![.:{_SIGNS}])({_SEAT})(?::\s*|\s+)([{_SIGNS}]*\.[.{_SIGNS}]*)", re.IGNORECASE
+)
+_STARTS_A_DEAL = re.compile(
+    rf'\s*"?(?:[nesw]:[2-9tjqka.]+(?:[.\s]|$)|{_SEAT}(?::\s*|\s+)(?:[2-9tjqka-]|10)*\.)',
+    re.IGNORECASE,
+)
+_DDS_DEAL = re.compile(r'\s*PBN\s+([0-3])\s+([0-3])\s+[0-4]\s+[0-3]\s+"([^"]*)"\s*')
+_DDS_VULNERABILITIES = tuple(map(Vulnerability.parse, ("none", "both", "NS", "EW")))
+_GIB_DEAL = re.compile(r"([^:]*\.[^:]*):\s*(\w*)\s*")
+_CYCLE = Numbering()
+
+
+class _Found(NamedTuple):
+    layout: str
+    deal: Deal
+    number: int | None = None
+    dealer: Seat | None = None
+    vulnerability: Vulnerability | None = None
+    tricks: TrickTable | None = None
+
+
+def holds_a_hand(text: str) -> bool:
+    """Sound or damaged. Such a line is never passed over, so that no deal is lost unseen."""
+    if "." not in text and ":" not in text:
+        return False
+    ranks = sum(len(_RANKS.findall(word)) for word in _THREE_DOTS.findall(text) if _is_ranks(word))
+    return ranks >= 10 or bool(_STARTS_A_DEAL.match(text)) or len(_THREE_DOTS.findall(text)) >= 4
+
+
+def _is_ranks(word: str) -> bool:
+    return 2 * len(_RANKS.findall(word)) > len(word)
+
+
+def starts_a_deal(text: str) -> bool:
+    return holds_a_hand(text) or deal_pictures.starts_a_picture(text)
+
+
+def line_boards(lines: Iterable[Line]) -> Iterator[Board]:
+    place = 0
+    previous = None
+    for found in _deals(iter(lines)):
+        # A script may print each deal in several layouts.
+        if previous and found.deal == previous.deal and found.layout != previous.layout:
+            continue
+        previous, place = found, place + 1
+        number = found.number or place
+        yield Board(
+            found.deal,
+            number,
+            _CYCLE.dealer_on(number) if found.dealer is None else found.dealer,
+            found.vulnerability or _CYCLE.vulnerability_on(number),
+            found.tricks,
+        )
+
+
+def _deals(lines: Iterator[Line]) -> Iterator[_Found]:
+    for line in lines:
+        text = line.text
+        if is_comment(text):
+            continue
+        if PBN_TAG.match(text):
+            raise line.error("here is a PBN tag, but the file began in another format")
+        if heading := deal_pictures.DIAGRAM_HEADING.match(text):
+            deal, dealer, vulnerability = deal_pictures.diagram(line, lines)
+            yield _Found("diagram", deal, int(heading[1]), dealer, vulnerability)
+        elif heading := deal_pictures.COLUMNS_HEADING.match(text):
+            yield _Found("columns", deal_pictures.columns(line, lines), int(heading[1]))
+        elif holds_a_hand(text):
+            yield _from_hands(line, lines)
+
+
+def is_comment(text: str) -> bool:
+    return text.lstrip().startswith(("%", "#", ";"))
+
+
+def _from_hands(line: Line, following: Iterator[Line]) -> _Found:
+    text = line.text
+    labels = len(_LABELLED.findall(text))
+    if labels and labels >= len(_THREE_DOTS.findall(text)):
+        return _Found(f"{labels} to a line", labelled_deal(line, following))
+    with line.blamed():
+        if dds := _DDS_DEAL.fullmatch(text):
+            dealer, vulnerability = SEATS[int(dds[1])], _DDS_VULNERABILITIES[int(dds[2])]
+            return _Found("DDS", Deal.parse(dds[3]), None, dealer, vulnerability)
+        if gib := _GIB_DEAL.fullmatch(text):
+            return _Found("GIB", Deal.parse("W:" + gib[1]), tricks=table_from_digits(gib[2]))
+        return _Found("PBN", Deal.parse(text.strip().rstrip(",;")))
+
+
+def labelled_deal(first: Line, following: Iterator[Line]) -> Deal:
+    """Four hands such as `n AK2.Q3.J8754.T92`, in any order, on one line or several."""
+    hands: dict[Seat, str] = {}
+    for line in chain([first], following):
+        if not line.text.strip() or is_comment(line.text):
+            continue
+        labelled = _LABELLED.findall(line.text)
+        if not labelled:
+            raise line.error(
+                f"{line.quoted} is not a seat and its hand, such as n AK2.Q3.J8754.T92"
+                + (f"; {_lacking(hands)}" if hands else "")
+            )
+        for label, hand in labelled:
+            seat = Seat.parse(label)
+            if seat in hands:
+                raise line.error(f"{seat.label} has a second hand; {_lacking(hands)}")
+            hands[seat] = hand
+        if len(hands) == len(SEATS):
+            with first.blamed():
+                return Deal.parse(" ".join(hands[seat] for seat in SEATS))
+    raise first.error(f"the input ends too soon; {_lacking(hands)}")
+
+
+def _lacking(hands: dict[Seat, str]) -> str:
+    seats = " or ".join(seat.label for seat in SEATS if seat not in hands)
+    return f"the deal has no hand for {seats}" if seats else "a deal has four"
