@@ -1,6 +1,38 @@
 """Redouble, a contract-bridge toolkit.
 
-The `redouble` command is the public interface. The modules of this package are private.
+The names in `__all__` and the `redouble` command are public. The modules of this package are not.
 """
 
+from importlib import import_module as _import_module
+
 __version__ = "0.1.0"
+
+# Imported on first use, so that the command starts quickly. Type checkers read __init__.pyi.
+_HOMES = {
+    name: module
+    for module, names in {
+        "bridge.boards": "Vulnerability",
+        "bridge.cards": "Card Seat Suit",
+        "bridge.deals": "Deal",
+        "bridge.errors": "CancelledError IllegalError InputError MalformedError RedoubleError",
+        "bridge.positions": "Position",
+        "bridge.scoring": "Contract Doubling Strain imps matchpoints",
+        "bridge.tables": "TrickTable",
+        "simulation.solving": "solve_each solve_tables",
+        "solving.par": "Par ParContract par",
+        "solving.solver": "Solver",
+    }.items()
+    for name in names.split()
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    globals()[name] = getattr(_import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -92,6 +92,8 @@ class Contract:
 
     def score(self, tricks: int, *, vulnerable: bool) -> int:
         """Declarer's score for taking so many tricks."""
+        if vulnerable not in (False, True):
+            raise TypeError(f"vulnerable is True or False, not {vulnerable!r}")
         surplus = tricks - BOOK - self.level
         if surplus < 0:
             return -self._penalty(-surplus, vulnerable)

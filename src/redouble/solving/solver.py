@@ -44,6 +44,11 @@ class Solver:
             checked_memory(memory_mb) << 20, code_path(), self._cancellation.check
         )
 
+    @property
+    def nodes(self) -> int:
+        """How many positions it has searched."""
+        return self._search.nodes
+
     def cancel(self) -> None:
         """From any thread: the search under way, or else the next, raises CancelledError."""
         self._cancellation.requested = True

@@ -1,0 +1,119 @@
+"""`redouble solve`: double-dummy tricks, par, card values and traces."""
+
+import json
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from itertools import tee
+from pathlib import Path
+
+from redouble.bridge.boards import Board
+from redouble.bridge.errors import IllegalError, InputError
+from redouble.bridge.positions import Position
+from redouble.cli import solve_reports as reports
+from redouble.cli.scripts import tell
+from redouble.cli.solve_options import parse_options
+from redouble.cli.solve_reports import Report
+from redouble.formats.boards_file import read_boards
+from redouble.simulation.solving import SolvingBatch, Tally, TallyBar
+from redouble.solving.solver import Solver
+
+_COUNTING_SECONDS = 0.02
+
+
+def main(arguments: list[str]) -> int:
+    options = parse_options(arguments)
+    tally = TallyBar(_BoardCounter(options.file).total) if sys.stderr.isatty() else Tally()
+    batch = SolvingBatch(options.threads, options.memory, tally)
+    shares_the_screen = sys.stdout.isatty()
+    with closing(_reports(batch, _boards(options), options)) as results:
+        for place, report in enumerate(results):
+            if shares_the_screen or report.warning:
+                tally.hide()
+            if options.json:
+                print(json.dumps(report.keys), flush=True)
+            else:
+                print("\n" * (place > 0 and "\n" in report.text) + report.text, flush=True)
+            if report.warning:
+                tell(f"warning: {report.warning}")
+    return 0
+
+
+def _boards(options: Namespace) -> Iterator[Board]:
+    if options.file is None:
+        boards: Iterable[Board] = [Board(options.deal)]
+    else:
+        boards = read_boards(options.file, play=options.trace and options.strain is None)
+    given = {"dealer": options.dealer, "vulnerability": options.vul}
+    changes = {name: value for name, value in given.items() if value is not None}
+    return (replace(board, **changes) if changes else board for board in boards)
+
+
+def _reports(
+    batch: SolvingBatch, boards: Iterator[Board], options: Namespace
+) -> Generator[Report, None, None]:
+    if options.strain or options.trace:
+        yield from batch.answers(lambda solver, board: _answer(solver, board, options), boards)
+        return
+    boards, ahead = tee(boards)
+    with closing(batch.tables(board.deal for board in ahead)) as tables:
+        for table in tables:
+            yield reports.table(next(boards), table)
+
+
+def _answer(solver: Solver, board: Board, options: Namespace) -> Report:
+    try:
+        if options.trace:
+            position = _position(board, options) if options.strain else board.position()
+            return reports.trace(board, position, solver.trace(position) if position else [])
+        if options.leader is not None or options.played is not None:
+            position = _position(board, options)
+            return reports.cards(board, position, solver.card_values(position))
+        return _declarers_result(solver, board, options)
+    except IllegalError as error:
+        if options.file is None:
+            raise
+        raise IllegalError(f"{options.file}, board {board.number}: {error}") from None
+
+
+def _position(board: Board, options: Namespace) -> Position:
+    leader = options.declarer.after() if options.leader is None else options.leader
+    return Position(board.deal, options.strain, leader, options.played or ())
+
+
+def _declarers_result(solver: Solver, board: Board, options: Namespace) -> Report:
+    declarer, strain = options.declarer, options.strain
+    if options.at_least is not None:
+        makes = solver.makes(board.deal, options.at_least, declarer=declarer, strain=strain)
+        return reports.at_least(board, declarer, strain, options.at_least, makes)
+    tricks = solver.tricks(board.deal, declarer=declarer, strain=strain)
+    if options.contract:
+        return reports.score(board, declarer, options.contract, tricks, options.against)
+    return reports.tricks(board, declarer, strain, tricks)
+
+
+class _BoardCounter:
+    """Counts a file's boards for the progress bar, a little at a time beside the solving."""
+
+    def __init__(self, file: str | None) -> None:
+        # A pipe can be read only once.
+        countable = file and file != "-" and Path(file).is_file()
+        self._boards = read_boards(file, play=False) if file and countable else None
+        self._count = 0
+
+    def total(self) -> int | None:
+        if self._boards is None:
+            return None
+        deadline = time.monotonic() + _COUNTING_SECONDS
+        try:
+            for _ in self._boards:
+                self._count += 1
+                if time.monotonic() > deadline:
+                    return None
+        except InputError:
+            # The run ends at the same board, and says why.
+            pass
+        return self._count

@@ -1,0 +1,74 @@
+"""A progress bar on standard error, for the commands and the Python API alike."""
+
+import time
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_QUIET_SECONDS = 0.4
+_REFRESH_SECONDS = 0.1
+
+
+class ProgressBar:
+    """Work that is over at once never shows it, nor imports Rich."""
+
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+        self._due = self._started + _QUIET_SECONDS
+        self._progress: Progress | None = None
+
+    @property
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._due
+
+    def draw(self, deals: int, share: float | None) -> None:
+        """`share` is how much of the work those deals are, if that is known."""
+        now = time.monotonic()
+        self._due = now + _REFRESH_SECONDS
+        if self._progress is None:
+            self._progress = _started_bar()
+        elapsed = now - self._started
+        if share is None:
+            outlook = f"{deals / elapsed:,.0f} a second"
+        else:
+            outlook = _duration(elapsed * (1 - share) / share) + " left" if share else "searching"
+        self._progress.update(
+            self._progress.task_ids[0],
+            total=None if share is None else 1,
+            completed=share,
+            description=f"{deals:,} deals, {outlook}",
+            refresh=True,
+        )
+
+    def hide(self) -> None:
+        self._due = time.monotonic() + _QUIET_SECONDS
+        if self._progress:
+            self._progress.stop()
+            self._progress = None
+
+
+def _started_bar() -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn
+
+    progress = Progress(
+        BarColumn(),
+        TaskProgressColumn(),
+        "{task.description}",
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    progress.add_task("", total=None)
+    progress.start()
+    return progress
+
+
+def _duration(seconds: float) -> str:
+    if seconds > 100 * 3600:
+        return "over 100 hours"
+    minutes, second = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}"
