@@ -18,6 +18,11 @@ nanobind_add_module(_native NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS
   native/platform.cpp
   native/sampler.cpp
   native/seat_dealers.cpp
+  native/solver/cache.cpp
+  native/solver/position.cpp
+  native/solver/search_avx2.cpp
+  native/solver/search_portable.cpp
+  native/solver/solver.cpp
 )
 
 if(MSVC)

@@ -1,0 +1,101 @@
+#include "solver.hpp"
+
+#include <stdexcept>
+
+namespace redouble::solver {
+namespace {
+
+int first_guess(const Position& position) { return (position.ending().tricks_left + 1) / 2; }
+
+bool is_part_of(const Deal& part, const Deal& whole) {
+  return std::equal(part.begin(), part.end(), whole.begin(),
+                    [](Hand some, Hand all) { return !(some & ~all); });
+}
+
+}  // namespace
+
+void SearchState::check_if_due() {
+  until_clock = 1024;
+  const auto now = std::chrono::steady_clock::now();
+  if (now - last_check < std::chrono::milliseconds(100)) return;
+  last_check = now;
+  check();
+}
+
+Solver::Solver(std::size_t memory_bytes, CodePath path, std::function<void()> check)
+    : state_{Cache(memory_bytes), std::move(check)}, path_(path) {}
+
+// Proofs hold for any deal, but another deal's would seldom fit and only slow the lookups.
+void Solver::adopt(const Position& position) {
+  if (position.trump() == cached_trump_ && is_part_of(position.hands(), cached_hands_)) return;
+  state_.cache.clear();
+  cached_hands_ = position.hands();
+  cached_trump_ = position.trump();
+}
+
+// Does the side to play take so many tricks, by playing `card` if one is given?
+bool Solver::reaches(const Position& position, Card card, int tricks) {
+  const bool leading_side = position.played().size() % 2 == 0;
+  Ending ending = position.ending();
+  ending.target = leading_side ? tricks : ending.tricks_left - tricks + 1;
+  std::vector<Card> played = position.played();
+  if (card) played.push_back(card);
+#if REDOUBLE_HAS_FAST_PATH
+  if (path_ == CodePath::bmi2)
+    return search_with_avx2(state_, ending, played).makes() == leading_side;
+#endif
+  return search_portably(state_, ending, played).makes() == leading_side;
+}
+
+int Solver::narrow(const Position& position, Card card, int low, int high, int guess) {
+  while (low < high) {
+    guess = std::clamp(guess, low + 1, high);
+    if (reaches(position, card, guess))
+      low = guess;
+    else
+      high = guess - 1;
+  }
+  return low;
+}
+
+int Solver::tricks(const Position& position, int low, int high, int guess) {
+  if (low > high) throw std::invalid_argument("low is above high");
+  adopt(position);
+  const int left = position.ending().tricks_left;
+  const int found = narrow(position, 0, std::clamp(low, 0, left), std::clamp(high, 0, left),
+                           guess < 0 ? first_guess(position) : guess);
+  return std::clamp(found, low, high);
+}
+
+std::vector<std::pair<u32, int>> Solver::card_values(const Position& position, int guess) {
+  const int best = tricks(position, 0, ranks, guess);
+  const Cards legal = position.legal_cards();
+  Hand in_play = 0;
+  for (const Hand hand : position.hands()) in_play |= hand;
+
+  std::vector<std::pair<u32, int>> values;
+  int value = best;
+  for (u32 suit = 0; suit < 4; ++suit) {
+    for (u32 bit = 16 * suit + ranks; bit-- > 16 * suit;) {
+      if (!(in_play >> bit & 1) || !(position.card(bit) & legal)) continue;
+      if (const Card card = position.card(bit) & run_tops(legal))
+        value = narrow(position, card, 0, best, best);
+      values.emplace_back(bit, value);
+    }
+  }
+  return values;
+}
+
+std::array<int, 4> Solver::declarer_tricks(const Deal& hands, u32 trump) {
+  std::array<int, 4> row{};
+  int guess = -1;
+  for (const u32 declarer : {0u, 2u, 1u, 3u}) {
+    const Position position(hands, trump, (declarer + 1) % 4, {});
+    const int defence = tricks(position, 0, ranks, guess);
+    row[declarer] = position.ending().tricks_left - defence;
+    guess = declarer == 2 ? row[declarer] : defence;
+  }
+  return row;
+}
+
+}  // namespace redouble::solver
