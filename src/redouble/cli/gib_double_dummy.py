@@ -1,0 +1,75 @@
+"""`gib -d`: solves each problem of a file or of the console."""
+
+import sys
+import time
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TextIO
+
+from redouble.bridge.errors import InputError
+from redouble.bridge.positions import Position
+from redouble.cli import gib_display
+from redouble.cli.gib_analysis import Analysis
+from redouble.cli.gib_console import Source, complain
+from redouble.cli.gib_switches import Switches
+from redouble.cli.gib_wander import is_command, wander
+from redouble.formats.whole_file import whole_file
+from redouble.solving.solver import Solver
+
+_HINT = "Enter four hands, the leader and the strain, any cards played, and then an empty line."
+
+
+def solve_problems(switches: Switches, console: Source, *, prompt_follows: bool) -> None:
+    """The console gives just one problem if the next argument line is to come from it."""
+    source = console if switches.file in (None, "-") else Source(switches.file or "")
+    shared = source is console
+
+    def ends_play(text: str) -> bool:
+        return shared and (
+            (source.is_terminal and not text)
+            or ("w" in switches and is_command(text))
+            or (prompt_follows and text.startswith("-"))
+        )
+
+    if source.is_terminal:
+        complain(_HINT)
+    position = source.problem(ends_play)
+    if position is None:
+        raise InputError(f"{source.name} has no double-dummy problem")
+    solver = Solver()
+    trace_file = switches.values.get("f")
+    with whole_file(Path(trace_file[0]), "\n") if trace_file else nullcontext(sys.stdout) as trace:
+        while position:
+            analysis = _answer(position, switches, solver)
+            _explain(position, switches, analysis, trace)
+            if "w" in switches:
+                wander(position, analysis, console)
+            sys.stdout.flush()
+            position = None if shared and prompt_follows else source.problem(ends_play)
+
+
+def _answer(position: Position, switches: Switches, solver: Solver) -> Analysis:
+    if "h" in switches:
+        print(gib_display.situation(position), flush=True)
+    analysis, nodes, start = Analysis(solver), _nodes(solver), time.process_time()
+    tricks = analysis.value(position)
+    if "c" in switches:
+        seconds = time.process_time() - start
+        print(f"Value {tricks} after {_nodes(solver) - nodes} nodes and {seconds:.2f} sec")
+    if "v" in switches:
+        print(f"\n{gib_display.sentence(position, tricks)}")
+    elif "c" not in switches:
+        # Dealer reads one character.
+        print(f"{tricks:X}")
+    return analysis
+
+
+def _nodes(solver: Solver) -> int:
+    return solver._search.nodes
+
+
+def _explain(position: Position, switches: Switches, analysis: Analysis, out: TextIO) -> None:
+    if "s" in switches and position.tricks_left:
+        print(gib_display.card_values(analysis.card_values(position)), file=out)
+    if "t" in switches:
+        print(gib_display.history(analysis.best_play(position)), file=out)
