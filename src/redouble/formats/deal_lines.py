@@ -30,6 +30,7 @@ _DDS_DEAL = re.compile(r'\s*PBN\s+([0-3])\s+([0-3])\s+[0-4]\s+[0-3]\s+"([^"]*)"\
 _DDS_VULNERABILITIES = tuple(map(Vulnerability.parse, ("none", "both", "NS", "EW")))
 _GIB_DEAL = re.compile(r"([^:]*\.[^:]*):\s*(\w*)\s*")
 _CYCLE = Numbering()
+_MOST_OF_A_PACK = 40
 
 
 class _Found(NamedTuple):
@@ -43,14 +44,24 @@ class _Found(NamedTuple):
 
 def holds_a_hand(text: str) -> bool:
     """Sound or damaged. Such a line is never passed over, so that no deal is lost unseen."""
+    if len(text) >= _MOST_OF_A_PACK and _is_a_pack_of_cards(text):
+        return True
     if "." not in text and ":" not in text:
         return False
-    ranks = sum(len(_RANKS.findall(word)) for word in _THREE_DOTS.findall(text) if _is_ranks(word))
-    return ranks >= 10 or bool(_STARTS_A_DEAL.match(text)) or len(_THREE_DOTS.findall(text)) >= 4
+    words = _THREE_DOTS.findall(text)
+    ranks = sum(len(_RANKS.findall(word)) for word in words if _is_mostly_ranks(word))
+    return ranks >= 10 or len(words) >= 4 or bool(_STARTS_A_DEAL.match(text))
 
 
-def _is_ranks(word: str) -> bool:
-    return 2 * len(_RANKS.findall(word)) > len(word)
+def _is_a_pack_of_cards(text: str) -> bool:
+    """Whatever stands between the suits. A row of numbers has no honours."""
+    ranks = _RANKS.findall(text)
+    honours = sum(map(str.isalpha, ranks))
+    return len(ranks) >= _MOST_OF_A_PACK and honours >= 10 and _is_mostly_ranks(text)
+
+
+def _is_mostly_ranks(text: str) -> bool:
+    return 2 * len(_RANKS.findall(text)) > len("".join(text.split()))
 
 
 def starts_a_deal(text: str) -> bool:
@@ -99,7 +110,7 @@ def _from_hands(line: Line, following: Iterator[Line]) -> _Found:
     text = line.text
     labels = len(_LABELLED.findall(text))
     if labels and labels >= len(_THREE_DOTS.findall(text)):
-        return _Found(f"{labels} to a line", labelled_deal(line, following))
+        return _Found(f"{labels} to a line", _labelled_deal(line, following))
     with line.blamed():
         if dds := _DDS_DEAL.fullmatch(text):
             dealer, vulnerability = SEATS[int(dds[1])], _DDS_VULNERABILITIES[int(dds[2])]
@@ -109,7 +120,7 @@ def _from_hands(line: Line, following: Iterator[Line]) -> _Found:
         return _Found("PBN", Deal.parse(text.strip().rstrip(",;")))
 
 
-def labelled_deal(first: Line, following: Iterator[Line]) -> Deal:
+def _labelled_deal(first: Line, following: Iterator[Line]) -> Deal:
     """Four hands such as `n AK2.Q3.J8754.T92`, in any order, on one line or several."""
     hands: dict[Seat, str] = {}
     for line in chain([first], following):

@@ -14,7 +14,7 @@ from redouble.bridge.scoring import Contract
 from redouble.formats import pbn_play
 from redouble.formats.deal_lines import holds_a_hand
 from redouble.formats.pbn_syntax import Game, Tag, games
-from redouble.formats.pbn_tables import stored_tricks
+from redouble.formats.pbn_tables import TABLE_TAGS, stored_tricks
 from redouble.formats.text import Line
 
 # By name, in lower case.
@@ -23,9 +23,7 @@ _Value = TypeVar("_Value")
 
 _UNKNOWN = ("", "?")
 _NO_CONTRACT = re.compile(r"-|p|ap|pass|all ?pass|passed( out)?|[shdc]|nt?", re.IGNORECASE)
-_BELONG_TO_A_DEAL = (
-    "board", "dealer", "vulnerable", "contract", "play", "optimumresulttable", "doubledummytricks"
-)  # fmt: skip
+_BELONG_TO_A_DEAL = ("board", "dealer", "vulnerable", "contract", "play", *TABLE_TAGS)
 _CYCLE = Numbering()
 
 
@@ -60,6 +58,10 @@ class _Inheritance:
                 previous = self._previous.get(name)
                 tag = replace(tag, value=previous.value if previous else "")
             tags[name] = self._previous[name] = tag
+        # Another deal's tricks would be wrong for this one.
+        for name in TABLE_TAGS:
+            self._previous.pop(name, None)
+            self._standing.discard(name)
         return tags
 
 

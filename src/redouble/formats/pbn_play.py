@@ -20,20 +20,25 @@ def has_cards(tag: Tag) -> bool:
 
 
 def cards_played(tag: Tag, position: Position) -> Iterator[Card]:
-    """Up to the first card that is not given. An illegal card raises when its turn comes."""
+    """An illegal card, or a gap before later cards, raises when its turn comes."""
     with tag.line.blamed():
         first_column = Seat.parse(tag.value)
     entries = list(_entries(tag))
     while True:
         place = 4 * len(position.winners) + (position.turn - first_column) % 4
         if place >= len(entries) or _is_blank(entries[place][1]):
-            return
+            break
         line, text = entries[place]
         if irregularity := _IRREGULARITIES.get(text[:2].upper()):
             raise line.error(f"trick {len(position.winners) + 1} has {irregularity}")
         with line.blamed():
             position = position.play(Card.parse(text))
         yield position.played[-1]
+    if sum(not _is_blank(text) for _, text in entries) > len(position.played):
+        raise entries[min(place, len(entries) - 1)][0].error(
+            f"trick {len(position.winners) + 1}: {position.turn.label}'s card is not given, "
+            "though later ones are"
+        )
 
 
 def _entries(tag: Tag) -> Iterator[_Entry]:

@@ -13,6 +13,8 @@ from redouble.formats.text import Line
 # Tricks by their place in a TrickTable.
 _Entries = dict[int, int]
 
+TABLE_TAGS = ("optimumresulttable", "doubledummytricks")
+
 _COLUMNS = ("declarer", "denomination", "result")
 _UNKNOWN = ("", "-", "?", "*")
 # A strain's four entries add up to about 26. Levels of contracts, or zeros, add up to 14 at most.
@@ -28,7 +30,7 @@ _DIGIT_PLACES = [_place(declarer, strain) for declarer, strain in product("NSEW"
 
 def stored_tricks(tags: Mapping[str, Tag]) -> TrickTable | None:
     """What can be trusted. Leaving an entry out costs only the time to solve it."""
-    rows, digits = tags.get("optimumresulttable"), tags.get("doubledummytricks")
+    rows, digits = map(tags.get, TABLE_TAGS)
     first = _without_fillers(_from_rows(rows)) if rows else {}
     second = _without_fillers(_from_digits(digits)) if digits else {}
     entries = first | second
