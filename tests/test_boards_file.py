@@ -276,7 +276,10 @@ def test_faulty_play_is_kept_up_to_the_fault_with_a_warning(read, caplog, rows, 
 
 @pytest.mark.parametrize("action", ["printall", "printoneline", "printcompact", "printpbn"])
 def test_dealers_own_output_is_read_past_its_statistics(read, debian_dealer, action):
-    script = 'produce 20 condition spades(east) > 7 action %s, frequency "hcp" (hcp(north), 0, 9)'
+    script = (
+        "produce 20 condition spades(east) > 7 action %s, "
+        'frequency "hcp" (hcp(north), 0, 9), average "east" spades(east)'
+    )
     expected = one_line_deals(debian_dealer("-s", 1, script=script % "printoneline"))
     boards = read(debian_dealer("-s", 1, script=script % action))
     assert deals_of(boards) == list(map(pbn_text, expected))

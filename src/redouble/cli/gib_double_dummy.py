@@ -51,21 +51,17 @@ def solve_problems(switches: Switches, console: Source, *, prompt_follows: bool)
 def _answer(position: Position, switches: Switches, solver: Solver) -> Analysis:
     if "h" in switches:
         print(gib_display.situation(position), flush=True)
-    analysis, nodes, start = Analysis(solver), _nodes(solver), time.process_time()
+    analysis, nodes, start = Analysis(solver), solver.nodes, time.process_time()
     tricks = analysis.value(position)
     if "c" in switches:
         seconds = time.process_time() - start
-        print(f"Value {tricks} after {_nodes(solver) - nodes} nodes and {seconds:.2f} sec")
+        print(f"Value {tricks} after {solver.nodes - nodes} nodes and {seconds:.2f} sec")
     if "v" in switches:
         print(f"\n{gib_display.sentence(position, tricks)}")
     elif "c" not in switches:
         # Dealer reads one character.
         print(f"{tricks:X}")
     return analysis
-
-
-def _nodes(solver: Solver) -> int:
-    return solver._search.nodes
 
 
 def _explain(position: Position, switches: Switches, analysis: Analysis, out: TextIO) -> None:

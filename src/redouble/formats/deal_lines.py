@@ -22,8 +22,10 @@ _SEAT = "(?:north|east|south|west|[nesw])"
 _LABELLED = re.compile(
     rf"(?<![.:{_SIGNS}])({_SEAT})(?::\s*|\s+)([{_SIGNS}]*\.[.{_SIGNS}]*)", re.IGNORECASE
 )
+# But not one of Dealer's averages, such as "north: 9.87".
 _STARTS_A_DEAL = re.compile(
-    rf'\s*"?(?:[nesw]:[2-9tjqka.]+(?:[.\s]|$)|{_SEAT}(?::\s*|\s+)(?:[2-9tjqka-]|10)*\.)',
+    r'\s*"?(?:[nesw]:[2-9tjqka.]+(?:[.\s]|$)'
+    rf"|{_SEAT}(?::\s*|\s+)(?!-?\d+\.\d+(?:\s|$))(?:[2-9tjqka-]|10)*\.)",
     re.IGNORECASE,
 )
 _DDS_DEAL = re.compile(r'\s*PBN\s+([0-3])\s+([0-3])\s+[0-4]\s+[0-3]\s+"([^"]*)"\s*')
