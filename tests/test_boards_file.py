@@ -131,9 +131,8 @@ def test_deal_finds_the_same_hands_and_tricks_in_a_library(read, solved, tmp_pat
 
 
 def test_the_first_line_of_ginsbergs_library_agrees_with_the_solver(read):
-    [board] = read(
-        "JT852.93.KQ7.J82 AQ97.JT654.T6.A5 43.AK8.A542.7643 K6.Q72.J983.KQT9:88887777A9A977778888"
-    )
+    hands = "JT852.93.KQ7.J82 AQ97.JT654.T6.A5 43.AK8.A542.7643 K6.Q72.J983.KQT9"
+    [board] = read(f"{hands}:88887777A9A977778888")
     assert board.tricks == Solver().table(board.deal)
 
 
