@@ -18,6 +18,7 @@ from redouble.cli.scripts import tell
 from redouble.cli.solve_options import parse_options
 from redouble.cli.solve_reports import Report
 from redouble.formats.boards_file import read_boards
+from redouble.formats.input_files import input_name
 from redouble.simulation.solving import SolvingBatch, Tally, TallyBar
 from redouble.solving.solver import Solver
 
@@ -76,7 +77,7 @@ def _answer(solver: Solver, board: Board, options: Namespace) -> Report:
     except IllegalError as error:
         if options.file is None:
             raise
-        raise IllegalError(f"{options.file}, board {board.number}: {error}") from None
+        raise IllegalError(f"{input_name(options.file)}, board {board.number}: {error}") from None
 
 
 def _position(board: Board, options: Namespace) -> Position:

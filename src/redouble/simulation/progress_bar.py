@@ -37,7 +37,7 @@ class ProgressBar:
             self._progress.task_ids[0],
             total=None if share is None else 1,
             completed=share,
-            description=f"{deals:,} deals, {outlook}",
+            description=f"{deals:,} deal{'s' * (deals != 1)}, {outlook}",
             refresh=True,
         )
 

@@ -10,7 +10,7 @@ from math import inf
 from typing import NamedTuple
 
 from redouble.bridge.boards import Vulnerability
-from redouble.bridge.cards import SEATS, Seat
+from redouble.bridge.cards import Seat
 from redouble.bridge.scoring import BOOK, Contract, Doubling, Strain
 from redouble.bridge.tables import TrickTable
 
@@ -68,7 +68,7 @@ def par(table: TrickTable, dealer: Seat | str, vulnerability: Vulnerability | st
     lowest_first = [
         bid for bid in reversed(final_bids) if bid.score == (score, -score)[bid.declarer % 2]
     ]
-    return Par(score, _contracts(lowest_first, table))
+    return Par(score, _contracts(lowest_first))
 
 
 def _from_the_top(table: TrickTable, dealer: Seat, vulnerability: Vulnerability) -> Iterator[_Bid]:
@@ -85,14 +85,13 @@ def _from_the_top(table: TrickTable, dealer: Seat, vulnerability: Vulnerability)
             yield _Bid(level, strain, seat, tricks, scores[level])
 
 
-def _contracts(lowest_first: list[_Bid], table: TrickTable) -> tuple[ParContract, ...]:
-    """Only the lowest in each strain: the others differ just in calling overtricks tricks."""
+def _contracts(lowest_first: list[_Bid]) -> tuple[ParContract, ...]:
+    """Only the lowest in each strain: the others just bid its overtricks."""
     found: dict[Strain, ParContract] = {}
-    for level, strain, declarer, tricks, _ in lowest_first:
-        declarers = tuple(
-            seat for seat in SEATS[declarer.side :: 2] if table[seat, strain] == tricks
-        )
-        found.setdefault(strain, ParContract(_as_played(level, strain, tricks), declarers, tricks))
+    for level, strain, _, tricks, _ in lowest_first:
+        declarers = sorted(bid.declarer for bid in lowest_first if bid[:2] == (level, strain))
+        contract = ParContract(_as_played(level, strain, tricks), tuple(declarers), tricks)
+        found.setdefault(strain, contract)
     return tuple(found.values())
 
 
