@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from redouble.conditions.expressions import Constant, Lookup, Op, ShapeValue, Total, walk
+from redouble.conditions.expressions import (
+    Constant,
+    Lookup,
+    Op,
+    Par,
+    ShapeValue,
+    Total,
+    Tricks,
+    walk,
+)
 from redouble.conditions.shapes import SHAPES
 
 _SHAPE_NUMBERS = np.zeros((14, 14, 14, 14), dtype=int)
@@ -34,7 +43,8 @@ _OPERATORS = {
 }
 
 
-def evaluate(expression, hands):
+def evaluate(expression, hands, solved=None):
+    """`solved` has the double-dummy results, by deal and column."""
     holdings = [
         [(hands[:, seat].astype(np.int64) >> 16 * suit) & 0x1FFF for suit in range(4)]
         for seat in range(4)
@@ -48,6 +58,8 @@ def evaluate(expression, hands):
             value = sum(table[holdings[seat][suit]] for seat, suit, table in node.terms)
         elif isinstance(node, ShapeValue):
             value = node.table[_SHAPE_NUMBERS[tuple(np.bitwise_count(holdings[node.seat]))]]
+        elif isinstance(node, Tricks | Par):
+            value = solved[:, node.column]
         elif isinstance(node, Lookup):
             value = node.table[operands[0]]
         else:

@@ -46,6 +46,20 @@ def test_an_interrupt_keeps_the_deals_and_their_statistics(tmp_path):
 
 
 @posix_only
+def test_an_interrupt_ends_the_solving_and_keeps_what_is_solved(tmp_path):
+    script, output = tmp_path / "long.dl", tmp_path / "out.txt"
+    script.write_text("produce 999999 action printoneline(dds(north, clubs)), frequency(1, 1, 1)")
+    options = {"env": os.environ | {"PYTHONUNBUFFERED": "1"}}
+    with output.open("wb") as file, started("dealer", script, stdout=file, **options) as process:
+        wait_until(lambda: output.stat().st_size)
+        process.send_signal(signal.SIGINT)
+        assert b"Interrupted" in process.stderr.read()
+    out = output.read_text()
+    assert process.returncode == 130
+    assert f"    1\t{len(one_line_deals(out)):8}\n" in out
+
+
+@posix_only
 def test_an_interrupt_leaves_a_whole_pbn_file(tmp_path):
     path = tmp_path / "set.pbn"
     with started("deal", "-e", "hcp(north) > 20", "-n", 10**10, "-o", path) as process:

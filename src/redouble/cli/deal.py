@@ -5,10 +5,12 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
 from redouble import __version__
+from redouble.bridge.boards import Numbering
 from redouble.bridge.cards import SUIT_SYMBOLS
 from redouble.bridge.errors import InputError, RedoubleError
 from redouble.cli import charts, scripts
@@ -21,9 +23,11 @@ from redouble.formats import pbn
 from redouble.formats.diagrams import diagrams
 from redouble.formats.text import decode
 from redouble.formats.whole_file import whole_file
-from redouble.languages.dealer.printing import Printer, event_name
+from redouble.languages.dealer.contract_reports import contract_report
+from redouble.languages.dealer.printing import Printer, event_name, rendered
 from redouble.languages.dealer.running import Request, limits, locating_faults, start_run
-from redouble.languages.dealer.script import Layout, Script
+from redouble.languages.dealer.script import AllContracts, Layout, OneContract, Script
+from redouble.languages.dealer.solving_warnings import warn_of_long_solving, warn_of_par_on_boards
 from redouble.simulation.runs import Ending, Run
 from redouble.simulation.statistics import Average, Frequency
 
@@ -58,12 +62,21 @@ def _options(arguments: list[str]) -> Namespace:
         metavar="FILE",
         help="write the deals to FILE.pbn, or as PBN to standard output with -; may be repeated",
     )
+    add(
+        "--input",
+        metavar="FILE",
+        help="take the deals from FILE, or from standard input with -, and keep those that fit",
+    )
     parser.add_run_options()
     options = parser.parse_args(_with_text_attached(arguments))
     if (options.script is None) == (options.text is None):
         parser.error("give either a script file or -e TEXT")
     if len(options.text or ()) > 1:
         parser.error("give -e once, and join its conditions with 'and'")
+    if options.input == "":
+        parser.error("--input needs a file's name")
+    if options.script == options.input == "-":
+        parser.error("standard input cannot hold both the script and the deals")
     for output in options.outputs:
         if output != "-" and Path(output).suffix.lower() != ".pbn":
             raise InputError(
@@ -87,13 +100,7 @@ def main(arguments: list[str]) -> int:
     script = scripts.parse(name, decoded.text, dict(options.param))
     if not decoded.text.strip():
         tell("warning: the script is empty, so every deal matches")
-    seed = scripts.choose_seed(options.seed, script)
-    if options.count:
-        produce, generate = options.count, None
-    else:
-        prints = script.prints or bool(options.outputs)
-        produce, generate = limits(script.produce, script.generate, prints=prints)
-    request = Request(seed, produce, generate, effort=options.effort)
+    request = _request(script, options)
 
     # With PBN on standard output, what is meant for the eye goes beside it.
     out = sys.stderr if "-" in options.outputs else sys.stdout
@@ -102,12 +109,35 @@ def main(arguments: list[str]) -> int:
         sys.stdout.reconfigure(encoding=encoding, errors="replace")
     run = _deal(script, request, options, out)
     _print_statistics(script, run, out)
-    return _conclude(run, request, options.outputs)
+    return _conclude(script, run, request, options.outputs)
+
+
+def _request(script: Script, options: Namespace) -> Request:
+    if options.count:
+        produce, generate = options.count, None
+    elif options.input:
+        produce, generate = script.produce, script.generate
+    else:
+        prints = script.prints or bool(options.outputs)
+        produce, generate = limits(script.produce, script.generate, prints=prints)
+        if not produce:
+            warn_of_long_solving(script, "-n COUNT")
+    seed = scripts.choose_seed(options.seed, script)
+    request = Request(seed, produce, generate, boards_file=options.input, effort=options.effort)
+    layouts = {action.layout for action in script.print_actions(without=None)}
+    if options.input and script.numbering != Numbering():
+        tell(
+            "warning: with --input the script's 'dealer', 'vulnerable' and 'startboard' do not "
+            "apply: a board has what the file gives it, or else what goes with its number"
+        )
+    elif not options.input and (options.outputs or layouts & {Layout.ALL, Layout.PBN}):
+        warn_of_par_on_boards(script, request)
+    return request
 
 
 def _deal(script: Script, request: Request, options: Namespace, out: TextIO) -> Run:
     marks = SUIT_SYMBOLS if _can_show(out, _FANCY) else "SHDC"
-    renderers = {Layout.ALL: lambda hands, board: diagrams(hands, board, script.numbering, marks)}
+    renderers = {Layout.ALL: partial(diagrams, suit_marks=marks)}
     # A file takes the place of the diagrams.
     prints = script.print_actions(without=Layout.ALL if options.outputs else None)
     event = event_name(options.script, request.seed)
@@ -120,7 +150,7 @@ def _deal(script: Script, request: Request, options: Namespace, out: TextIO) -> 
         show = clear_of(meter, printer.print_deals)
 
         def on_deals(batch: Batch) -> None:
-            _write_pbn(files, script, request.seed, batch, run.produced)
+            _write_pbn(files, script, request, batch, run.produced)
             if prints:
                 show(batch)
 
@@ -146,12 +176,18 @@ def _has_failed(run: Run) -> bool:
     return not run.produced or run.ending is Ending.GAVE_UP
 
 
-def _write_pbn(files: list[TextIO], script: Script, seed: int, batch: Batch, before: int) -> None:
+def _write_pbn(
+    files: list[TextIO], script: Script, request: Request, batch: Batch, before: int
+) -> None:
     if not files:
         return
     first_board = script.numbering.first_board + before
-    text = "".join(pbn.boards(batch.hands, first_board, script.numbering, script.title))
-    header = "" if before else pbn.header(f"Dealt by Redouble {__version__} with seed {seed}")
+    boards = partial(pbn.boards, event=script.title)
+    text = "".join(rendered(boards, batch, first_board, script.numbering))
+    origin = f"Dealt by Redouble {__version__} with seed {request.seed}"
+    if request.boards_file:
+        origin = f"Selected by Redouble {__version__}"
+    header = "" if before else pbn.header(origin)
     for file in files:
         file.write(header + text)
 
@@ -173,21 +209,25 @@ def _print_statistics(script: Script, run: Run, out: TextIO) -> None:
         written = " by ".join(script.source.quote(script.spans[value]) for value in values)
         return " ".join((measure.label or "").split()) or written
 
-    averages = [measure for measure in script.measures if isinstance(measure, Average)]
+    averages = [measure for measure in script.actions if isinstance(measure, Average)]
     if averages:
         rows = [(label(each, each.value), run.statistics.moments(each)) for each in averages]
         print(charts.averages(rows, run.produced), file=out)
-    for table in script.measures:
-        if isinstance(table, Frequency):
+    for table in script.actions:
+        if isinstance(table, AllContracts | OneContract):
+            print(contract_report(table, run.statistics, run.produced).strip("\n") + "\n", file=out)
+        elif isinstance(table, Frequency):
             name = label(table, *(axis.value for axis in table.axes))
             block = "█" if _can_show(out, _FANCY) else "#"
             print(charts.frequency(name, table, run.statistics.counts(table), block), file=out)
 
 
-def _conclude(run: Run, request: Request, outputs: list[str]) -> int:
+def _conclude(script: Script, run: Run, request: Request, outputs: list[str]) -> int:
     deals, shuffles = _counted(run.produced, "deal"), _counted(run.generated, "shuffle")
     files = ", ".join(name for name in outputs if name != "-")
     written = f", {'not ' if _has_failed(run) else ''}written to {files}" if files else ""
+    if request.boards_file:
+        return _conclude_input(script, run, request, written)
     tell(f"{deals}, as from {shuffles}{written}.\nSeed: {request.seed}")
     if run.ending is Ending.EXHAUSTED and (request.produce or not run.produced):
         message = (
@@ -197,6 +237,19 @@ def _conclude(run: Run, request: Request, outputs: list[str]) -> int:
         if not run.produced:
             raise RedoubleError(f"no deal matched: {message}")
         tell(f"warning: fewer deals than the {request.produce:,} wanted: {message}")
+    return verdict(run)
+
+
+def _conclude_input(script: Script, run: Run, request: Request, written: str) -> int:
+    is_whole = run.ending is Ending.EXHAUSTED and run.tries != request.generate
+    read = f"{'' if is_whole else 'first '}{run.tries:,}"
+    tell(f"{_counted(run.produced, 'deal')} of the {read} in the input{written}.")
+    if any(value.is_random for value in [script.condition, *script.action_values()]):
+        tell(f"Seed: {request.seed}")
+    if run.ending is Ending.EXHAUSTED and not run.produced:
+        raise RedoubleError("no deal matched")
+    if is_whole and request.produce:
+        tell(f"warning: fewer deals than the {request.produce:,} wanted: the input has no more")
     return verdict(run)
 
 

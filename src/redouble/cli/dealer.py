@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TextIO
 
 from redouble import __version__
+from redouble.bridge.boards import Vulnerability
 from redouble.bridge.errors import InputError
 from redouble.cli import scripts
 from redouble.cli.progress import DealerMeter, Meter
@@ -20,10 +21,24 @@ from redouble.languages.dealer.printing import Printer, event_name
 from redouble.languages.dealer.reports import closing_lines, report
 from redouble.languages.dealer.running import SWAPS, Request, limits, locating_faults, start_run
 from redouble.languages.dealer.script import Layout, Print, Script
+from redouble.languages.dealer.solving_warnings import warn_of_long_solving, warn_of_par_on_boards
 from redouble.simulation.runs import Ending, Run
 
 _LIBRARY_FOLDERS = (".", "..", "../..")
-_WITH_VALUE = ("-g", "-p", "-s", "-t", "-l", "-C", "--threads", "--effort", "--param")
+_WITH_VALUE = (
+    "-g",
+    "-p",
+    "-s",
+    "-t",
+    "-l",
+    "-C",
+    "-P",
+    "-M",
+    "-R",
+    "--threads",
+    "--effort",
+    "--param",
+)
 _SWAP_FLAGS = {
     0: "no swapping (the default)",
     2: "follow each shuffle with East and West swapped",
@@ -70,6 +85,22 @@ def _options(arguments: list[str]) -> Namespace:
         dest="csv",
         metavar="FILE",
         help="append csvrpt's rows to FILE; w:FILE starts it afresh",
+    )
+    add(
+        "-P",
+        dest="par_vulnerability",
+        type=whole_number(0, 3),
+        metavar="N",
+        help="who is vulnerable for par: 0 nobody, 1 NS, 2 EW, 3 both",
+    )
+    add("-M", type=whole_number(1, 2), metavar="N", help="no effect: only what is needed is solved")
+    add(
+        "-R",
+        dest="threads",
+        type=whole_number(1, scripts.MAX_THREADS),
+        default=SUPPRESS,
+        metavar="N",
+        help="the same as --threads",
     )
     add("-V", action="store_true", help="print the version")
     parser.add_run_options()
@@ -125,6 +156,8 @@ def main(arguments: list[str]) -> int:
         sys.stdout.reconfigure(encoding=encoding, errors=errors)
 
     prints = script.print_actions(without=Layout.PBN if options.q % 2 else None)
+    if any(action.layout is Layout.PBN for action in prints):
+        warn_of_par_on_boards(script, request)
     run = _deal(script, request, prints, options, started)
 
     # In Dealer, each board that printpbn prints has the effect of another -v.
@@ -149,6 +182,8 @@ def _request(script: Script, options: Namespace) -> Request:
             options.generate or script.generate,
             prints=script.prints,
         )
+    if not (produce or options.generate or options.every_layout) and options.record is None:
+        warn_of_long_solving(script, "-p COUNT")
     return Request(
         # Dealer prints a negative seed as unsigned.
         seed if seed >= 0 else seed % 2**64,
@@ -157,6 +192,7 @@ def _request(script: Script, options: Namespace) -> Request:
         swaps=SWAPS[options.swapping],
         every_layout=options.every_layout,
         library=None if options.record is None else (_library(), options.record),
+        par_vulnerability=dict(enumerate(Vulnerability)).get(options.par_vulnerability),
         effort=options.effort,
     )
 

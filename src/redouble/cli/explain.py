@@ -15,8 +15,10 @@ _TRIAL_NS = 3e8
 
 
 def explanation(script: Script, source: Source) -> str:
+    solving = "  Solve only the deals that pass every other test.\n" if script.needs_solver else ""
     if not isinstance(source, PlannedSource):
-        return f"Plan\n  Test each of {source.try_limit:,} given deals in turn.\n"
+        count = "the" if source.try_limit is None else f"{source.try_limit:,}"
+        return f"Plan\n  Test each of {count} given deals in turn.\n{solving}"
     plan = source.plan
     lines = ["Plan"]
     if len(plan.cases) == 1:
@@ -34,7 +36,10 @@ def explanation(script: Script, source: Source) -> str:
         "  Test the whole condition on every try; a failure discards the whole deal.",
         f"  Tries come from {plan.size:,} deals: exactly counted, 1 in "
         f"{_ratio(plan.space / plan.size)} of all.",
-        "Odds, given the predeal" if script.predeal else "Odds",
+        *solving.splitlines(),
+        "Odds"
+        + (" of passing the tests that need no solving" if script.condition.needs_solver else "")
+        + (", given the predeal" if script.predeal else ""),
         *_odds(plan),
     ]
     return "\n".join(lines) + "\n"

@@ -18,7 +18,7 @@ from redouble.simulation.runs import DEFAULT_EFFORT
 from redouble.simulation.workers import available_cores
 
 STANDARD_INPUT = "<stdin>"
-_MAX_THREADS = 1024
+MAX_THREADS = 1024
 
 
 class Options(argparse.ArgumentParser):
@@ -28,7 +28,7 @@ class Options(argparse.ArgumentParser):
     def add_run_options(self) -> None:
         self.add_argument(
             "--threads",
-            type=whole_number(1, _MAX_THREADS),
+            type=whole_number(1, MAX_THREADS),
             default=available_cores(),
             metavar="N",
             help="use N threads (default: every core)",

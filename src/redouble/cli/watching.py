@@ -24,7 +24,7 @@ def watch(run: Run, threads: int, meter: Meter, give_up_at: float | None = None)
             for _ in run.steps(threads):
                 if not run.produced and give_up_at and time.monotonic() >= give_up_at:
                     run.stop(Ending.TIMED_OUT)
-                if not run.produced and notice_at and time.monotonic() >= notice_at:
+                if not run.produced and run.tries and notice_at and time.monotonic() >= notice_at:
                     notice_at = None
                     meter.hide()
                     tell(

@@ -5,6 +5,7 @@ and `faults` says where that counts as an error. Nodes compare by identity and a
 freely, so every walk over them visits each once and none recurses.
 """
 
+import math
 from collections.abc import Callable, Iterable
 from enum import Enum
 from itertools import count
@@ -13,9 +14,19 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from redouble.bridge.boards import Vulnerability
+from redouble.bridge.cards import HAND_SIZE
+
 Table: TypeAlias = NDArray[np.int32]
 
 INT_MIN, INT_MAX = -(2**31), 2**31 - 1
+
+# A deal's double-dummy results are a row of columns: the entries of its `TrickTable`, then
+# North-South's par at each of these vulnerabilities. None is the board's own.
+TRICK_COLUMNS = 20
+PAR_VULNERABILITIES = (*Vulnerability, None)
+# No deal scores more: thirteen down, redoubled and vulnerable.
+MAX_PAR = 7600
 
 
 class Op(Enum):
@@ -45,18 +56,20 @@ TESTS = COMPARISONS | {Op.AND, Op.OR, Op.NOT}
 
 
 class Expression:
-    """`seats` are the hands that it reads; `is_random` is true if it has a `Random` in it."""
+    """`seats` are the hands that it reads. `is_random` is true if it has a `Random` in it, and
+    `needs_solver` if it has a `DoubleDummy`."""
 
-    __slots__ = ("is_random", "operands", "seats")
+    __slots__ = ("is_random", "needs_solver", "operands", "seats")
 
     def __init__(self, *operands: "Expression") -> None:
         self.operands = operands
         self.seats: frozenset[int] = frozenset()
-        self.is_random = False
+        self.is_random = self.needs_solver = False
         for operand in operands:
             if not operand.seats <= self.seats:
                 self.seats = self.seats | operand.seats if self.seats else operand.seats
             self.is_random = self.is_random or operand.is_random
+            self.needs_solver = self.needs_solver or operand.needs_solver
 
     def with_operands(self, *operands: "Expression") -> "Expression":
         return self
@@ -131,7 +144,8 @@ class Lookup(Expression):
 
 
 class Random(Expression):
-    """From 0 towards the bound, which is left out. Each stream draws once for each deal."""
+    """From 0 towards the bound, which is left out and needs no solver. Each stream draws once
+    for each deal."""
 
     __slots__ = ("stream",)
 
@@ -144,6 +158,41 @@ class Random(Expression):
         return Random(operands[0], self.stream)
 
 
+class DoubleDummy(Expression):
+    """Reads one column of the deal's double-dummy results. The native core cannot evaluate it."""
+
+    __slots__ = ("column",)
+
+    def __init__(self, column: int) -> None:
+        super().__init__()
+        self.column = column
+        self.seats, self.needs_solver = frozenset(range(4)), True
+
+
+class Tricks(DoubleDummy):
+    """A table of the 14 counts of tricks, looked up with one declarer's in one strain."""
+
+    __slots__ = ("table",)
+
+    def __init__(self, column: int, table: Table) -> None:
+        super().__init__(column)
+        self.table = table
+
+    @classmethod
+    def of(cls, declarer: int, trump: int) -> "Tricks":
+        return cls(4 * trump + declarer, np.arange(HAND_SIZE + 1, dtype=np.int32))
+
+
+class Par(DoubleDummy):
+    """North-South's par score."""
+
+    __slots__ = ()
+
+    @classmethod
+    def at(cls, vulnerability: Vulnerability | None) -> "Par":
+        return cls(TRICK_COLUMNS + PAR_VULNERABILITIES.index(vulnerability))
+
+
 def clamped(value: Expression, low: int, high: int) -> Expression:
     return Operation(Op.MINIMUM, Operation(Op.MAXIMUM, value, Constant(low)), Constant(high))
 
@@ -152,6 +201,17 @@ def looked_up(value: Expression, first: int, table: Table) -> Expression:
     """`table[value - first]`, or the nearer end's entry for a value beyond the table."""
     inside = clamped(value, first, first + len(table) - 1)
     return Lookup(Operation(Op.SUBTRACT, inside, Constant(first)), table)
+
+
+def random_below(bound: Expression, stream: int) -> Expression:
+    """`Random` for any bound."""
+    if not bound.needs_solver:
+        return Random(bound, stream)
+    # A multiple of every count of tricks, so that their remainders are exactly even.
+    draw = Random(Constant(INT_MAX - INT_MAX % math.lcm(*range(1, HAND_SIZE + 1))), stream)
+    sign = clamped(bound, -1, 1)
+    size = Operation(Op.MAXIMUM, Operation(Op.MULTIPLY, bound, sign), Constant(1))
+    return Operation(Op.MULTIPLY, Operation(Op.REMAINDER, draw, size), sign)
 
 
 def walk(

@@ -5,6 +5,7 @@ and a guard such as `n > 0 and x / n > 2` still does its job.
 """
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from redouble.conditions.expressions import Constant, Expression, Op, Operation, walk
 from redouble.conditions.logic import FALSE, all_of, any_of, conjuncts, is_always
@@ -26,13 +27,13 @@ class Faults:
         if self._faults[condition] is FALSE:
             return condition
         # The leading tests that cannot fault stay outside the `or`, where the planner sees them.
-        safe: list[Expression] = []
-        for part in conjuncts(condition):
-            source = part if part in self._faults else part.operands[0]
-            if self._faults[source] is not FALSE:
-                break
-            safe.append(part)
+        safe = takewhile(self.cannot_fault, conjuncts(condition))
         return all_of([*safe, any_of([condition, self._faults[condition]])])
+
+    def cannot_fault(self, conjunct: Expression) -> bool:
+        """For one of a root's conjuncts."""
+        source = conjunct if conjunct in self._faults else conjunct.operands[0]
+        return self._faults[source] is FALSE
 
     def _fault_in(self, node: Expression) -> Expression:
         faults = [self._faults[operand] for operand in node.operands]

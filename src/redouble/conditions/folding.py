@@ -2,7 +2,8 @@
 
 Whatever depends on one holding alone, or one shape alone, becomes a single table, and sums of
 such tables become one `Total`. A script's own point count, pieced together from dozens of
-definitions, then costs what `hcp` costs, and the planner can count by it.
+definitions, then costs what `hcp` costs, and the planner can count by it. Likewise whatever
+depends on one declarer's tricks alone becomes a table of 14.
 """
 
 from collections.abc import Callable, Hashable, Sequence
@@ -20,11 +21,13 @@ from redouble.conditions.expressions import (
     Lookup,
     Op,
     Operation,
+    Par,
     Random,
     ShapeValue,
     Table,
     Term,
     Total,
+    Tricks,
     walk,
 )
 from redouble.conditions.holdings import LENGTHS, adds_card_by_card
@@ -95,7 +98,11 @@ class Folder:
         if isinstance(node, Total):
             tables = {(seat, suit): self._shared(table) for seat, suit, table in node.terms}
             return self._by_difference(_Sum(0, tables, {}, None))
+        if isinstance(node, Tricks):
+            return self._tricks_sum(node.column, node.table)
         operands = [self._sums[operand] for operand in node.operands]
+        if node.needs_solver and (by_tricks := self._tabulate_tricks(node, operands)):
+            return by_tricks
         folded = None
         if isinstance(node, Lookup):
             node = Lookup(node.operands[0], self._shared(node.table))
@@ -221,6 +228,26 @@ class Folder:
             return _constant(int(table[0]))
         return _Sum(0, {place: self._shared(table)}, {}, None) if _is_small(table) else None
 
+    def _tabulate_tricks(self, node: Expression, operands: Sequence[_Sum]) -> _Sum | None:
+        leaves = [self._node(operand) for operand in operands]
+        columns = {leaf.column for leaf in leaves if isinstance(leaf, Tricks)}
+        values: list[Table | int] = [
+            leaf.table if isinstance(leaf, Tricks) else leaf.value
+            for leaf in leaves
+            if isinstance(leaf, Tricks | Constant)
+        ]
+        if len(columns) != 1 or len(values) < len(leaves):
+            return None
+        if isinstance(node, Lookup):
+            return self._tricks_sum(columns.pop(), node.table.take(np.asarray(values[0])))
+        assert isinstance(node, Operation)
+        return self._tricks_sum(columns.pop(), apply(node.op, *values))
+
+    def _tricks_sum(self, column: int, table: Table) -> _Sum:
+        if (table == table[0]).all():
+            return _constant(int(table[0]))
+        return _opaque(self._unique(Tricks(column, self._shared(table))))
+
     def _shape_sum(self, seat: int, table: Table) -> _Sum:
         if (table == table[0]).all():
             return _constant(int(table[0]))
@@ -260,6 +287,10 @@ def _detail(node: Expression) -> Hashable:
         return node.seat, id(node.table)
     if isinstance(node, Lookup):
         return id(node.table)
+    if isinstance(node, Tricks):
+        return node.column, id(node.table)
+    if isinstance(node, Par):
+        return node.column
     assert isinstance(node, Constant | Random)
     return node.value if isinstance(node, Constant) else node.stream
 

@@ -69,13 +69,13 @@ class Bounder:
             if isinstance(node, Total | ShapeValue):
                 bounds = leaf_bounds(node)
             else:
-                bounds = _bounds_of(node, [known[operand] for operand in node.operands])
+                bounds = bounds_of(node, [known[operand] for operand in node.operands])
             known[node] = bounds
             work += (_TOTAL_NS if isinstance(node, Total) else _NODE_NS) + bounds.low.size * (
                 1 if bounds.low.dtype == np.bool_ else 6
             )
             if node in self._conditions:
-                possible = possible & _truth(bounds).high
+                possible = possible & truth(bounds).high
             for finished in self._finished_after[node]:
                 del known[finished]
         self._charge(work)
@@ -87,7 +87,7 @@ class Bounder:
         return [rows[start : start + step] for start in range(0, len(rows), step)]
 
 
-def _bounds_of(node: Expression, operands: list[Bounds]) -> Bounds:
+def bounds_of(node: Expression, operands: list[Bounds]) -> Bounds:
     if isinstance(node, Constant):
         return exactly(np.asarray(node.value, dtype=np.int64))
     if isinstance(node, Random):
@@ -97,9 +97,9 @@ def _bounds_of(node: Expression, operands: list[Bounds]) -> Bounds:
         return _look_up(node, _number(operands[0]))
     assert isinstance(node, Operation)
     if node.op in (Op.AND, Op.OR, Op.NOT):
-        return _logic(node.op, [_truth(operand) for operand in operands])
+        return _logic(node.op, [truth(operand) for operand in operands])
     if node.op is Op.IF:
-        return _choose(_truth(operands[0]), operands[1], operands[2])
+        return _choose(truth(operands[0]), operands[1], operands[2])
     if node.op in COMPARISONS:
         return _compare(node.op, *operands)
     left, right = map(_number, operands)
@@ -108,7 +108,7 @@ def _bounds_of(node: Expression, operands: list[Bounds]) -> Bounds:
     return _wrapped(_ARITHMETIC[node.op](left, right))
 
 
-def _truth(value: Bounds) -> Bounds:
+def truth(value: Bounds) -> Bounds:
     low, high = value
     if low.dtype == np.bool_:
         return value

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from redouble.bridge.cards import HAND_SIZE, Seat, Suit, cards_of, parse_holding
+from redouble.bridge.cards import HAND_SIZE, Seat, Suit, cards_of, holding_in, parse_holding
 from redouble.bridge.deals import PartialDeal
 from redouble.bridge.errors import IllegalError
 from redouble.conditions.evaluators import length, total
@@ -31,6 +31,16 @@ class Predeal:
     def seats_with_small_cards(self) -> list[int]:
         totals = (given for given in self.givens if isinstance(given, Total))
         return list(dict.fromkeys(seat for given in totals for seat in given.seats))
+
+    def tests(self) -> list[Expression]:
+        """What a deal that is given, and not shuffled, must pass to fit."""
+        held = (
+            total(np.asarray(HOLDINGS & named == named, dtype=np.int32), seat, suit)
+            for seat in Seat
+            for suit in Suit
+            if (named := holding_in(self.cards.hands[seat], suit))
+        )
+        return [*held, *self.givens]
 
     def with_length(self, seat: Seat, suit: Suit, count: int) -> "Predeal":
         if not 0 <= count <= HAND_SIZE:

@@ -87,30 +87,39 @@ class PlannedSource:
         return batch[batch.serials < end]
 
 
+class Listed(NamedTuple):
+    """Given deals, with what a file stores of them. See `Batch`."""
+
+    hands: NDArray[np.uint64]
+    stored: NDArray[np.int8] | None = None
+    boards: NDArray[np.int64] | None = None
+
+
 class ListedSource:
-    """The matches among given deals, of which there are `size`."""
+    """The matches among given deals, of which there are `size` if that is known."""
 
     def __init__(
         self,
         condition: Expression,
-        deals: Iterable[NDArray[np.uint64]],
-        size: int,
+        deals: Iterable[Listed],
+        size: int | None,
         seed: int,
         generate: int | None = None,
     ) -> None:
         self._screen = _Screen(condition)
         self._deals, self._key = deals, random_key(seed)
-        self._end = size if generate is None else min(size, generate)
-        self.try_limit: int | None = self._end
+        self.try_limit = min((each for each in (size, generate) if each is not None), default=None)
 
     def jobs(self) -> Iterator[Job]:
         start = 0
-        for hands in self._deals:
-            end = min(start + len(hands), self._end)
-            batch = Batch(hands[: end - start], np.arange(start, end, dtype=np.uint64), self._key)
-            yield Job(partial(self._screen.matches, batch), end)
-            if end == self._end:
+        for hands, stored, boards in self._deals:
+            end = start + len(hands)
+            batch = Batch(hands, np.arange(start, end, dtype=np.uint64), self._key, stored, boards)
+            if self.try_limit is not None and end >= self.try_limit:
+                last = batch[: self.try_limit - start]
+                yield Job(partial(self._screen.matches, last), self.try_limit)
                 return
+            yield Job(partial(self._screen.matches, batch), end)
             start = end
 
     def generated(self, tries: int, *, exhausted: bool) -> int:

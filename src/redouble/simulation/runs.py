@@ -13,13 +13,15 @@ from redouble.conditions.faults import Faults
 from redouble.conditions.folding import Folder
 from redouble.conditions.logic import is_always
 from redouble.dealing.batches import Batch
-from redouble.dealing.machine import Machine
+from redouble.dealing.solved_machine import machine_for
 from redouble.dealing.sources import Job, Source
 from redouble.simulation.statistics import Statistics
 from redouble.simulation.workers import ordered_map
 
 # A run with no other limit gives up once its deals have cost this many tries each.
 DEFAULT_EFFORT = 200_000_000
+# What a deal adds to that if the solver has to be asked before it fails.
+TRIES_A_SEARCH = 2_000
 # Deals that are printed, or slow to measure, are taken in pieces so that a stop is prompt.
 _PIECE_SIZE = 1024
 _SLOW_DEAL_NS = 2000
@@ -57,7 +59,7 @@ class _Found(NamedTuple):
 
 class Run:
     """`on_deals` gets the deals as they are produced. The source must also yield the deals on
-    which the condition faults: see `Faults.holds_or_faults`."""
+    which the condition faults: see `Faults.holds_or_faults`. With no `effort` it never gives up."""
 
     def __init__(
         self,
@@ -67,15 +69,16 @@ class Run:
         produce: int | None,
         *,
         on_deals: Callable[[Batch], None] | None = None,
-        effort: int = DEFAULT_EFFORT,
+        effort: int | None = DEFAULT_EFFORT,
     ) -> None:
         self.source, self.statistics, self.produce = source, statistics, produce
         self.produced = self.tries = 0
         self.ending: Ending | None = None
         self._on_deals, self._effort = on_deals, effort
+        self._extra_effort = 0
         self._origins = faults.origins
         fault = Folder().fold(faults.expression)
-        self._fault_finder = None if is_always(fault, False) else Machine([fault])
+        self._fault_finder = None if is_always(fault, False) else machine_for([fault])
         self._in_pieces = on_deals is not None or statistics.deal_ns > _SLOW_DEAL_NS
         # Large tables would pile up in the queue of results.
         self._measure_in_workers = not self._in_pieces and statistics.tally_size <= _LARGE_TALLY
@@ -106,25 +109,29 @@ class Run:
                 if found.fault:
                     raise found.fault
                 self.tries = found.job.end
-                if self.source.try_limit is None and self.tries >= self._effort * (
-                    self.produced + 1
-                ):
-                    self.stop(Ending.GAVE_UP)
+                self._give_up_if_hopeless()
+                if self.ending:
                     return
                 yield
         self.stop(Ending.EXHAUSTED)
 
-    def _work(self, job: Job) -> _Found:
-        batch, fault = job.find(), None
+    def _give_up_if_hopeless(self) -> None:
+        if self._effort is None or self.source.try_limit is not None:
+            return
+        if self.tries + self._extra_effort >= self._effort * (self.produced + 1):
+            self.stop(Ending.GAVE_UP)
+
+    def _before_fault(self, batch: Batch) -> tuple[Batch, DivisionByZeroError | None]:
         if self._fault_finder:
             numbers = self._fault_finder.values(batch)[0]
             if len(faulty := np.flatnonzero(numbers)):
                 first = int(faulty[0])
                 origin = self._origins[numbers[first] - 1]
-                batch, fault = (
-                    batch[:first],
-                    DivisionByZeroError(origin, batch.hands[first].tolist()),
-                )
+                return batch[:first], DivisionByZeroError(origin, batch.hands[first].tolist())
+        return batch, None
+
+    def _work(self, job: Job) -> _Found:
+        batch, fault = self._before_fault(job.find())
         # Deals that nobody will see are dropped here, where their memory is at once reused.
         if self._measure_in_workers and len(batch) and not fault:
             return _Found(job, self._measured(batch), None)
@@ -133,16 +140,22 @@ class Run:
     def _measured(self, batch: Batch) -> _Measured:
         return _Measured(len(batch), int(batch.serials[-1]), self.statistics.measure(batch))
 
+    @property
+    def _room(self) -> int:
+        return _ENDLESS if self.produce is None else min(self.produce - self.produced, _ENDLESS)
+
     def _take(self, found: _Found) -> Iterator[None]:
         deals = found.deals
-        room = _ENDLESS if self.produce is None else min(self.produce - self.produced, _ENDLESS)
         if isinstance(deals, _Measured):
-            if deals.size <= room:
+            if deals.size <= self._room:
                 self._count(deals)
                 return
             # Only the run's last block is needed in part, and it comes out the same again.
             deals = found.job.find()
-        deals = deals[:room]
+        yield from self._take_deals(deals)
+
+    def _take_deals(self, deals: Batch) -> Iterator[None]:
+        deals = deals[: self._room]
         size = _PIECE_SIZE if self._in_pieces else max(len(deals), 1)
         for start in range(0, len(deals), size):
             if self.ending:

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from redouble.conditions.expressions import Constant, Expression, Op, Operation, clamped
 from redouble.conditions.folding import Folder
 from redouble.dealing.batches import Batch
-from redouble.dealing.machine import Machine, cost_ns
+from redouble.dealing.machine import cost_ns
+from redouble.dealing.solved_machine import machine_for
 
 _MOMENTS = 3
 
@@ -74,7 +75,7 @@ class Statistics:
     def __init__(self, measures: Sequence[Average | Frequency]) -> None:
         folder = Folder()
         outputs = [folder.fold(m.value if isinstance(m, Average) else m.cell()) for m in measures]
-        self._machine = Machine(outputs)
+        self._machine = machine_for(outputs)
         self.deal_ns = cost_ns(outputs) + len(outputs)
         self._cells = [m.cell_count if isinstance(m, Frequency) else 0 for m in measures]
         starts = list(accumulate((cells or _MOMENTS for cells in self._cells), initial=0))

@@ -1,7 +1,10 @@
 """Parses the list after `action`."""
 
+from collections.abc import Sequence
+
 from redouble.bridge.cards import Seat
 from redouble.languages.dealer import vocabulary
+from redouble.languages.dealer.double_dummy import parse_trix
 from redouble.languages.dealer.expressions import PRECEDENCE, ExpressionParser
 from redouble.languages.dealer.limits import (
     MAX_ACTIONS,
@@ -9,18 +12,22 @@ from redouble.languages.dealer.limits import (
     MAX_FREQUENCY_BOUND,
     MAX_FREQUENCY_CELLS,
 )
-from redouble.languages.dealer.script import Action, BucketFrequency, Item, Layout, Print
+from redouble.languages.dealer.script import (
+    Action,
+    AllContracts,
+    BucketFrequency,
+    Item,
+    Layout,
+    OneContract,
+    Print,
+)
 from redouble.simulation.statistics import Average, Axis, Frequency
 
 _PLAIN = {"printall": Layout.ALL, "printew": Layout.EAST_WEST, "printpbn": Layout.PBN}
 _WITH_VALUE = {"printcompact": Layout.COMPACT, "printoneline": Layout.ONE_LINE}
 _ROWS = {"printrpt": Layout.ROW, "csvrpt": Layout.CSV_ROW}
-_HANDS = {
-    **{name: (seat,) for name, seat in vocabulary.SEATS.items()},
-    **vocabulary.SIDES,
-    "deal": tuple(Seat),
-}
 _FREQUENCY_FORM = 'The form is: frequency "label" (value, lowest, highest)'
+_CONTRACT_FORM = "For example: evalcontract(NS, x4S, vul)"
 
 
 class ActionParser:
@@ -47,7 +54,10 @@ class ActionParser:
         if name in _WITH_VALUE:
             return Print(_WITH_VALUE[name], self._optional_value())
         if name in _ROWS:
-            return Print(_ROWS[name], tuple(reader.bracketed_list(self._row_item)))
+            groups = reader.bracketed_list(self._row_items)
+            return Print(_ROWS[name], tuple(item for group in groups for item in group))
+        if name == "evalcontract":
+            return self._evaluation()
         if name == "printes":
             return Print(Layout.TEXT, self._text_items())
         if name == "print":
@@ -63,8 +73,8 @@ class ActionParser:
             return Average(label, self._expressions.parse())
         return self._frequency(label, in_buckets=name == "bktfreq")
 
-    def _count_entry(self) -> None:
-        self._entries += 1
+    def _count_entry(self, entries: int = 1) -> None:
+        self._entries += entries
         if self._entries > MAX_ACTIONS:
             message = f"a script may have {MAX_ACTIONS:,} actions and printed items"
             raise self._reader.source.error(self._reader.peek().span, message)
@@ -112,11 +122,37 @@ class ActionParser:
             return self._reader.take().text
         return self._expressions.parse()
 
-    def _row_item(self) -> Item:
-        if self._reader.key() not in _HANDS:
-            return self._text_item()
+    def _row_items(self) -> Sequence[Item]:
+        reader = self._reader
+        if (
+            reader.peek().kind == "word"
+            and reader.peek().text.lower() == "trix"
+            and reader.key(1) == "("
+        ):
+            reader.take()
+            opening = reader.take()
+            values = parse_trix(reader)
+            reader.close(opening)
+            self._count_entry(len(values))
+            return values
+        if reader.key() not in vocabulary.HANDS:
+            return [self._text_item()]
         self._count_entry()
-        return _HANDS[self._reader.take().text.lower()]
+        return [vocabulary.HANDS[reader.take().text.lower()]]
+
+    def _evaluation(self) -> AllContracts | OneContract:
+        """A bracket on a later line starts the condition, unless a side follows it."""
+        reader = self._reader
+        if reader.key() != "(" or not (reader.on_same_line() or reader.key(1) in vocabulary.SIDES):
+            return AllContracts()
+        opening = reader.take()
+        _, declarer = reader.one_of(vocabulary.SIDES, "NS or EW")
+        reader.expect(",", _CONTRACT_FORM)
+        contract = reader.contract(_CONTRACT_FORM)
+        reader.expect(",", _CONTRACT_FORM)
+        vulnerable = reader.vulnerable()
+        reader.close(opening)
+        return OneContract(declarer, contract, vulnerable)
 
     def _side(self, name: str) -> tuple[Seat, ...]:
         """South or West is on the left."""

@@ -12,11 +12,13 @@ from redouble.conditions.expressions import (
     Op,
     Operation,
     Random,
+    random_below,
     rewritten,
     walk,
 )
 from redouble.languages.dealer import traps, vocabulary
 from redouble.languages.dealer.brace_shapes import parse_brace_shape
+from redouble.languages.dealer.double_dummy import parse_par, parse_tricks
 from redouble.languages.dealer.functions import parse_hand_function
 from redouble.languages.dealer.lexer import Token, scan, too_many_terms
 from redouble.languages.dealer.limits import MAX_NESTING, MAX_TERMS
@@ -34,6 +36,7 @@ _LEVELS = (
     ("*", "/", "%"),
 )
 PRECEDENCE = {symbol: level for level, symbols in enumerate(_LEVELS) for symbol in symbols}
+_SEATS_AND_SIDES = {*vocabulary.SEATS, *vocabulary.SIDES}
 _KNOWN_WORDS = (
     *vocabulary.FUNCTIONS,
     *vocabulary.STATEMENTS,
@@ -148,8 +151,8 @@ class ExpressionParser:
         token = reader.peek()
         if token.kind != "word":
             return None
-        # No expression starts with a seat, so this is a call even if the script has the name.
-        takes_seat = reader.key(1) == "(" and reader.key(2) in vocabulary.SEATS
+        # No expression starts with a seat or side, so it is a call even if the script has the name.
+        takes_seat = reader.key(1) == "(" and reader.key(2) in _SEATS_AND_SIDES
         return vocabulary.FUNCTIONS.get(token.text.lower() if takes_seat else reader.key())
 
     def _call(self, name: str) -> Expression:
@@ -157,17 +160,24 @@ class ExpressionParser:
         token = reader.take()
         if name in vocabulary.REFUSED:
             raise reader.source.error(token.span, f"'{token.text}' {vocabulary.REFUSED[name]}")
+        if name == "trix":
+            message = f"'{token.text}' is five values a seat, and stands only in printrpt or csvrpt"
+            raise reader.source.error(token.span, message, "For one value: tricks(south, notrump)")
         if name == "shape" and reader.peek().kind == "braces":
             with reader.blaming(braces := reader.take()):
                 self._count_terms(len(braces.text), braces.span)
                 return parse_brace_shape(braces.text, self._length_condition)
         opening = reader.expect("(", f"'{token.text}' is a function: its arguments go in brackets.")
         if name == "rnd":
-            node: Expression = Random(self.parse(), next(self._streams))
+            node: Expression = random_below(self.parse(), next(self._streams))
         elif name == "imp":
             node = evaluators.imps_for(self.parse())
         elif name == "score":
             node = evaluators.score(*self._contract(), self.parse())
+        elif name in ("trick", "dds"):
+            node = parse_tricks(reader, token.text)
+        elif name == "par":
+            node = parse_par(reader)
         else:
             node = parse_hand_function(reader, name, token.text.lower(), self._counts)
         reader.close(opening)
@@ -175,12 +185,9 @@ class ExpressionParser:
 
     def _contract(self) -> tuple[Contract, bool]:
         reader, example = self.reader, "For example: score(nv, x4S, 10), or x4Sx when doubled."
-        vulnerable = reader.one_of({"nv": False, "vul": True}, "nv or vul")
+        vulnerable = reader.vulnerable()
         reader.expect(",", example)
-        if reader.peek().kind != "word" or reader.peek().text[0] not in "xXzZ":
-            raise reader.unexpected("a contract", example)
-        with reader.blaming(token := reader.take()):
-            contract = Contract.parse(token.text[1:])
+        contract = reader.contract(example)
         reader.expect(",", example)
         return contract, vulnerable
 

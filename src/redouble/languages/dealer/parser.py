@@ -11,7 +11,7 @@ from redouble.languages.dealer.lexer import Token, tokenize
 from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.dealer.predeals import parse_predeal
 from redouble.languages.dealer.reader import Reader
-from redouble.languages.dealer.script import Print, Script
+from redouble.languages.dealer.script import AllContracts, Print, Script
 from redouble.languages.dealer.source import ScriptError, Source, Span
 
 _MAX_GIVENS = 100
@@ -150,7 +150,8 @@ class _Parser:
         script.actions = self._actions.parse()
         # Dealer remembers a print action even from a list that a later one replaces.
         printed_before = self._has_actions and script.prints
-        script.prints = printed_before or any(isinstance(each, Print) for each in script.actions)
+        prints = any(isinstance(each, Print | AllContracts) for each in script.actions)
+        script.prints = printed_before or prints
         self._has_actions = True
 
     def _define(self) -> None:

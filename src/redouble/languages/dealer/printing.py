@@ -3,19 +3,21 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
+from functools import partial
 from itertools import chain
 from typing import TextIO
 
-from redouble.bridge.cards import Seat
+from redouble.bridge.boards import Numbering
+from redouble.bridge.cards import SEATS, Seat
 from redouble.conditions.folding import Folder
-from redouble.dealing.batches import Batch
-from redouble.dealing.machine import Machine
+from redouble.dealing.batches import VULNERABILITIES, Batch
+from redouble.dealing.solved_machine import machine_for
 from redouble.formats import dealer_layouts, pbn
 from redouble.formats.holding_text import Hands
 from redouble.languages.dealer.script import Layout, Print, Script
 
-# Gives one text for each deal, from the hands and the first one's board number.
-Renderer = Callable[[Hands, int], list[str]]
+# Gives one text for each deal, from the hands, the first one's board number, and the numbering.
+Renderer = Callable[[Hands, int, Numbering], list[str]]
 
 _CHARACTERS_A_WRITE = 2_000_000
 
@@ -23,6 +25,16 @@ _CHARACTERS_A_WRITE = 2_000_000
 def event_name(file_name: str | None, seed: int) -> str:
     """Dealer names a script from standard input as C prints a null pointer."""
     return f"Hand simulated by dealer with file {file_name or '(null)'}, seed {seed}"
+
+
+def rendered(renderer: Renderer, batch: Batch, first_board: int, numbering: Numbering) -> list[str]:
+    """Boards from a file keep their own number, dealer and vulnerability."""
+    if batch.boards is None:
+        return renderer(batch.hands, first_board, numbering)
+    return [
+        renderer(hands[None], number, Numbering(number, SEATS[dealer], VULNERABILITIES[place]))[0]
+        for hands, (number, dealer, place) in zip(batch.hands, batch.boards.tolist(), strict=True)
+    ]
 
 
 class Printer(ExitStack):
@@ -44,17 +56,16 @@ class Printer(ExitStack):
         self._next_board = script.numbering.first_board
         self._actions = [action for action in actions if action.layout is not Layout.BY_SEAT]
         folder = Folder()
-        self._machine = Machine([folder.fold(v) for action in self._actions for v in action.values])
+        values = [value for action in self._actions for value in action.values]
+        self._machine = machine_for([folder.fold(value) for value in values])
         title = f'[Description "{pbn.tag_value(script.title)}"]\n' if script.title else ""
         tags = f'[Event "{event}"]\n[Site "-"]\n{title}[Date "{time.strftime("%Y.%m.%d")}"]\n'
         self._renderers: dict[Layout, Renderer] = {
-            Layout.ALL: dealer_layouts.four_hands,
-            Layout.EAST_WEST: lambda hands, _: dealer_layouts.side_by_side(
+            Layout.ALL: lambda hands, board, _: dealer_layouts.four_hands(hands, board),
+            Layout.EAST_WEST: lambda hands, *_: dealer_layouts.side_by_side(
                 hands[:, [Seat.WEST, Seat.EAST]]
             ),
-            Layout.PBN: lambda hands, board: dealer_layouts.pbn(
-                hands, board, self._numbering, tags
-            ),
+            Layout.PBN: partial(dealer_layouts.pbn, opening_tags=tags),
             **(renderers or {}),
         }
         text_size = sum(len(i) for each in self._actions for i in each.items if isinstance(i, str))
@@ -82,23 +93,29 @@ class Printer(ExitStack):
         csv_columns: list[list[str]] = []
         for action in self._actions:
             to_file = action.layout is Layout.CSV_ROW and self._csv_out
-            (csv_columns if to_file else columns).extend(self._columns(action, batch.hands, values))
+            (csv_columns if to_file else columns).extend(self._columns(action, batch, values))
         for out, texts in ((self._out, columns), (self._csv_out, csv_columns)):
             if out and texts:
                 out.write("".join(chain.from_iterable(zip(*texts, strict=True))))
         self._next_board += len(batch)
 
-    def _columns(self, action: Print, hands: Hands, values: Iterator[list[str]]) -> list[list[str]]:
+    def _columns(self, action: Print, batch: Batch, values: Iterator[list[str]]) -> list[list[str]]:
         """Pieces of text to be joined deal by deal."""
+        hands = batch.hands
+
+        def drawn(renderer: Renderer) -> list[list[str]]:
+            return [rendered(renderer, batch, self._next_board, self._numbering)]
 
         def repeated(text: str) -> list[str]:
             return [text] * len(hands)
 
         layout = action.layout
         if layout in self._renderers:
-            return [self._renderers[layout](hands, self._next_board)]
+            return drawn(self._renderers[layout])
         if layout is Layout.SIDE:
-            return [dealer_layouts.partnership(hands, self._next_board, *action.seats)]
+            return drawn(
+                lambda some, board, _: dealer_layouts.partnership(some, board, *action.seats)
+            )
         quote = "" if layout is Layout.TEXT else "'"
         items = [
             repeated(quote + item + quote) if isinstance(item, str)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from redouble.bridge.cards import Seat, Suit
 from redouble.bridge.errors import InputError
+from redouble.bridge.scoring import Contract
 from redouble.languages.dealer import vocabulary
 from redouble.languages.dealer.lexer import Token
 from redouble.languages.dealer.source import ScriptError, Source, Span, did_you_mean
@@ -122,6 +123,15 @@ class Reader:
 
     def suit(self) -> Suit:
         return self.one_of(vocabulary.SUITS, "spades, hearts, diamonds or clubs")
+
+    def vulnerable(self) -> bool:
+        return self.one_of({"nv": False, "vul": True}, "nv or vul")
+
+    def contract(self, example: str) -> Contract:
+        if self.peek().kind != "word" or self.peek().text[0] not in "xXzZ":
+            raise self.unexpected("a contract", example)
+        with self.blaming(token := self.take()):
+            return Contract.parse(token.text[1:])
 
     def at_number(self) -> bool:
         return self.peek(self.key() == "-").kind in ("number", "decimal")

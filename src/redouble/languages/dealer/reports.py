@@ -3,11 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.languages.dealer.script import BucketFrequency
+from redouble.languages.dealer.contract_reports import contract_report
+from redouble.languages.dealer.script import AllContracts, BucketFrequency, OneContract
 from redouble.simulation.statistics import Average, Frequency, Statistics
 
 
-def report(measure: Average | Frequency, statistics: Statistics, produced: int) -> str:
+def report(
+    measure: Average | Frequency | AllContracts | OneContract, statistics: Statistics, produced: int
+) -> str:
+    if isinstance(measure, AllContracts | OneContract):
+        return contract_report(measure, statistics, produced)
     if isinstance(measure, Average):
         label = "" if measure.label is None else f"{measure.label}: "
         # Dealer divides 0 by 0 when nothing is produced.

@@ -8,17 +8,18 @@ from typing import cast
 
 import numpy as np
 
+from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import InputError
 from redouble.conditions.expressions import Expression
 from redouble.conditions.faults import Faults
-from redouble.conditions.logic import all_of, conjuncts
+from redouble.conditions.logic import all_of, any_of, conjuncts
+from redouble.conditions.relaxation import may_hold, surely_holds
 from redouble.dealing.batches import Batch
 from redouble.dealing.clashes import find_clash
 from redouble.dealing.layouts import all_layouts
-from redouble.dealing.sources import NO_SWAPS, ListedSource, PlannedSource, Source, Swaps
+from redouble.dealing.sources import NO_SWAPS, Listed, ListedSource, PlannedSource, Source, Swaps
 from redouble.dealing.survey import ImpossibleError
-from redouble.formats.gib_library import Library
 from redouble.formats.holding_text import from_north
 from redouble.languages.dealer.script import Script
 from redouble.languages.dealer.source import ScriptError, Span
@@ -39,7 +40,8 @@ SWAPS: dict[int, Swaps] = {
 
 @dataclass(frozen=True)
 class Request:
-    """`produce` and `generate` are final: None means no limit."""
+    """`produce` and `generate` are final: None means no limit. `boards_file` is a path or `-`.
+    `par_vulnerability` overrides the script's."""
 
     seed: int
     produce: int | None
@@ -47,6 +49,8 @@ class Request:
     swaps: Swaps = NO_SWAPS
     every_layout: bool = False
     library: tuple[Path, int] | None = None
+    boards_file: str | None = None
+    par_vulnerability: Vulnerability | None = None
     effort: int = DEFAULT_EFFORT
 
 
@@ -62,14 +66,22 @@ def limits(
 def start_run(script: Script, request: Request, on_deals: Callable[[Batch], None] | None) -> Run:
     faults = Faults([script.condition, *script.action_values()])
     condition = faults.holds_or_faults(script.condition)
-    return Run(
-        _source(script, condition, request),
-        Statistics(script.measures),
-        faults,
-        request.produce,
-        on_deals=on_deals,
-        effort=request.effort,
+    source = _source(script, _without_solving(script, condition), request)
+    common = source, Statistics(script.measures), faults, request.produce
+    effort = None if request.boards_file else request.effort
+    if not script.needs_solver:
+        return Run(*common, on_deals=on_deals, effort=effort)
+
+    from redouble.dealing.dockets import Needs
+    from redouble.simulation.solved_runs import SolvedRun
+
+    needs = Needs(
+        condition,
+        [faults.expression, *script.action_values(in_buckets=True)],
+        script.numbering.dealer or Seat.NORTH,
+        request.par_vulnerability or script.numbering.vulnerability or Vulnerability.NONE,
     )
+    return SolvedRun(*common, needs, on_deals=on_deals, effort=effort)
 
 
 @contextmanager
@@ -85,17 +97,31 @@ def locating_faults(script: Script) -> Iterator[None]:
         ) from None
 
 
+def _without_solving(script: Script, holds_or_faults: Expression) -> Expression:
+    """Picks the deals worth solving. One that fails a plain test is not solved to see if an
+    earlier test would have divided by zero."""
+    if not holds_or_faults.needs_solver:
+        return holds_or_faults
+    if holds_or_faults is script.condition:
+        return may_hold(holds_or_faults)
+    faults = Faults([script.condition])
+    safe = all_of(filter(faults.cannot_fault, conjuncts(script.condition)))
+    worth_solving = any_of([may_hold(safe), surely_holds(faults.expression)])
+    return all_of([may_hold(holds_or_faults), worth_solving])
+
+
 def _source(script: Script, condition: Expression, request: Request) -> Source:
     predeal = script.predeal
+    if request.boards_file:
+        return _file_source(script, condition, request, request.boards_file)
     if request.library:
         if predeal:
             raise InputError("deals read from a library cannot be predealt: drop -l or the predeal")
-        library = Library(*request.library)
-        return ListedSource(condition, library, library.size, request.seed, request.generate)
+        return _library_source(script, condition, request, *request.library)
     if request.every_layout:
         layouts, size = all_layouts(predeal.cards), predeal.cards.ways_to_fill(list(Seat))
         condition = all_of([*predeal.givens, condition])
-        return ListedSource(condition, layouts, size, request.seed, request.generate)
+        return ListedSource(condition, map(Listed, layouts), size, request.seed, request.generate)
     moved = {seat for swap in request.swaps for seat in Seat if swap[seat] != seat}
     if moved & predeal.seats():
         script.source.warn(
@@ -116,10 +142,38 @@ def _source(script: Script, condition: Expression, request: Request) -> Source:
         raise _impossible(script) from None
 
 
+def _library_source(
+    script: Script, condition: Expression, request: Request, path: Path, first: int
+) -> Source:
+    from redouble.dealing.listed_deals import from_library
+    from redouble.formats.gib_library import Library
+
+    library = Library(path, first)
+    deals = from_library(library, path, first) if script.needs_solver else map(Listed, library)
+    return ListedSource(condition, deals, library.size, request.seed, request.generate)
+
+
+def _file_source(script: Script, condition: Expression, request: Request, path: str) -> Source:
+    from redouble.dealing.listed_deals import from_boards
+    from redouble.formats.boards_file import read_boards
+    from redouble.formats.input_files import input_name
+
+    size = None
+    is_open_ended = request.produce is None and request.generate is None
+    if script.needs_solver and is_open_ended and path != "-" and Path(path).is_file():
+        # Beside solving, a count for the progress bar costs little.
+        boards = read_boards(path, play=False)
+        size = None if next(boards).tricks else 1 + sum(1 for _ in boards)
+    deals = from_boards(read_boards(path, play=False), input_name(path))
+    condition = all_of([*script.predeal.tests(), condition])
+    return ListedSource(condition, deals, size, request.seed, request.generate)
+
+
 def _impossible(script: Script) -> ScriptError:
     source = script.source
-    clash = find_clash(conjuncts(script.condition), script.predeal)
-    parts = [_described(script, part) for part in clash.parts]
+    written = {may_hold(part): part for part in conjuncts(script.condition)}
+    clash = find_clash(list(written), script.predeal)
+    parts = [_described(script, written[part]) for part in clash.parts]
     if clash.needs_predeal or not parts:
         parts.append((script.predeal_span, "the predeal"))
     lines = [f"    line {source.line_of(span.start)}: {text}" for span, text in parts]

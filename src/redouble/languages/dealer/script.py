@@ -5,12 +5,13 @@ from enum import Enum, auto
 from typing import TypeAlias
 
 from redouble.bridge.boards import Numbering
-from redouble.bridge.cards import Seat
-from redouble.conditions.expressions import Expression
+from redouble.bridge.cards import HAND_SIZE, Seat
+from redouble.bridge.scoring import Contract, Strain
+from redouble.conditions.expressions import Expression, Tricks
 from redouble.conditions.logic import TRUE
 from redouble.conditions.predeal import Predeal
 from redouble.languages.dealer.source import Source, Span
-from redouble.simulation.statistics import Average, Frequency
+from redouble.simulation.statistics import Average, Axis, Frequency
 
 # Text, a value, or the hands of some seats.
 Item: TypeAlias = str | Expression | tuple[Seat, ...]
@@ -47,7 +48,31 @@ class BucketFrequency(Frequency):
     """`bktfreq`, which prints a little differently."""
 
 
-Action: TypeAlias = Print | Average | Frequency
+def _trick_counts(declarer: Seat, strain: Strain) -> Frequency:
+    return Frequency(None, (Axis(Tricks.of(declarer, strain.trump), 0, HAND_SIZE),))
+
+
+class AllContracts:
+    """Dealer's `evalcontract`. `tables` count North's and South's tricks."""
+
+    def __init__(self) -> None:
+        self.by_strain = {
+            strain: [_trick_counts(declarer, strain) for declarer in (Seat.NORTH, Seat.SOUTH)]
+            for strain in Strain
+        }
+        self.tables = [table for pair in self.by_strain.values() for table in pair]
+
+
+class OneContract:
+    """DealerV2's `evalcontract`."""
+
+    def __init__(self, declarer: Seat, contract: Contract, vulnerable: bool) -> None:
+        self.contract, self.vulnerable = contract, vulnerable
+        self.side = declarer.after(2).letter + declarer.letter
+        self.tables = [_trick_counts(declarer, contract.strain)]
+
+
+Action: TypeAlias = Print | Average | Frequency | AllContracts | OneContract
 
 
 @dataclass
@@ -69,13 +94,24 @@ class Script:
 
     @property
     def measures(self) -> list[Average | Frequency]:
-        return [action for action in self.actions if not isinstance(action, Print)]
+        """With the tables behind `evalcontract`."""
+        measures: list[Average | Frequency] = []
+        for action in self.actions:
+            if isinstance(action, AllContracts | OneContract):
+                measures += action.tables
+            elif not isinstance(action, Print):
+                measures.append(action)
+        return measures
+
+    @property
+    def needs_solver(self) -> bool:
+        return any(value.needs_solver for value in [self.condition, *self.action_values()])
 
     def print_actions(self, without: Layout | None) -> list[Print]:
         return [a for a in self.actions if isinstance(a, Print) and a.layout is not without]
 
-    def action_values(self) -> list[Expression]:
-        """In the order that Dealer evaluates them."""
+    def action_values(self, *, in_buckets: bool = False) -> list[Expression]:
+        """In the order that Dealer evaluates them. A table needs only a value's bucket."""
         values: list[Expression] = []
         for action in self.actions:
             if isinstance(action, Print):
@@ -83,5 +119,7 @@ class Script:
             elif isinstance(action, Average):
                 values.append(action.value)
             else:
-                values += [axis.value for axis in action.axes]
+                tables = [action] if isinstance(action, Frequency) else action.tables
+                axes = [axis for table in tables for axis in table.axes]
+                values += [axis.bucket() if in_buckets else axis.value for axis in axes]
         return values

@@ -12,6 +12,7 @@ from redouble.conditions.expressions import (
     Operation,
     ShapeValue,
     Total,
+    Tricks,
 )
 from redouble.conditions.folding import is_test
 from redouble.languages.dealer import vocabulary
@@ -81,7 +82,7 @@ def _counts_in_ones(node: Expression, depth: int = 4) -> bool:
         return all(_counts_in_ones(operand, depth - 1) for operand in node.operands)
     if isinstance(node, Total):
         return all(abs(term.table).max() < 50 for term in node.terms)
-    return isinstance(node, ShapeValue)
+    return isinstance(node, ShapeValue | Tricks)
 
 
 def check_number(source: Source, number: int, span: Span) -> None:

@@ -11,6 +11,7 @@ def _with_plurals(*words: str) -> dict[str, str]:
 SEATS = {seat.name.lower(): seat for seat in Seat}
 SUITS = {name: suit for suit in Suit for name in (suit.label, suit.label[:-1])}
 SIDES = {"ns": (Seat.NORTH, Seat.SOUTH), "ew": (Seat.EAST, Seat.WEST)}
+HANDS = {**{name: (seat,) for name, seat in SEATS.items()}, **SIDES, "deal": tuple(Seat)}
 VULNERABILITIES = {each.value.lower(): each for each in Vulnerability} | {"both": Vulnerability.ALL}
 
 # `altcount N` replaces the Nth of these. Values run from the ace down.
@@ -36,7 +37,7 @@ _CLASSIC_FUNCTIONS = {
     **{name: name for name in ("cccc", "quality", "score", "hascard", "shape", "rnd")},
     **dict.fromkeys(SUITS, "length"),
 }
-_LATER_FUNCTIONS = ("ltc", "dds", "par", "trix", "opc", "usereval")
+_LATER_FUNCTIONS = ("ltc", "dds", "par", "trix", "parcontract", "opc", "usereval")
 FUNCTIONS = _CLASSIC_FUNCTIONS | {name: name for name in _LATER_FUNCTIONS}
 
 _CLASSIC_STATEMENTS = (
@@ -60,10 +61,7 @@ RESERVED = frozenset(
 )  # fmt: skip
 
 REFUSED = {
-    **dict.fromkeys(
-        ("trick", "dds", "par", "trix", "evalcontract"),
-        "needs the double-dummy solver, which this version of Redouble does not have",
-    ),
+    "parcontract": "is not supported: 'redouble solve' prints the par contracts",
     **dict.fromkeys(("opc", "usereval"), "calls an outside program, which Redouble does not do"),
     "export": "is not supported: printrpt(NS) or printrpt(north) prints the same hands",
 }

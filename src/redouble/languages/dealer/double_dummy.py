@@ -1,0 +1,39 @@
+"""Parses what is between the brackets of `tricks`, `dds`, `par` and `trix`."""
+
+from redouble.bridge.cards import Seat
+from redouble.bridge.scoring import Strain
+from redouble.conditions.expressions import Constant, Expression, Op, Operation, Par, Tricks
+from redouble.languages.dealer import vocabulary
+from redouble.languages.dealer.reader import Reader
+
+_STRAINS = {
+    **{name: Strain(suit.letter) for name, suit in vocabulary.SUITS.items()},
+    **dict.fromkeys(("notrump", "notrumps", "nt"), Strain.NOTRUMP),
+}
+
+
+def parse_tricks(reader: Reader, word: str) -> Expression:
+    declarer = reader.seat()
+    reader.expect(",", f"For example: {word}(south, notrump)")
+    if reader.at_number():
+        # Dealer3's spelling.
+        strain = list(Strain)[reader.number_within(0, 4, "a strain's number")]
+    else:
+        strain = reader.one_of(_STRAINS, "spades, hearts, diamonds, clubs or notrump")
+    return Tricks.of(declarer, strain.trump)
+
+
+def parse_par(reader: Reader) -> Expression:
+    sides = {name: seats[0] for name, seats in vocabulary.SIDES.items()}
+    seat = reader.one_of(sides | vocabulary.SEATS, "NS, EW or a seat")
+    vulnerability = None
+    if reader.accept(","):
+        vulnerability = reader.one_of(vocabulary.VULNERABILITIES, "none, NS, EW or all")
+    score = Par.at(vulnerability)
+    return score if seat.side == Seat.NORTH.side else Operation(Op.SUBTRACT, Constant(0), score)
+
+
+def parse_trix(reader: Reader) -> list[Expression]:
+    """For each declarer from North, the five strains from clubs up."""
+    declarers = reader.one_of(vocabulary.HANDS, "a seat, NS, EW or deal")
+    return [Tricks.of(declarer, strain.trump) for declarer in declarers for strain in Strain]

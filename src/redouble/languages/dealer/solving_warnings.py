@@ -1,0 +1,40 @@
+"""Warnings for double-dummy terms whose defaults may surprise."""
+
+from redouble.conditions.expressions import Expression, Par, walk
+from redouble.languages.dealer.running import DEFAULT_GENERATE, Request
+from redouble.languages.dealer.script import Script
+from redouble.languages.dealer.source import Span
+
+
+def warn_of_long_solving(script: Script, option: str) -> None:
+    """For a run that has no number of deals to produce."""
+    if script.needs_solver and not script.generate:
+        script.source.warn(
+            _first_span(script, _solved_nodes(script)),
+            f"with no 'produce', every match in {DEFAULT_GENERATE:,} shuffles is solved",
+            f"That may take hours. Give {option}, or press Ctrl-C for the statistics so far.",
+        )
+
+
+def warn_of_par_on_boards(script: Script, request: Request) -> None:
+    """For a run that shows each board's vulnerability."""
+    if script.numbering.vulnerability or request.par_vulnerability:
+        return
+    column = Par.at(None).column
+    nodes = _solved_nodes(script)
+    if pars := [node for node in nodes if isinstance(node, Par) and node.column == column]:
+        # East-West's par is written as North-South's negated.
+        negated = [node for node in nodes if node.operands[-1:] == (pars[0],)]
+        script.source.warn(
+            _first_span(script, [pars[0], *negated]),
+            "par is reckoned with nobody vulnerable, although the boards' vulnerability varies",
+            "Fix it for both, as with: vulnerable none",
+        )
+
+
+def _solved_nodes(script: Script) -> list[Expression]:
+    return walk([script.condition, *script.action_values()], lambda node: node.needs_solver)
+
+
+def _first_span(script: Script, nodes: list[Expression]) -> Span:
+    return next((script.spans[node] for node in nodes if node in script.spans), Span(0, 0))

@@ -1,0 +1,82 @@
+"""Threads that solve a run's deals one by one, in order, each with a solver of its own."""
+
+import threading
+from queue import SimpleQueue
+
+from redouble import _native
+from redouble._code_path import code_path
+from redouble.bridge.errors import CancelledError
+from redouble.dealing.dockets import Docket
+from redouble.solving.solver import DEFAULT_MEMORY_MB
+
+_BACKLOG_A_THREAD = 128
+
+
+class SolverPool:
+    """It starts on no more deals once `wanted` of them have matched."""
+
+    def __init__(self, threads: int, wanted: int | None) -> None:
+        self._size, self._wanted = threads, wanted
+        self._threads: list[threading.Thread] = []
+        self._queue: SimpleQueue[tuple[Docket, int] | None] = SimpleQueue()
+        self._taking, self._counting = threading.Lock(), threading.Lock()
+        self._news = threading.Event()
+        self._matches = 0
+        self._error: BaseException | None = None
+        self._closed = False
+
+    @property
+    def has_room(self) -> bool:
+        return self._queue.qsize() < _BACKLOG_A_THREAD * self._size and not self._has_enough
+
+    def submit(self, docket: Docket) -> None:
+        for place in docket.waiting:
+            self._queue.put((docket, place))
+        for _ in range(min(len(docket.waiting), self._size - len(self._threads))):
+            self._threads.append(threading.Thread(target=self._serve, daemon=True))
+            self._threads[-1].start()
+
+    def wait(self, seconds: float) -> None:
+        """Returns sooner if a thread has run out of work. Raises what a thread raised."""
+        self._news.wait(seconds)
+        self._news.clear()
+        if self._error:
+            raise self._error
+
+    def close(self) -> None:
+        """Also ends the searches under way."""
+        self._closed = True
+        for _ in self._threads:
+            self._queue.put(None)
+        for thread in self._threads:
+            thread.join()
+
+    @property
+    def _has_enough(self) -> bool:
+        return self._wanted is not None and self._matches >= self._wanted
+
+    def _serve(self) -> None:
+        try:
+            solver = _native.Solver(DEFAULT_MEMORY_MB << 20, code_path(), self._check)
+            while task := self._next_task():
+                docket, place = task
+                docket.examine(place, solver, self._count_match)
+                if self._queue.empty():
+                    self._news.set()
+        except BaseException as error:
+            self._error = error
+        self._news.set()
+
+    def _next_task(self) -> tuple[Docket, int] | None:
+        # Under the lock no later deal can start, so every match counted comes before this one.
+        with self._taking:
+            task = self._queue.get()
+            return None if self._closed or self._has_enough else task
+
+    def _count_match(self) -> None:
+        with self._counting:
+            self._matches += 1
+
+    def _check(self) -> None:
+        if self._closed:
+            raise CancelledError("the run has ended")
