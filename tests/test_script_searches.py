@@ -129,6 +129,14 @@ def test_a_yes_or_no_is_one_search_and_none_follows_the_last_deal(run, searches,
     assert len(searches) == statistic(out, "Generated")
 
 
+def test_arithmetic_that_wraps_round_is_still_settled(run, searches):
+    condition = "(tricks(north, clubs) > 6 ? hcp(east) : tricks(north, nt)) * 1073741825 > 4"
+    plain = one_line_deals(run("action printoneline", "-p200"))
+    passes = holds(condition, list(map(bit_sets, plain)))
+    expected = [deal for deal, ok in zip(plain, passes, strict=True) if ok][:20]
+    assert one_line_deals(run(f"{condition} action printoneline")) == expected
+
+
 def test_actions_share_what_the_condition_learnt(run, searches):
     run(f"{GAME} action printes(tricks(south, notrump)), average dds(south, notrump) * 2")
     windows = Counter((search.low, search.high) for search in searches)

@@ -106,6 +106,7 @@ class Inquiry:
                     question = _narrowed(question, use, known, rows[term.column])
                 questions[term.column] = question
         # Bounds that may have wrapped round can hide the terms that matter.
+        assert unknown
         return Status(tuple((questions or unknown).values()))
 
     def _bounds(
@@ -122,7 +123,9 @@ class Inquiry:
             elif isinstance(node, DoubleDummy):
                 known[node] = columns[node.column]
             else:
-                known[node] = bounds_of(node, [known[operand] for operand in node.operands])
+                ends = bounds_of(node, [known[operand] for operand in node.operands])
+                # Only arithmetic on values that are marked exact stays exact when it wraps round.
+                known[node] = exactly(ends.low) if (ends.low == ends.high).all() else ends
         return known
 
 

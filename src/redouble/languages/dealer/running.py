@@ -14,7 +14,6 @@ from redouble.bridge.errors import InputError
 from redouble.conditions.expressions import Expression
 from redouble.conditions.faults import Faults
 from redouble.conditions.logic import all_of, any_of, conjuncts
-from redouble.conditions.relaxation import may_hold, surely_holds
 from redouble.dealing.batches import Batch
 from redouble.dealing.clashes import find_clash
 from redouble.dealing.layouts import all_layouts
@@ -102,6 +101,9 @@ def _without_solving(script: Script, holds_or_faults: Expression) -> Expression:
     earlier test would have divided by zero."""
     if not holds_or_faults.needs_solver:
         return holds_or_faults
+
+    from redouble.conditions.relaxation import may_hold, surely_holds
+
     if holds_or_faults is script.condition:
         return may_hold(holds_or_faults)
     faults = Faults([script.condition])
@@ -170,6 +172,8 @@ def _file_source(script: Script, condition: Expression, request: Request, path: 
 
 
 def _impossible(script: Script) -> ScriptError:
+    from redouble.conditions.relaxation import may_hold
+
     source = script.source
     written = {may_hold(part): part for part in conjuncts(script.condition)}
     clash = find_clash(list(written), script.predeal)
