@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18...3.31)
 project(redouble LANGUAGES CXX)
 
 option(REDOUBLE_WERROR "Treat the compiler's warnings as errors" OFF)
+option(REDOUBLE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -10,28 +11,48 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_native NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS
+function(warn_of_faults target)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3)
+  else()
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion)
+  endif()
+  if(REDOUBLE_WERROR)
+    target_compile_options(${target} PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/WX,-Werror>)
+  endif()
+endfunction()
+
+if(REDOUBLE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+set(weights "${CMAKE_CURRENT_SOURCE_DIR}/native/solver/lead_weights.bin")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${weights}")
+file(READ "${weights}" bytes HEX)
+string(REGEX REPLACE "(..)" "0x\\1,\n" bytes "${bytes}")
+file(CONFIGURE OUTPUT lead_weights.inc CONTENT "${bytes}")
+
+add_library(core STATIC
   native/alias.cpp
   native/bits.cpp
   native/evaluation.cpp
-  native/module.cpp
   native/platform.cpp
   native/sampler.cpp
   native/seat_dealers.cpp
   native/solver/cache.cpp
+  native/solver/leads.cpp
   native/solver/position.cpp
+  native/solver/search.cpp
   native/solver/search_avx2.cpp
   native/solver/search_portable.cpp
   native/solver/solver.cpp
 )
+target_include_directories(core PUBLIC native PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+set_target_properties(core PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+warn_of_faults(core)
 
-if(MSVC)
-  target_compile_options(_native PRIVATE /W3)
-else()
-  target_compile_options(_native PRIVATE -Wall -Wextra -Wpedantic -Wconversion)
-endif()
-if(REDOUBLE_WERROR)
-  target_compile_options(_native PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/WX,-Werror>)
-endif()
-
+nanobind_add_module(_native NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS native/module.cpp)
+target_link_libraries(_native PRIVATE core)
+warn_of_faults(_native)
 install(TARGETS _native LIBRARY DESTINATION redouble)

@@ -14,18 +14,18 @@
 #define REDOUBLE_FAST_TARGET __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #endif
 
-// The same for a recursive search, which cannot be inlined. Whatever is defined between the two
-// must be a template of the code path, and the standard headers must be included before them.
+// The same for a recursive search, which cannot be inlined. Every function defined between the two
+// must belong to one code path; headers with any others must be included before.
+#define REDOUBLE_PRAGMA(text) _Pragma(#text)
 #if defined(__clang__)
-#define REDOUBLE_BEGIN_FAST_CODE                                                 \
-  _Pragma(                                                                       \
-      "clang attribute push(__attribute__((target(\"avx2,bmi,bmi2,popcnt\"))), " \
-      "apply_to=function)")
-#define REDOUBLE_END_FAST_CODE _Pragma("clang attribute pop")
+#define REDOUBLE_BEGIN_FAST_CODE \
+  REDOUBLE_PRAGMA(               \
+      clang attribute push(__attribute__((target("avx2,bmi,bmi2,popcnt"))), apply_to = function))
+#define REDOUBLE_END_FAST_CODE REDOUBLE_PRAGMA(clang attribute pop)
 #elif defined(__GNUC__)
 #define REDOUBLE_BEGIN_FAST_CODE \
-  _Pragma("GCC push_options") _Pragma("GCC target(\"avx2,bmi,bmi2,popcnt\")")
-#define REDOUBLE_END_FAST_CODE _Pragma("GCC pop_options")
+  REDOUBLE_PRAGMA(GCC push_options) REDOUBLE_PRAGMA(GCC target("avx2,bmi,bmi2,popcnt"))
+#define REDOUBLE_END_FAST_CODE REDOUBLE_PRAGMA(GCC pop_options)
 #else
 #define REDOUBLE_BEGIN_FAST_CODE
 #define REDOUBLE_END_FAST_CODE
@@ -44,7 +44,6 @@ using u16 = std::uint16_t;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 using i8 = std::int8_t;
-using i16 = std::int16_t;
 using i32 = std::int32_t;
 using i64 = std::int64_t;
 

@@ -9,66 +9,69 @@
 
 namespace redouble::solver {
 
+// Who holds each card of an ending, a bit a card.
+template <class Word>
+struct Holders {
+  Word opponents;
+  Word late_seats;
+};
+
+// Four proofs side by side, to be compared at once. With 32-bit words it fills one cache line.
+template <class Word>
+struct alignas(64) Shelf {
+  static constexpr u32 places = 4;
+
+  std::array<Word, places> opponents;
+  std::array<Word, places> late_seats;
+  std::array<Word, places> deciders;
+  // In an overflow shelf: how many older ones lie right before it.
+  Lengths lengths;
+  // 2t + 1 if targets up to t are made, 1 - 2t if targets from t on fail, 0 for an empty place.
+  std::array<i8, places> bounds;
+  // The newest overflow shelf.
+  u32 overflow : 26;
+  // The code of the last lead that made its target.
+  u32 lead : 6;
+};
+
+template <class Word>
 class Cache {
  public:
-  static constexpr u32 block_size = 4;
-
-  // Proofs side by side, to be compared at once. An empty place answers no target.
-  struct alignas(64) Block {
-    std::array<Cards, block_size> deciders;
-    std::array<Cards, block_size> opponents;
-    std::array<Cards, block_size> late_seats;
-    // A bit for each target that the proof answers: from bit 0 up if made, else up to bit 15.
-    std::array<u16, block_size> targets;
-    u32 older;
-    u32 used;
-  };
-
-  struct Shelf {
-    Lengths lengths;
-    u32 newest;
-    u32 lead;
-  };
-
   explicit Cache(std::size_t memory_bytes);
 
   void clear();
   std::size_t bytes() const;
-  void store(const Ending& ending, Proof proof, Card lead);
+  // A full cache starts afresh.
+  void store(Lengths lengths, Holders<Word> holders, Word deciders, int bound, Card lead);
 
   // The shelf for these lengths, or an empty one.
-  REDOUBLE_INLINE Shelf& shelf(Lengths lengths) {
-    std::size_t index = (lengths * 0x9e37'79b9'7f4a'7c15) >> shift_;
-    while (shelves_[index].lengths != lengths && shelves_[index].lengths != 0)
-      index = (index + 1) & last_shelf_;
-    return shelves_[index];
+  REDOUBLE_INLINE const Shelf<Word>& shelf(Lengths lengths) const {
+    return shelves_[index_[slot(lengths)]];
   }
-
-  template <class Path>
-  REDOUBLE_INLINE Proof find(const Shelf& shelf, const Ending& ending) const {
-    for (u32 index = shelf.newest; index != 0; index = blocks_[index].older) {
-      const Block& block = blocks_[index];
-      STAT(blocks);
-      if (const u32 matches = Path::matches(block, ending)) {
-        const u32 place = place_of(matches);
-        return {block.deciders[place] | u64{block.targets[place]} << 63};
-      }
-    }
-    return Proof::none();
+  REDOUBLE_INLINE const Shelf<Word>& overflow(const Shelf<Word>& shelf) const {
+    return shelves_[shelf.overflow];
   }
 
  private:
-  void make_shelves(std::size_t count);
-  void grow_shelves();
+  REDOUBLE_INLINE std::size_t slot(Lengths lengths) const {
+    std::size_t slot = (lengths * 0x9e37'79b9'7f4a'7c15) >> shift_;
+    while (only_if(index_[slot] != 0, shelves_[index_[slot]].lengths ^ lengths))
+      slot = (slot + 1) & (index_.size() - 1);
+    return slot;
+  }
 
-  std::vector<Shelf> shelves_;
-  std::size_t last_shelf_ = 0;
-  std::size_t shelves_used_ = 0;
-  std::size_t shelf_limit_;
+  void make_index(std::size_t slots);
+  void grow_index();
+  bool make_room(Shelf<Word>& home);
+
+  std::vector<u32> index_;
+  std::size_t slot_limit_;
+  std::size_t slots_used_ = 0;
   u32 shift_ = 0;
-  std::unique_ptr<Block[]> blocks_;
-  u32 blocks_used_ = 1;
-  u32 block_limit_;
+  // Shelf 0 stays empty. Memory is touched only as it is used.
+  std::unique_ptr<Shelf<Word>[]> shelves_;
+  u32 shelf_limit_;
+  u32 shelves_used_ = 1;
 };
 
 }  // namespace redouble::solver

@@ -32,11 +32,11 @@ Position::Position(const Deal& hands, u32 trump, u32 leading_seat, const std::ve
     in_play_ |= hand;
   }
 
-  ending_.trumps = trump == notrump ? 0 : first_suit;
   for (u32 seat = 0; seat < 4; ++seat) {
     for (Hand rest = hands_[(leading_seat + seat) % 4]; rest; rest &= rest - 1) {
       const Card held = card(place_of(rest));
       ending_.hands[seat] |= held;
+      ending_.shapes[seat] |= (ending_.shapes[seat] + each_suit) & suit_of(held);
       ending_.all |= held;
       ending_.lengths += Lengths{1} << (suit_shift(held) + 4 * seat);
     }
@@ -51,8 +51,8 @@ Card Position::card(u32 bit_number) const {
 }
 
 Cards Position::legal_cards() const {
-  const Trick trick{.led_suit = played_.empty() ? 0 : suit_of(played_[0])};
-  return trick.legal_cards(ending_.hands[played_.size()]);
+  const Cards hand = ending_.hands[played_.size()];
+  return played_.empty() ? hand : either(hand & suit_of(played_[0]), hand);
 }
 
 }  // namespace redouble::solver

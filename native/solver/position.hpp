@@ -17,6 +17,7 @@ class Position {
 
   // As they were before the current trick.
   const Deal& hands() const { return hands_; }
+  Hand in_play() const { return in_play_; }
   u32 trump() const { return trump_; }
   // Without a target.
   const Ending& ending() const { return ending_; }

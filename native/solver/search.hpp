@@ -6,29 +6,41 @@
 #include <functional>
 #include <span>
 
-#include "../bits.hpp"
 #include "cache.hpp"
 
 namespace redouble::solver {
 
 // What lasts from one search to the next.
 struct SearchState {
-  Cache cache;
-  // Called now and then. What it throws ends the search.
-  std::function<void()> check;
+  static constexpr u32 reply_bits = 14;
+
+  SearchState(std::size_t memory_bytes, std::function<void()> check_now);
+
+  void forget();
+  void check_if_due();
+
+  Cache<u64> large_endings;
+  Cache<u32> small_endings;
+  // By a hash of the situation: the code of a card that did better there than the rules' choice.
+  std::array<u8, 1 << reply_bits> replies{};
   // Endings visited.
   u64 nodes = 0;
-  u32 until_clock = 1;
+  // Called every tenth of a second. What it throws ends the search.
+  std::function<void()> check;
+  u32 leads_until_clock = 1;
   std::chrono::steady_clock::time_point last_check = std::chrono::steady_clock::now();
-
-  void check_if_due();
 };
 
-// Does the leader's side reach the ending's target, once up to four `played` cards are on the
-// table?
-Proof search_portably(SearchState& state, const Ending& ending, std::span<const Card> played);
+// Does the leader's side reach the ending's target, with up to four `played` cards on the table?
+struct Question {
+  Ending ending;
+  bool has_trumps;
+  std::span<const Card> played;
+};
+
+Proof search_portably(SearchState& state, const Question& question);
 #if REDOUBLE_HAS_FAST_PATH
-Proof search_with_avx2(SearchState& state, const Ending& ending, std::span<const Card> played);
+Proof search_with_avx2(SearchState& state, const Question& question);
 #endif
 
 }  // namespace redouble::solver

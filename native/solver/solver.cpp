@@ -5,7 +5,20 @@
 namespace redouble::solver {
 namespace {
 
-int first_guess(const Position& position) { return (position.ending().tricks_left + 1) / 2; }
+// Half the tricks, and more for the side with more of the high-card points and of the trumps.
+int first_guess(const Position& position) {
+  const Ending& ending = position.ending();
+  const auto surplus = [&](Cards cards) {
+    const int leaders =
+        std::popcount(cards & ending.all) - 2 * std::popcount(cards & ending.opponents());
+    return position.played().size() % 2 == 0 ? leaders : -leaders;
+  };
+  int points = 0;
+  for (int rank = 0; rank < 4; ++rank) points += (4 - rank) * surplus(top_cards << rank);
+  const int hundredths =
+      position.trump() == notrump ? 24 * points + 45 : 18 * points + 50 * surplus(first_suit) + 20;
+  return (50 * ending.tricks_left + hundredths + 100) / 100;
+}
 
 bool is_part_of(const Deal& part, const Deal& whole) {
   return std::equal(part.begin(), part.end(), whole.begin(),
@@ -14,21 +27,13 @@ bool is_part_of(const Deal& part, const Deal& whole) {
 
 }  // namespace
 
-void SearchState::check_if_due() {
-  until_clock = 1024;
-  const auto now = std::chrono::steady_clock::now();
-  if (now - last_check < std::chrono::milliseconds(100)) return;
-  last_check = now;
-  check();
-}
-
 Solver::Solver(std::size_t memory_bytes, CodePath path, std::function<void()> check)
-    : state_{Cache(memory_bytes), std::move(check)}, path_(path) {}
+    : state_(memory_bytes, std::move(check)), path_(path) {}
 
 // Proofs hold for any deal, but another deal's would seldom fit and only slow the lookups.
 void Solver::adopt(const Position& position) {
   if (position.trump() == cached_trump_ && is_part_of(position.hands(), cached_hands_)) return;
-  state_.cache.clear();
+  state_.forget();
   cached_hands_ = position.hands();
   cached_trump_ = position.trump();
 }
@@ -40,11 +45,11 @@ bool Solver::reaches(const Position& position, Card card, int tricks) {
   ending.target = leading_side ? tricks : ending.tricks_left - tricks + 1;
   std::vector<Card> played = position.played();
   if (card) played.push_back(card);
+  const Question question{ending, position.trump() != notrump, played};
 #if REDOUBLE_HAS_FAST_PATH
-  if (path_ == CodePath::bmi2)
-    return search_with_avx2(state_, ending, played).makes() == leading_side;
+  if (path_ == CodePath::bmi2) return search_with_avx2(state_, question).makes() == leading_side;
 #endif
-  return search_portably(state_, ending, played).makes() == leading_side;
+  return search_portably(state_, question).makes() == leading_side;
 }
 
 int Solver::narrow(const Position& position, Card card, int low, int high, int guess) {
@@ -70,14 +75,12 @@ int Solver::tricks(const Position& position, int low, int high, int guess) {
 std::vector<std::pair<u32, int>> Solver::card_values(const Position& position, int guess) {
   const int best = tricks(position, 0, ranks, guess);
   const Cards legal = position.legal_cards();
-  Hand in_play = 0;
-  for (const Hand hand : position.hands()) in_play |= hand;
 
   std::vector<std::pair<u32, int>> values;
   int value = best;
   for (u32 suit = 0; suit < 4; ++suit) {
     for (u32 bit = 16 * suit + ranks; bit-- > 16 * suit;) {
-      if (!(in_play >> bit & 1) || !(position.card(bit) & legal)) continue;
+      if (!(position.in_play() >> bit & 1) || !(position.card(bit) & legal)) continue;
       if (const Card card = position.card(bit) & run_tops(legal))
         value = narrow(position, card, 0, best, best);
       values.emplace_back(bit, value);

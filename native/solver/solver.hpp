@@ -14,7 +14,9 @@ class Solver {
   Solver(std::size_t memory_bytes, CodePath path, std::function<void()> check);
 
   u64 nodes() const { return state_.nodes; }
-  std::size_t cache_bytes() const { return state_.cache.bytes(); }
+  std::size_t cache_bytes() const {
+    return state_.large_endings.bytes() + state_.small_endings.bytes();
+  }
 
   // Clamped to `low` and `high`.
   int tricks(const Position& position, int low, int high, int guess);

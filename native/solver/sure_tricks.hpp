@@ -1,72 +1,142 @@
-// Tricks that a side is sure of, which settle a search without playing a card.
+// Tricks that a side is sure of, which settle an ending without playing a card.
 #pragma once
+
+#include <algorithm>
 
 #include "ending.hpp"
 
 namespace redouble::solver {
 
-template <class Path>
+// Each of a hand's trumps wins a trick for its side or falls under a higher one of the other side.
+// So among any number of top trumps, a hand's excess over the other side is sure tricks.
+struct TopTrumps {
+  static constexpr u32 counted = 5;
+  static constexpr Cards cards = (1 << counted) - 1;
+
+  u8 tricks;
+  u8 deciders;
+};
+
+// By which top trumps the side holds, and which of them the third and fourth hands hold.
+inline constexpr auto top_trump_table = [] {
+  std::array<TopTrumps, 1 << 2 * TopTrumps::counted> table{};
+  for (u32 index = 0; index < table.size(); ++index) {
+    std::array<int, 2> excess{};
+    for (u32 rank = 0; rank < TopTrumps::counted; ++rank) {
+      int& holder = excess[index >> (TopTrumps::counted + rank) & 1];
+      if (!(index >> rank & 1))
+        excess = {excess[0] - 1, excess[1] - 1};
+      else if (++holder > table[index].tricks)
+        table[index] = {static_cast<u8>(holder), static_cast<u8>((2 << rank) - 1)};
+    }
+  }
+  return table;
+}();
+
+template <class Path, bool has_trumps>
 class SureTricks {
  public:
-  explicit SureTricks(const Ending& ending) : ending_(ending) {}
-
-  Proof settle() const {
-    const int target = ending_.target;
-    Cards deciders = 0;
-    if (cashes(target, deciders)) return Proof::made(deciders);
-    if (ending_.all & ending_.trumps) {
-      const int to_beat = ending_.tricks_left - target + 1;
-      for (u32 seat = 0; seat < 4; ++seat)
-        if (trump_tricks(seat, seat & 1 ? to_beat : target, deciders))
-          return seat & 1 ? Proof::failed(deciders) : Proof::made(deciders);
+  static REDOUBLE_INLINE Proof settle(const Ending& ending) {
+    Winners winners = top_winners(ending);
+    if constexpr (has_trumps) {
+      const int to_defeat = ending.tricks_left - ending.target + 1;
+      if (const Proof proof = by_trumps(ending, second_hand, to_defeat); proof.found())
+        return proof;
+      if (const Proof proof = by_trumps(ending, leader, ending.target); proof.found()) return proof;
+      allow_for_trumps(ending, winners);
     }
-    return Proof::none();
+    return by_cashing(ending, winners);
   }
 
  private:
-  int length(u32 seat, u32 shift) const { return (ending_.lengths >> (shift + 4 * seat)) & 15; }
+  // The leader cashes his own winners, crosses if he can, and partner cashes.
+  struct Winners {
+    Tally own;
+    Tally partners;
+    // Partner's top cards in the suits that the leader holds.
+    Cards entries;
+    int wanted;
+    Cards deciders = 0;
+  };
 
-  bool trump_tricks(u32 seat, int wanted, Cards& deciders) const {
-    const int mine = length(seat, 0);
-    if (mine < wanted) return false;
-    deciders = 0;
-    if (mine - length(seat ^ 1, 0) - length(seat ^ 3, 0) >= wanted) return true;
-    const Cards theirs = ending_.hands[seat ^ 1] | ending_.hands[seat ^ 3];
-    int ahead = 0;
-    for (Cards rest = ending_.hands[seat] & first_suit; rest; rest &= rest - 1) {
-      deciders = rest ^ (rest - 1);
-      if (++ahead - Path::count(theirs & deciders) >= wanted) return true;
-    }
-    return false;
+  static REDOUBLE_INLINE Tally longest_other(const Ending& ending, u32 seat) {
+    return ending.shapes[second_hand] | ending.shapes[fourth_hand] | ending.shapes[seat ^ 2];
   }
 
-  bool cashes(int wanted, Cards& deciders) const {
-    const Cards mine = ending_.hands[leader];
-    const Cards tops = mine & ~(mine + top_cards);
-    int ruffer2 = ending_.trumps ? length(1, 0) : 0, ruffer4 = ending_.trumps ? length(3, 0) : 0;
-    int side_room = ending_.trumps ? ending_.tricks_left - length(partner, 0) + 1 : 13;
-    for (u32 shift = 0; shift < 64; shift += 16) {
-      const int top = Path::count((tops >> shift) & first_suit);
-      const int others = std::max({length(1, shift), length(2, shift), length(3, shift)});
-      int tricks = top >= others ? length(0, shift) : top;
-      if (shift == 0 && ending_.trumps) {
-        ruffer2 -= tricks;
-        ruffer4 -= tricks;
-      } else {
-        if (ruffer2 > 0) tricks = std::min(tricks, length(1, shift));
-        if (ruffer4 > 0) tricks = std::min(tricks, length(3, shift));
-        tricks = std::min(tricks, side_room);
-        side_room -= tricks;
-      }
-      tricks = std::min(tricks, wanted);
-      deciders |= ((Cards{1} << std::min(tricks, others)) - 1) << shift;
-      wanted -= tricks;
-      if (wanted == 0) return true;
-    }
-    return false;
+  // Top cards, or the whole suit where those leave the other hands void.
+  static REDOUBLE_INLINE Tally winners_of(const Ending& ending, u32 seat) {
+    const Tally tops = top_runs(ending.hands[seat]);
+    return tops | (ending.shapes[seat] & ~suits_with(longest_other(ending, seat) & ~tops));
   }
 
-  const Ending& ending_;
+  static REDOUBLE_INLINE Winners top_winners(const Ending& ending) {
+    return {winners_of(ending, leader), winners_of(ending, third_hand),
+            ending.hands[third_hand] & ending.shapes[leader] & top_cards, ending.target};
+  }
+
+  static REDOUBLE_INLINE Proof by_trumps(const Ending& ending, u32 seat, int wanted) {
+    const Cards side = ending.hands[seat] | ending.hands[seat + 2];
+    const auto among = [&](Cards tops) {
+      const u64 late = ending.late_seats() & TopTrumps::cards;
+      return top_trump_table[(side & tops) | late << TopTrumps::counted];
+    };
+    const int by_length = std::max(ending.trump_length(seat), ending.trump_length(seat + 2)) -
+                          ending.trump_length(seat ^ 1) - ending.trump_length(seat ^ 3);
+    if (std::max<int>(by_length, among(TopTrumps::cards).tricks) < wanted) return Proof::none();
+    Cards deciders = 0;
+    if (by_length < wanted)
+      for (TopTrumps top = among(TopTrumps::cards); top.tricks >= wanted;
+           top = among(deciders >> 1))
+        deciders = top.deciders;
+    return seat == leader ? Proof::made(deciders) : Proof::failed(deciders);
+  }
+
+  // The rounds of each side suit that nobody ruffs, once so many rounds of trumps are `drawn`.
+  static REDOUBLE_INLINE Tally safe_rounds(const Ending& ending, Tally drawn) {
+    Tally rounds = any_card ^ first_suit;
+    for (const Tally shape : {ending.shapes[second_hand], ending.shapes[fourth_hand]})
+      rounds &= shape | only_if(!(shape & first_suit & ~drawn), any_card);
+    return rounds;
+  }
+
+  // The hand with the top trumps cashes them before its other winners.
+  static REDOUBLE_INLINE void allow_for_trumps(const Ending& ending, Winners& winners) {
+    const Card trump_entry = winners.entries & first_suit;
+    const Tally own_tops = top_runs(ending.hands[leader]) & first_suit;
+    const Tally drawn =
+        own_tops | only_if(trump_entry, top_runs(ending.hands[third_hand]) & first_suit);
+    const Tally safe_for_partner = safe_rounds(ending, drawn);
+    winners.own &= safe_rounds(ending, own_tops);
+    winners.partners &= safe_for_partner;
+    winners.entries &= safe_for_partner | trump_entry;
+
+    const Tally outstanding =
+        (ending.shapes[second_hand] | ending.shapes[fourth_hand]) & first_suit;
+    const int longer = std::max(ending.trump_length(leader), ending.trump_length(third_hand));
+    winners.wanted -= outstanding & ~drawn ? Path::count(drawn) : longer;
+    winners.deciders = (drawn & outstanding) | trump_entry;
+    // A hand that ran out of side cards would have to ruff its partner's winner.
+    const bool has_room = winners.wanted <= ending.tricks_left - longer;
+    winners.own = only_if(has_room, winners.own);
+    winners.partners = only_if(has_room, winners.partners);
+  }
+
+  static REDOUBLE_INLINE Proof by_cashing(const Ending& ending, const Winners& winners) {
+    const Tally own = winners.own, reachable = only_if(winners.entries, winners.partners);
+    if (Path::count(own | reachable) < winners.wanted) return Proof::none();
+
+    // The fewer ranks a proof names, the more endings it fits. So only enough winners are taken,
+    // beginning with the entry and with the suits that nobody else holds.
+    const bool crosses = Path::count(own) < winners.wanted;
+    const Tally partners = only_if(crosses, reachable);
+    const Card entry = only_if(crosses, first_of(winners.entries));
+    const Tally first = (entry & partners) | (own & ~suits_with(longest_other(ending, leader)));
+    const int more = std::max(winners.wanted - Path::count(first), 0);
+    const Tally taken = Path::first_few((own | partners) & ~first, more);
+    const Tally contested =
+        (own & longest_other(ending, leader)) | (partners & longest_other(ending, third_hand));
+    return Proof::made(winners.deciders | entry | (taken & contested));
+  }
 };
 
 }  // namespace redouble::solver

@@ -1,104 +1,148 @@
 // The yes/no search itself, compiled once for each code path.
 #pragma once
 
-#include "ordering.hpp"
-#include "search.hpp"
+#include "memory.hpp"
+#include "replies.hpp"
 #include "sure_tricks.hpp"
+#include "turn.hpp"
 
 namespace redouble::solver {
 
-template <class Path>
+template <class Path, bool has_trumps, class Proofs>
 class Tree {
  public:
-  explicit Tree(SearchState& state) : state_(state) {}
+  Tree(SearchState& state, Proofs proofs) : state_(state), proofs_(proofs) {}
 
   Proof resume(const Ending& ending, std::span<const Card> played) {
-    Trick trick;
-    for (u32 seat = 0; seat < played.size(); ++seat)
-      trick = trick.with(played[seat], seat, ending.trumps);
-    Card best;
+    Trick trick{trumps};
+    for (u32 seat = 0; seat < played.size(); ++seat) trick = trick.with(played[seat], seat);
     switch (played.size()) {
-      case 0:
+      case leader:
         return solve(ending);
-      case 1:
-        return play<1>(ending, trick, best);
-      case 2:
-        return play<2>(ending, trick, best);
-      case 3:
-        return play<3>(ending, trick, best);
+      case second_hand:
+        return reply<second_hand>(ending, trick);
+      case third_hand:
+        return reply<third_hand>(ending, trick);
+      case fourth_hand:
+        return reply<fourth_hand>(ending, trick);
       default:
-        return finish(ending, trick);
+        return finish_trick(ending, trick);
     }
   }
 
  private:
-  Proof solve(const Ending& ending) {
+  static constexpr Cards trumps = has_trumps ? first_suit : 0;
+
+  REDOUBLE_INLINE Proof solve(const Ending& ending) {
     ++state_.nodes;
-    STAT(visit[ending.tricks_left]);
-    const Cache::Shelf& shelf = state_.cache.shelf(ending.lengths);
-    Proof proof = state_.cache.template find<Path>(shelf, ending);
-    if (proof.found()) return proof;
-    STAT(miss[ending.tricks_left]);
-    proof = SureTricks<Path>(ending).settle();
-    if (proof.found()) return proof;
-    STAT(expand[ending.tricks_left]);
-    if (--state_.until_clock == 0) state_.check_if_due();
-    Card lead = shelf.lead ? Card{1} << (shelf.lead - 1) : 0;
-    proof = play<leader>(ending, Trick{}, lead);
-    state_.cache.store(ending, proof, proof.makes() ? lead : 0);
+    if (const Proof proof = SureTricks<Path, has_trumps>::settle(ending); proof.found())
+      return proof;
+    const Recollection known = proofs_.recall(ending);
+    return known.proof.found() ? known.proof : lead(ending, known.lead);
+  }
+
+  // The one call in the recursion: a whole trick is inlined into it.
+  Proof lead(const Ending& ending, Card last_good_lead) {
+    if (--state_.leads_until_clock == 0) state_.check_if_due();
+    Turn<leader> turn(ending.hands[leader]);
+    const typename Path::LeadOrder order(ending, trumps, turn.untried(), last_good_lead);
+    do {
+      const Card card = either(order.best_of(turn.untried()), last_of(turn.untried()));
+      const Proof proof = play<leader>(ending, Trick{trumps}, card);
+      if (turn.is_content(proof)) return remembered(ending, turn.succeeded(card, proof), card);
+      turn.refute(card, proof);
+    } while (turn.untried());
+    return remembered(ending, turn.all_refuted(), 0);
+  }
+
+  REDOUBLE_INLINE Proof remembered(const Ending& ending, Proof proof, Card good_lead) {
+    proofs_.remember(ending, proof, good_lead);
     return proof;
   }
 
   template <u32 seat>
-  REDOUBLE_INLINE Proof play(const Ending& ending, const Trick& trick, Card& card) {
-    const Cards legal = trick.legal_cards(ending.hands[seat]);
-    Cards untried = run_tops(legal);
-    Cards deciders = 0;
-    Card hint = seat == leader ? card & untried : 0;
-    do {
-      card = hint ? hint : pick<seat>(ending, trick, untried);
-      hint = 0;
-      const Trick next = trick.with(card, seat, ending.trumps);
-      Proof proof;
-      Card reply;
-      if constexpr (seat == fourth_hand)
-        proof = finish(ending, next);
-      else
-        proof = play<seat + 1>(ending, next, reply);
-      if (proof.makes() == (seat % 2 == 0)) return proof;
-      deciders |= proof.deciders();
-      untried ^= card;
-      if (proof.deciders() & card)
-        deciders |= run_from(card, legal);
-      else
-        untried &= proof.deciders() | ~suit_of(card);
-    } while (untried);
-    return seat % 2 == 0 ? Proof::failed(deciders) : Proof::made(deciders);
+  REDOUBLE_INLINE Proof reply(const Ending& ending, const Trick& trick) {
+    Turn<seat> turn(trick.legal_cards(ending.hands[seat]));
+    const Cards choices = turn.untried();
+    const bool follows = choices & trick.led_suit;
+    u8& habit =
+        state_.replies[situation<seat>(ending, trick, follows) >> (64 - SearchState::reply_bits)];
+    Card by_rule, first;
+    if (follows) {
+      by_rule = first_to_follow<seat>(ending, trick, choices);
+      first = either(choices & coded_card(habit), by_rule);
+    } else {
+      by_rule = first_when_void<seat>(ending, trick, choices);
+      const Cards discards = choices & suits_with(coded_card(habit)) & ~trumps;
+      first = either(only_if(!(by_rule & trumps), last_of(discards)), by_rule);
+    }
+    for (Card card = first;; card = last_of(turn.untried())) {
+      const Proof proof = play<seat>(ending, trick, card);
+      if (turn.is_content(proof)) {
+        habit = card == first ? habit : card == by_rule ? 0 : card_code(card);
+        return turn.succeeded(card, proof);
+      }
+      turn.refute(card, proof);
+      if (!turn.untried()) return turn.all_refuted();
+    }
   }
 
-  REDOUBLE_INLINE Proof finish(const Ending& ending, const Trick& trick) {
-    const bool won_by_rank = (trick.played & suit_of(trick.best)) != trick.best;
-    const Cards winner = won_by_rank ? card_and_higher(trick.best) : 0;
-    const bool lead_lost = trick.winner & 1;
+  template <u32 seat>
+  REDOUBLE_INLINE Proof play(const Ending& ending, const Trick& trick, Card card) {
+    if constexpr (seat == fourth_hand)
+      return finish_trick(ending, trick.with(card, seat));
+    else
+      return reply<seat + 1>(ending, trick.with(card, seat));
+  }
+
+  REDOUBLE_INLINE Proof finish_trick(const Ending& ending, const Trick& trick) {
+    const bool lead_lost = trick.best & ending.opponents();
+    const u32 winner = u32{lead_lost} + 2 * u32{(trick.best & ending.late_seats()) != 0};
+    const Cards suit = suit_of(trick.best);
+    const u64 by_rank = only_if((trick.played & suit) != trick.best,
+                                trick.best | above(trick.best, suit) | Proof::won_by_rank(winner));
+    const u64 other_side = only_if(lead_lost, Proof::success);
+
     Ending next;
     next.tricks_left = ending.tricks_left - 1;
-    next.target = lead_lost ? ending.tricks_left - ending.target : ending.target - 1;
-    if (next.target <= 0) return lead_lost ? Proof::failed(winner) : Proof::made(winner);
-    Cards ends = ending.all + top_cards;
-    for (Cards rest = trick.played; rest; rest &= rest - 1)
-      ends -= (ends & (Cards{0xffff} << suit_shift(rest))) >> 1;
-    next.all = ends - top_cards;
-    const typename Path::Gaps gaps(trick.played, ending.all, next.all);
-    for (u32 seat = 0; seat < 4; ++seat)
-      next.hands[seat] = gaps.close(ending.hands[(trick.winner + seat) & 3]);
-    next.lengths = counted_from(ending.lengths - trick.taken, trick.winner);
-    next.trumps = ending.trumps;
+    const int targets[] = {ending.target - 1, ending.tricks_left - ending.target};
+    next.target = targets[lead_lost];
+    if (next.target == 0) return {by_rank | (Proof::success ^ other_side)};
+
+    const typename Path::Gaps gaps = remove_trick(ending, trick.played, winner, next);
     const Proof proof = solve(next);
-    const Cards deciders = with_higher_cards(gaps.open(proof.deciders())) | winner;
-    return proof.makes() != lead_lost ? Proof::made(deciders) : Proof::failed(deciders);
+    return {by_rank | with_higher_cards(gaps.open(proof.deciders())) |
+            ((proof.bits & Proof::success) ^ other_side)};
+  }
+
+  static REDOUBLE_INLINE auto remove_trick(const Ending& ending, Cards played, u32 winner,
+                                           Ending& next) {
+    Lengths lengths = ending.lengths;
+    Cards all = ending.all;
+    for (u32 seat = 0; seat < 4; ++seat) {
+      const Card card = played & ending.hands[seat];
+      lengths -= Lengths{1} << 4 * seat << suit_shift(card);
+      all = one_less(all, suit_of(card));
+      next.shapes[(seat - winner) % 4] = one_less(ending.shapes[seat], suit_of(card));
+    }
+    next.lengths = counted_from(lengths, winner);
+    next.all = all;
+    const typename Path::Gaps gaps(played, ending.all, all);
+    for (u32 seat = 0; seat < 4; ++seat)
+      next.hands[seat] = gaps.close(ending.hands[(winner + seat) % 4]);
+    return gaps;
   }
 
   SearchState& state_;
+  Proofs proofs_;
 };
+
+// `proofs` recalls and remembers as a `Memory` does.
+template <class Path, class Proofs>
+Proof search(SearchState& state, Proofs proofs, const Question& question) {
+  const auto& [ending, has_trumps, played] = question;
+  return has_trumps ? Tree<Path, true, Proofs>(state, proofs).resume(ending, played)
+                    : Tree<Path, false, Proofs>(state, proofs).resume(ending, played);
+}
 
 }  // namespace redouble::solver
