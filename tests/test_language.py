@@ -41,6 +41,8 @@ def printed(redouble):
         ("score(nv, x7N, 13)", 1520),
         ("score(vul, x4Sx, 10)", 790),
         ("score(nv, z3Nxx, 5)", -1600),
+        ("score(nv, x1Cx, -2)", -1700 - 2 * 300),
+        ("score(vul, x7Nxx, 15)", 2980 + 2 * 400),
         ("score(nv, x3NT, hcp(north) - 3)", 430),
         ("6.25 + .5 + 3. + 0.29", 1004),
         ("ltc(north)", 850),

@@ -87,3 +87,9 @@ def test_arguments_that_would_give_a_wrong_score_are_refused():
         Contract(8, Strain.CLUBS)
     with pytest.raises(TypeError, match="True or False"):
         Contract.parse("3NT").score(8, vulnerable="none")
+
+
+@pytest.mark.parametrize("tricks", [-1, 14, 8.5, "9", None])
+def test_only_a_total_of_tricks_is_scored(tricks):
+    with pytest.raises(IllegalError, match=f"0 to 13, not {tricks!r}"):
+        Contract.parse("3NT").score(tricks, vulnerable=False)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 
-from redouble.bridge.cards import plain
+from redouble.bridge.cards import HAND_SIZE, plain
 from redouble.bridge.errors import IllegalError, MalformedError
 
 # The smallest difference that earns each IMP.
@@ -91,7 +91,9 @@ class Contract:
         return f"<Contract {self}>"
 
     def score(self, tricks: int, *, vulnerable: bool) -> int:
-        """Declarer's score for taking so many tricks."""
+        """Declarer's score for taking so many tricks in all."""
+        if tricks not in range(HAND_SIZE + 1):
+            raise IllegalError(f"declarer's tricks are a total from 0 to 13, not {tricks!r}")
         if vulnerable not in (False, True):
             raise TypeError(f"vulnerable is True or False, not {vulnerable!r}")
         surplus = tricks - BOOK - self.level

@@ -1,11 +1,12 @@
 """Hand evaluators, as tables of holdings and shapes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from redouble.bridge.cards import RANKS, Suit
+from redouble.bridge.cards import HAND_SIZE, RANKS, Suit
 from redouble.bridge.scoring import IMP_STEPS, Contract, imps
 from redouble.conditions.expressions import (
     Constant,
@@ -113,11 +114,13 @@ def _holds(card: int) -> Table:
 def score(contract: Contract, vulnerable: bool, tricks: Expression) -> Expression:
     """As in Dealer, the scale runs on in a straight line below 0 tricks and above 13."""
 
-    def at(count: int) -> int:
-        return contract.score(count, vulnerable=vulnerable)
+    def scale(of: Contract) -> list[int]:
+        return [of.score(count, vulnerable=vulnerable) for count in range(HAND_SIZE + 1)]
 
-    result = looked_up(tricks, 0, np.array([at(count) for count in range(14)], dtype=np.int32))
-    for op, edge, slope in ((Op.MINIMUM, 0, at(0) - at(-1)), (Op.MAXIMUM, 13, at(14) - at(13))):
+    result = looked_up(tricks, 0, np.array(scale(contract), dtype=np.int32))
+    # The slopes are the same at every level, and a grand slam has no overtrick to show one.
+    undertrick, *_, overtrick = np.diff(scale(replace(contract, level=1))).tolist()
+    for op, edge, slope in ((Op.MINIMUM, 0, undertrick), (Op.MAXIMUM, HAND_SIZE, overtrick)):
         beyond = Operation(Op.SUBTRACT, Operation(op, tricks, Constant(edge)), Constant(edge))
         result = Operation(Op.ADD, result, Operation(Op.MULTIPLY, beyond, Constant(slope)))
     return result
