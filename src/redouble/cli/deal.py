@@ -14,8 +14,9 @@ from redouble.bridge.boards import Numbering
 from redouble.bridge.cards import SUIT_SYMBOLS
 from redouble.bridge.errors import InputError, RedoubleError
 from redouble.cli import charts, scripts
+from redouble.cli.messages import tell
+from redouble.cli.options import Options, whole_number
 from redouble.cli.progress import Bar, Meter
-from redouble.cli.scripts import Options, tell, whole_number
 from redouble.cli.watching import clear_of, verdict, watch
 from redouble.conditions.expressions import Expression
 from redouble.dealing.batches import Batch
@@ -67,7 +68,7 @@ def _options(arguments: list[str]) -> Namespace:
         metavar="FILE",
         help="take the deals from FILE, or from standard input with -, and keep those that fit",
     )
-    parser.add_run_options()
+    scripts.add_run_options(parser)
     options = parser.parse_args(_with_text_attached(arguments))
     if (options.script is None) == (options.text is None):
         parser.error("give either a script file or -e TEXT")

@@ -14,8 +14,9 @@ from redouble import __version__
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.errors import InputError
 from redouble.cli import scripts
+from redouble.cli.messages import tell
+from redouble.cli.options import Options, thread_count, whole_number
 from redouble.cli.progress import DealerMeter, Meter
-from redouble.cli.scripts import Options, tell, whole_number
 from redouble.cli.watching import clear_of, verdict, watch
 from redouble.languages.dealer.printing import Printer, event_name
 from redouble.languages.dealer.reports import closing_lines, report
@@ -97,13 +98,13 @@ def _options(arguments: list[str]) -> Namespace:
     add(
         "-R",
         dest="threads",
-        type=whole_number(1, scripts.MAX_THREADS),
+        type=thread_count,
         default=SUPPRESS,
         metavar="N",
         help="the same as --threads",
     )
     add("-V", action="store_true", help="print the version")
-    parser.add_run_options()
+    scripts.add_run_options(parser)
     options = parser.parse_intermixed_args(_spelt_out(arguments))
     if options.ignored is not None:
         tell(f"warning: only one script is read; '{options.ignored}' is ignored")

@@ -4,9 +4,10 @@ import re
 
 from redouble import __version__
 from redouble.bridge.errors import InputError
-from redouble.cli.gib_console import Source, complain
+from redouble.cli.gib_console import Source
 from redouble.cli.gib_double_dummy import solve_problems
 from redouble.cli.gib_switches import Switches, parse_switches
+from redouble.cli.messages import tell
 
 _USAGE = """\
 usage: redouble gib -d [switches] [FILE]
@@ -108,7 +109,7 @@ class _Session:
     def _fail(self, error: InputError) -> None:
         if not self._survives_errors:
             raise error
-        complain(error.report())
+        tell(error.report())
         self.has_failed = True
 
 

@@ -22,9 +22,3 @@ class Source(ProblemReader):
         if line is None:
             print()
         return line and line.text.strip()
-
-
-def complain(message: str) -> None:
-    """In order, where both streams go to one place."""
-    sys.stdout.flush()
-    print(message, file=sys.stderr, flush=True)

@@ -10,9 +10,10 @@ from redouble.bridge.errors import InputError
 from redouble.bridge.positions import Position
 from redouble.cli import gib_display
 from redouble.cli.gib_analysis import Analysis
-from redouble.cli.gib_console import Source, complain
+from redouble.cli.gib_console import Source
 from redouble.cli.gib_switches import Switches
 from redouble.cli.gib_wander import is_command, wander
+from redouble.cli.messages import tell
 from redouble.formats.whole_file import whole_file
 from redouble.solving.solver import Solver
 
@@ -32,7 +33,7 @@ def solve_problems(switches: Switches, console: Source, *, prompt_follows: bool)
         )
 
     if source.is_terminal:
-        complain(_HINT)
+        tell(_HINT)
     position = source.problem(ends_play)
     if position is None:
         raise InputError(f"{source.name} has no double-dummy problem")

@@ -8,7 +8,8 @@ from redouble.bridge.errors import InputError
 from redouble.bridge.positions import Position
 from redouble.cli import gib_display
 from redouble.cli.gib_analysis import Analysis
-from redouble.cli.gib_console import Source, complain
+from redouble.cli.gib_console import Source
+from redouble.cli.messages import tell
 
 _HELP = """\
 b    take back the last card
@@ -42,7 +43,7 @@ def wander(position: Position, analysis: Analysis, console: Source) -> None:
             if answer := walk.obey(command):
                 print(answer)
         except InputError as error:
-            complain(error.report())
+            tell(error.report())
 
 
 class _Walk:

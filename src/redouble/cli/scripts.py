@@ -3,69 +3,41 @@
 import argparse
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NoReturn
 
 from redouble.bridge.errors import InputError
+from redouble.cli.messages import tell
+from redouble.cli.options import Options, whole_number
 from redouble.dealing.seeds import fresh_seed
 from redouble.formats.text import Decoded, decode
-from redouble.languages.dealer.limits import MAX_DIGITS, MAX_SCRIPT_BYTES
+from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.dealer.parser import parse_script, too_long
 from redouble.languages.dealer.script import Script
 from redouble.languages.dealer.source import Source
 from redouble.simulation.runs import DEFAULT_EFFORT
-from redouble.simulation.workers import available_cores
 
 STANDARD_INPUT = "<stdin>"
-MAX_THREADS = 1024
 
 
-class Options(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}\n'{self.prog} --help' lists the options.")
-
-    def add_run_options(self) -> None:
-        self.add_argument(
-            "--threads",
-            type=whole_number(1, MAX_THREADS),
-            default=available_cores(),
-            metavar="N",
-            help="use N threads (default: every core)",
-        )
-        self.add_argument("--explain", action="store_true", help="also print the plan and the odds")
-        self.add_argument(
-            "--param",
-            type=_parameter,
-            action="append",
-            default=[],
-            metavar="N=TEXT",
-            help="put TEXT where the script has $N",
-        )
-        self.add_argument(
-            "--effort",
-            type=whole_number(1),
-            default=DEFAULT_EFFORT,
-            metavar="TRIES",
-            help=f"give up past this many tries a deal (default: {DEFAULT_EFFORT:,})",
-        )
-
-
-def whole_number(low: int | None, high: int | None = None) -> Callable[[str], int]:
-    """A reader of options such as 1000000, 1,000,000 and 1e6."""
-
-    def read(text: str) -> int:
-        match = re.fullmatch(r"([-+]?(?:\d+|\d{1,3}(?:[,_]\d{3})+))(?:[eE]\+?(\d{1,3}))?", text)
-        if not match or len(text) > MAX_DIGITS - 1000:
-            raise argparse.ArgumentTypeError(f"'{text[:40]}' is not a whole number")
-        value: int = int(match[1].replace(",", "")) * 10 ** int(match[2] or 0)
-        if low is not None and value < low:
-            raise argparse.ArgumentTypeError(f"must be at least {low}")
-        if high is not None and value > high:
-            raise argparse.ArgumentTypeError(f"must be at most {high}")
-        return value
-
-    return read
+def add_run_options(parser: Options) -> None:
+    parser.add_threads()
+    parser.add_argument("--explain", action="store_true", help="also print the plan and the odds")
+    parser.add_argument(
+        "--param",
+        type=_parameter,
+        action="append",
+        default=[],
+        metavar="N=TEXT",
+        help="put TEXT where the script has $N",
+    )
+    parser.add_argument(
+        "--effort",
+        type=whole_number(1),
+        default=DEFAULT_EFFORT,
+        metavar="TRIES",
+        help=f"give up past this many tries a deal (default: {DEFAULT_EFFORT:,})",
+    )
 
 
 def _parameter(text: str) -> tuple[str, str]:
@@ -111,9 +83,3 @@ def show_warnings(script: Script) -> None:
     for warning in script.source.warnings:
         tell(warning)
     script.source.warnings.clear()
-
-
-def tell(message: str) -> None:
-    """After any results so far, so that a terminal shows them in order."""
-    sys.stdout.flush()
-    print(message, file=sys.stderr, flush=True)

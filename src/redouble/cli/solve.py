@@ -14,7 +14,7 @@ from redouble.bridge.boards import Board
 from redouble.bridge.errors import IllegalError, InputError
 from redouble.bridge.positions import Position
 from redouble.cli import solve_reports as reports
-from redouble.cli.scripts import tell
+from redouble.cli.messages import tell
 from redouble.cli.solve_options import parse_options
 from redouble.cli.solve_reports import Report
 from redouble.formats.boards_file import read_boards

@@ -9,13 +9,11 @@ from redouble.bridge.cards import HAND_SIZE, Seat, parse_cards
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
 from redouble.bridge.scoring import Contract, Strain
-from redouble.cli.scripts import Options, whole_number
-from redouble.simulation.workers import available_cores
+from redouble.cli.options import Options, whole_number
 from redouble.solving.solver import DEFAULT_MEMORY_MB, MAX_MEMORY_MB
 
 _Value = TypeVar("_Value")
 
-_MAX_THREADS = 1024
 _DESCRIPTION = """\
 Play deals double dummy. What it answers depends on the options:
 
@@ -78,13 +76,7 @@ def _parser() -> Options:
         help="none, NS, EW or both (default: the board's, or none for --deal)",
     )
     add("--json", action="store_true", help="print one JSON object a board")
-    add(
-        "--threads",
-        type=whole_number(1, _MAX_THREADS),
-        default=available_cores(),
-        metavar="N",
-        help="use N threads (default: every core)",
-    )
+    parser.add_threads()
     add(
         "--memory",
         type=whole_number(1, MAX_MEMORY_MB),

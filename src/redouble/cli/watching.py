@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from redouble.cli.main import FAILED, INTERRUPTED
+from redouble.cli.messages import tell
 from redouble.cli.progress import Meter
-from redouble.cli.scripts import tell
 from redouble.dealing.batches import Batch
 from redouble.simulation.runs import Ending, Run
 
