@@ -8,9 +8,6 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(nanobind CONFIG REQUIRED)
-
 function(warn_of_faults target)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W3)
@@ -52,7 +49,22 @@ target_include_directories(core PUBLIC native PRIVATE "${CMAKE_CURRENT_BINARY_DI
 set_target_properties(core PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 warn_of_faults(core)
 
-nanobind_add_module(_native NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS native/module.cpp)
-target_link_libraries(_native PRIVATE core)
-warn_of_faults(_native)
-install(TARGETS _native LIBRARY DESTINATION redouble)
+# pip builds the Python module. CMake by itself builds the tool that fits the weights.
+if(SKBUILD)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(nanobind CONFIG REQUIRED)
+  nanobind_add_module(_native NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS native/module.cpp)
+  target_link_libraries(_native PRIVATE core)
+  warn_of_faults(_native)
+  install(TARGETS _native LIBRARY DESTINATION redouble)
+else()
+  find_package(Threads REQUIRED)
+  add_executable(lead_training
+    tools/lead_training/collect.cpp
+    tools/lead_training/fit.cpp
+    tools/lead_training/main.cpp
+  )
+  target_link_libraries(lead_training PRIVATE core Threads::Threads)
+  target_compile_options(lead_training PRIVATE -march=native -ffast-math -fno-finite-math-only)
+  warn_of_faults(lead_training)
+endif()

@@ -2,7 +2,7 @@
 
 python dev.py test [pytest's arguments]
 python dev.py lint
-python dev.py bench [the benchmark's arguments]
+python dev.py bench generator|solver [the benchmark's arguments]
 python dev.py deal examples/splinter.dl      (or any other redouble command)
 """
 
@@ -21,14 +21,15 @@ TOOLS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(TOOLS / "python")
 
 
-def native_sources() -> list[Path]:
-    return sorted((ROOT / "native").rglob("*.?pp"))
+def cpp_sources() -> list[Path]:
+    return sorted([*(ROOT / "native").rglob("*.?pp"), *(ROOT / "tools").rglob("*.?pp")])
 
 
 def build_fingerprint() -> str:
     """Changes whenever the editable install would be out of date."""
     digest = hashlib.sha256(f"{ROOT} {os.environ.get('REDOUBLE_WERROR')}".encode())
-    for path in [ROOT / "pyproject.toml", ROOT / "CMakeLists.txt", *native_sources()]:
+    native_files = sorted((ROOT / "native").rglob("*.*"))
+    for path in [ROOT / "pyproject.toml", ROOT / "CMakeLists.txt", *native_files]:
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -57,10 +58,19 @@ def lint() -> int:
         ["ruff", "format", "--check"],
         ["mypy"],
         ["lint-imports"],
-        ["clang-format", "--dry-run", "--Werror", *map(str, native_sources())],
+        ["clang-format", "--dry-run", "--Werror", *map(str, cpp_sources())],
     ]
     results = [subprocess.call([TOOLS / tool, *options], cwd=ROOT) for tool, *options in checks]
     return int(any(results))
+
+
+def bench(arguments: list[str]) -> int:
+    """Without a benchmark's name, runs them all."""
+    names = ["generator", "solver"]
+    if arguments and arguments[0] in names:
+        names, arguments = arguments[:1], arguments[1:]
+    scripts = [ROOT / "bench" / f"{name}.py" for name in names]
+    return max(subprocess.call([PYTHON, script, *arguments]) != 0 for script in scripts)
 
 
 def main() -> int:
@@ -77,7 +87,7 @@ def main() -> int:
     if command == "test":
         return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
     if command == "bench":
-        return subprocess.call([PYTHON, ROOT / "bench" / "generator.py", *arguments])
+        return bench(arguments)
     return subprocess.call([TOOLS / "redouble", command, *arguments])
 
 

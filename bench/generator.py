@@ -3,20 +3,16 @@
 Every figure is for the whole process, and is the median of interleaved rounds.
 """
 
-import argparse
 import os
-import re
 import shutil
-import subprocess
 import sys
-import time
-from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from measuring import REDOUBLE, Timing, heading, marked, row, run_parts, timed
+
 HERE = Path(__file__).parent
-REDOUBLE = [str(Path(sys.executable).with_name("redouble"))]
 DEALER_TRIES = 2_000_000
 MEMORY_LIMIT_MB = 500
 SCALING_TARGET = 1.7
@@ -47,34 +43,6 @@ WORKLOADS = [
 ]
 
 
-class Timing(NamedTuple):
-    seconds: float
-    megabytes: float
-    output: str
-
-    def count(self, word: str) -> int:
-        (count,) = re.findall(rf"^{word} (\d+) hands", self.output, re.MULTILINE)
-        return int(count)
-
-
-def timed(command: Sequence[str], cores: int) -> Timing:
-    allowed = sorted(os.sched_getaffinity(0))[:cores]
-    started = time.perf_counter()
-    with subprocess.Popen(
-        command,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        preexec_fn=lambda: os.sched_setaffinity(0, allowed),
-    ) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command)} failed:\n{output}")
-    return Timing(time.perf_counter() - started, usage.ru_maxrss / 1024, output)
-
-
 def redouble(script: Path, deals: int, cores: int) -> Timing:
     timing = timed([*REDOUBLE, "dealer", "-p", str(deals), str(script)], cores)
     if timing.count("Produced") != deals:
@@ -88,20 +56,6 @@ def dealer_tries_a_second(script: Path) -> float:
         sys.exit("Install Debian's dealer package first.")
     timing = timed([program, "-g", str(DEALER_TRIES), str(script)], cores=1)
     return timing.count("Generated") / timing.seconds
-
-
-def row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def heading(*names: str) -> None:
-    print()
-    row(*names)
-    row("---", *["---:"] * (len(names) - 1))
-
-
-def marked(text: str, met: bool) -> str:
-    return text if met else f"{text} (short)"
 
 
 def speed(rounds: int) -> bool:
@@ -179,19 +133,5 @@ def start_up(rounds: int) -> bool:
     return all(results)
 
 
-PARTS: dict[str, Callable[[int], bool]] = {
-    part.__name__: part for part in (speed, others, cores, start_up)
-}
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=PARTS, action="append")
-    parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_args()
-    results = [PARTS[name](options.rounds) for name in options.only or PARTS]
-    return 0 if all(results) else 1
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_parts(__doc__, [speed, others, cores, start_up]))
