@@ -1,19 +1,15 @@
 """Deals from files, with the tricks and boards that the files store."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from redouble.bridge.boards import Board
-from redouble.bridge.cards import HAND_SIZE, SEATS
+from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.errors import IllegalError, InputError
 from redouble.conditions.expressions import TRICK_COLUMNS
 from redouble.dealing.batches import VULNERABILITIES
 from redouble.dealing.sources import Listed
-from redouble.formats.gib_library import RECORD_BYTES, Library
-from redouble.formats.gib_tricks import BINARY_LEADERS
 
 _BOARDS_A_BATCH = 256
 _MAX_NUMBER = 2**62
@@ -43,15 +39,6 @@ def from_boards(boards: Iterable[Board], name: str) -> Iterator[Listed]:
         yield _listed(held)
 
 
-def from_library(library: Library, path: Path, first: int) -> Iterator[Listed]:
-    """As arrays throughout, since a library may hold millions of deals."""
-    with path.open("rb") as file:
-        file.seek(first * RECORD_BYTES)
-        for hands in library:
-            words = np.frombuffer(file.read(len(hands) * RECORD_BYTES), dtype=">u2")
-            yield Listed(hands, _library_tricks(words.reshape(len(hands), -1)[:, -5:]))
-
-
 def _listed(boards: list[Board]) -> Listed:
     tables = (board.tricks.entries if board.tricks else _NOT_STORED for board in boards)
     labels = [(b.number, b.dealer, VULNERABILITIES.index(b.vulnerability)) for b in boards]
@@ -60,14 +47,3 @@ def _listed(boards: list[Board]) -> Listed:
         np.array([[-1 if each is None else each for each in table] for table in tables], np.int8),
         np.array(labels, dtype=np.int64),
     )
-
-
-def _library_tricks(words: NDArray[np.uint16]) -> NDArray[np.int8]:
-    """`gib_tricks.table_from_counts`, for many records."""
-    shifts = np.array([4 * BINARY_LEADERS.index(declarer.after()) for declarer in SEATS])
-    counts = np.roll(words, -1, axis=1)[:, :, None] >> shifts & 15
-    most = counts.max(axis=(1, 2))
-    counts[:, :, 1::2] = HAND_SIZE - counts[:, :, 1::2]
-    counts[(most == 0) | (most > HAND_SIZE)] = -1
-    stored: NDArray[np.int8] = counts.reshape(-1, TRICK_COLUMNS).astype(np.int8)
-    return stored

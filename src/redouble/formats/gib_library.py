@@ -14,7 +14,7 @@ from redouble.bridge.boards import Board, Numbering
 from redouble.bridge.cards import HAND_SIZE, Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError, MalformedError
-from redouble.formats.gib_tricks import BINARY_LEADERS, table_from_counts
+from redouble.formats.gib_tricks import Entries, entries_from_words, tables
 from redouble.formats.holding_text import Hands
 
 _RECORD = np.dtype([("suits", ">u4", 4), ("tricks", ">u2", 5)])
@@ -34,13 +34,15 @@ class Library:
             raise InputError(f"{path} has {records} deals, numbered from 0; there is no {first}")
         self.size = records - first
 
-    def __iter__(self) -> Iterator[Hands]:
+    def batches(self, *, with_tricks: bool) -> Iterator[tuple[Hands, Entries | None]]:
+        """As arrays throughout, since a library may hold millions of deals."""
         with self._path.open("rb") as file:
             file.seek(self._first * RECORD_BYTES)
             start = self._first
             while data := file.read(_BATCH_SIZE * RECORD_BYTES):
-                yield _checked_hands(data, str(self._path), start)
-                start += len(data) // RECORD_BYTES
+                hands = _checked_hands(data, str(self._path), start)
+                yield hands, _tricks(data) if with_tricks else None
+                start += len(hands)
 
 
 def starts_a_library(head: bytes) -> bool:
@@ -56,16 +58,15 @@ def library_boards(chunks: Iterable[bytes], name: str) -> Iterator[Board]:
         data = rest + chunk
         whole = len(data) - len(data) % RECORD_BYTES
         data, rest = data[:whole], data[whole:]
-        words = np.frombuffer(data, dtype=_RECORD)["tricks"]
-        counts = ((words[:, :, None] >> np.arange(0, 16, 4)) & 15).reshape(-1, 20).tolist()
-        for hands, tricks in zip(_checked_hands(data, name, number).tolist(), counts, strict=True):
+        deals = _checked_hands(data, name, number).tolist()
+        for hands, tricks in zip(deals, tables(_tricks(data)), strict=True):
             number += 1
             yield Board(
                 Deal(tuple(hands)),
                 number,
                 cycle.dealer_on(number),
                 cycle.vulnerability_on(number),
-                table_from_counts(tricks, BINARY_LEADERS),
+                tricks,
             )
     if rest:
         raise MalformedError(f"{name}: record {number} is cut short, at {len(rest)} of 26 bytes")
@@ -77,6 +78,10 @@ def _checked_hands(data: bytes, name: str, first_record: int) -> Hands:
     if len(damaged):
         raise MalformedError(f"{name}: record {first_record + damaged[0]} has uneven hands")
     return hands
+
+
+def _tricks(data: bytes) -> Entries:
+    return entries_from_words(np.frombuffer(data, dtype=_RECORD)["tricks"])
 
 
 def _hands(data: bytes) -> Hands:

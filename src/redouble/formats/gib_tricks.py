@@ -3,29 +3,42 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from redouble.bridge.cards import HAND_SIZE, SEATS, Seat
 from redouble.bridge.errors import MalformedError
 from redouble.bridge.tables import TrickTable
 
-BINARY_LEADERS = (Seat.WEST, Seat.NORTH, Seat.EAST, Seat.SOUTH)
+# By deal, the entries of a `TrickTable`; all -1 for a deal that was never solved.
+Entries = NDArray[np.int8]
+
+_BINARY_LEADERS = (Seat.WEST, Seat.NORTH, Seat.EAST, Seat.SOUTH)
 _TEXT_LEADERS = (Seat.SOUTH, Seat.EAST, Seat.NORTH, Seat.WEST)
 
 
-def table_from_counts(counts: Sequence[int], leaders: Sequence[Seat]) -> TrickTable | None:
-    """A library that was never solved has zeros, or counts that are too large."""
-    if not 0 < max(counts) <= HAND_SIZE:
-        return None
-    seats = [(leaders.index(declarer.after()), declarer.side) for declarer in SEATS]
-    return TrickTable(
-        tuple(
-            HAND_SIZE - counts[first + place] if east_west else counts[first + place]
-            for first in (4, 8, 12, 16, 0)
-            for place, east_west in seats
-        )
-    )
+def entries_from_words(words: NDArray[np.uint16]) -> Entries:
+    """Each deal has a word for each strain, with four bits a leader."""
+    counts = words[:, :, None] >> np.arange(0, 16, 4) & 15
+    return _entries(counts.astype(np.int8), _BINARY_LEADERS)
 
 
 def table_from_digits(digits: str) -> TrickTable | None:
     if not re.fullmatch("[0-9A-Da-d]{20}", digits):
         raise MalformedError(f"a library's tricks are 20 digits from 0 to D, not '{digits[:40]}'")
-    return table_from_counts([int(digit, 16) for digit in digits], _TEXT_LEADERS)
+    counts = np.array([int(digit, 16) for digit in digits], dtype=np.int8).reshape(1, 5, 4)
+    return tables(_entries(counts, _TEXT_LEADERS))[0]
+
+
+def tables(entries: Entries) -> list[TrickTable | None]:
+    return [None if row[0] < 0 else TrickTable(tuple(row)) for row in entries.tolist()]
+
+
+def _entries(counts: NDArray[np.int8], leaders: Sequence[Seat]) -> Entries:
+    """A library that was never solved has zeros, or counts that are too large."""
+    by_declarer = [leaders.index(declarer.after()) for declarer in SEATS]
+    entries = counts[:, [1, 2, 3, 4, 0]][:, :, by_declarer]
+    entries[:, :, Seat.EAST :: 2] = HAND_SIZE - entries[:, :, Seat.EAST :: 2]
+    most = counts.max(axis=(1, 2))
+    entries[(most == 0) | (most > HAND_SIZE)] = -1
+    return entries.reshape(-1, 20)

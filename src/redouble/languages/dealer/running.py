@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from typing import cast
 
@@ -147,11 +148,10 @@ def _source(script: Script, condition: Expression, request: Request) -> Source:
 def _library_source(
     script: Script, condition: Expression, request: Request, path: Path, first: int
 ) -> Source:
-    from redouble.dealing.listed_deals import from_library
     from redouble.formats.gib_library import Library
 
     library = Library(path, first)
-    deals = from_library(library, path, first) if script.needs_solver else map(Listed, library)
+    deals = starmap(Listed, library.batches(with_tricks=script.needs_solver))
     return ListedSource(condition, deals, library.size, request.seed, request.generate)
 
 
