@@ -167,3 +167,18 @@ def test_memory_does_not_grow_with_the_deals(tmp_path, action, few, many):
         return int(subprocess.check_output([COMMAND[0], "-c", measure, *arguments]))
 
     assert peak(many) < 1.25 * peak(few)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text"),
+    [
+        (["solve", "-"], b'[Deal "N:A... K... Q... J..."]'),
+        (["solve", "-"], b"N:A... K... Q... J..."),
+        (["gib", "-d"], b"n A... e K... s Q... w J... s n"),
+    ],
+)
+def test_solving_starts_without_numpy_or_the_script_language(arguments, text):
+    result = finished(*arguments, script=text, PYTHONPROFILEIMPORTTIME="1")
+    assert result.returncode == 0
+    assert b"redouble.solving.solver" in result.stderr
+    assert not re.search(rb"numpy|redouble\.languages", result.stderr)

@@ -7,13 +7,13 @@ from itertools import chain
 
 from redouble.bridge.boards import Board
 from redouble.bridge.errors import MalformedError
-from redouble.formats import gib_library
 from redouble.formats.deal_lines import PBN_TAG, is_comment, line_boards, starts_a_deal
 from redouble.formats.input_files import input_chunks, input_name
 from redouble.formats.pbn_boards import pbn_boards
 from redouble.formats.text import Line, decoded_lines
 
 _STARTS_PBN = re.compile(r"%\s*PBN|\s*\{")
+_LEAST_BYTE_OF_TEXT = ord("\t")
 
 
 def read_boards(path: str | os.PathLike[str], *, play: bool = True) -> Iterator[Board]:
@@ -23,14 +23,17 @@ def read_boards(path: str | os.PathLike[str], *, play: bool = True) -> Iterator[
     up to an illegal card, with a logged warning. Without `play`, contracts and play are not read.
     """
     name, chunks = input_name(path), input_chunks(path)
-    head = b""
-    while len(head) < gib_library.RECORD_BYTES and (chunk := next(chunks, b"")):
-        head += chunk
-    chunks = chain([head], chunks)
-    if gib_library.starts_a_library(head):
-        boards = gib_library.library_boards(chunks, name)
-    else:
-        boards = _text_boards(decoded_lines(chunks, name), play)
+    head = next(chunks, b"")
+    boards = None
+    if head and head[0] < _LEAST_BYTE_OF_TEXT:
+        # Only now, since NumPy takes longer to import than a deal takes to solve.
+        from redouble.formats import gib_library
+
+        while len(head) < gib_library.RECORD_BYTES and (chunk := next(chunks, b"")):
+            head += chunk
+        if gib_library.starts_a_library(head):
+            boards = gib_library.library_boards(chain([head], chunks), name)
+    boards = boards or _text_boards(decoded_lines(chain([head], chunks), name), play)
     first = next(boards, None)
     if first is None:
         raise MalformedError(

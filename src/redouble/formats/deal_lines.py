@@ -10,7 +10,6 @@ from redouble.bridge.cards import SEATS, Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.tables import TrickTable
 from redouble.formats import deal_pictures
-from redouble.formats.gib_tricks import table_from_digits
 from redouble.formats.text import Line
 
 PBN_TAG = re.compile(r'\s*\[\s*\w+\s*"')
@@ -118,6 +117,9 @@ def _from_hands(line: Line, following: Iterator[Line]) -> _Found:
             dealer, vulnerability = SEATS[int(dds[1])], _DDS_VULNERABILITIES[int(dds[2])]
             return _Found("DDS", Deal.parse(dds[3]), None, dealer, vulnerability)
         if gib := _GIB_DEAL.fullmatch(text):
+            # It imports NumPy, which the other layouts can start without.
+            from redouble.formats.gib_tricks import table_from_digits
+
             return _Found("GIB", Deal.parse("W:" + gib[1]), tricks=table_from_digits(gib[2]))
         return _Found("PBN", Deal.parse(text.strip().rstrip(",;")))
 
