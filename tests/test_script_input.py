@@ -85,7 +85,7 @@ def test_a_library_without_tricks_is_solved(redouble, filler):
     assert numbers_after_deals(out) == expected_rows(DEALS)[:9]
 
 
-def test_boards_keep_their_number_dealer_and_vulnerability(redouble):
+def test_boards_keep_their_number_dealer_and_vulnerability(redouble, caplog):
     # Either side makes 1NT and nothing else, so the dealer's side plays it.
     level = [[6] * 4] * 4 + [[7] * 4]
     game = [[10, 3, 10, 3]] + [[7, 3, 7, 3]] * 4
@@ -107,7 +107,38 @@ def test_boards_keep_their_number_dealer_and_vulnerability(redouble):
     result = redouble("deal", "-e", "dealer east action printall, printpbn", *source, "-n1")
     shown = ("Board 17 ", "West deals", "Both vulnerable", '[Board "17"]', '[Dealer "W"]')
     assert all(text in result.out for text in shown)
-    assert "do not apply" in result.err
+    assert caplog.text.count("board 17 keeps its own") == len(caplog.records) == 1
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        lambda deal: pbn_board(deal).encode(),
+        lambda deal: " ".join(map(".".join, deal)).encode() + b"\n",
+        library_record,
+    ],
+    ids=["PBN", "lines", "library"],
+)
+def test_the_script_gives_boards_what_the_file_does_not(redouble, caplog, record):
+    Path("deals").write_bytes(b"".join(map(record, DEALS[:20])))
+    script = "dealer west vulnerable EW startboard 7 action printrpt(deal, par(NS) - par(NS, EW))"
+    result = redouble("deal", "-e", script, "--input", "deals", "-o", "out.pbn")
+    assert numbers_after_deals(result.out) == [(deal, [0]) for deal in DEALS[:20]]
+    assert [(b.number, b.dealer, b.vulnerability) for b in read_boards("out.pbn")] == [
+        (number, Seat.WEST, Vulnerability.EAST_WEST) for number in range(7, 27)
+    ]
+    assert "warning" not in result.err + caplog.text
+
+
+def test_each_fact_comes_from_the_file_or_the_script_or_the_cycle(redouble):
+    tags = [{"Dealer": "N"}, {"Vulnerable": "None"}, {"Board": 13}]
+    source = written(pbn_board(deal, **own) for deal, own in zip(DEALS, tags, strict=False))
+    redouble("deal", "-e", "dealer south startboard 2", *source, "-o", "out.pbn")
+    assert [(b.number, b.dealer, b.vulnerability) for b in read_boards("out.pbn")] == [
+        (2, Seat.NORTH, Vulnerability.NORTH_SOUTH),
+        (3, Seat.SOUTH, Vulnerability.NONE),
+        (13, Seat.SOUTH, Vulnerability.ALL),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,24 @@ class Numbering:
     def vulnerability_on(self, board: int) -> Vulnerability:
         return self.vulnerability or _VULNERABILITIES[(board - 1 + (board - 1) // 4) % 4]
 
+    def board(
+        self,
+        deal: Deal,
+        place: int,
+        *,
+        number: int | None = None,
+        dealer: Seat | None = None,
+        vulnerability: Vulnerability | None = None,
+        tricks: TrickTable | None = None,
+    ) -> "Board":
+        """A file's board, with whatever the file leaves out filled in. `place` counts from 0."""
+        number = number or self.first_board + place
+        dealer = self.dealer_on(number) if dealer is None else dealer
+        return Board(deal, number, dealer, vulnerability or self.vulnerability_on(number), tricks)
+
+
+DUPLICATE_CYCLE = Numbering()
+
 
 @dataclass(frozen=True)
 class Board:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TextIO
 
 from redouble import __version__
-from redouble.bridge.boards import Numbering
 from redouble.bridge.cards import SUIT_SYMBOLS
 from redouble.bridge.errors import InputError, RedoubleError
 from redouble.cli import charts, scripts
@@ -126,12 +125,7 @@ def _request(script: Script, options: Namespace) -> Request:
     seed = scripts.choose_seed(options.seed, script)
     request = Request(seed, produce, generate, boards_file=options.input, effort=options.effort)
     layouts = {action.layout for action in script.print_actions(without=None)}
-    if options.input and script.numbering != Numbering():
-        tell(
-            "warning: with --input the script's 'dealer', 'vulnerable' and 'startboard' do not "
-            "apply: a board has what the file gives it, or else what goes with its number"
-        )
-    elif not options.input and (options.outputs or layouts & {Layout.ALL, Layout.PBN}):
+    if not options.input and (options.outputs or layouts & {Layout.ALL, Layout.PBN}):
         warn_of_par_on_boards(script, request)
     return request
 

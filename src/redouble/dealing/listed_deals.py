@@ -1,10 +1,11 @@
 """Deals from files, with the tricks and boards that the files store."""
 
+import logging
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from redouble.bridge.boards import Board
+from redouble.bridge.boards import Board, Numbering
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.errors import IllegalError, InputError
 from redouble.conditions.expressions import TRICK_COLUMNS
@@ -16,11 +17,11 @@ _MAX_NUMBER = 2**62
 _NOT_STORED = (None,) * TRICK_COLUMNS
 
 
-def from_boards(boards: Iterable[Board], name: str) -> Iterator[Listed]:
+def from_boards(boards: Iterable[Board], name: str, asked: Numbering) -> Iterator[Listed]:
     """The boards before a damaged one come before its error."""
     held: list[Board] = []
     try:
-        for board in boards:
+        for board in _with_one_warning(boards, name, asked):
             if board.deal.size != HAND_SIZE:
                 raise IllegalError(
                     f"{name}: board {board.number} is an ending, and a script needs whole deals"
@@ -37,6 +38,23 @@ def from_boards(boards: Iterable[Board], name: str) -> Iterator[Listed]:
         raise
     if held:
         yield _listed(held)
+
+
+def _with_one_warning(boards: Iterable[Board], name: str, asked: Numbering) -> Iterator[Board]:
+    """At the first board on which the file overrules the script."""
+    boards = iter(boards)
+    for board in boards:
+        yield board
+        same_dealer = asked.dealer in (None, board.dealer)
+        if not same_dealer or asked.vulnerability not in (None, board.vulnerability):
+            logging.getLogger("redouble").warning(
+                "warning: %s: board %d keeps its own dealer and vulnerability; "
+                "the script's apply only where the file gives none",
+                name,
+                board.number,
+            )
+            break
+    yield from boards
 
 
 def _listed(boards: list[Board]) -> Listed:

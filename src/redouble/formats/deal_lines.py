@@ -30,7 +30,6 @@ _STARTS_A_DEAL = re.compile(
 _DDS_DEAL = re.compile(r'\s*PBN\s+([0-3])\s+([0-3])\s+[0-4]\s+[0-3]\s+"([^"]*)"\s*')
 _DDS_VULNERABILITIES = tuple(map(Vulnerability.parse, ("none", "both", "NS", "EW")))
 _GIB_DEAL = re.compile(r"([^:]*\.[^:]*):\s*(\w*)\s*")
-_CYCLE = Numbering()
 _MOST_OF_A_PACK = 40
 
 
@@ -69,22 +68,22 @@ def starts_a_deal(text: str) -> bool:
     return holds_a_hand(text) or deal_pictures.starts_a_picture(text)
 
 
-def line_boards(lines: Iterable[Line]) -> Iterator[Board]:
+def line_boards(lines: Iterable[Line], numbering: Numbering) -> Iterator[Board]:
     place = 0
     previous = None
     for found in _deals(iter(lines)):
         # A script may print each deal in several layouts.
         if previous and found.deal == previous.deal and found.layout != previous.layout:
             continue
-        previous, place = found, place + 1
-        number = found.number or place
-        yield Board(
+        yield numbering.board(
             found.deal,
-            number,
-            _CYCLE.dealer_on(number) if found.dealer is None else found.dealer,
-            found.vulnerability or _CYCLE.vulnerability_on(number),
-            found.tricks,
+            place,
+            number=found.number,
+            dealer=found.dealer,
+            vulnerability=found.vulnerability,
+            tricks=found.tricks,
         )
+        previous, place = found, place + 1
 
 
 def _deals(lines: Iterator[Line]) -> Iterator[_Found]:

@@ -52,24 +52,18 @@ def starts_a_library(head: bytes) -> bool:
     return bool((np.bitwise_count(_hands(head[:RECORD_BYTES])) == HAND_SIZE).all())
 
 
-def library_boards(chunks: Iterable[bytes], name: str) -> Iterator[Board]:
-    cycle, number, rest = Numbering(), 0, b""
+def library_boards(chunks: Iterable[bytes], name: str, numbering: Numbering) -> Iterator[Board]:
+    place, rest = 0, b""
     for chunk in chunks:
         data = rest + chunk
         whole = len(data) - len(data) % RECORD_BYTES
         data, rest = data[:whole], data[whole:]
-        deals = _checked_hands(data, name, number).tolist()
+        deals = _checked_hands(data, name, place).tolist()
         for hands, tricks in zip(deals, tables(_tricks(data)), strict=True):
-            number += 1
-            yield Board(
-                Deal(tuple(hands)),
-                number,
-                cycle.dealer_on(number),
-                cycle.vulnerability_on(number),
-                tricks,
-            )
+            yield numbering.board(Deal(tuple(hands)), place, tricks=tricks)
+            place += 1
     if rest:
-        raise MalformedError(f"{name}: record {number} is cut short, at {len(rest)} of 26 bytes")
+        raise MalformedError(f"{name}: record {place} is cut short, at {len(rest)} of 26 bytes")
 
 
 def _checked_hands(data: bytes, name: str, first_record: int) -> Hands:

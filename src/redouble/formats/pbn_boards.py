@@ -24,18 +24,17 @@ _Value = TypeVar("_Value")
 _UNKNOWN = ("", "?")
 _NO_CONTRACT = re.compile(r"-|p|ap|pass|all ?pass|passed( out)?|[shdc]|nt?", re.IGNORECASE)
 _BELONG_TO_A_DEAL = ("board", "dealer", "vulnerable", "contract", "play", *TABLE_TAGS)
-_CYCLE = Numbering()
 
 
-def pbn_boards(lines: Iterable[Line], *, play: bool) -> Iterator[Board]:
+def pbn_boards(lines: Iterable[Line], numbering: Numbering, *, play: bool) -> Iterator[Board]:
     inheritance, place = _Inheritance(), 0
     for game in games(lines):
         _refuse_stray_hands(game)
         for own_tags in _by_board(game.tags):
             tags = inheritance.applied_to(own_tags)
             if deal := _parsed(tags, "deal", Deal.parse):
+                board = _board(deal, tags, place, numbering)
                 place += 1
-                board = _board(deal, tags, place)
                 yield _with_play(board, tags) if play else board
             else:
                 _refuse_board_without_deal(own_tags)
@@ -104,16 +103,14 @@ def _parsed(tags: _Tags, name: str, parse: Callable[[str], _Value]) -> _Value | 
         return parse(tag.value.strip())
 
 
-def _board(deal: Deal, tags: _Tags, place: int) -> Board:
-    number = _parsed(tags, "board", _number) or place
-    dealer = _parsed(tags, "dealer", _seat)
-    vulnerability = _parsed(tags, "vulnerable", Vulnerability.parse)
-    return Board(
+def _board(deal: Deal, tags: _Tags, place: int, numbering: Numbering) -> Board:
+    return numbering.board(
         deal,
-        number,
-        _CYCLE.dealer_on(number) if dealer is None else dealer,
-        vulnerability or _CYCLE.vulnerability_on(number),
-        stored_tricks(tags) if deal.size == 13 else None,
+        place,
+        number=_parsed(tags, "board", _number),
+        dealer=_parsed(tags, "dealer", _seat),
+        vulnerability=_parsed(tags, "vulnerable", Vulnerability.parse),
+        tricks=stored_tricks(tags) if deal.size == 13 else None,
     )
 
 

@@ -166,7 +166,8 @@ def _file_source(script: Script, condition: Expression, request: Request, path: 
         # Beside solving, a count for the progress bar costs little.
         boards = read_boards(path, play=False)
         size = None if next(boards).tricks else 1 + sum(1 for _ in boards)
-    deals = from_boards(read_boards(path, play=False), input_name(path))
+    boards = read_boards(path, play=False, numbering=script.numbering)
+    deals = from_boards(boards, input_name(path), script.numbering)
     condition = all_of([*script.predeal.tests(), condition])
     return ListedSource(condition, deals, size, request.seed, request.generate)
 
