@@ -168,7 +168,7 @@ def test_tables_that_disagree_are_not_used_and_none_is_inherited(read):
     both = TAG + '[DoubleDummyTricks "46443464439799a9799a"]\n'
     both += '[OptimumResultTable "Declarer;Denomination;Result"]\nN NT %d\n\n'
     agreeing, disagreeing, bare = read(both % 4 + both % 5 + TAG)
-    assert agreeing.tricks.is_complete
+    assert None not in agreeing.tricks.entries
     assert disagreeing.tricks is None
     assert bare.tricks is None
     copied = TAG + '[DoubleDummyTricks "##46443464439799a9799a"]\n\n'
@@ -181,7 +181,7 @@ def test_the_tables_of_a_real_hand_record_agree_with_the_solver(read):
     text = (DATA / "records" / "CommonGame_2020-02-21.pbn").read_text("latin-1")
     from_rows = read(text.replace("[DoubleDummyTricks", "[Other"))
     assert from_rows == read(text.replace("[OptimumResultTable", "[Other"))
-    assert all(board.tricks.is_complete for board in from_rows)
+    assert all(None not in board.tricks.entries for board in from_rows)
     solver = Solver()
     assert all(board.tricks == solver.table(board.deal) for board in from_rows[:6])
 

@@ -156,6 +156,6 @@ def test_values_are_immutable_hashable_and_picklable():
 
 def test_a_stored_table_may_have_gaps():
     table = TrickTable((None, 9) + (7,) * 18)
-    assert (table.is_complete, table.get("N", "S"), table["east", "♠"]) == (False, None, 9)
+    assert (table.get("N", "S"), table["east", "♠"]) == (None, 9)
     with pytest.raises(IllegalError, match="14 tricks"):
         TrickTable((14,) * 20)

@@ -92,7 +92,7 @@ def test_a_trace_equals_a_fresh_solve_after_every_card(size):
 
 def test_the_smallest_cache_gives_right_answers():
     solver = Solver(memory_mb=1)
-    assert solver.tricks_by_declarer(DEAL, "NT") == [3, 9, 3, 9]
+    assert [solver.table(DEAL)[seat, "NT"] for seat in Seat] == [3, 9, 3, 9]
     assert solver.nodes > 0
 
 

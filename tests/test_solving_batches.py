@@ -9,6 +9,7 @@ import pytest
 from solving_support import FINESSE, SLOW_DEAL, random_ending
 
 from redouble import IllegalError, InputError, Solver, solve_each, solve_tables
+from redouble.simulation import solving
 
 pytestmark = pytest.mark.timeout(120)
 any_threads = pytest.mark.parametrize("threads", [1, 3])
@@ -52,14 +53,14 @@ def test_the_other_thread_works_on_behind_a_slow_first_item():
 
 
 def test_one_deals_strains_are_searched_side_by_side(monkeypatch):
-    all_started, search = threading.Barrier(5, timeout=60), Solver.tricks_by_declarer
+    all_started, search = threading.Barrier(5, timeout=60), solving.tricks_by_declarer
     expected = Solver().table(FINESSE)
 
     def search_together(*arguments):
         all_started.wait()
         return search(*arguments)
 
-    monkeypatch.setattr(Solver, "tricks_by_declarer", search_together)
+    monkeypatch.setattr(solving, "tricks_by_declarer", search_together)
     assert list(solve_tables([FINESSE], threads=5)) == [expected]
 
 

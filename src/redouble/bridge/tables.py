@@ -27,10 +27,6 @@ class TrickTable:
             if tricks is not None and not 0 <= tricks <= HAND_SIZE:
                 raise IllegalError(f"no declarer can take {tricks} tricks")
 
-    @property
-    def is_complete(self) -> bool:
-        return None not in self.entries
-
     def get(self, declarer: Seat | str, strain: Strain | str) -> int | None:
         return self.entries[4 * Strain.parse(strain).trump + Seat.parse(declarer)]
 

@@ -12,7 +12,7 @@ from redouble.bridge.scoring import STRAINS
 from redouble.bridge.tables import TrickTable
 from redouble.simulation.progress_bar import ProgressBar
 from redouble.simulation.workers import available_cores, ordered_map
-from redouble.solving.solver import DEFAULT_MEMORY_MB, Solver, ThreadSolvers
+from redouble.solving.solver import DEFAULT_MEMORY_MB, Solver, ThreadSolvers, tricks_by_declarer
 
 _Item = TypeVar("_Item")
 _Answer = TypeVar("_Answer")
@@ -91,7 +91,7 @@ class SolvingBatch:
     def tables(self, deals: Iterable[Deal | str]) -> Generator[TrickTable, None, None]:
         jobs = ((deal, strain) for deal in map(Deal.parse, deals) for strain in STRAINS)
         with closing(
-            self._spread(lambda solver, job: solver.tricks_by_declarer(*job), jobs)
+            self._spread(lambda solver, job: tricks_by_declarer(solver, *job), jobs)
         ) as rows:
             while entries := tuple(chain.from_iterable(islice(rows, len(STRAINS)))):
                 self._count()

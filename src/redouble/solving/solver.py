@@ -68,17 +68,10 @@ class Solver:
         spare = deal.size - tricks
         return self._defenders_tricks(deal, declarer, strain, spare, spare + 1) == spare
 
-    def tricks_by_declarer(self, deal: Deal | str, strain: Strain | str) -> list[int]:
-        """One strain of the table: for North, East, South and West."""
-        hands, trump = Deal.parse(deal).hands, Strain.parse(strain).trump
-        with self._lock:
-            self._cancellation.check()
-            return self._search.declarer_tricks(hands, trump)
-
     def table(self, deal: Deal | str) -> TrickTable:
         """The tricks of every declarer in every strain."""
         deal = Deal.parse(deal)
-        rows = [self.tricks_by_declarer(deal, strain) for strain in STRAINS]
+        rows = [tricks_by_declarer(self, deal, strain) for strain in STRAINS]
         return TrickTable(tuple(chain.from_iterable(rows)))
 
     def value(self, position: Position) -> int:
@@ -133,6 +126,13 @@ class Solver:
         with self._lock:
             self._cancellation.check()
             return self._search.tricks(deal.hands, trump, leader, (), low, high)
+
+
+def tricks_by_declarer(solver: Solver, deal: Deal, strain: Strain) -> list[int]:
+    """One strain of the table, from North. Not a method, so that it stays out of the public API."""
+    with solver._lock:
+        solver._cancellation.check()
+        return solver._search.declarer_tricks(deal.hands, strain.trump)
 
 
 class ThreadSolvers:
