@@ -107,7 +107,7 @@ def test_boards_keep_their_number_dealer_and_vulnerability(redouble, caplog):
     result = redouble("deal", "-e", "dealer east action printall, printpbn", *source, "-n1")
     shown = ("Board 17 ", "West deals", "Both vulnerable", '[Board "17"]', '[Dealer "W"]')
     assert all(text in result.out for text in shown)
-    assert caplog.text.count("board 17 keeps its own") == len(caplog.records) == 1
+    assert caplog.text.count("board 17 overrules") == len(caplog.records) == 1
 
 
 @pytest.mark.parametrize(

@@ -48,8 +48,8 @@ def _with_one_warning(boards: Iterable[Board], name: str, asked: Numbering) -> I
         same_dealer = asked.dealer in (None, board.dealer)
         if not same_dealer or asked.vulnerability not in (None, board.vulnerability):
             logging.getLogger("redouble").warning(
-                "warning: %s: board %d keeps its own dealer and vulnerability; "
-                "the script's apply only where the file gives none",
+                "warning: %s: board %d overrules the script's 'dealer' or 'vulnerable', "
+                "which apply only where the file gives none",
                 name,
                 board.number,
             )
