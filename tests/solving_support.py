@@ -4,7 +4,7 @@ from redouble import Deal, Position, Seat, Strain
 
 DEAL = "N:Q73.AQ52.762.Q83 AT54.K6.KQT43.K9 K9862.873.98.J74 J.JT94.AJ5.AT652"
 FINESSE = "N:AQ... 54... 32... K6..."
-# With four voids and no touching cards, notrump takes very long in a cache of 1 MB.
+# With four voids and no touching cards, notrump takes many seconds in a cache of 1 MB.
 SLOW_DEAL = "N:AJ852.KT74.Q963. KT74.Q963..AJ852 Q963..AJ852.KT74 .AJ852.KT74.Q963"
 PACK = [1 << 16 * suit + rank for suit in range(4) for rank in range(13)]
 

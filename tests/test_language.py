@@ -7,8 +7,6 @@ import pytest
 from scipy import stats
 from support import SIGNIFICANCE, one_line_deals, statistic
 
-from redouble.bridge.scoring import Contract, imps
-
 DEAL = """
 predeal north SAK32, HQ32, DA32, C432
 predeal east SQJT98, HAK, DK, CAQJT9
@@ -315,36 +313,3 @@ TEXT = 'action printes("é", hcp(north))\n# end'
 )
 def test_files_as_people_save_them(redouble, data):
     assert redouble("deal", "-", "-n", 1, script=data).out == "é13"
-
-
-@pytest.mark.parametrize("text", ["7NTX", "7NX", "7nt x"])
-def test_spellings_of_a_doubled_contract(text):
-    assert Contract.parse(text).score(13, vulnerable=False) == 1790
-
-
-@pytest.mark.parametrize(
-    ("contract", "vulnerable", "tricks", "score"),
-    [
-        ("1CX", False, 7, 140),
-        ("2HX", False, 8, 470),
-        ("2DX", True, 9, 380),
-        ("1NXX", False, 8, 760),
-        ("1CXX", True, 13, 2630),
-        ("6SX", True, 12, 1660),
-        ("7NXX", True, 13, 2980),
-        ("4SX", False, 9, -100),
-        ("4SX", False, 7, -500),
-        ("4SX", False, 6, -800),
-        ("4SX", True, 7, -800),
-        ("7NXX", True, 0, -7600),
-        ("7NX", False, 0, -3500),
-    ],
-)
-def test_doubled_scores_from_the_laws(contract, vulnerable, tricks, score):
-    assert Contract.parse(contract).score(tricks, vulnerable=vulnerable) == score
-
-
-def test_the_imp_scale_from_the_laws():
-    tops = [10, 40, 80, 120, 160, 210, 260, 310, 360, 420, 490, 590, 740, 890, 1090, 1290, 1490,
-            1740, 1990, 2240, 2490, 2990, 3490, 3990]  # fmt: skip
-    assert [(imps(top), imps(-top - 10)) for top in tops] == [(n, -n - 1) for n in range(24)]

@@ -5,6 +5,7 @@ import shlex
 import signal
 import subprocess
 import time
+from contextlib import contextmanager
 
 import pytest
 from solving_support import DEAL, FINESSE, SLOW_DEAL
@@ -172,10 +173,20 @@ def test_a_play_that_does_not_fit_a_files_board_names_the_board(redouble):
     assert "standard input, board 2: trick 1: North is to play" in result.err
 
 
+@contextmanager
 def started(path, *options, **streams):
+    """A test that fails does not wait for the slow deals."""
     arguments = ["solve", path, "--memory=1", "--strain=NT", "--declarer=N", *options]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
-    return subprocess.Popen([*COMMAND, *arguments], env=os.environ | {"TERM": "xterm"}, **pipes)
+    # Run as a shell's background job, the tests ignore SIGINT, and a child would inherit that.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    process = subprocess.Popen([*COMMAND, *arguments], env=os.environ | {"TERM": "xterm"}, **pipes)
+    signal.signal(signal.SIGINT, previous)
+    with process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 @pytest.fixture
@@ -198,11 +209,10 @@ def test_answers_are_streamed_and_an_interrupt_ends_a_long_search(slow_file, thr
 @posix_only
 def test_a_terminal_gets_a_progress_bar_with_the_time_left(slow_file):
     screen, terminal = os.openpty()
-    with started(slow_file, "--threads=2", stderr=terminal) as process:
+    with started(slow_file, "--threads=2", stderr=terminal):
         shown = b""
         while not re.search(rb"1 deal, \d+:\d\d:\d\d left", shown):
             shown += os.read(screen, 1000)
-        process.kill()
     os.close(screen)
     os.close(terminal)
     assert b"25%" in shown

@@ -10,7 +10,7 @@ from support import ROOT
 from redouble import Deal, Position, Seat, Solver, TrickTable, par, solve_each, solve_tables
 
 LIST = ROOT.parent / "shared" / "data" / "solved" / "list1000.txt"
-QUICK_STEP = 1 if os.environ.get("REDOUBLE_ALL_SOLVED") else 50
+QUICK_STEP = 1 if os.environ.get("REDOUBLE_ALL_SOLVED") else 10
 VULNERABILITIES = ["none", "both", "NS", "EW"]
 
 pytestmark = pytest.mark.skipif(not LIST.exists(), reason="needs ../shared/data/solved")
