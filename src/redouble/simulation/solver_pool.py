@@ -13,7 +13,11 @@ _BACKLOG_A_THREAD = 128
 
 
 class SolverPool:
-    """It starts on no more deals once `wanted` of them have matched."""
+    """It starts on no more deals once `wanted` of them have matched.
+
+    Unlike `ordered_map`, it never blocks on a result, and has no task to hand back for each deal:
+    the answers go into the dockets, from which the run takes them as arrays.
+    """
 
     def __init__(self, threads: int, wanted: int | None) -> None:
         self._size, self._wanted = threads, wanted
