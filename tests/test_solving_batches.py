@@ -114,3 +114,11 @@ def test_the_progress_bar(capsys, monkeypatch, kind, outlook):
     list(solve_each(lambda *_: time.sleep(0.1), kind(range(6)), threads=1, progress=True))
     out, err = capsys.readouterr()
     assert (out, outlook in err) == ("", True)
+
+
+@any_threads
+def test_a_question_that_raises_stop_iteration_does_not_end_the_batch_quietly(threads):
+    answers = solve_each(lambda _, item: next(iter(item)), [[1], [], [3]], threads=threads)
+    assert next(answers) == 1
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        next(answers)

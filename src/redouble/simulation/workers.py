@@ -43,7 +43,9 @@ def ordered_map(
     under way end soon.
     """
     jobs = iter(jobs)
-    yield from map(work, jobs if threads == 1 else islice(jobs, jobs_without_pool))
+    # Not `map`, which would take a StopIteration from `work` for the end of the jobs.
+    for job in jobs if threads == 1 else islice(jobs, jobs_without_pool):
+        yield work(job)
     if threads == 1:
         return
 
@@ -89,7 +91,7 @@ class _Pool(Generic[_Job, _Result]):
         while self._in_order:
             if self._in_order[0].finished:
                 task = self._in_order.popleft()
-                if task.error:
+                if task.error is not None:
                     raise task.error
                 yield task.result
             else:
@@ -99,7 +101,7 @@ class _Pool(Generic[_Job, _Result]):
             while not self._done.empty():
                 self._note(self._done.get())
             self._hand_out_jobs()
-        if self._jobs_error:
+        if self._jobs_error is not None:
             raise self._jobs_error
 
     def shut_down(self) -> None:
