@@ -2,8 +2,19 @@ import random
 from functools import cache
 
 import pytest
+from solving_support import DEAL, FINESSE
 
-from redouble import Contract, Doubling, IllegalError, Seat, Strain, TrickTable, par
+from redouble import (
+    Contract,
+    Doubling,
+    IllegalError,
+    Seat,
+    Solver,
+    Strain,
+    TrickTable,
+    par,
+    solve_tables,
+)
 
 VULNERABLE_SIDES = {"none": (), "both": (0, 1), "NS": (0,), "EW": (1,)}
 BIDS = [(level, strain) for level in range(1, 8) for strain in "CDHSN"]
@@ -115,3 +126,13 @@ def test_a_sacrifice_depends_on_the_vulnerability(vulnerability, score, contract
 def test_par_needs_the_whole_table():
     with pytest.raises(IllegalError, match="West in NT"):
         par(TrickTable((7,) * 19 + (None,)), "N", "none")
+
+
+def test_par_needs_the_table_of_a_full_deal():
+    full, ending = solve_tables([DEAL, FINESSE])
+    assert par(full, "N", "none").score == -400
+    for table in (ending, Solver().table(FINESSE)):
+        with pytest.raises(IllegalError, match="an ending has no par"):
+            par(table, "N", "none")
+    with pytest.raises(TypeError, match="needs a TrickTable"):
+        par(DEAL, "N", "none")

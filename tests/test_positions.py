@@ -5,6 +5,7 @@ import pickle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from solving_support import SPELLINGS
 
 from redouble import (
     Card,
@@ -59,6 +60,8 @@ def test_malformed_text_is_quoted(kind, text):
         "W: J.JT94.AJ5.AT652 Q73.AQ52.762.Q83 AT54.K6.KQT43.K9 K9862.873.98.J74",
         "N:Q73.AQ52.762.Q83 - K9862.873.98.J74 J.JT94.AJ5.AT652",
         "N:♠Q73♥AQ52♦762♣Q83 SAT54HK6DKQT43CK9 ♠K9862.♥873.♦98.♣J74 J.JT94.AJ5.AT652",
+        f'[Deal "{DEAL}"]',
+        *SPELLINGS,
     ],
 )
 def test_spellings_of_a_deal(text):
@@ -82,6 +85,11 @@ def test_a_void_may_be_a_dash():
         (DEAL.replace("J.J", "JJ"), MalformedError, "West's hand 'JJT94.AJ5.AT652'"),
         (DEAL.replace("N:", "Q:"), MalformedError, "'Q' is not a seat"),
         (DEAL.rpartition(" ")[0], MalformedError, "has 3"),
+        (DEAL.replace(" K98", " W:K98"), MalformedError, "first seat only, or each of four"),
+        ("n A... e K... s Q...", MalformedError, "first seat only, or each of four"),
+        ("n A... e K... s Q... n J...", MalformedError, "North has a second hand"),
+        ("♠A ♥2 ♦A ♣2 ♠K ♥3 ♠Q ♥4", MalformedError, "four hands"),
+        ("♠:A... K... Q... J...", MalformedError, "'♠' is not a seat"),
     ],
 )
 def test_a_bad_deal_names_the_card_or_seat(text, error, message):
@@ -89,7 +97,7 @@ def test_a_bad_deal_names_the_card_or_seat(text, error, message):
         Deal.parse(text)
 
 
-@given(st.text('NS:.- AK102x♠♥H"', max_size=30))
+@given(st.text('NS:.,- AK102x♠♥HDC"', max_size=30))
 def test_any_text_gives_a_value_or_an_input_error(text):
     for read, write in [
         (Deal.parse, str),
@@ -159,3 +167,27 @@ def test_a_stored_table_may_have_gaps():
     assert (table.get("N", "S"), table["east", "♠"]) == (None, 9)
     with pytest.raises(IllegalError, match="14 tricks"):
         TrickTable((14,) * 20)
+
+
+@pytest.mark.parametrize(
+    ("text", "deal"),
+    [
+        ("♠A ♥A ♦A ♣A", "N:A... .A.. ..A. ...A"),
+        ("s ♥A♦A♣A w SKQJ n S432 e C432", "N:432... ...432 .A.A.A KQJ..."),
+        ("♠AQ ♥2 ♦- ♣- ♠K3 ♥ ♦2 ♣ ♠2 ♥A ♦ ♣2 ♠ — ♥K ♦A ♣A", ENDING),
+    ],
+)
+def test_voids_in_hands_that_name_their_suits(text, deal):
+    assert str(Deal.parse(text)) == deal
+
+
+def test_a_suit_is_a_strain():
+    assert [Strain.parse(suit).name for suit in Suit] == [suit.name for suit in Suit]
+
+
+@pytest.mark.parametrize(
+    "misread", [list, lambda table: table["N"], lambda table: table["NS"], lambda table: table[0]]
+)
+def test_a_misread_table_says_how_to_read_it(misread):
+    with pytest.raises(TypeError, match=r"table\[declarer, strain\]"):
+        misread(TrickTable((7,) * 20))

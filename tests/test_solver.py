@@ -166,3 +166,9 @@ def test_the_manuals_python_examples():
     examples = doctest.DocTestParser().get_doctest(manual, {}, "solving.md", None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert (failed, attempted > 20) == (0, True)
+
+
+@pytest.mark.parametrize("question", [Solver.value, Solver.card_values, Solver.trace])
+def test_a_deal_is_not_a_position(question):
+    with pytest.raises(TypeError, match="needs a Position"):
+        question(Solver(), DEAL)

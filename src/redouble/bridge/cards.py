@@ -40,7 +40,7 @@ class Seat(IntEnum):
         """`N` or `north`, in either case."""
         if isinstance(text, cls):
             return text
-        word = plain(str(text))
+        word = str(text).strip().upper()
         for seat in SEATS:
             if word in (seat.letter, seat.name):
                 return seat

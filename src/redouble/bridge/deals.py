@@ -20,6 +20,7 @@ from redouble.bridge.cards import (
     parse_holding,
     plain,
 )
+from redouble.bridge.deal_text import hand_texts
 from redouble.bridge.errors import IllegalError, MalformedError
 
 _DASHES = "-–—"
@@ -46,21 +47,14 @@ class Deal:
     def parse(cls, text: "str | Deal") -> "Deal":
         """PBN's `N:AKQ2.J93.T84.Q76 …`: clockwise from the seat named, or else from North.
 
-        One hand of a full deal may be `-`, and gets the cards that are left.
+        Or each hand follows its own seat. One hand of a full deal may be `-`, and gets the cards
+        that are left.
         """
         if isinstance(text, cls):
             return text
         if not isinstance(text, str):
             raise TypeError(f"a deal is a Deal or PBN text, not {type(text).__name__}")
-        name, colon, rest = text.strip().strip('"').rpartition(":")
-        first = Seat.parse(name) if colon else Seat.NORTH
-        words = rest.split()
-        if len(words) != 4:
-            raise MalformedError(
-                f"a deal is four hands such as AKQ2.J93.T84.Q76, with spaces between; "
-                f"'{text[:100]}' has {len(words)}"
-            )
-        hands = [_parse_hand(words[(seat - first) % 4], seat) for seat in SEATS]
+        hands = list(map(_parse_hand, hand_texts(text), SEATS))
         if sorted(map(int.bit_count, hands)) == [0, HAND_SIZE, HAND_SIZE, HAND_SIZE]:
             _check_each_card_has_one_owner(tuple(hands))
             hands[hands.index(0)] = WHOLE_PACK - sum(hands)

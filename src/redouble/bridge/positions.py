@@ -8,6 +8,7 @@ from redouble.bridge.cards import (
     WHOLE_SUIT,
     Card,
     Seat,
+    Suit,
     card_names,
     cards_in,
     cards_of,
@@ -36,7 +37,7 @@ class Position:
     def __init__(
         self,
         deal: Deal | str,
-        strain: Strain | str,
+        strain: Strain | Suit | str,
         leader: Seat | str,
         played: str | Card | Iterable[Card | str] = (),
     ) -> None:

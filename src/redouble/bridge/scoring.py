@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 
-from redouble.bridge.cards import HAND_SIZE, plain
+from redouble.bridge.cards import HAND_SIZE, Suit, plain
 from redouble.bridge.errors import IllegalError, MalformedError
 
 # The smallest difference that earns each IMP.
@@ -27,10 +27,12 @@ class Strain(Enum):
     NOTRUMP = "N"
 
     @classmethod
-    def parse(cls, text: "str | Strain") -> "Strain":
+    def parse(cls, text: "str | Strain | Suit") -> "Strain":
         """`S`, `spades` or `♠`; `N`, `NT` or `no trumps`; in either case."""
         if isinstance(text, cls):
             return text
+        if isinstance(text, Suit):
+            return cls(text.letter)
         word = re.sub("[ -]", "", plain(str(text)))
         for strain in cls:
             singular = strain.name.removesuffix("S")

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
-from redouble.bridge.scoring import STRAINS
+from redouble.bridge.scoring import STRAINS, Strain
 from redouble.bridge.tables import TrickTable
 from redouble.simulation.progress_bar import ProgressBar
 from redouble.simulation.workers import available_cores, ordered_map
@@ -90,12 +90,15 @@ class SolvingBatch:
 
     def tables(self, deals: Iterable[Deal | str]) -> Generator[TrickTable, None, None]:
         jobs = ((deal, strain) for deal in map(Deal.parse, deals) for strain in STRAINS)
-        with closing(
-            self._spread(lambda solver, job: tricks_by_declarer(solver, *job), jobs)
-        ) as rows:
-            while entries := tuple(chain.from_iterable(islice(rows, len(STRAINS)))):
+
+        def solve(solver: Solver, job: tuple[Deal, Strain]) -> tuple[list[int], int]:
+            return tricks_by_declarer(solver, *job), job[0].size
+
+        with closing(self._spread(solve, jobs)) as answers:
+            while strains := list(islice(answers, len(STRAINS))):
+                rows, sizes = zip(*strains, strict=True)
                 self._count()
-                yield TrickTable(entries)
+                yield TrickTable(tuple(chain.from_iterable(rows)), sizes[0])
 
     def _spread(
         self, question: Callable[[Solver, _Item], _Answer], items: Iterable[_Item]

@@ -10,7 +10,8 @@ from math import inf
 from typing import NamedTuple
 
 from redouble.bridge.boards import Vulnerability
-from redouble.bridge.cards import Seat
+from redouble.bridge.cards import HAND_SIZE, Seat
+from redouble.bridge.errors import IllegalError
 from redouble.bridge.scoring import BOOK, Contract, Doubling, Strain
 from redouble.bridge.tables import TrickTable
 
@@ -53,6 +54,10 @@ class _Bid(NamedTuple):
 
 def par(table: TrickTable, dealer: Seat | str, vulnerability: Vulnerability | str) -> Par:
     """Par for a full deal's table."""
+    if not isinstance(table, TrickTable):
+        raise TypeError(f"par needs a TrickTable, from Solver.table, not {type(table).__name__}")
+    if table.deal_size != HAND_SIZE:
+        raise IllegalError("an ending has no par; it needs the table of a full deal")
     # For each side, over the bids seen so far: the most it can be sure of by making one of them,
     # and the most that one of them scores if it is left in.
     assured, tempting = [-inf, -inf], [-inf, -inf]

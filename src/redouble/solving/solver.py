@@ -6,7 +6,7 @@ from itertools import chain
 
 from redouble import _native
 from redouble._code_path import code_path
-from redouble.bridge.cards import Card, Seat, card_at
+from redouble.bridge.cards import Card, Seat, Suit, card_at
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import CancelledError, InputError
 from redouble.bridge.positions import Position
@@ -53,13 +53,13 @@ class Solver:
         """From any thread: the search under way, or else the next, raises CancelledError."""
         self._cancellation.requested = True
 
-    def tricks(self, deal: Deal | str, *, declarer: Seat | str, strain: Strain | str) -> int:
+    def tricks(self, deal: Deal | str, *, declarer: Seat | str, strain: Strain | Suit | str) -> int:
         """Declarer's tricks."""
         deal = Deal.parse(deal)
         return deal.size - self._defenders_tricks(deal, declarer, strain, 0, deal.size)
 
     def makes(
-        self, deal: Deal | str, tricks: int, *, declarer: Seat | str, strain: Strain | str
+        self, deal: Deal | str, tricks: int, *, declarer: Seat | str, strain: Strain | Suit | str
     ) -> bool:
         """Whether declarer takes at least so many tricks. One search, so quicker than `tricks`."""
         deal, declarer, strain = Deal.parse(deal), Seat.parse(declarer), Strain.parse(strain)
@@ -72,14 +72,16 @@ class Solver:
         """The tricks of every declarer in every strain."""
         deal = Deal.parse(deal)
         rows = [tricks_by_declarer(self, deal, strain) for strain in STRAINS]
-        return TrickTable(tuple(chain.from_iterable(rows)))
+        return TrickTable(tuple(chain.from_iterable(rows)), deal.size)
 
     def value(self, position: Position) -> int:
         """The tricks that the side to play takes, from the current trick on."""
+        _check_position(position)
         return self._value(position, 0, position.tricks_left, _NO_GUESS)
 
     def card_values(self, position: Position) -> dict[Card, int]:
         """Each legal card, from the top spade down, and the `value` of playing it."""
+        _check_position(position)
         if not position.tricks_left:
             return {}
         with self._lock:
@@ -92,6 +94,7 @@ class Solver:
 
         Declarer is on the right of the opening leader.
         """
+        _check_position(position)
         declarer = position.leader.after(3)
         now = Position(position.deal, position.strain, position.leader)
         totals = [now.tricks_left - self.value(now)]
@@ -120,7 +123,7 @@ class Solver:
             return self._search.tricks(*_native_form(position), low, high, guess)
 
     def _defenders_tricks(
-        self, deal: Deal, declarer: Seat | str, strain: Strain | str, low: int, high: int
+        self, deal: Deal, declarer: Seat | str, strain: Strain | Suit | str, low: int, high: int
     ) -> int:
         trump, leader = Strain.parse(strain).trump, Seat.parse(declarer).after()
         with self._lock:
@@ -163,6 +166,13 @@ def checked_memory(megabytes: int) -> int:
     if not 1 <= operator.index(megabytes) <= MAX_MEMORY_MB:
         raise InputError(f"a solver's memory is 1 to {MAX_MEMORY_MB:,} MB, not {megabytes}")
     return operator.index(megabytes)
+
+
+def _check_position(position: object) -> None:
+    if not isinstance(position, Position):
+        raise TypeError(
+            f"this needs a Position(deal, strain, leader), not {type(position).__name__}"
+        )
 
 
 def _native_form(position: Position) -> tuple[tuple[int, ...], int, int, list[int]]:
