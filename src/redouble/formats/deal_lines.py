@@ -6,8 +6,10 @@ from itertools import chain
 from typing import NamedTuple
 
 from redouble.bridge.boards import Board, Numbering, Vulnerability
-from redouble.bridge.cards import SEATS, Seat
+from redouble.bridge.cards import SEATS, Seat, plain
+from redouble.bridge.deal_text import FOUR_NAMED_SUITS
 from redouble.bridge.deals import Deal
+from redouble.bridge.errors import InputError
 from redouble.bridge.tables import TrickTable
 from redouble.formats import deal_pictures
 from redouble.formats.text import Line
@@ -27,6 +29,14 @@ _STARTS_A_DEAL = re.compile(
     rf"|{_SEAT}(?::\s*|\s+)(?!-?\d+\.\d+(?:\s|$))(?:[2-9tjqka-]|10)*\.)",
     re.IGNORECASE,
 )
+_HOLDING = "[0-9TJQKAX–—-]*"
+# In `plain` text, with dots or with suit letters.
+_HAND = re.compile(
+    rf"(?:[SHDC]?{_HOLDING}\.){{3}}[SHDC]?{_HOLDING}|"
+    + "".join(f"(?:{suit}{_HOLDING})?" for suit in "SHDC")
+)
+_DOT_OR_SUIT = re.compile(r"\.|\b[SHDC]")
+_STARTS_WITH_A_SUIT = re.compile(rf'\s*"?{_SEAT}:\s*[♠♥♦♣♤♡♢♧]', re.IGNORECASE)
 _DDS_DEAL = re.compile(r'\s*PBN\s+([0-3])\s+([0-3])\s+[0-4]\s+[0-3]\s+"([^"]*)"\s*')
 _DDS_VULNERABILITIES = tuple(map(Vulnerability.parse, ("none", "both", "NS", "EW")))
 _GIB_DEAL = re.compile(r"([^:]*\.[^:]*):\s*(\w*)\s*")
@@ -44,8 +54,39 @@ class _Found(NamedTuple):
 
 def holds_a_hand(text: str) -> bool:
     """Sound or damaged. Such a line is never passed over, so that no deal is lost unseen."""
-    if len(text) >= _MOST_OF_A_PACK and _is_a_pack_of_cards(text):
+    if _holds_dotted_hands(text) or (len(text) >= _MOST_OF_A_PACK and _is_a_pack_of_cards(text)):
         return True
+    # Most of a PBN file's lines leave here, before the slower tests.
+    if not _DOT_OR_SUIT.search(plain(text)):
+        return False
+    return (
+        any(_RANKS.search(hand) for hand in FOUR_NAMED_SUITS.findall(text))
+        or bool(_STARTS_WITH_A_SUIT.match(text))
+        or _is_a_row_of_hands(text)
+        or _whole_deal(text) is not None
+    )
+
+
+def _whole_deal(text: str) -> Deal | None:
+    try:
+        return _one_line_deal(text)
+    except InputError:
+        return None
+
+
+def _one_line_deal(text: str) -> Deal:
+    return Deal.parse(text.strip().rstrip(",;"))
+
+
+def _is_a_row_of_hands(text: str) -> bool:
+    """One or two may be chance: DATA and STACK are hands too."""
+    words = re.findall(r'[^\s:,;"]+', plain(text))
+    words = [word for word in words if not re.fullmatch(_SEAT, word, re.IGNORECASE)]
+    are_hands = [bool(_HAND.fullmatch(word) and _RANKS.search(word)) for word in words]
+    return sum(are_hands) >= 3 and (all(are_hands[:3]) or 2 * sum(are_hands) > len(words))
+
+
+def _holds_dotted_hands(text: str) -> bool:
     if "." not in text and ":" not in text:
         return False
     words = _THREE_DOTS.findall(text)
@@ -109,7 +150,9 @@ def is_comment(text: str) -> bool:
 def _from_hands(line: Line, following: Iterator[Line]) -> _Found:
     text = line.text
     labels = len(_LABELLED.findall(text))
-    if labels and labels >= len(_THREE_DOTS.findall(text)):
+    is_labelled = labels > 0 and labels >= len(_THREE_DOTS.findall(text))
+    # The hands without a label may be in a spelling that has no dots.
+    if is_labelled and (labels == len(SEATS) or _whole_deal(text) is None):
         return _Found(f"{labels} to a line", _labelled_deal(line, following))
     with line.blamed():
         if dds := _DDS_DEAL.fullmatch(text):
@@ -120,7 +163,7 @@ def _from_hands(line: Line, following: Iterator[Line]) -> _Found:
             from redouble.formats.gib_tricks import table_from_digits
 
             return _Found("GIB", Deal.parse("W:" + gib[1]), tricks=table_from_digits(gib[2]))
-        return _Found("PBN", Deal.parse(text.strip().rstrip(",;")))
+        return _Found("PBN", _one_line_deal(text))
 
 
 def _labelled_deal(first: Line, following: Iterator[Line]) -> Deal:

@@ -80,9 +80,14 @@ def _by_board(tags: list[Tag]) -> Iterator[_Tags]:
 
 def _refuse_stray_hands(game: Game) -> None:
     """Other loose text, such as a title or Dealer's statistics, is passed over."""
-    after_tags = [line for tag in game.tags if tag.name[-5:] != "Table" for line in tag.section]
-    for line in game.loose_text + after_tags:
-        if holds_a_hand(line.text):
+    texts = [(line, line.text) for line in game.loose_text] + [
+        (line, pbn_play.without_cards(line) if tag.name.lower() == "play" else line.text)
+        for tag in game.tags
+        if tag.name[-5:] != "Table"
+        for line in tag.section
+    ]
+    for line, text in texts:
+        if holds_a_hand(text):
             raise line.error(f"{line.quoted} stands outside a Deal tag, in a PBN file")
 
 

@@ -10,6 +10,9 @@ from redouble.formats.text import Line
 
 _ANNOTATION = re.compile(r"=\d+=|\$\d+|[!?]+")
 _TOKEN = re.compile(r"\^[A-Za-z]|[*+]|[^\s*+^]+|\^")
+_LONE_CARD = re.compile(
+    r"(?<!\S)[SHDC♠♥♦♣♤♡♢♧]\ufe0f?(?:10|[2-9TJQKA])(?![\w.♠♥♦♣♤♡♢♧])", re.IGNORECASE
+)
 _IRREGULARITIES = {"^R": "a revoke", "^L": "a lead out of turn"}
 
 _Entry = tuple[Line, str]
@@ -17,6 +20,11 @@ _Entry = tuple[Line, str]
 
 def has_cards(tag: Tag) -> bool:
     return any(not _is_blank(text) for _, text in _entries(tag))
+
+
+def without_cards(line: Line) -> str:
+    """A trick such as `SA S2 H3 S4` would also read as an ending."""
+    return _LONE_CARD.sub("", line.text)
 
 
 def cards_played(tag: Tag, position: Position) -> Iterator[Card]:
