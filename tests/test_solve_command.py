@@ -80,6 +80,7 @@ def test_a_right_stored_table_draws_no_warning(answers):
         ("--leader N", {"SA": 1, "SQ": 1}),
         ("--leader S --played 'S2 S6'", {"SA": 1, "SQ": 2}),
         ("--declarer E --played S2 --played 6♠", {"SA": 1, "SQ": 2}),
+        ("--played S2 S6 --leader S", {"SA": 1, "SQ": 2}),
         ("--declarer E --played ''", {"S3": 2, "S2": 2}),
         ("--leader S --played 'S2 S6 SA S4'", {"SQ": 0}),
         ("--leader S --played 'S2 S6 SA S4 SQ S5 S3 SK'", {}),
@@ -111,6 +112,31 @@ def test_the_cards_of_a_position(answers, options, cards):
 def test_questions_about_one_declarer(answers, options, expected):
     (answer,) = answers(f"--deal '{DEAL}' {options}")
     assert {key: answer[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        "-400 --against 50 100 --against=-1100",
+        "-400,50,100,-1100",
+        "-400, 50,100 -1,100",
+        "'-400 50 100 -1100'",
+    ],
+)
+def test_every_score_to_compare_with_counts(answers, scores):
+    (answer,) = answers(f"--deal '{DEAL}' --against {scores} --contract 5D --declarer W")
+    assert answer["imps"] == [0, -10, -11, 12]
+
+
+def test_a_file_may_follow_the_cards_played(answers, tmp_path):
+    (path := tmp_path / "ending").write_text(FINESSE)
+    (answer,) = answers(f"--strain nt --leader S --played S2 S6 '{path}'")
+    assert answer["played"] == ["S2", "S6"]
+
+
+def test_a_trace_names_a_missing_declarer(redouble):
+    out = redouble("solve", "-", "--trace", script=pbn(DEAL, Contract="3NT", Declarer="?")).out
+    assert out.endswith("No declarer is recorded for 3NT.\n")
 
 
 def test_a_files_recorded_play_is_traced(redouble, answers):
@@ -148,6 +174,15 @@ def test_a_files_recorded_play_is_traced(redouble, answers):
         ("DEAL --strain nt --declarer N --at-least 14", "at most 13"),
         ("DEAL --strain nt --declarer N --against 50", "--against goes with"),
         ("DEAL --strain nt --contract 4S --declarer N", "not allowed with"),
+        ("--contract 3NT --declarer N --against 400 p.pbn", "put the file first"),
+        ("DEAL --contract 3NT --declarer N --against", "expected one argument"),
+        ("DEAL --strain nt --leader S --played SK S1", "'S1' is taken for a file"),
+        (f"'{DEAL}'", "give a deal as --deal"),
+        (DEAL, "give a deal as --deal"),
+        (f"DEAL --deal '{FINESSE}'", "--deal: give it only once"),
+        ("DEAL --strain S --strain H --declarer N", "--strain: give it only once"),
+        ("DEAL --strain S --declarer N --declarer S", "--declarer: give it only once"),
+        ("DEAL --loud", "unrecognized arguments: --loud"),
         ("DEAL --memory 0", "at least 1"),
         (f"--deal '{FINESSE}' --contract 1NT --declarer N", "an ending has no score"),
     ],

@@ -1,7 +1,17 @@
 """The options of `redouble solve`, and which of them go together."""
 
-from argparse import ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+import os
+import re
+from argparse import (
+    Action,
+    ArgumentError,
+    ArgumentParser,
+    ArgumentTypeError,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from redouble.bridge.boards import Vulnerability
@@ -10,9 +20,13 @@ from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
 from redouble.bridge.scoring import Contract, Strain
 from redouble.cli.options import Options, whole_number
+from redouble.formats.deal_lines import holds_a_hand
 from redouble.solving.solver import DEFAULT_MEMORY_MB, MAX_MEMORY_MB
 
 _Value = TypeVar("_Value")
+
+# No score is a single digit, so the comma of 1,100 parts nothing.
+_BETWEEN_SCORES = re.compile(r"\s|(?<!\b[1-9]),|,(?!\d{3}\b)")
 
 _DESCRIPTION = """\
 Play deals double dummy. What it answers depends on the options:
@@ -29,12 +43,64 @@ Play deals double dummy. What it answers depends on the options:
 def parse_options(arguments: list[str]) -> Namespace:
     """A contract's strain is also given as `strain`."""
     parser = _parser()
-    options = parser.parse_args(arguments)
+    options, unknown = parser.parse_known_args(_one_value_to_a_flag(arguments))
+    if options.file and holds_a_hand(options.file) and not os.path.exists(options.file):  # noqa: PTH110
+        parser.error(
+            f"there is no file '{options.file}'; give a deal as --deal \"N:...\", in quotes"
+        )
+    if unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     if options.contract:
         options.strain = options.contract.strain
     if objection := _objection(options):
         parser.error(objection)
     return options
+
+
+def _one_value_to_a_flag(arguments: list[str]) -> list[str]:
+    """Else argparse takes `-400,50` for a flag, and a second card for the file."""
+    words: list[str] = []
+    flag = None
+    for place, word in enumerate(arguments):
+        if word == "--":
+            return words + arguments[place:]
+        if re.match(r"-(?!\d)", word):
+            flag = word.partition("=")[0]
+            words.append(word)
+        elif flag == "--against" or (flag == "--played" and _is_cards(word)):
+            if words[-1] == flag:
+                words.pop()
+            words.append(f"{flag}={word}")
+        else:
+            flag = None
+            words.append(word)
+    return words
+
+
+def _is_cards(text: str) -> bool:
+    try:
+        return bool(parse_cards(text))
+    except InputError:
+        return False
+
+
+def _scores(text: str) -> list[int]:
+    try:
+        words = [word for word in _BETWEEN_SCORES.split(text) if word] or [text]
+        return list(map(whole_number(None), words))
+    except ArgumentTypeError as error:
+        raise ArgumentTypeError(f"{error}; if it is the file, put the file first") from None
+
+
+class _Once(Action):
+    """Keeping only the last of two would answer less than was asked."""
+
+    def __call__(
+        self, _parser: ArgumentParser, options: Namespace, value: object, _flag: str | None = None
+    ) -> None:
+        if getattr(options, self.dest) not in (None, value):
+            raise ArgumentError(self, "give it only once")
+        setattr(options, self.dest, value)
 
 
 def _parser() -> Options:
@@ -45,13 +111,14 @@ def _parser() -> Options:
         allow_abbrev=False,
     )
     add, seat = parser.add_argument, _read_by(Seat.parse)
+    once = partial(add, action=_Once)
     add("file", nargs="?", metavar="FILE", help="a file of deals, or - for standard input")
-    add("--deal", type=_read_by(Deal.parse), metavar="PBN", help="one deal, or an ending")
-    strain = parser.add_mutually_exclusive_group().add_argument
+    once("--deal", type=_read_by(Deal.parse), metavar="PBN", help="one deal, or an ending")
+    strain = partial(parser.add_mutually_exclusive_group().add_argument, action=_Once)
     strain("--strain", type=_read_by(Strain.parse), help="S, H, D, C or NT")
     strain("--contract", type=_read_by(Contract.parse), help="such as 3NT or 4SX")
-    add("--declarer", type=seat, metavar="SEAT", help="N, E, S or W")
-    add("--leader", type=seat, metavar="SEAT", help="who leads to the deal's first trick")
+    once("--declarer", type=seat, metavar="SEAT", help="N, E, S or W")
+    once("--leader", type=seat, metavar="SEAT", help="who leads to the deal's first trick")
     add(
         "--played",
         type=_read_by(parse_cards),
@@ -59,18 +126,18 @@ def _parser() -> Options:
         metavar="CARDS",
         help="the deal's cards played so far, in order",
     )
-    add("--at-least", type=whole_number(0, HAND_SIZE), metavar="N", help="ask only yes or no")
+    once("--at-least", type=whole_number(0, HAND_SIZE), metavar="N", help="ask only yes or no")
     add("--trace", action="store_true", help="follow --played, or else the file's recorded play")
     add(
         "--against",
-        type=whole_number(None),
-        nargs="+",
+        type=_scores,
+        action="extend",
         default=[],
-        metavar="SCORE",
+        metavar="SCORES",
         help="North-South's scores at other tables, for --contract's IMPs and matchpoints",
     )
-    add("--dealer", type=seat, metavar="SEAT", help="default: the board's, or North for --deal")
-    add(
+    once("--dealer", type=seat, metavar="SEAT", help="default: the board's, or North for --deal")
+    once(
         "--vul",
         type=_read_by(Vulnerability.parse),
         help="none, NS, EW or both (default: the board's, or none for --deal)",
@@ -106,7 +173,10 @@ def _objection(options: Namespace) -> str | None:
     is_position = leader is not None or has_cards or options.trace
     is_yes_or_no = options.at_least is not None
     objections = {
-        "give either a file or --deal PBN": (options.file is None) == (options.deal is None),
+        "give either a file or --deal PBN": options.file is None and options.deal is None,
+        f"give either a file or --deal PBN, but '{options.file}' is taken for a file": (
+            options.file is not None and options.deal is not None
+        ),
         "--leader must be on the left of --declarer; one of them is enough": (
             declarer is not None and leader not in (None, declarer.after())
         ),

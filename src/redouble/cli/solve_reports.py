@@ -97,7 +97,12 @@ def cards(board: Board, position: Position, values: dict[Card, int]) -> Report:
 def trace(board: Board, position: Position | None, totals: list[int]) -> Report:
     heading = f"Board {board.number}: {board.deal}"
     if position is None:
-        return Report(_keys(board, trace=None), f"{heading}\nNo contract is recorded.")
+        missing = (
+            f"declarer is recorded for {board.contract}"
+            if board.contract
+            else "contract is recorded"
+        )
+        return Report(_keys(board, trace=None), f"{heading}\nNo {missing}.")
     declarer = position.leader.after(3)
     keys = _position_keys(board, position) | {"declarer": declarer.letter, "trace": totals}
     lines = [
