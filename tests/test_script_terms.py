@@ -51,6 +51,9 @@ def test_a_condition_keeps_just_the_deals_that_libdds_would(redouble, debian_lib
         ("vulnerable ew", ("-P1", "-M2"), "-par(EW)", 2),
         ("vulnerable ew", ("-P0",), "par(NS)", 0),
         ("vulnerable ew", ("-P1",), "par(NS, both)", 1),
+        ("vulnerable all", (), "par(S, nv)", 0),
+        ("", (), "par(NS, vul)", 2),
+        ("", (), "-par(EW, vul)", 3),
         ("par = par(NS, ew)", (), "par", 3),
     ],
 )
@@ -110,6 +113,14 @@ def test_a_bare_evalcontract_produces_forty_as_a_print_action_does(redouble):
 def test_evalcontract_of_no_deals_prints_nothing(redouble):
     script = "hcp(north) > 35 action evalcontract, evalcontract(NS, x1C, nv)"
     assert redouble("dealer", "-vs1", "-g5", script=script)[:2] == (0, "")
+
+
+def test_seats_and_strains_may_be_letters(redouble):
+    terms = "tricks(S, C), tricks(S, d), tricks(S, ♥), tricks(S, S), tricks(S, N), trix(S)"
+    script = f"{EASY} action printrpt(deal, {terms}, hcp(N, S))"
+    ((_, printed),) = numbers_after_deals(redouble("dealer", "-p1", script=script).out)
+    assert printed == [*printed[5:10], *printed[5:10], 10]
+    assert len(set(printed[:5])) > 2
 
 
 def test_every_layout_is_solved(redouble):

@@ -1,5 +1,6 @@
 """Parses what is between the brackets of `tricks`, `dds`, `par` and `trix`."""
 
+from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.scoring import Strain
 from redouble.conditions.expressions import Constant, Expression, Op, Operation, Par, Tricks
@@ -10,6 +11,7 @@ _STRAINS = {
     **{name: Strain(suit.letter) for name, suit in vocabulary.SUITS.items()},
     **dict.fromkeys(("notrump", "notrumps", "nt"), Strain.NOTRUMP),
 }
+_STRAIN_LETTERS = {strain.value.lower(): strain for strain in Strain}
 
 
 def parse_tricks(reader: Reader, word: str) -> Expression:
@@ -19,21 +21,26 @@ def parse_tricks(reader: Reader, word: str) -> Expression:
         # Dealer3's spelling.
         strain = list(Strain)[reader.number_within(0, 4, "a strain's number")]
     else:
-        strain = reader.one_of(_STRAINS, "spades, hearts, diamonds, clubs or notrump")
+        # A script's own `n = 3` is not notrump.
+        letters = _STRAIN_LETTERS if reader.key() else {}
+        strain = reader.one_of(_STRAINS | letters, "spades, hearts, diamonds, clubs or notrump")
     return Tricks.of(declarer, strain.trump)
 
 
 def parse_par(reader: Reader) -> Expression:
     sides = {name: seats[0] for name, seats in vocabulary.SIDES.items()}
-    seat = reader.one_of(sides | vocabulary.SEATS, "NS, EW or a seat")
+    seat = reader.one_of(sides | vocabulary.SEATS | vocabulary.SEAT_LETTERS, "NS, EW or a seat")
     vulnerability = None
     if reader.accept(","):
-        vulnerability = reader.one_of(vocabulary.VULNERABILITIES, "none, NS, EW or all")
+        own = Vulnerability.EAST_WEST if seat.side else Vulnerability.NORTH_SOUTH
+        words = vocabulary.VULNERABILITIES | {"nv": Vulnerability.NONE, "vul": own}
+        vulnerability = reader.one_of(words, "none, NS, EW, all, nv or vul")
     score = Par.at(vulnerability)
     return score if seat.side == Seat.NORTH.side else Operation(Op.SUBTRACT, Constant(0), score)
 
 
 def parse_trix(reader: Reader) -> list[Expression]:
     """For each declarer from North, the five strains from clubs up."""
-    declarers = reader.one_of(vocabulary.HANDS, "a seat, NS, EW or deal")
+    letters = {letter: (seat,) for letter, seat in vocabulary.SEAT_LETTERS.items()}
+    declarers = reader.one_of({**vocabulary.HANDS, **letters}, "a seat, NS, EW or deal")
     return [Tricks.of(declarer, strain.trump) for declarer in declarers for strain in Strain]

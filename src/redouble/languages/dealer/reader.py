@@ -13,7 +13,8 @@ from redouble.languages.dealer.lexer import Token
 from redouble.languages.dealer.source import ScriptError, Source, Span, did_you_mean
 
 _T = TypeVar("_T")
-_SEATS = vocabulary.SEATS | {seat.letter.lower(): seat for seat in Seat}
+_SEATS = vocabulary.SEATS | vocabulary.SEAT_LETTERS
+_SUIT_LETTERS = {suit.letter.lower(): suit for suit in Suit}
 
 
 class Reader:
@@ -115,14 +116,19 @@ class Reader:
         token = self.peek()
         if token.kind == "word" and token.text.lower() in words:
             return words[self.take().text.lower()]
-        hint = did_you_mean(token.text, words) if token.kind == "word" else ""
+        whole_words = [word for word in words if len(word) > 1]
+        hint = did_you_mean(token.text, whole_words) if token.kind == "word" else ""
         raise self.unexpected(expected, hint)
 
     def seat(self) -> Seat:
-        return self.one_of(_SEATS, "north, east, south or west")
+        expected = "north, east, south or west"
+        if self.key() in vocabulary.SIDES:
+            raise self.unexpected(expected, "One seat is needed here, not a side.")
+        return self.one_of(_SEATS, expected)
 
     def suit(self) -> Suit:
-        return self.one_of(vocabulary.SUITS, "spades, hearts, diamonds or clubs")
+        letters = _SUIT_LETTERS if self.key() else {}
+        return self.one_of(vocabulary.SUITS | letters, "spades, hearts, diamonds or clubs")
 
     def vulnerable(self) -> bool:
         return self.one_of({"nv": False, "vul": True}, "nv or vul")

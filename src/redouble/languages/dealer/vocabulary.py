@@ -9,6 +9,7 @@ def _with_plurals(*words: str) -> dict[str, str]:
 
 
 SEATS = {seat.name.lower(): seat for seat in Seat}
+SEAT_LETTERS = {seat.letter.lower(): seat for seat in Seat}
 SUITS = {name: suit for suit in Suit for name in (suit.label, suit.label[:-1])}
 SIDES = {"ns": (Seat.NORTH, Seat.SOUTH), "ew": (Seat.EAST, Seat.WEST)}
 HANDS = {**{name: (seat,) for name, seat in SEATS.items()}, **SIDES, "deal": tuple(Seat)}
