@@ -73,7 +73,7 @@ def test_an_error_shows_file_line_column_and_mend(redouble, tmp_path):
         ("dds(north, notrumpp) > 9", "1:12", "notrump'"),
         ("dds(north, 5) > 9", "1:12", "from 0 to 4"),
         ("par() > 0", "1:5", "NS, EW or a seat"),
-        ("par(NS, red) > 0", "1:9", "none, NS, EW, all, nv or vul"),
+        ("par(NS, vul) > 0", "1:9", "who is vulnerable: none, NS, EW or all"),
         ("trix(north) > 9", "1:1", "only in printrpt or csvrpt"),
         ("action printrpt(trix(spades))", "1:22", "a seat, NS, EW or deal"),
         ("action printrpt(parcontract)", "1:17", "redouble solve"),

@@ -51,9 +51,6 @@ def test_a_condition_keeps_just_the_deals_that_libdds_would(redouble, debian_lib
         ("vulnerable ew", ("-P1", "-M2"), "-par(EW)", 2),
         ("vulnerable ew", ("-P0",), "par(NS)", 0),
         ("vulnerable ew", ("-P1",), "par(NS, both)", 1),
-        ("vulnerable all", (), "par(S, nv)", 0),
-        ("", (), "par(NS, vul)", 2),
-        ("", (), "-par(EW, vul)", 3),
         ("par = par(NS, ew)", (), "par", 3),
     ],
 )

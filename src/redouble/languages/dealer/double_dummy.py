@@ -1,6 +1,5 @@
 """Parses what is between the brackets of `tricks`, `dds`, `par` and `trix`."""
 
-from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.scoring import Strain
 from redouble.conditions.expressions import Constant, Expression, Op, Operation, Par, Tricks
@@ -32,9 +31,9 @@ def parse_par(reader: Reader) -> Expression:
     seat = reader.one_of(sides | vocabulary.SEATS | vocabulary.SEAT_LETTERS, "NS, EW or a seat")
     vulnerability = None
     if reader.accept(","):
-        own = Vulnerability.EAST_WEST if seat.side else Vulnerability.NORTH_SOUTH
-        words = vocabulary.VULNERABILITIES | {"nv": Vulnerability.NONE, "vul": own}
-        vulnerability = reader.one_of(words, "none, NS, EW, all, nv or vul")
+        # Not `nv` or `vul`, which say nothing of the other side.
+        expected = "who is vulnerable: none, NS, EW or all"
+        vulnerability = reader.one_of(vocabulary.VULNERABILITIES, expected)
     score = Par.at(vulnerability)
     return score if seat.side == Seat.NORTH.side else Operation(Op.SUBTRACT, Constant(0), score)
 
