@@ -136,7 +136,7 @@ def test_the_node_count_is_pinned(solver):
         position = random_position(rng, 13)
         solver.card_values(*position)
         solver.declarer_tricks(random_position(rng, 13, played=0)[0], position[1])
-    assert solver.nodes == 1_218_404
+    assert solver.nodes == 1_243_625
 
 
 def test_what_the_check_raises_ends_the_search_and_spoils_nothing(path):

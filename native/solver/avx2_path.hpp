@@ -23,6 +23,17 @@ class Avx2Path {
     return _mm_set1_epi32(static_cast<i32>(bits));
   }
 
+  // Word by word, because one wide load would wait for the four stores that have just written them.
+  static REDOUBLE_INLINE __m256i gathered(const std::array<Cards, 4>& sets) {
+    return _mm256_setr_epi64x(static_cast<i64>(sets[0]), static_cast<i64>(sets[1]),
+                              static_cast<i64>(sets[2]), static_cast<i64>(sets[3]));
+  }
+
+  // All ones in each suit of each set that has none of `cards`.
+  static REDOUBLE_INLINE __m256i suits_without(__m256i sets, Cards cards) {
+    return _mm256_cmpeq_epi16(_mm256_and_si256(sets, four_of(cards)), _mm256_setzero_si256());
+  }
+
   static REDOUBLE_INLINE __m128i answer(std::array<i8, 4> bytes, int target) {
     const __m128i bounds = _mm_cvtepi8_epi32(_mm_cvtsi32_si128(std::bit_cast<int>(bytes)));
     return _mm_cmpgt_epi32(bounds, _mm_sign_epi32(_mm_set1_epi32(2 * target), bounds));
@@ -35,6 +46,23 @@ class Avx2Path {
   }
   static REDOUBLE_INLINE u64 pack(Cards cards, Cards all) { return _pext_u64(cards, all); }
   static REDOUBLE_INLINE Cards unpack(u64 bits, Cards all) { return _pdep_u64(bits, all); }
+
+  static REDOUBLE_INLINE Lengths shorten(const Ending& ending, Cards played, u32 winner,
+                                         std::array<Tally, 4>& shapes) {
+    const __m256i before = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(&ending.shapes));
+    const __m256i unplayed = suits_without(gathered(ending.hands), played);
+    const __m256i after =
+        _mm256_and_si256(before, _mm256_or_si256(unplayed, _mm256_srli_epi16(before, 1)));
+    const __m256i order = _mm256_add_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7),
+                                           _mm256_set1_epi32(static_cast<int>(2 * winner)));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(&shapes),
+                        _mm256_permutevar8x32_epi32(after, order));
+    const __m256i taken = _mm256_andnot_si256(
+        unplayed, _mm256_setr_epi64x(each_suit, each_suit << 4, each_suit << 8, each_suit << 12));
+    const __m128i halved =
+        _mm_or_si128(_mm256_castsi256_si128(taken), _mm256_extracti128_si256(taken, 1));
+    return static_cast<Lengths>(_mm_cvtsi128_si64(halved) | _mm_extract_epi64(halved, 1));
+  }
 
   class Gaps {
    public:
@@ -71,9 +99,7 @@ class Avx2Path {
   class LeadOrder {
    public:
     REDOUBLE_INLINE LeadOrder(const Ending& ending, Cards trumps, Cards choices, Card last_good)
-        : cards_(leads::by_kind(choices)),
-          vector_(_mm256_setr_epi64x(static_cast<i64>(cards_[0]), static_cast<i64>(cards_[1]),
-                                     static_cast<i64>(cards_[2]), static_cast<i64>(cards_[3]))) {
+        : cards_(leads::by_kind(choices)), vector_(gathered(cards_)) {
       const auto [top_rows, length_rows] = leads::suit_rows(ending, trumps);
       __m256i own[4], shared = load(leads::weights[leads::target_row(ending)].shared);
       for (u32 suit = 0; suit < 4; ++suit) {
@@ -84,8 +110,8 @@ class Avx2Path {
       }
       const __m256i least = four_of(leads::zero * each_suit);
       const __m256i most = four_of((leads::zero << 8 | 255) * each_suit);
-      __m256i costs =
-          _mm256_and_si256(absent_from(last_good), four_of(leads::cost_of_change * each_suit));
+      __m256i costs = _mm256_and_si256(suits_without(vector_, last_good),
+                                       four_of(leads::cost_of_change * each_suit));
       for (int suit = 0; suit < 4; ++suit) {
         const __m256i units =
             _mm256_min_epu8(_mm256_max_epu8(_mm256_add_epi8(own[suit], shared), least), most);
@@ -98,7 +124,7 @@ class Avx2Path {
     }
 
     REDOUBLE_INLINE Card best_of(Cards untried) const {
-      const __m256i keys = _mm256_or_si256(keys_, absent_from(untried));
+      const __m256i keys = _mm256_or_si256(keys_, suits_without(vector_, untried));
       const __m128i halved =
           _mm_min_epu16(_mm256_castsi256_si128(keys), _mm256_extracti128_si256(keys, 1));
       const u32 best = static_cast<u32>(_mm_cvtsi128_si32(_mm_minpos_epu16(halved)));
@@ -106,10 +132,6 @@ class Avx2Path {
     }
 
    private:
-    REDOUBLE_INLINE __m256i absent_from(Cards cards) const {
-      return _mm256_cmpeq_epi16(_mm256_and_si256(vector_, four_of(cards)), _mm256_setzero_si256());
-    }
-
     std::array<Cards, leads::kinds> cards_;
     __m256i vector_, keys_;
   };

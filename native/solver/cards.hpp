@@ -27,7 +27,7 @@ constexpr Cards any_card = first_suit * each_suit;
 
 REDOUBLE_INLINE u64 only_if(bool holds, u64 bits) { return bits & (0 - u64{holds}); }
 REDOUBLE_INLINE Cards either(Cards first_choice, Cards otherwise) {
-  return first_choice | only_if(first_choice == 0, otherwise);
+  return first_choice ? first_choice : otherwise;
 }
 
 REDOUBLE_INLINE u32 place_of(Card card) { return static_cast<u32>(std::countr_zero(card)); }

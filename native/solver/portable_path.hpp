@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 
 #include "cache.hpp"
 #include "leads.hpp"
@@ -39,6 +40,18 @@ struct PortablePath {
       bits >>= std::countr_one(all >> shift);
     }
     return cards & all;
+  }
+
+  // Writes the hands' shapes after a trick, from its winner on. Gives what it takes from `lengths`.
+  static REDOUBLE_INLINE Lengths shorten(const Ending& ending, Cards played, u32 winner,
+                                         std::array<Tally, 4>& shapes) {
+    Lengths taken = 0;
+    for (u32 seat = 0; seat < 4; ++seat) {
+      const Card card = played & ending.hands[seat];
+      taken |= Lengths{1} << 4 * seat << suit_shift(card);
+      shapes[(seat - winner) % 4] = one_less(ending.shapes[seat], suit_of(card));
+    }
+    return taken;
   }
 
   // Closes the gaps that a trick leaves between the cards, and opens them again.
@@ -94,13 +107,11 @@ struct PortablePath {
           add(shared, row.shared);
         }
       }
-      for (u32 suit = 0; suit < 4; ++suit) {
-        add(own[suit], shared);
-        clip(own[suit]);
-      }
+      for (Units& units : own) add(units, shared);
       for (u32 lead = 0; lead < keys_.size(); ++lead) {
         const bool is_change = !(leads::cards_with_key(cards_, lead) & last_good);
-        const u32 cost = sum(own[lead % 4], lead / 4) + is_change * u32{leads::cost_of_change};
+        const u32 cost =
+            clipped_sum(own[lead % 4], lead / 4) + is_change * u32{leads::cost_of_change};
         keys_[lead] = static_cast<u16>(cost << 4 | lead);
       }
     }
@@ -123,21 +134,13 @@ struct PortablePath {
         units[unit] = static_cast<u8>(units[unit] + more[unit]);
     }
 
-    static REDOUBLE_INLINE void clip(Units& units) {
-      static constexpr auto bounds = [] {
-        std::array<Units, 2> both{};
-        for (u32 unit = 0; unit < leads::unit_count; ++unit) {
-          both[0][unit] = unit % 2 ? 0 : leads::zero;
-          both[1][unit] = unit % 2 ? leads::zero : 255;
-        }
-        return both;
-      }();
-      for (u32 unit = 0; unit < units.size(); ++unit)
-        units[unit] = std::min(std::max(units[unit], bounds[0][unit]), bounds[1][unit]);
-    }
-
-    static REDOUBLE_INLINE u32 sum(const Units& units, u32 kind) {
-      const u64 bytes = std::bit_cast<std::array<u64, leads::kinds>>(units)[kind];
+    static REDOUBLE_INLINE u32 clipped_sum(const Units& units, u32 kind) {
+      static_assert(leads::zero == 128, "a unit's top bit tells on which side of zero it is");
+      constexpr u64 each_byte = 0x0101 * each_suit, odd_bytes = 0x0100 * each_suit;
+      u64 bytes;
+      std::memcpy(&bytes, &units[kind * leads::units_per_kind], sizeof bytes);
+      const u64 kept = ((bytes >> 7 & each_byte) ^ odd_bytes) * 255;
+      bytes = (bytes & kept) | (leads::zero * each_byte & ~kept);
       const u64 pairs = (bytes & 255 * each_suit) + (bytes >> 8 & 255 * each_suit);
       return static_cast<u32>(pairs * each_suit >> 48);
     }

@@ -5,9 +5,10 @@
 
 namespace redouble::solver {
 
-// `choices` are all of the suit led.
+// `choices` are all of the suit led. A `habit` is what last did better than the first card tried.
 template <u32 seat>
-REDOUBLE_INLINE Card first_to_follow(const Ending& ending, const Trick& trick, Cards choices) {
+REDOUBLE_INLINE Card following(const Ending& ending, const Trick& trick, Cards choices,
+                               Card habit) {
   const bool partner_is_winning = trick.best & ending.hands[seat ^ 2];
   Cards wanted = only_if(!partner_is_winning, above(trick.best, choices));
   if constexpr (seat == second_hand) {
@@ -25,7 +26,7 @@ REDOUBLE_INLINE Card first_to_follow(const Ending& ending, const Trick& trick, C
     const Cards last = trick.contenders(ending.hands[fourth_hand]);
     wanted = either(beating(last), either(beating(last ^ first_of(last)), wanted));
   }
-  return last_of(either(wanted, choices));
+  return either(choices & habit, last_of(either(wanted, choices)));
 }
 
 // Always discarding by one simple rule makes lines meet again, which beats discarding well.
@@ -38,7 +39,12 @@ REDOUBLE_INLINE Card lowest_of_longest(Cards choices, Tally shape) {
 
 // Ruff unless the trick is partner's: high enough to win if possible.
 template <u32 seat>
-REDOUBLE_INLINE Card first_when_void(const Ending& ending, const Trick& trick, Cards choices) {
+REDOUBLE_INLINE Card when_void(const Ending& ending, const Trick& trick, Cards choices,
+                               Card habit) {
+  const Cards plain = choices & ~trick.trumps;
+  const Cards discards = either(plain & suits_with(habit), either(plain, choices));
+  const Card discard = lowest_of_longest(discards, ending.shapes[seat]);
+  if (plain == choices) return discard;
   const Cards next = seat == fourth_hand ? 0 : trick.contenders(ending.hands[(seat + 1) % 4]);
   const Card threat = first_of(trick.best | next);
   const bool partner_wins = seat == second_hand
@@ -46,8 +52,7 @@ REDOUBLE_INLINE Card first_when_void(const Ending& ending, const Trick& trick, C
                                 : threat & ending.hands[seat ^ 2];
   const Cards trumps = only_if(!partner_wins, choices & trick.trumps);
   const Card ruff = last_of(either(above(threat, trumps), above(trick.best, trumps)));
-  return either(ruff,
-                lowest_of_longest(either(choices & ~trick.trumps, choices), ending.shapes[seat]));
+  return either(ruff, discard);
 }
 
 // Situations in which the same card is likely to be right get the same hash, in the top bits.

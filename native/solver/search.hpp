@@ -21,7 +21,7 @@ struct SearchState {
 
   Cache<u64> large_endings;
   Cache<u32> small_endings;
-  // By a hash of the situation: the code of a card that did better there than the rules' choice.
+  // By a hash of the situation: the code of a card that did better there than the first one tried.
   std::array<u8, 1 << reply_bits> replies{};
   // Endings visited.
   u64 nodes = 0;

@@ -96,7 +96,8 @@ std::array<int, 4> Solver::declarer_tricks(const Deal& hands, u32 trump) {
     const Position position(hands, trump, (declarer + 1) % 4, {});
     const int defence = tricks(position, 0, ranks, guess);
     row[declarer] = position.ending().tricks_left - defence;
-    guess = declarer == 2 ? row[declarer] : defence;
+    // Having the lead is often worth a trick.
+    guess = declarer == 2 ? row[declarer] + 1 : defence;
   }
   return row;
 }

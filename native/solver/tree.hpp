@@ -67,23 +67,17 @@ class Tree {
     const bool follows = choices & trick.led_suit;
     u8& habit =
         state_.replies[situation<seat>(ending, trick, follows) >> (64 - SearchState::reply_bits)];
-    Card by_rule, first;
-    if (follows) {
-      by_rule = first_to_follow<seat>(ending, trick, choices);
-      first = either(choices & coded_card(habit), by_rule);
-    } else {
-      by_rule = first_when_void<seat>(ending, trick, choices);
-      const Cards discards = choices & suits_with(coded_card(habit)) & ~trumps;
-      first = either(only_if(!(by_rule & trumps), last_of(discards)), by_rule);
-    }
-    for (Card card = first;; card = last_of(turn.untried())) {
+    const Card first = follows ? following<seat>(ending, trick, choices, coded_card(habit))
+                               : when_void<seat>(ending, trick, choices, coded_card(habit));
+    for (Card card = first;;) {
       const Proof proof = play<seat>(ending, trick, card);
       if (turn.is_content(proof)) {
-        habit = card == first ? habit : card == by_rule ? 0 : card_code(card);
+        if (card != first) habit = card_code(card);
         return turn.succeeded(card, proof);
       }
       turn.refute(card, proof);
       if (!turn.untried()) return turn.all_refuted();
+      card = follows ? following<seat>(ending, trick, turn.untried(), 0) : last_of(turn.untried());
     }
   }
 
@@ -117,17 +111,11 @@ class Tree {
 
   static REDOUBLE_INLINE auto remove_trick(const Ending& ending, Cards played, u32 winner,
                                            Ending& next) {
-    Lengths lengths = ending.lengths;
-    Cards all = ending.all;
-    for (u32 seat = 0; seat < 4; ++seat) {
-      const Card card = played & ending.hands[seat];
-      lengths -= Lengths{1} << 4 * seat << suit_shift(card);
-      all = one_less(all, suit_of(card));
-      next.shapes[(seat - winner) % 4] = one_less(ending.shapes[seat], suit_of(card));
-    }
-    next.lengths = counted_from(lengths, winner);
-    next.all = all;
-    const typename Path::Gaps gaps(played, ending.all, all);
+    next.all = ending.all;
+    for (const Cards hand : ending.hands) next.all = one_less(next.all, suit_of(hand & played));
+    const Lengths taken = Path::shorten(ending, played, winner, next.shapes);
+    next.lengths = counted_from(ending.lengths - taken, winner);
+    const typename Path::Gaps gaps(played, ending.all, next.all);
     for (u32 seat = 0; seat < 4; ++seat)
       next.hands[seat] = gaps.close(ending.hands[(winner + seat) % 4]);
     return gaps;
