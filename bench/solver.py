@@ -148,9 +148,11 @@ def cores(rounds: int) -> bool:
         deals = Path(folder, "deals.txt")
         deals.write_text("".join(f"{random_opening().deal}\n" for _ in range(400)))
         script = "hcp(south) >= 15 and tricks(south, notrump) >= 9 action average hcp(north)"
+        games = ["deal", "-e", script, "--seed", "1", "-n"]
         commands = {
             "`solve`, 400 tables": ["solve", str(deals), "--json"],
-            "`deal`, 3,000 that make 3NT": ["deal", "-e", script, "-n", "3000", "--seed", "1"],
+            "`deal`, 3,000 that make 3NT": [*games, "3000"],
+            "`deal`, 10,000 that make 3NT": [*games, "10000"],
         }
         for name, arguments in commands.items():
             pairs = [[timed([*REDOUBLE, *arguments], n) for n in (1, 2)] for _ in range(rounds)]
