@@ -141,7 +141,7 @@ def hard_deals(_rounds: int) -> bool:
 
 
 def cores(rounds: int) -> bool:
-    """Two cores over one, for whole commands."""
+    """Two cores over one, for whole commands. One pair of runs is noisy, so there are more."""
     heading("Command", "One core, s", "Two cores over one", "Peak MB")
     results = []
     with tempfile.TemporaryDirectory() as folder:
@@ -155,7 +155,7 @@ def cores(rounds: int) -> bool:
             "`deal`, 10,000 that make 3NT": [*games, "10000"],
         }
         for name, arguments in commands.items():
-            pairs = [[timed([*REDOUBLE, *arguments], n) for n in (1, 2)] for _ in range(rounds)]
+            pairs = [[timed([*REDOUBLE, *arguments], n) for n in (1, 2)] for _ in range(3 * rounds)]
             gain = median(one.seconds / two.seconds for one, two in pairs)
             results.append(gain >= SCALING_TARGET)
             row(
