@@ -14,7 +14,8 @@ from statistics import median
 from libdds import Libdds
 from measuring import REDOUBLE, heading, marked, row, run_parts, timed
 
-from redouble import Deal, Position, Seat, Solver, Strain
+from redouble import Deal, Position, Seat, Solver
+from redouble.bridge.scoring import STRAINS
 
 SOLVED = Path(__file__).resolve().parents[2] / "shared" / "data" / "solved"
 HARD_FILES = ["largest.txt", "thomas1.txt", "thomas2.txt"]
@@ -24,7 +25,6 @@ SCALING_TARGET = 1.8
 # libdds takes many minutes on some deals, so it is stopped at this many times Redouble's time.
 PATIENCE = 3
 LEAST_PATIENCE_SECONDS = 30
-STRAINS = [Strain.parse(name) for name in ("S", "H", "D", "C", "NT")]
 PACK = [1 << 16 * suit + rank for suit in range(4) for rank in range(13)]
 
 

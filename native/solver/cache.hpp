@@ -54,7 +54,7 @@ class Cache {
 
  private:
   REDOUBLE_INLINE std::size_t slot(Lengths lengths) const {
-    std::size_t slot = (lengths * 0x9e37'79b9'7f4a'7c15) >> shift_;
+    std::size_t slot = hashed(lengths) >> shift_;
     while (only_if(index_[slot] != 0, shelves_[index_[slot]].lengths ^ lengths))
       slot = (slot + 1) & (index_.size() - 1);
     return slot;

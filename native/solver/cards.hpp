@@ -30,6 +30,9 @@ REDOUBLE_INLINE Cards either(Cards first_choice, Cards otherwise) {
   return first_choice ? first_choice : otherwise;
 }
 
+// A hash of `bits`, in the top bits of the result.
+REDOUBLE_INLINE u64 hashed(u64 bits) { return bits * 0x9e37'79b9'7f4a'7c15; }
+
 REDOUBLE_INLINE u32 place_of(Card card) { return static_cast<u32>(std::countr_zero(card)); }
 REDOUBLE_INLINE u32 suit_shift(Card card) { return place_of(card) & 48; }
 REDOUBLE_INLINE Cards suit_of(Card card) { return first_suit << suit_shift(card); }

@@ -51,8 +51,8 @@ Card Position::card(u32 bit_number) const {
 }
 
 Cards Position::legal_cards() const {
-  const Cards hand = ending_.hands[played_.size()];
-  return played_.empty() ? hand : either(hand & suit_of(played_[0]), hand);
+  const Trick trick{.trumps = 0, .led_suit = played_.empty() ? 0 : suit_of(played_[0])};
+  return trick.legal_cards(ending_.hands[played_.size()]);
 }
 
 }  // namespace redouble::solver

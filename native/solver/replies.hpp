@@ -58,12 +58,11 @@ REDOUBLE_INLINE Card when_void(const Ending& ending, const Trick& trick, Cards c
 // Situations in which the same card is likely to be right get the same hash, in the top bits.
 template <u32 seat>
 REDOUBLE_INLINE u64 situation(const Ending& ending, const Trick& trick, bool follows) {
-  const auto mix = [](u64 bits) { return bits * 0x9e37'79b9'7f4a'7c15; };
-  if (!follows) return mix(mix(ending.shapes[seat]) + place_of(trick.led_suit) + seat);
+  if (!follows) return hashed(hashed(ending.shapes[seat]) + place_of(trick.led_suit) + seat);
   const u64 holders = (ending.opponents() & trick.led_suit) |
                       std::rotl(ending.late_seats() & trick.led_suit, 16) |
                       std::rotl(ending.all & trick.led_suit, 32);
-  return mix(mix(holders) + trick.played);
+  return hashed(hashed(holders) + trick.played);
 }
 
 }  // namespace redouble::solver

@@ -20,9 +20,8 @@ def parse_tricks(reader: Reader, word: str) -> Expression:
         # Dealer3's spelling.
         strain = list(Strain)[reader.number_within(0, 4, "a strain's number")]
     else:
-        # A script's own `n = 3` is not notrump.
-        letters = _STRAIN_LETTERS if reader.key() else {}
-        strain = reader.one_of(_STRAINS | letters, "spades, hearts, diamonds, clubs or notrump")
+        expected = "spades, hearts, diamonds, clubs or notrump"
+        strain = reader.word_or_letter(_STRAINS, _STRAIN_LETTERS, expected)
     return Tricks.of(declarer, strain.trump)
 
 

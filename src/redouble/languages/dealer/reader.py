@@ -120,6 +120,10 @@ class Reader:
         hint = did_you_mean(token.text, whole_words) if token.kind == "word" else ""
         raise self.unexpected(expected, hint)
 
+    def word_or_letter(self, words: dict[str, _T], letters: dict[str, _T], expected: str) -> _T:
+        """A letter that the script defines, as in `n = 3`, stays the script's own."""
+        return self.one_of(words | letters if self.key() else words, expected)
+
     def seat(self) -> Seat:
         expected = "north, east, south or west"
         if self.key() in vocabulary.SIDES:
@@ -127,8 +131,8 @@ class Reader:
         return self.one_of(_SEATS, expected)
 
     def suit(self) -> Suit:
-        letters = _SUIT_LETTERS if self.key() else {}
-        return self.one_of(vocabulary.SUITS | letters, "spades, hearts, diamonds or clubs")
+        expected = "spades, hearts, diamonds or clubs"
+        return self.word_or_letter(vocabulary.SUITS, _SUIT_LETTERS, expected)
 
     def vulnerable(self) -> bool:
         return self.one_of({"nv": False, "vul": True}, "nv or vul")
