@@ -92,6 +92,8 @@ if(SKBUILD)
   target_link_libraries(_native PRIVATE core)
   warn_of_faults(_native)
   install(TARGETS _native LIBRARY DESTINATION redouble)
+  # For the web app.
+  install(DIRECTORY examples DESTINATION redouble FILES_MATCHING PATTERN "*.dl" PATTERN "*.pbn")
 else()
   find_package(Threads REQUIRED)
   add_executable(lead_training

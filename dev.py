@@ -3,7 +3,7 @@
 python dev.py test [pytest's arguments]
 python dev.py lint
 python dev.py setup    (one build, for both test and lint)
-python dev.py bench generator|solver|odds|api|files|tcl|bidding|questions|cluster|play [arguments]
+python dev.py bench generator|solver|odds|api|files|tcl|bidding|questions|cluster|play|web [...]
 python dev.py deal examples/splinter.dl      (or any other redouble command)
 """
 
@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -30,7 +31,8 @@ def build_fingerprint() -> str:
     """Changes whenever the editable install would be out of date."""
     digest = hashlib.sha256(f"{ROOT} {os.environ.get('REDOUBLE_WERROR')}".encode())
     native_files = sorted((ROOT / "native").rglob("*.*"))
-    for path in [ROOT / "pyproject.toml", ROOT / "CMakeLists.txt", *native_files]:
+    examples = sorted((ROOT / "examples").glob("*.*"))
+    for path in [ROOT / "pyproject.toml", ROOT / "CMakeLists.txt", *native_files, *examples]:
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -62,13 +64,38 @@ def lint() -> int:
         ["clang-format", "--dry-run", "--Werror", *map(str, cpp_sources())],
     ]
     results = [subprocess.call([TOOLS / tool, *options], cwd=ROOT) for tool, *options in checks]
-    return int(any(results))
+    return int(any([*results, lint_pages()]))
+
+
+def lint_pages() -> bool:
+    """Whether they fail. Their types come from the API's own OpenAPI description."""
+    if not (npm := shutil.which("npm")):
+        print("Checking the web app's JavaScript needs Node.js and npm.", file=sys.stderr)
+        return True
+    (ROOT / "build").mkdir(exist_ok=True)
+    describe = "import json, redouble.web.app as web; print(json.dumps(web.make_app().openapi()))"
+    (ROOT / "build" / "api.json").write_bytes(subprocess.check_output([PYTHON, "-c", describe]))
+    steps = [["ci", "--no-audit", "--no-fund", "--prefer-offline"], ["run", "check"]]
+    return any(subprocess.call([npm, *step], cwd=ROOT) for step in steps)
+
+
+def install_chromium() -> None:
+    """Debian's, for the browser tests. Without it they are skipped."""
+    if shutil.which("chromium") or not shutil.which("apt-get"):
+        return
+    print("Installing Debian's chromium package for the browser tests.", file=sys.stderr)
+    as_root = [] if os.geteuid() == 0 else ["sudo", *["-n"] * (not sys.stdin.isatty())]
+    if as_root and not shutil.which("sudo"):
+        return
+    apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    for step in (["update"], ["install", "-y", "--no-install-recommends", "chromium"]):
+        subprocess.call([*apt, *step], stdout=subprocess.DEVNULL)
 
 
 def bench(arguments: list[str]) -> int:
     """Without a benchmark's name, runs them all."""
     names = ["generator", "solver", "odds", "api", "files", "tcl", "bidding"]
-    names += ["questions", "cluster", "play"]
+    names += ["questions", "cluster", "play", "web"]
     if arguments and arguments[0] in names:
         names, arguments = arguments[:1], arguments[1:]
     scripts = [ROOT / "bench" / f"{name}.py" for name in names]
@@ -93,6 +120,7 @@ def main() -> int:
     if command == "lint":
         return lint()
     if command == "test":
+        install_chromium()
         return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
     if command == "bench":
         return bench(arguments)

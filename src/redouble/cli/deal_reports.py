@@ -10,7 +10,6 @@ from redouble.cli.lessons import Lesson
 from redouble.cli.main import INTERRUPTED
 from redouble.cli.messages import counted, tell
 from redouble.cli.watching import verdict
-from redouble.conditions.expressions import Expression
 from redouble.languages.dealer.contract_reports import contract_report
 from redouble.languages.dealer.running import Request
 from redouble.languages.dealer.script import AllContracts, OneContract, Script
@@ -29,19 +28,15 @@ def print_statistics(script: Script, run: Run, out: TextIO) -> None:
     if not run.produced:
         return
 
-    def label(measure: Average | Frequency, *values: Expression) -> str:
-        written = " by ".join(script.source.quote(script.spans[value]) for value in values)
-        return " ".join((measure.label or "").split()) or written
-
     averages = [measure for measure in script.actions if isinstance(measure, Average)]
     if averages:
-        rows = [(label(each, each.value), run.statistics.moments(each)) for each in averages]
+        rows = [(script.label_of(each), run.statistics.moments(each)) for each in averages]
         print(charts.averages(rows, run.produced), file=out)
     for table in script.actions:
         if isinstance(table, AllContracts | OneContract):
             print(contract_report(table, run.statistics, run.produced).strip("\n") + "\n", file=out)
         elif isinstance(table, Frequency):
-            name = label(table, *(axis.value for axis in table.axes))
+            name = script.label_of(table)
             counts = run.statistics.counts(table)
             print(charts.frequency(name, table, counts, charts.block_for(out)), file=out)
 

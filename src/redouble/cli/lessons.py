@@ -14,9 +14,9 @@ from redouble.bridge.errors import InputError
 from redouble.cli import scripts
 from redouble.cli.auction_option import AuctionOption
 from redouble.cli.messages import counted, tell
-from redouble.conditions.logic import TRUE, all_of
 from redouble.formats.targets import OWN_TARGETS
 from redouble.languages.dealer.parser import parse_script
+from redouble.languages.dealer.quotas import in_words, narrowed_by_quota
 from redouble.languages.dealer.running import DEFAULT_PRODUCE
 from redouble.languages.dealer.script import Script
 from redouble.languages.source import Source
@@ -24,7 +24,6 @@ from redouble.simulation.mixes import apportioned
 from redouble.simulation.seating import Rotation
 
 _SHARED = re.compile(r"\s*([0-9]{1,18})\s*:(.*)", re.DOTALL)
-_LABELLED = re.compile(r'\s*"([^"]*)"(.*)', re.DOTALL)
 # Some of these are conditions too, but not the ones meant.
 _MISWRITTEN_SHARE = re.compile(r"\d+\s*([-*=, ]\s*[a-z_]\w*|%.*:.*)?|\w+\s*[:=]\s*\d+", re.I)
 
@@ -166,28 +165,15 @@ def _choose_opener(script: Script, *, has_input: bool) -> None:
 
 
 def _narrowed(kind: Kind, text: str, options: Namespace) -> Kind:
-    label, text = match.groups() if (match := _LABELLED.fullmatch(text)) else ("", text)
-    parameters = dict(options.param)
-    quota = parse_script(Source("<--quota>", text), parameters, earlier=kind.script)
-    scripts.show_warnings(quota)
-    if quota.condition is TRUE and not quota.predeal_span.end:
-        raise InputError(f"--quota needs a condition or a predeal, and '{text}' has neither")
-    condition = all_of([kind.script.condition, quota.condition])
-    script = replace(kind.script, condition=condition, predeal=quota.predeal, addition=quota)
-    written = re.sub(r"\$(\d)", lambda found: parameters.get(found[1], found[0]), text)
-    return Kind(script, kind.path, " ".join(label.split()) or _in_words(written))
-
-
-def _in_words(text: str) -> str:
-    """For a caption, where short_clubs is better as two words."""
-    text = " ".join(text.split())
-    return (text.replace("_", " ").strip() or text) if text.isidentifier() else text
+    script, name = narrowed_by_quota(kind.script, Source("<--quota>", text), dict(options.param))
+    scripts.show_warnings(script)
+    return Kind(script, kind.path, name)
 
 
 def _named(kinds: list[Kind]) -> list[Kind]:
     """By the first of title, file name and path that tells them apart."""
     paths = [kind.script.source.name for kind in kinds]
-    stems = [_in_words(Path(path).stem) or path for path in paths]
+    stems = [in_words(Path(path).stem) or path for path in paths]
     titles = [" ".join(k.script.title.split()) or s for k, s in zip(kinds, stems, strict=True)]
     names = next((each for each in (titles, stems) if len(set(each)) == len(set(paths))), paths)
     return [

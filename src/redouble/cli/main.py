@@ -24,6 +24,7 @@ _COMMANDS = {
     "match": "play a duplicate match between two bidders, two robots or other programs",
     "join": "bid and play in one seat at another program's table",
     "convert": "copy boards from one file format to another",
+    "serve": "start the web app, and open it in the browser",
     "dealer": "stand in for Dealer, with its flags and its output",
     "tcl": "stand in for Deal, with its flags, its Tcl scripts and its output",
     "gib": "stand in for GIB: bid and play a deal, solve double dummy, or describe an auction",

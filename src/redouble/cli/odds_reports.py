@@ -14,6 +14,7 @@ from redouble.conditions.shapes import SHAPES
 from redouble.simulation.chances import Odds, Spread, fraction_text, interval_text, one_in, percent
 from redouble.simulation.estimates import mean_interval
 from redouble.simulation.statistics import Moments
+from redouble.simulation.summaries import mean_and_interval
 
 # Longer ones are left to the JSON.
 _LONGEST_FRACTION = 24
@@ -110,7 +111,7 @@ def _mean(moments: Moments | None, exact: bool, size: int) -> str:
         return ""
     if exact:
         return f"Mean: {moments.total / size:.6g}\n"
-    mean, interval = charts.mean_and_interval(moments, size)
+    mean, interval = mean_and_interval(moments, size)
     return f"Mean: {mean}{' ' if interval[0] == '(' else ', 95 % interval '}{interval}\n"
 
 

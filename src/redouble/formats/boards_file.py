@@ -49,9 +49,15 @@ def read_boards(
     A damaged board raises an InputError that names the file, the line and the cause, or hands it
     to `on_damage` and is skipped. An auction or a play that breaks the laws gives a logged warning.
     """
-    reading = Reading(input_name(path), numbering, detail)
+    return boards_in(input_chunks(path), Reading(input_name(path), numbering, detail), on_damage)
+
+
+def boards_in(
+    chunks: Iterator[bytes], reading: Reading, on_damage: OnDamage | None = None
+) -> Iterator[Board]:
+    """As `read_boards`, from a file's bytes."""
     has_boards = has_damage = False
-    for item in _items(input_chunks(path), reading):
+    for item in _items(chunks, reading):
         if isinstance(item, Board):
             has_boards = True
             yield item

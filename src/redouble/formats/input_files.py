@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import cast
 
@@ -28,6 +28,11 @@ def input_chunks(path: str | os.PathLike[str]) -> Iterator[bytes]:
         raise InputError(f"cannot read {input_name(path)}: {error.strerror}") from None
     with file:
         yield from _chunks(file)
+
+
+def chunks_of(content: bytes) -> Iterator[bytes]:
+    """As they would come from a file."""
+    return _chunks(BytesIO(content))
 
 
 def _chunks(stream: BufferedIOBase) -> Iterator[bytes]:

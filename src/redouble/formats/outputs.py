@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE
@@ -18,10 +18,11 @@ _MOST_TAGS_NAMED = 12
 
 
 class Output(NamedTuple):
-    """A `path` of `-` is standard output."""
+    """A `path` of `-` is standard output. With a `stream`, the path is only a name."""
 
     path: str
     target: Target
+    stream: BinaryIO | None = None
 
     @property
     def name(self) -> str:
@@ -44,7 +45,9 @@ class Outputs(ExitStack):
         with ExitStack() as opened:
             opened.enter_context(suppress(_UnfinishedError))
             for output in self.files:
-                if output.path == "-":
+                if output.stream:
+                    out = output.stream
+                elif output.path == "-":
                     sys.stdout.flush()
                     out = sys.stdout.buffer
                 else:

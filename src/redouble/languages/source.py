@@ -17,8 +17,18 @@ class Span(NamedTuple):
     end: int
 
 
+class Complaint(NamedTuple):
+    """An error or a warning, for an editor to mark. `places` are all those to blame."""
+
+    places: tuple[tuple["Source", Span], ...]
+    message: str
+    hint: str
+
+
 class ScriptError(InputError):
     """Its message starts with the file, line and column."""
+
+    complaint: Complaint | None = None
 
     def report(self) -> str:
         return str(self)
@@ -28,9 +38,12 @@ class Source:
     def __init__(self, name: str, text: str) -> None:
         self.name, self.text = name, text
         self.warnings: list[str] = []
+        self.complaints: list[Complaint] = []
 
     def error(self, span: Span, message: str, hint: str = "") -> ScriptError:
-        return ScriptError(self._report("error", span, message, hint))
+        error = ScriptError(self._report("error", span, message, hint))
+        error.complaint = Complaint(((self, span),), message, hint)
+        return error
 
     def warning(self, span: Span, message: str, hint: str = "") -> str:
         return self._report("warning", span, message, hint)
@@ -41,9 +54,13 @@ class Source:
             warning = self.warning(span, message, hint)
             if warning not in self.warnings:
                 self.warnings.append(warning)
+                self.complaints.append(Complaint(((self, span),), message, hint))
 
     def line_of(self, position: int) -> int:
         return bisect_right(self._line_starts, position)
+
+    def column_of(self, position: int) -> int:
+        return position - self._line_starts[self.line_of(position) - 1] + 1
 
     def quote(self, span: Span) -> str:
         """The text on one line, shortened if long."""
@@ -57,7 +74,7 @@ class Source:
     def _report(self, kind: str, span: Span, message: str, hint: str) -> str:
         number = self.line_of(span.start)
         line = self.text[self._line_starts[number - 1] : self._line_starts[number] - 1]
-        column = span.start - self._line_starts[number - 1]
+        column = self.column_of(span.start) - 1
         first = max(column - _LONGEST_EXCERPT // 2, 0) if len(line) > _LONGEST_EXCERPT else 0
         shown = "".join(c if c.isprintable() else " " for c in line[first:][:_LONGEST_EXCERPT])
         marks = "^" * max(min(span.end - span.start, len(shown) - (column - first)), 1)

@@ -112,7 +112,7 @@ class _Pool:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        with _ignoring_ctrl_c():
+        with ignoring_ctrl_c():
             process.start()
             self._processes.append(process)
         theirs.close()
@@ -128,7 +128,7 @@ def _expecting_life() -> Iterator[None]:
 
 
 @contextmanager
-def _ignoring_ctrl_c() -> Iterator[None]:
+def ignoring_ctrl_c() -> Iterator[None]:
     """A new process inherits this, and so prints no traceback if Ctrl-C comes while it starts."""
     if threading.current_thread() is not threading.main_thread():
         yield

@@ -20,7 +20,7 @@ from redouble.dealing.layouts import all_layouts
 from redouble.dealing.sources import NO_SWAPS, Listed, ListedSource, PlannedSource, Source, Swaps
 from redouble.dealing.survey import ImpossibleError
 from redouble.languages.dealer.script import Script
-from redouble.languages.source import ScriptError, Span
+from redouble.languages.source import Complaint, ScriptError, Span
 from redouble.languages.source import Source as ScriptText
 from redouble.simulation.matches import Search, run_of, worth_solving
 from redouble.simulation.runs import DEFAULT_EFFORT, DivisionByZeroError, Run
@@ -206,7 +206,9 @@ def impossibility(script: Script) -> ScriptError:
         whole = script.addition.source
         message += f" together with '{whole.quote(Span(0, len(whole.text)))}'"
     source, span, _ = parts[0]
-    return source.error(span, message, "\n".join([heading, *lines]))
+    error = source.error(span, message, hint := "\n".join([heading, *lines]))
+    error.complaint = Complaint(tuple(part[:2] for part in parts), message, hint)
+    return error
 
 
 def _described(script: Script, part: Expression) -> tuple[ScriptText, Span, str]:

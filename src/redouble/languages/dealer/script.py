@@ -110,6 +110,12 @@ class Script:
     def place_of(self, node: Expression) -> tuple[Source, Span] | None:
         return next(((t.source, t.spans[node]) for t in self.texts if node in t.spans), None)
 
+    def label_of(self, measure: Average | Frequency) -> str:
+        """The script's own, or else the text of what is measured."""
+        parts = [measure] if isinstance(measure, Average) else measure.axes
+        written = " by ".join(self.source.quote(self.spans[part.value]) for part in parts)
+        return " ".join((measure.label or "").split()) or written
+
     @property
     def measures(self) -> list[Average | Frequency]:
         """With the tables behind `evalcontract`."""

@@ -1,0 +1,53 @@
+"""The games under way. They are in memory, and end with the server."""
+
+import time
+from http import HTTPStatus
+from typing import NamedTuple
+
+from redouble.web.limits import MAX_GAMES
+from redouble.web.refusals import RefusalError
+
+# After so long untouched, a game gives up its place if that is needed.
+_ABANDONED_SECONDS = 3600
+
+
+class Saved(NamedTuple):
+    """`game` is pickled, and has every card. `view` is JSON, and has only what may be seen."""
+
+    game: bytes
+    view: bytes
+
+
+class Games:
+    def __init__(self, most: int = MAX_GAMES) -> None:
+        self._most = most
+        # From the one that has gone longest untouched.
+        self._games: dict[str, tuple[Saved, float]] = {}
+
+    def __len__(self) -> int:
+        return len(self._games)
+
+    def make_room(self) -> None:
+        while len(self._games) >= self._most:
+            oldest = next(iter(self._games))
+            if time.monotonic() - self._games[oldest][1] < _ABANDONED_SECONDS:
+                raise RefusalError(
+                    HTTPStatus.TOO_MANY_REQUESTS,
+                    f"the server keeps {self._most} games at once. End one, or try again later",
+                )
+            del self._games[oldest]
+
+    def get(self, key: str) -> Saved:
+        if key not in self._games:
+            raise RefusalError(
+                HTTPStatus.NOT_FOUND,
+                "there is no such game. Games end when the server is stopped, so start a new one",
+            )
+        return self._games[key][0]
+
+    def keep(self, key: str, saved: Saved) -> None:
+        self.remove(key)
+        self._games[key] = saved, time.monotonic()
+
+    def remove(self, key: str) -> None:
+        self._games.pop(key, None)

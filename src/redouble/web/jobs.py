@@ -1,0 +1,148 @@
+"""The server's side of a job: its turn, its time limit, and its news."""
+
+import asyncio
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any, NamedTuple
+
+from redouble.web import limits
+from redouble.web.processes import Worker, Workers
+from redouble.web.refusals import RefusalError
+from redouble.web.schemas.common import Problem
+from redouble.web.worker import News, Work
+
+_POLL_SECONDS = 0.02
+# A client that reads slowly misses the older reports.
+_MOST_UNREAD = 64
+
+
+class Lane(NamedTuple):
+    """Long jobs have a lane of their own, and give way, so they cannot crowd out short ones."""
+
+    name: str
+    most: int
+    seconds: float
+    niceness: int
+
+
+LONG = Lane("long", limits.MAX_LONG_JOBS, limits.LONG_JOB_SECONDS, 10)
+SHORT = Lane("short", limits.MAX_SHORT_JOBS, limits.SHORT_JOB_SECONDS, 0)
+
+
+class Task(NamedTuple):
+    """A new job ends any other with the same `key`. `keep` is given the states that it sends."""
+
+    work: Work
+    lane: Lane
+    key: str = ""
+    keep: Callable[[Any], None] = lambda state: None
+
+
+class Job:
+    """All but `attend` is for the event loop's thread."""
+
+    def __init__(self, task: Task) -> None:
+        self.task, self.is_over = task, False
+        self._loop = asyncio.get_running_loop()
+        self._unread: deque[News] = deque(maxlen=_MOST_UNREAD)
+        self._has_news = asyncio.Event()
+
+    async def next_news(self) -> News:
+        while not self._unread:
+            self._has_news.clear()
+            await self._has_news.wait()
+        return self._unread.popleft()
+
+    def stop(self, status: HTTPStatus, reason: str) -> None:
+        self._hear(News.of_error(status, Problem(message=reason)))
+
+    def attend(self, workers: Workers) -> None:
+        """Returns when the job is over, and its worker has ended or is parked."""
+        worker = None
+        try:
+            worker = workers.take(self.task.key)
+            worker.pipe.send((self.task.work, self.task.lane.niceness))
+            workers.restock()
+            news = self._last_news(worker)
+        except (EOFError, OSError):
+            message = "the process for this work ended or could not start. Memory may be short"
+            news = News.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=message))
+        if worker and news.stays:
+            workers.park(self.task.key, worker)
+            worker = None
+        self._post(news)
+        workers.end(worker)
+
+    def _last_news(self, worker: Worker) -> News:
+        seconds = self.task.lane.seconds
+        deadline = time.monotonic() + seconds
+        while not self.is_over and time.monotonic() < deadline:
+            if worker.pipe.poll(_POLL_SECONDS):
+                news: News = worker.pipe.recv()
+                if news.is_last:
+                    return news
+                self._post(news)
+        message = f"the work was stopped at its limit of {seconds:g} seconds. Ask for less"
+        return News.of_error(HTTPStatus.UNPROCESSABLE_ENTITY, Problem(message=message))
+
+    def _post(self, news: News) -> None:
+        # The loop may have closed.
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(self._hear, news)
+
+    def _hear(self, news: News) -> None:
+        if self.is_over:
+            return
+        if news.kind == "state":
+            self.task.keep(news.body)
+            return
+        self.is_over = news.is_last
+        self._unread.append(news)
+        self._has_news.set()
+
+
+class Jobs:
+    """Those under way. For the event loop's thread."""
+
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._jobs: set[Job] = set()
+
+    def count(self, lane: Lane) -> int:
+        return sum(job.task.lane == lane and not job.is_over for job in list(self._jobs))
+
+    def start(self, task: Task) -> Job:
+        if task.key:
+            self.stop(task.key, "a later request for this game has taken this one's place")
+        if self.count(lane := task.lane) >= lane.most:
+            raise RefusalError(
+                HTTPStatus.TOO_MANY_REQUESTS,
+                f"the server is busy: it runs {lane.most} {lane.name} jobs at once. "
+                "Cancel one, or try again in a moment",
+            )
+        self._jobs.add(job := Job(task))
+        threading.Thread(target=self._attend, args=(job,), daemon=True).start()
+        return job
+
+    def stop(self, key: str, reason: str) -> None:
+        for job in list(self._jobs):
+            if job.task.key == key:
+                job.stop(HTTPStatus.CONFLICT, reason)
+
+    async def forget(self, key: str) -> None:
+        self.stop(key, "the game has been ended")
+        await asyncio.to_thread(self._workers.dismiss, key)
+
+    def stop_all(self) -> None:
+        for job in list(self._jobs):
+            job.stop(HTTPStatus.SERVICE_UNAVAILABLE, "the server was stopped")
+
+    def _attend(self, job: Job) -> None:
+        try:
+            job.attend(self._workers)
+        finally:
+            self._jobs.discard(job)

@@ -1,0 +1,17 @@
+"""Loaded once by the process that workers are forked from, so that each starts ready."""
+
+import gc
+from importlib import import_module
+
+from redouble.robot.bidding.system import standard_system
+
+# The toolkit imports most of these only when it needs them.
+for _name in (
+    "web.routes", "web.game_routes", "conditions.relaxation", "conditions.wildcards",
+    "formats.handouts.html", "formats.handouts.pdf", "formats.pbn.writer", "formats.plugins",
+    "robot.bidding.hidden_hands", "simulation.solved_runs",
+):  # fmt: skip
+    import_module(f"redouble.{_name}")
+standard_system()
+# Or a worker's first collection would copy every page.
+gc.freeze()

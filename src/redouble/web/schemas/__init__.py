@@ -1,0 +1,1 @@
+"""What the JSON API takes and gives. The OpenAPI description is made from these."""

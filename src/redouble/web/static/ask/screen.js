@@ -1,0 +1,115 @@
+// Ask: which lead, or which contract.
+
+import { cardsOf, SEAT_NAMES } from "../lib/bridge.js";
+import { box, button, el, show } from "../lib/dom.js";
+import { counted, spelt } from "../lib/words.js";
+import { activity } from "../parts/activity.js";
+import { controlsFor } from "../parts/fields.js";
+import { notify, warningList } from "../parts/notices.js";
+import { intervalChart } from "./chart.js";
+import { FORM, recall, send, viewpoint } from "./form.js";
+import { auctionPanel, handPanel, settingsPanel } from "./panels.js";
+
+const EXAMPLES = {
+  lead: { cards: cardsOf("K973.Q8642.J5.T4"), auction: ["1NT", "P", "3NT", "P", "P", "P"] },
+  contract: {
+    cards: cardsOf("K83.Q94.K762.J65"),
+    auction: ["1NT", "P"],
+    options: "pass, 3NT\ninvite: 3NT if hcp(partner) >= 16 else 2NT",
+  },
+};
+
+export function askScreen() {
+  const { state, save } = recall();
+  const [hand, auction, settings, kinds] = [box(""), box("aside"), box(""), box("grows")];
+  const whose = el("p", { class: "result grows" });
+  const answer = el("section", { class: "panel", "aria-label": "Answer", hidden: true });
+  const work = activity("deal");
+
+  function changed() {
+    save();
+    work.stop();
+    answer.hidden = true;
+    show(whose, spelt(viewpoint(state)));
+  }
+
+  async function ask() {
+    const chart = intervalChart(state.question === "lead");
+    const verdict = el("h2", { class: "verdict", role: "status" }, "So far…");
+    const figures = box("stack");
+    answer.hidden = true;
+    show(answer, verdict, figures);
+
+    /** @type {(ranking: import("redouble-api").Ranking, isFinal: boolean) => void} */
+    function draw(ranking, isFinal) {
+      const method =
+        `${counted(ranking.samples, "deal")} for ${SEAT_NAMES[ranking.seat]}'s hand, double dummy: ` +
+        "all four players see every card. An option that is out was dropped early, so its figures " +
+        `are rougher. Seed: ${ranking.seed}`;
+      show(
+        figures,
+        warningList(ranking.warnings),
+        box("scrolls", chart(ranking, isFinal)),
+        el("p", { class: "quiet breaks" }, method),
+      );
+      if (isFinal) show(verdict, spelt(ranking.verdict));
+      if (!answer.hidden) return;
+      answer.hidden = false;
+      questionPanel.scrollIntoView({ block: "start" });
+    }
+
+    const ending = await work.run("Solving", async (signal, advance) => {
+      const ranking = await send(state, {
+        signal,
+        onProgress(news) {
+          advance(news);
+          if (news.partial) draw(news.partial, false);
+        },
+      });
+      draw(ranking, true);
+    });
+    if (ending !== "done") show(verdict, "Stopped early, so there is no verdict.");
+  }
+
+  function drawSettings() {
+    show(settings, settingsPanel(state, changed));
+    changed();
+  }
+
+  function draw() {
+    const choice = controlsFor(state, drawSettings).switcher("question", "Question", [
+      ["lead", "Which lead?"],
+      ["contract", "Which contract?"],
+    ]);
+    show(kinds, choice);
+    show(hand, handPanel(state, changed));
+    show(auction, auctionPanel(state, changed));
+    drawSettings();
+  }
+
+  /** @type {(entries: Partial<typeof state>, notice: string) => void} */
+  function startFrom(entries, notice) {
+    const before = structuredClone(state);
+    const restore = (/** @type {typeof state} */ wanted) => {
+      Object.assign(state, structuredClone(wanted));
+      draw();
+    };
+    restore({ ...FORM.blank, question: state.question, ...entries });
+    notify(notice, () => restore(before));
+  }
+
+  const go = box("row", whose, button("Find the best", ask, { class: "button primary" }));
+  const questionPanel = box("panel", settings, go, work.node);
+  draw();
+  const node = box(
+    "stack",
+    box(
+      "row",
+      kinds,
+      button("Show an example", () => startFrom(EXAMPLES[state.question], "This is an example.")),
+      button("Clear", () => startFrom({}, "Cleared.")),
+    ),
+    box("beside asking", hand, auction, box("stack", questionPanel, answer)),
+  );
+  return { node };
+}

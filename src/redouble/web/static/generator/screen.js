@@ -1,0 +1,201 @@
+// The generator: a set-up or a script, its odds, and the boards that are dealt from it.
+
+import { isAbort, latestOnly, pause, post, Refusal } from "../lib/api.js";
+import { box, button, el, show } from "../lib/dom.js";
+import { fromLink, linkText } from "../lib/saving.js";
+import { activity } from "../parts/activity.js";
+import { controlsFor, field, NUMERIC } from "../parts/fields.js";
+import { attempt, notify, problemBox, showFailure } from "../parts/notices.js";
+import { dealtSet } from "./dealt-set.js";
+import { FORM, order, runsOwnScript, save, state, subject } from "./form.js";
+import { lessonOptions } from "./lesson-options.js";
+import { oddsLine } from "./odds-line.js";
+import { scriptTab } from "./script-tab.js";
+import { seating } from "./seating.js";
+import { statisticsOf } from "./statistics.js";
+
+const SETTLING_MILLISECONDS = 150;
+
+/** Null if the form has a fault. */
+function orderText() {
+  try {
+    return JSON.stringify(order());
+  } catch {
+    return null;
+  }
+}
+
+async function share() {
+  const isOwn = runsOwnScript();
+  // A script that is not in force stays private.
+  const shared = { ...state, hasOwnScript: isOwn, script: isOwn ? state.script : "" };
+  const link = `${location.origin}/#generator/${linkText(FORM, shared)}`;
+  const input = el("input", { readonly: true, value: link, "aria-label": "Link", size: 30 });
+  const isCopied = await navigator.clipboard?.writeText(link).then(
+    () => true,
+    () => false,
+  );
+  const text = `${isCopied ? "Copied." : "Copy this."} It opens wherever Redouble is running. `;
+  notify([text, input]);
+  input.select();
+}
+
+/** @param {import("../main.js").Handover} handOver */
+export function generatorScreen(handOver) {
+  const [tabs, tools] = [box(""), box("row grows")];
+  const [editing, options, countPlace] = [box(""), box(""), box("")];
+  const odds = el("div", { class: "odds-place grows", role: "status", "aria-label": "Odds" });
+  const results = el("section", {
+    class: "panel results",
+    "aria-label": "Dealt",
+    hidden: true,
+    tabindex: -1,
+  });
+  const stale = problemBox({ message: "the set-up has changed since these were dealt" }, "warning");
+  const dealButton = button("Deal", deal, { class: "button primary" });
+  const [work, nextOdds] = [activity("deal"), latestOnly()];
+  /** @type {ReturnType<typeof scriptTab> | null} */
+  let script = null;
+  /** @type {string | null} */
+  let dealtFrom = null;
+  let stopDownloads = () => {};
+
+  function changed() {
+    save();
+    stale.hidden = dealtFrom === orderText();
+    reckon(nextOdds());
+  }
+
+  /** @param {AbortSignal} signal */
+  async function reckon(signal) {
+    odds.ariaBusy = "true";
+    dealButton.disabled = false;
+    try {
+      await script?.writeSetup(signal);
+      await pause(SETTLING_MILLISECONDS, signal);
+      const prospect = await post("/api/odds", subject(), {
+        signal,
+        onProgress({ partial }) {
+          if (partial) show(odds, oddsLine(partial, false));
+          odds.ariaBusy = String(!partial);
+        },
+      });
+      show(odds, oddsLine(prospect, true));
+      script?.mark(prospect.clash, prospect.warnings);
+      dealButton.disabled = Boolean(prospect.clash);
+    } catch (error) {
+      if (isAbort(error)) return;
+      showFailure(odds, error);
+      if (error instanceof Refusal) script?.mark(error, []);
+    }
+    odds.ariaBusy = "false";
+  }
+
+  async function deal() {
+    const asked = orderText();
+    let hasPartial = false;
+    /** @param {import("../lib/dom.js").Child} content */
+    function present(content) {
+      stopDownloads();
+      const isFirst = !hasPartial;
+      [dealtFrom, hasPartial, results.hidden] = [asked, true, false];
+      stale.hidden = asked === orderText();
+      show(results, stale, content);
+      if (isFirst) results.scrollIntoView({ block: "start" });
+    }
+    const heading = el("h2", {}, "So far");
+    const ending = await work.run("Dealing", async (signal, advance) => {
+      const set = await post("/api/deal", order(), {
+        signal,
+        onProgress(news) {
+          advance(news);
+          const statistics = news.partial?.statistics ?? [];
+          if (statistics.length) present([heading, ...statistics.map(statisticsOf)]);
+        },
+      });
+      const { content, stop } = dealtSet(set, handOver);
+      present(content);
+      stopDownloads = stop;
+      if (document.activeElement === dealButton) results.focus({ preventScroll: true });
+    });
+    if (ending !== "done") heading.textContent = "Stopped early";
+  }
+
+  /** @type {(changes: Partial<typeof state>, notice: string) => void} */
+  function replace(changes, notice) {
+    const before = structuredClone(state);
+    const restore = (/** @type {Partial<typeof state>} */ wanted) => {
+      Object.assign(state, structuredClone(wanted));
+      draw();
+    };
+    restore(changes);
+    notify(notice, () => restore(before));
+  }
+
+  function drawCount() {
+    const { text } = controlsFor(state, changed);
+    const input = runsOwnScript()
+      ? text("scriptCount", { ...NUMERIC, size: 11, placeholder: "As in script" })
+      : text("count", { ...NUMERIC, size: 4 });
+    show(countPlace, !state.quotas.length && field("Boards", input, "field inline"));
+  }
+
+  function drawOptions() {
+    const onMix = () => {
+      drawCount();
+      changed();
+    };
+    show(options, lessonOptions(changed, onMix));
+    drawCount();
+  }
+
+  function drawEditor() {
+    const onEdit = (/** @type {boolean} */ isFirst) => {
+      if (isFirst) drawOptions();
+      changed();
+    };
+    script = state.tab === "script" ? scriptTab(onEdit, replace) : null;
+    show(editing, script ? script.node : seating(changed));
+    drawOptions();
+    changed();
+  }
+
+  function drawTab() {
+    const modes = controlsFor(state, drawEditor).switcher("mode", "Mode", [
+      ["standard", "Standard"],
+      ["wildcards", "Wildcards"],
+    ]);
+    const counts = controlsFor(state, changed).select("distributionBy", [
+      ["shortness", "shortness (3-2-1)"],
+      ["length", "length (over four)"],
+    ]);
+    show(
+      tools,
+      state.tab === "cards" && [modes, field("Dist. points for", counts, "field inline")],
+    );
+    drawEditor();
+  }
+
+  function draw() {
+    const choice = controlsFor(state, drawTab).switcher("tab", "Tab", [
+      ["cards", "Cards"],
+      ["script", "Script"],
+    ]);
+    show(tabs, choice);
+    drawTab();
+  }
+
+  const clear = () => replace({ ...FORM.blank, tab: state.tab, mode: state.mode }, "Cleared.");
+  draw();
+  const node = box(
+    "stack",
+    box("row", tabs, tools, button("Clear", clear), button("Share link", share)),
+    box("deal-bar", box("row", odds, countPlace, dealButton), work.node),
+    editing,
+    options,
+    results,
+  );
+  /** @param {string} text */
+  const follow = (text) => attempt(() => replace(fromLink(FORM, text), "Opened a shared set-up."));
+  return { node, follow };
+}

@@ -1,0 +1,103 @@
+// The script tab: the set-up as a script, or a script of the user's own.
+
+import { get, post } from "../lib/api.js";
+import { box, button, el, show } from "../lib/dom.js";
+import { fileButton, save, textOf } from "../lib/files.js";
+import { attempt } from "../parts/notices.js";
+import { setup, state } from "./form.js";
+import { scriptEditor } from "./script-editor.js";
+
+/** @import { Problem } from "redouble-api" */
+
+/**
+ * @param {(isFirst: boolean) => void} onEdit
+ * @param {(changes: Partial<typeof state>, notice: string) => void} replace
+ */
+export function scriptTab(onEdit, replace) {
+  const [whose, places] = [box("row"), box("row")];
+  const editor = scriptEditor((text) => {
+    const isFirst = !state.hasOwnScript;
+    Object.assign(state, { hasOwnScript: true, script: text });
+    show(places);
+    if (isFirst) sayWhose();
+    onEdit(isFirst);
+  });
+  const examples = el(
+    "select",
+    { "aria-label": "Examples" },
+    el("option", {}, "Choose an example"),
+  );
+
+  /** @type {(text: string, name: string) => void} */
+  function open(text, name) {
+    const script = text.replace(/\r\n?/g, "\n");
+    replace({ hasOwnScript: true, script, scriptCount: "", quotas: [] }, `Opened ${name}.`);
+  }
+
+  /** @param {File} file */
+  function openFile(file) {
+    attempt(async () => open(await textOf(file), file.name));
+  }
+
+  function sayWhose() {
+    const back = () => replace({ hasOwnScript: false, script: "" }, "This is the set-up's script.");
+    const text = state.hasOwnScript
+      ? "This script is your own, and the Cards tab has no effect on it."
+      : "This is the set-up of the Cards tab, as a Dealer script. Edit it to make it your own.";
+    show(
+      whose,
+      el("p", { class: "quiet" }, text),
+      state.hasOwnScript && button("Show the set-up's script", back, { class: "button small" }),
+    );
+  }
+
+  attempt(async () => {
+    const scripts = (await get("/api/examples")).filter(({ kind }) => kind === "script");
+    examples.append(...scripts.map(({ title }) => el("option", {}, title)));
+    examples.addEventListener("change", () => {
+      const example = scripts[examples.selectedIndex - 1];
+      opener.disabled = !example;
+      opener.onclick = () => example && open(example.text, example.title);
+    });
+  });
+  // Arrow keys change a closed list's choice, so choosing alone must not open anything.
+  const opener = el("button", { type: "button", class: "button", disabled: true }, "Open example");
+  editor.node.addEventListener("drop", (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    openFile(file);
+  });
+  editor.write(state.hasOwnScript ? state.script : "");
+  sayWhose();
+  const tools = box(
+    "row",
+    examples,
+    opener,
+    fileButton("Open a script…", openFile),
+    button("Save the script", () => save("script.dl", editor.text())),
+  );
+  return {
+    node: box("panel", tools, whose, editor.node, places),
+    /** @param {AbortSignal} signal */
+    async writeSetup(signal) {
+      if (!state.hasOwnScript)
+        editor.write((await post("/api/script", setup(), { signal })).script);
+    },
+    /** @type {(error: Problem | null, warnings: Problem[]) => void} */
+    mark(error, warnings) {
+      const faults = [
+        ...(error?.marks ?? []).map((mark) => ({ ...mark, kind: /** @type {const} */ ("error") })),
+        ...warnings
+          .flatMap((warning) => warning.marks)
+          .map((mark) => ({ ...mark, kind: /** @type {const} */ ("warning") })),
+      ];
+      editor.mark(faults);
+      const byLine = faults.filter(({ line }, n) => faults.findIndex((f) => f.line === line) === n);
+      const jumps = byLine.map((fault) =>
+        button(`Go to line ${fault.line}`, () => editor.goTo(fault), { class: "button small" }),
+      );
+      show(places, jumps.slice(0, 8));
+    },
+  };
+}

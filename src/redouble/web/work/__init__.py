@@ -1,0 +1,1 @@
+"""What the routes do. Each function here runs in a worker process."""

@@ -1,0 +1,47 @@
+"""The chance of North's cards beside South's hand: counted, and by plain shuffling."""
+
+from contextlib import closing
+
+from redouble import Condition, Hand, IllegalError, Seat, batches, north, odds
+from redouble.bridge.cards import HAND_SIZE
+from redouble.simulation.chances import sampled
+from redouble.web.schemas.common import Odds
+from redouble.web.schemas.dealing import Analysis, Simulated, Simulation
+from redouble.web.work.prospects import shown
+from redouble.web.work.setup_scripts import wildcards_of
+from redouble.web.worker import Reporter
+
+_DEALS_A_BATCH = 250_000
+
+
+def count(question: Analysis, _: Reporter) -> Odds:
+    return shown(odds(*_event_and_given(question), exact=True))
+
+
+def simulate(question: Simulation, reporter: Reporter) -> Simulated:
+    event, given = _event_and_given(question)
+    seed = None if question.seed is None else int(question.seed)
+    runs = hits = 0
+    with closing(batches(given, question.runs, size=_DEALS_A_BATCH, seed=seed)) as shuffles:
+
+        def so_far() -> Simulated:
+            chance = shown(sampled(hits, runs))
+            return Simulated(runs=runs, hits=hits, odds=chance, seed=str(shuffles.seed))
+
+        for batch in shuffles:
+            runs, hits = runs + len(batch), hits + int(batch[event].sum())
+            if reporter.is_due:
+                reporter.progress(runs, runs / question.runs, so_far())
+    return so_far()
+
+
+def _event_and_given(question: Analysis) -> tuple[Condition, Condition]:
+    if len(south := Hand.parse(question.south)) != HAND_SIZE:
+        raise IllegalError(f"South has {len(south)} cards, and needs 13")
+    wanted = question.north
+    if taken := [card for card in wanted.cards if card in south]:
+        raise IllegalError(f"{taken[0]} is given to both North and South")
+    wildcards_of(wanted, Seat.NORTH)
+    event = north.holds(" ".join([*wanted.cards, *wanted.wildcards]) or "*?")
+    holdings = [suit + ranks for suit, ranks in zip("SHDC", str(south).split("."), strict=True)]
+    return event, Condition.parse(f"predeal south {', '.join(h for h in holdings if h[1:])}")

@@ -1,0 +1,79 @@
+"""Reads uploads and writes downloads, all in memory."""
+
+import base64
+import io
+from collections.abc import Sequence
+from itertools import islice
+
+from redouble.bridge.boards import Board
+from redouble.bridge.errors import InputError
+from redouble.formats.boards_file import boards_in
+from redouble.formats.input_files import chunks_of
+from redouble.formats.outputs import Output
+from redouble.formats.reading import Reading
+from redouble.formats.targets import target_named
+from redouble.formats.writing import Style, sheets_named
+from redouble.simulation.exports import Export
+from redouble.simulation.workers import available_cores
+from redouble.web.limits import MAX_BOARDS
+from redouble.web.schemas import boards as schemas
+from redouble.web.work.boards import shown_board
+from redouble.web.worker import Reporter
+
+
+def read(reading: schemas.Reading, reporter: Reporter) -> schemas.Boards:
+    boards = uploaded(reading.file, MAX_BOARDS, reporter)
+    return schemas.Boards(boards=list(map(shown_board, boards)), warnings=reporter.warnings)
+
+
+def convert(conversion: schemas.Conversion, reporter: Reporter) -> schemas.Download:
+    sheets = sheets_named(",".join(conversion.sheets))
+    style = Style("", conversion.paper, sheets, conversion.double_dummy)
+    boards = uploaded(conversion.file, MAX_BOARDS, reporter)
+    return download(boards, conversion.format, style, reporter)
+
+
+def uploaded(file: schemas.Upload, most: int, reporter: Reporter) -> list[Board]:
+    """Damaged boards are skipped, with a warning for each and one for their number."""
+    damage: list[InputError] = []
+    try:
+        found = boards_in(chunks_of(file.content()), Reading(file.name), damage.append)
+        boards = list(islice(found, most + 1))
+    except InputError as error:
+        raise InputError("\n".join(map(str, [error, *damage[:1]]))) from None
+    if len(boards) > most:
+        raise InputError(f"the limit is {most:,} boards, and {file.name} has more")
+    for fault in damage:
+        reporter.warn(str(fault))
+    if damage:
+        which = "board is" if len(damage) == 1 else "boards are"
+        reporter.warnings.insert(0, f"{len(damage):,} damaged {which} left out")
+    return boards
+
+
+def download(
+    boards: Sequence[Board], format: str, style: Style, reporter: Reporter
+) -> schemas.Download:
+    content = base64.b64encode(written(boards, format, style, reporter)).decode()
+    return schemas.Download(name=_name(format), base64=content, warnings=reporter.warnings)
+
+
+def written(boards: Sequence[Board], format: str, style: Style, reporter: Reporter) -> bytes:
+    stream = io.BytesIO()
+    output = Output(_name(format), target_named(format), stream)
+    with Export([output], style, available_cores()) as export:
+
+        def report() -> bool:
+            reporter.progress_if_due(export.outputs.count, export.outputs.count / len(boards))
+            return False
+
+        for board in boards:
+            export.add(board)
+        export.finish_unless(report)
+    for loss in export.outputs.losses():
+        reporter.warn(loss.removeprefix(f"{output.name}: "))
+    return stream.getvalue()
+
+
+def _name(format: str) -> str:
+    return "boards" + target_named(format).extensions[0]

@@ -1,0 +1,44 @@
+"""A request's set-up or script, parsed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from redouble.bridge.errors import IllegalError
+from redouble.languages.dealer.parser import parse_script
+from redouble.languages.dealer.script import Script
+from redouble.languages.source import ScriptError, Source
+from redouble.web.schemas.common import Problem
+from redouble.web.schemas.setups import Setup, Subject
+from redouble.web.work.problems import SCRIPT, marked
+from redouble.web.work.setup_scripts import script_of
+
+
+def parsed(subject: Subject) -> Script:
+    if subject.setup is None:
+        text = (subject.script or "").replace("\r\n", "\n").replace("\r", "\n")
+        return parse_script(Source(SCRIPT, text))
+    script = parse_script(Source(SCRIPT, script_of(subject.setup).text))
+    script.title = " ".join(subject.setup.title.split())
+    return script
+
+
+def warnings_of(scripts: list[Script]) -> list[Problem]:
+    sources = dict.fromkeys(text.source for script in scripts for text in script.texts)
+    return [marked(complaint) for source in sources for complaint in source.complaints]
+
+
+@contextmanager
+def in_the_setups_words(setup: Setup | None) -> Iterator[None]:
+    """Tells of a clash without the script, which the user has not seen."""
+    try:
+        yield
+    except ScriptError as error:
+        places = error.complaint.places if error.complaint else ()
+        if setup is None or not places or any(source.name != SCRIPT for source, _ in places):
+            raise
+        words = script_of(setup).words
+        lines = [source.line_of(span.start) for source, span in places]
+        reasons = dict.fromkeys(words[line] for line in lines if line in words)
+        heading = "this cannot be" if len(reasons) == 1 else "these cannot all be"
+        listed = "".join(f"\n• {reason}" for reason in reasons)
+        raise IllegalError(f"no deal fits the set-up, because {heading} true:{listed}") from None

@@ -1,0 +1,114 @@
+"""A worker process's side of a job: does the work, and sends word of it down a pipe."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from http import HTTPStatus
+from multiprocessing.connection import Connection, wait
+from typing import Any, NamedTuple, TypeAlias
+
+from redouble.bridge.errors import InputError, RedoubleError
+from redouble.web.schemas.common import Problem, Reply
+from redouble.web.work.problems import problem_of
+
+_SECONDS_BETWEEN_REPORTS = 0.2
+_MOST_WARNINGS = 50
+
+
+class News(NamedTuple):
+    """`kind` is progress, result or error, with JSON as the `body`; or else state, with whatever
+    the server is to keep. A worker that `stays` has thoughts that its next job can use."""
+
+    kind: str
+    body: Any
+    status: int = HTTPStatus.OK
+    stays: bool = False
+
+    @classmethod
+    def of_error(cls, status: int, problem: Problem) -> "News":
+        return cls("error", problem.as_json(), status)
+
+    @property
+    def is_last(self) -> bool:
+        return self.kind in ("result", "error")
+
+
+class Reporter(logging.Handler):
+    """A job's way to the outside. `warnings` has what the toolkit has logged."""
+
+    def __init__(self, send: Callable[[News], None]) -> None:
+        super().__init__()
+        self._send, self._sending = send, threading.Lock()
+        self._due_at = time.monotonic() + _SECONDS_BETWEEN_REPORTS / 2
+        self.warnings: list[str] = []
+        self.stays = False
+
+    @property
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._due_at
+
+    def progress(self, done: int, share: float | None, partial: Reply | None = None) -> None:
+        self._due_at = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+        figures = f'"done":{done},"share":{"null" if share is None else min(share, 1):}'
+        so_far = partial.as_json() if partial else b"null"
+        self.tell(News("progress", b'{%s,"partial":%s}' % (figures.encode(), so_far)))
+
+    def progress_if_due(self, done: int, share: float | None) -> None:
+        if self.is_due:
+            self.progress(done, share)
+
+    def tell(self, news: News) -> None:
+        with self._sending:
+            self._send(news)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.warn(record.getMessage().removeprefix("warning: "))
+
+    def warn(self, message: str) -> None:
+        if len(self.warnings) <= _MOST_WARNINGS:
+            is_too_many = len(self.warnings) == _MOST_WARNINGS
+            self.warnings.append("further warnings are not shown" if is_too_many else message)
+
+
+Work: TypeAlias = Callable[[Reporter], Reply]
+
+
+def serve_jobs(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            work, niceness = pipe.recv()
+            if hasattr(os, "nice"):
+                os.nice(niceness)
+            reporter = Reporter(pipe.send)
+            reporter.tell(_outcome(work, reporter))
+
+
+def _outcome(work: Work, reporter: Reporter) -> News:
+    logging.getLogger("redouble").handlers = [reporter]
+    try:
+        return News("result", work(reporter).as_json(), stays=reporter.stays)
+    except RedoubleError as error:
+        is_bad = isinstance(error, InputError)
+        status = HTTPStatus.BAD_REQUEST if is_bad else HTTPStatus.UNPROCESSABLE_ENTITY
+        return News.of_error(status, problem_of(error))
+    except MemoryError:
+        message = "the computer ran out of memory"
+    except Exception:
+        # The error's own text could name a hidden card.
+        traceback.print_exc()
+        message = "Redouble itself has failed. The window where it was started has the details"
+    return News.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=message))
+
+
+def _end_with_the_server() -> None:
+    if server := multiprocessing.parent_process():
+        wait([server.sentinel])
+        os._exit(1)
