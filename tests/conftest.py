@@ -85,6 +85,43 @@ def debian_libdds():
     solver.close()
 
 
+@pytest.fixture(scope="module")
+def server():
+    """A real `redouble serve`, which must end cleanly and log no fault."""
+    from web_server import Server
+
+    with Server() as running:
+        yield running
+    assert running.ending == (0, "")
+
+
+@pytest.fixture(scope="module")
+def debian_chromium():
+    from playwright.sync_api import sync_playwright
+
+    program = reference_program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(debian_chromium, server):
+    """The app's first page for a new user. It must raise no error, and ask no other host."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=60_000)
+    faults = []
+    with debian_chromium.new_context(viewport={"width": 1366, "height": 860}) as context:
+        context.on("weberror", lambda error: faults.append(error.error))
+        own = (server.address, "blob:")
+        context.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
+        context.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+        page = context.new_page()
+        page.goto(server.address)
+        yield page
+    assert not faults
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if any(name.startswith("debian_") for name in item.fixturenames):

@@ -241,7 +241,7 @@ def test_without_dask_the_extra_is_named(redouble, monkeypatch):
     monkeypatch.setattr(crews, "find_spec", lambda _: None)
     result = redouble("solve", "--deal", ENDING, "--cluster", "local")
     assert result.status == 1
-    assert "redouble[cluster]" in result.err
+    assert 'pip install ".[cluster]"' in result.err
 
 
 @posix_only
