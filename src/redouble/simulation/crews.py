@@ -97,7 +97,9 @@ def open_crew(
     if cluster is None:
         return ThreadCrew(threads, memory_mb)
     if not find_spec("distributed"):
-        raise RedoubleError("a cluster needs Dask Distributed: pip install 'redouble[cluster]'")
+        raise RedoubleError(
+            'a cluster needs Dask Distributed. In the checkout, run: pip install ".[cluster]"'
+        )
 
     from redouble.simulation.cluster.crew import ClusterCrew
 

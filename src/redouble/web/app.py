@@ -17,6 +17,7 @@ from redouble.web.games import Games
 from redouble.web.guard import Guard
 from redouble.web.refusals import RefusalError, refusal
 from redouble.web.replies import FAILURES
+from redouble.web.tidying import Tidying
 
 _PAGES = Path(__file__).with_name("static")
 _MEDIA_TYPES = {
@@ -52,6 +53,7 @@ def make_app(names: Iterable[str] = (), *, is_shared: bool = False) -> FastAPI:
     for kind in (HTTPException, InputError, RefusalError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.add_middleware(Guard, names=names, is_shared=is_shared)
+    app.add_middleware(Tidying)
     return app
 
 

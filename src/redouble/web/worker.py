@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from redouble.bridge.errors import InputError, RedoubleError
 from redouble.web.schemas.common import Problem, Reply
-from redouble.web.work.problems import problem_of
+from redouble.web.work.problems import problem_of, reworded
 
 _SECONDS_BETWEEN_REPORTS = 0.2
 _MOST_WARNINGS = 50
@@ -73,7 +73,9 @@ class Reporter(logging.Handler):
     def warn(self, message: str) -> None:
         if len(self.warnings) <= _MOST_WARNINGS:
             is_too_many = len(self.warnings) == _MOST_WARNINGS
-            self.warnings.append("further warnings are not shown" if is_too_many else message)
+            self.warnings.append(
+                "further warnings are not shown" if is_too_many else reworded(message)
+            )
 
 
 Work: TypeAlias = Callable[[Reporter], Reply]

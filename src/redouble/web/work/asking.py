@@ -15,6 +15,7 @@ from redouble.simulation.crews import open_crew
 from redouble.simulation.solving import Tally
 from redouble.simulation.workers import available_cores
 from redouble.web.schemas import questions
+from redouble.web.work.problems import reworded
 from redouble.web.worker import Reporter
 
 
@@ -91,7 +92,7 @@ def _ranking(question: Question) -> questions.Ranking:
             "samples": answer.samples,
             "seed": str(answer.seed),
             "options": list(map(_option, entries)),
-            "warnings": answer.warnings,
+            "warnings": list(map(reworded, answer.warnings)),
         }
     )
 

@@ -177,7 +177,7 @@ def hint(saved: bytes, _: Reporter) -> Hint:
         HintedCards(cards=list(map(str, each.cards)), tricks=each.tricks, success=each.success)
         for each in advice.candidates
     ]
-    meaning = "It is part of one line for all layouts" if advice.is_planned else ""
+    meaning = "It follows the best line that the planner found" if advice.is_planned else ""
     return Hint(choice=str(advice.card), meaning=meaning, candidates=candidates)
 
 

@@ -37,7 +37,7 @@ def script_of(setup: Setup) -> Written:
         tests += [*_range_tests(seat, own), *_wildcard_tests(seat, wildcards_of(own, seat))]
     width = max((len(test.text) for test in tests), default=0)
     condition = [
-        _Line(f"{'  and' if place else '':5} {text:{width}}  # {words}", words)
+        _Line(f"{'  and' if place else '':5} {text:{width}}  // {words}", words)
         for place, (text, words) in enumerate(tests)
     ]
     parts = [
@@ -87,7 +87,7 @@ def _predeal(seat: Seat, own: SeatSetup) -> _Line:
     cards = sum({1 << Card.parse(card).bit for card in own.cards})
     holdings = [(suit, holding_text(holding_in(cards, suit))) for suit in Suit]
     text = ", ".join(suit.letter + ranks for suit, ranks in holdings if ranks)
-    return _Line(f"predeal {seat.name.lower()} {text}", "The cards that are given to the seats")
+    return _Line(f"predeal {seat.name.lower()} {text}", "the cards that you have placed")
 
 
 def _definitions(seat: Seat, own: SeatSetup, count: str) -> Iterator[_Line]:

@@ -39,6 +39,5 @@ def in_the_setups_words(setup: Setup | None) -> Iterator[None]:
         words = script_of(setup).words
         lines = [source.line_of(span.start) for source, span in places]
         reasons = dict.fromkeys(words[line] for line in lines if line in words)
-        heading = "this cannot be" if len(reasons) == 1 else "these cannot all be"
-        listed = "".join(f"\n• {reason}" for reason in reasons)
-        raise IllegalError(f"no deal fits the set-up, because {heading} true:{listed}") from None
+        heading = "This is never true" if len(reasons) == 1 else "These clash"
+        raise IllegalError(f"no deal fits the set-up. {heading}: {'; '.join(reasons)}") from None

@@ -1,6 +1,6 @@
 // The probability analyser: beside South's hand, how often has North these cards?
 
-import { isAbort, latestOnly, post, Refusal } from "../lib/api.js";
+import { latestOnly, post, Refusal } from "../lib/api.js";
 import { HAND_SIZE, handText } from "../lib/bridge.js";
 import { box, button, el, show } from "../lib/dom.js";
 import { remembered } from "../lib/saving.js";
@@ -9,7 +9,7 @@ import { activity } from "../parts/activity.js";
 import { CARD, deck, heldCards, WILDCARD, wildcardDeck } from "../parts/cards.js";
 import { controlsFor, field, NUMERIC, seedOf, wholeNumber } from "../parts/fields.js";
 import { handEntry } from "../parts/hand-entry.js";
-import { notify, showFailure } from "../parts/notices.js";
+import { notify, replacer, showFailure } from "../parts/notices.js";
 import { exactAnswer, simulatedAnswer } from "./answers.js";
 
 /** @import { Odds, Simulated } from "redouble-api" */
@@ -101,7 +101,7 @@ export function analyserScreen() {
       exact = await post("/api/analyse", question(), { signal });
       show(exactPlace, exactAnswer(exact));
     } catch (error) {
-      if (!isAbort(error)) showFailure(exactPlace, error);
+      showFailure(exactPlace, error);
     }
   }
 
@@ -128,17 +128,8 @@ export function analyserScreen() {
     }
   }
 
-  function clear() {
-    const before = structuredClone(state);
-    /** @param {Partial<typeof state>} hands */
-    const lay = ({ south, north }) => {
-      Object.assign(state, structuredClone({ south, north }));
-      changed();
-    };
-    lay(FORM.blank);
-    notify("Cleared.", () => lay(before));
-  }
-
+  const { south, north } = FORM.blank;
+  const clear = () => replacer(state, changed)({ south, north }, "Cleared.");
   const { text } = controlsFor(state, save);
   const settings = box(
     "row ends",

@@ -74,7 +74,7 @@ export function intervalChart(isLead) {
         el(
           "td",
           { class: "plot-cell" },
-          box("plot", placed("zero", 0), bar, placed("dot", gain * factor)),
+          box("plot", placed("zero", 0), bar, placed("mean", gain * factor)),
         ),
         el("td", { class: "gain" }, place ? [at, box("quiet", `${from} to ${to}`)] : "first"),
         el("td", { class: "quiet" }, grouped(samples), out && box("", "out")),

@@ -59,7 +59,7 @@ export function handPanel(state, onChange) {
 
 /** @type {Panel} */
 export function auctionPanel(state, onChange) {
-  const [bidding, meanings, nextSignal] = [box("stack"), box(""), latestOnly()];
+  const [bidding, grid, meanings, nextSignal] = [box("stack"), box(""), box(""), latestOnly()];
 
   /** @param {string[]} calls */
   function set(calls) {
@@ -98,6 +98,9 @@ export function auctionPanel(state, onChange) {
         step("Undo call", auction.slice(0, -1)),
         step("No calls", []),
       ),
+    );
+    show(
+      grid,
       auctionGrid(
         state,
         auction.map((call) => ({ call })),
@@ -119,7 +122,7 @@ export function auctionPanel(state, onChange) {
     field("Vulnerable", select("vulnerability", VULNERABILITY_CHOICES), "field grows"),
   );
   draw();
-  return box("panel", terms, bidding, meanings);
+  return box("panel", terms, bidding, box("", grid, meanings));
 }
 
 /** @type {Panel} */

@@ -5,7 +5,7 @@ import { box, button, el, show } from "../lib/dom.js";
 import { counted, spelt } from "../lib/words.js";
 import { activity } from "../parts/activity.js";
 import { controlsFor } from "../parts/fields.js";
-import { notify, warningList } from "../parts/notices.js";
+import { replacer, warningList } from "../parts/notices.js";
 import { intervalChart } from "./chart.js";
 import { FORM, recall, send, viewpoint } from "./form.js";
 import { auctionPanel, handPanel, settingsPanel } from "./panels.js";
@@ -44,8 +44,9 @@ export function askScreen() {
     function draw(ranking, isFinal) {
       const method =
         `${counted(ranking.samples, "deal")} for ${SEAT_NAMES[ranking.seat]}'s hand, double dummy: ` +
-        "all four players see every card. An option that is out was dropped early, so its figures " +
-        `are rougher. Seed: ${ranking.seed}`;
+        "all four players see every card. An option is out once it clearly loses to one that is " +
+        "still in, which takes more than its interval, and then its figures stand on fewer deals. " +
+        `Seed: ${ranking.seed}`;
       show(
         figures,
         warningList(ranking.warnings),
@@ -89,13 +90,7 @@ export function askScreen() {
 
   /** @type {(entries: Partial<typeof state>, notice: string) => void} */
   function startFrom(entries, notice) {
-    const before = structuredClone(state);
-    const restore = (/** @type {typeof state} */ wanted) => {
-      Object.assign(state, structuredClone(wanted));
-      draw();
-    };
-    restore({ ...FORM.blank, question: state.question, ...entries });
-    notify(notice, () => restore(before));
+    replacer(state, draw)({ ...FORM.blank, question: state.question, ...entries }, notice);
   }
 
   const go = box("row", whose, button("Find the best", ask, { class: "button primary" }));

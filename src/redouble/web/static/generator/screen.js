@@ -5,7 +5,7 @@ import { box, button, el, show } from "../lib/dom.js";
 import { fromLink, linkText } from "../lib/saving.js";
 import { activity } from "../parts/activity.js";
 import { controlsFor, field, NUMERIC } from "../parts/fields.js";
-import { attempt, notify, problemBox, showFailure } from "../parts/notices.js";
+import { attempt, notify, problemBox, replacer, showFailure } from "../parts/notices.js";
 import { dealtSet } from "./dealt-set.js";
 import { FORM, order, runsOwnScript, save, state, subject } from "./form.js";
 import { lessonOptions } from "./lesson-options.js";
@@ -36,7 +36,7 @@ async function share() {
     () => false,
   );
   const text = `${isCopied ? "Copied." : "Copy this."} It opens wherever Redouble is running. `;
-  notify([text, input]);
+  notify([text, input], { stays: !isCopied });
   input.select();
 }
 
@@ -59,6 +59,7 @@ export function generatorScreen(handOver) {
   /** @type {string | null} */
   let dealtFrom = null;
   let stopDownloads = () => {};
+  const replace = replacer(state, draw);
 
   function changed() {
     save();
@@ -73,7 +74,7 @@ export function generatorScreen(handOver) {
     try {
       await script?.writeSetup(signal);
       await pause(SETTLING_MILLISECONDS, signal);
-      const prospect = await post("/api/odds", subject(), {
+      const prospect = await post("/api/odds", script ? { script: script.text() } : subject(), {
         signal,
         onProgress({ partial }) {
           if (partial) show(odds, oddsLine(partial, false));
@@ -121,17 +122,6 @@ export function generatorScreen(handOver) {
     if (ending !== "done") heading.textContent = "Stopped early";
   }
 
-  /** @type {(changes: Partial<typeof state>, notice: string) => void} */
-  function replace(changes, notice) {
-    const before = structuredClone(state);
-    const restore = (/** @type {Partial<typeof state>} */ wanted) => {
-      Object.assign(state, structuredClone(wanted));
-      draw();
-    };
-    restore(changes);
-    notify(notice, () => restore(before));
-  }
-
   function drawCount() {
     const { text } = controlsFor(state, changed);
     const input = runsOwnScript()
@@ -166,13 +156,13 @@ export function generatorScreen(handOver) {
       ["wildcards", "Wildcards"],
     ]);
     const counts = controlsFor(state, changed).select("distributionBy", [
-      ["shortness", "shortness (3-2-1)"],
-      ["length", "length (over four)"],
+      ["shortness", "Dist: shortness"],
+      ["length", "Dist: length"],
     ]);
-    show(
-      tools,
-      state.tab === "cards" && [modes, field("Dist. points for", counts, "field inline")],
-    );
+    counts.ariaLabel = "How distribution points are counted";
+    counts.title =
+      "Shortness: void 3, singleton 2, doubleton 1. Length: 1 a card beyond the fourth";
+    show(tools, state.tab === "cards" && [modes, counts]);
     drawEditor();
   }
 
@@ -189,13 +179,16 @@ export function generatorScreen(handOver) {
   draw();
   const node = box(
     "stack",
-    box("row", tabs, tools, button("Clear", clear), button("Share link", share)),
+    box("row toolbar", tabs, tools, button("Clear", clear), button("Share link", share)),
     box("deal-bar", box("row", odds, countPlace, dealButton), work.node),
     editing,
     options,
     results,
   );
   /** @param {string} text */
-  const follow = (text) => attempt(() => replace(fromLink(FORM, text), "Opened a shared set-up."));
+  const follow = (text) =>
+    attempt(() =>
+      replace(fromLink(FORM, text), "Opened a shared set-up in place of yours.", { stays: true }),
+    );
   return { node, follow };
 }

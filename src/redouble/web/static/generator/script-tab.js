@@ -22,11 +22,16 @@ export function scriptTab(onEdit, replace) {
     if (isFirst) sayWhose();
     onEdit(isFirst);
   });
-  const examples = el(
-    "select",
-    { "aria-label": "Examples" },
-    el("option", {}, "Choose an example"),
-  );
+  const examples = el("div", {
+    class: "row",
+    role: "group",
+    "aria-label": "Examples",
+    hidden: true,
+  });
+  const opener = button("Examples", () => attempt(toggleExamples), {
+    "aria-expanded": false,
+    "data-key": "examples",
+  });
 
   /** @type {(text: string, name: string) => void} */
   function open(text, name) {
@@ -51,17 +56,16 @@ export function scriptTab(onEdit, replace) {
     );
   }
 
-  attempt(async () => {
+  async function toggleExamples() {
     const scripts = (await get("/api/examples")).filter(({ kind }) => kind === "script");
-    examples.append(...scripts.map(({ title }) => el("option", {}, title)));
-    examples.addEventListener("change", () => {
-      const example = scripts[examples.selectedIndex - 1];
-      opener.disabled = !example;
-      opener.onclick = () => example && open(example.text, example.title);
-    });
-  });
-  // Arrow keys change a closed list's choice, so choosing alone must not open anything.
-  const opener = el("button", { type: "button", class: "button", disabled: true }, "Open example");
+    const choices = scripts.map(({ title, text }) =>
+      button(title, () => open(text, title), { class: "button small", "data-key": "examples" }),
+    );
+    show(examples, choices);
+    examples.hidden = !examples.hidden;
+    opener.ariaExpanded = String(!examples.hidden);
+  }
+
   editor.node.addEventListener("drop", (event) => {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
@@ -72,13 +76,13 @@ export function scriptTab(onEdit, replace) {
   sayWhose();
   const tools = box(
     "row",
-    examples,
     opener,
     fileButton("Open a script…", openFile),
     button("Save the script", () => save("script.dl", editor.text())),
   );
   return {
-    node: box("panel", tools, whose, editor.node, places),
+    node: box("panel", tools, examples, whose, editor.node, places),
+    text: editor.text,
     /** @param {AbortSignal} signal */
     async writeSetup(signal) {
       if (!state.hasOwnScript)

@@ -64,15 +64,15 @@ export function auctionGrid({ dealer, vulnerability }, calls, isOpen = false) {
  * @param {Meaning} meaning
  */
 function shown({ hcp, spades, hearts, diamonds, clubs }) {
-  /** @type {(range: [number, number], unit: string, high: number) => string} */
-  const range = ([least, most], unit, high) => {
-    if (most >= high) return least ? `${least}+${unit}` : "";
-    return least === most ? `${least}${unit}` : `${least}–${most}${unit}`;
+  /** @type {(range: [number, number], label: string, high: number) => string | false} */
+  const range = ([least, most], label, high) => {
+    if (most >= high) return least > 0 && `${label} ${least}+`;
+    return least === most ? `${label} ${least}` : `${label} ${least}–${most}`;
   };
   const suits = [spades, hearts, diamonds, clubs].map((each, n) =>
     range(each, "♠♥♦♣".charAt(n), 7),
   );
-  return [range(hcp, " HCP", 25), ...suits].filter(Boolean).join(", ");
+  return [range(hcp, "HCP", 25), ...suits];
 }
 
 /**
@@ -85,7 +85,8 @@ export function meaningList(dealer, calls, meanings) {
   const items = calls.map((call, place) => {
     const known = meanings[place];
     const force = known?.game_forcing ? "forcing to game" : known?.forcing && "forcing";
-    const facts = known && [shown(known), force, known.artificial && "artificial"].filter(Boolean);
+    const facts =
+      known && [...shown(known), force, known.artificial && "artificial"].filter(Boolean);
     return el(
       "li",
       {},
@@ -94,7 +95,11 @@ export function meaningList(dealer, calls, meanings) {
         "div",
         {},
         known ? spelt(capitalised(known.meaning)) : "…",
-        facts && box("quiet", suited(facts.join(" · "))),
+        facts &&
+          box(
+            "facts quiet",
+            facts.map((fact) => el("span", {}, suited(`${fact} `))),
+          ),
         known?.caution && box("quiet", `Not in the system here: ${known.caution}.`),
       ),
     );

@@ -4,7 +4,7 @@ import { isAbort, Refusal } from "../lib/api.js";
 import { box, button, el, show } from "../lib/dom.js";
 import { capitalised } from "../lib/words.js";
 
-const NOTICE_MILLISECONDS = 12_000;
+const NOTICE_MILLISECONDS = 20_000;
 const MOST_UNFOLDED = 3;
 
 /**
@@ -53,21 +53,35 @@ export function showFailure(container, error) {
   show(container, problemBox(error instanceof Refusal ? error : unexpected));
 }
 
-/**
- * @param {import("../lib/dom.js").Child} content
- * @param {() => void} [undo]
- */
-export function notify(content, undo) {
-  const notice = box("notice", el("div", {}, content));
+/** @param {import("../lib/dom.js").Child} content */
+export function notify(content, { stays = false } = {}) {
   const close = () => notice.remove();
-  const takeBack = () => {
-    close();
-    undo?.();
-  };
-  if (undo) notice.append(button("Undo", takeBack));
-  else setTimeout(close, NOTICE_MILLISECONDS);
-  notice.append(button("×", close, { "aria-label": "Dismiss" }));
+  const notice = box(
+    "notice",
+    box("row", content),
+    button("×", close, { "aria-label": "Dismiss" }),
+  );
+  if (!stays) setTimeout(close, NOTICE_MILLISECONDS);
   document.getElementById("notices")?.replaceChildren(notice);
+}
+
+/**
+ * Gives a function that overwrites entries of a form, and offers to put them back.
+ * @template {object} T
+ * @param {T} state
+ * @param {() => void} redraw
+ */
+export function replacer(state, redraw) {
+  /** @type {(changes: Partial<T>, notice: string, options?: { stays?: boolean, offer?: string }) => void} */
+  const replace = (changes, notice, { stays = false, offer = "Undo" } = {}) => {
+    const before = structuredClone(state);
+    Object.assign(state, structuredClone(changes));
+    redraw();
+    const opposite = offer === "Undo" ? "Redo" : "Undo";
+    const putBack = () => replace(before, `${offer}ne.`, { offer: opposite });
+    notify([notice, button(offer, putBack)], { stays });
+  };
+  return replace;
 }
 
 /**

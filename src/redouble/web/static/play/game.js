@@ -25,19 +25,22 @@ export function gameAt(first, preferences, handOver) {
   const { id } = first;
   const [heading, table, scores] = [box("grows"), box(""), box("")];
   const [bidding, calls] = [box(""), box("")];
-  const [fault, advice, claiming, lastTrick] = [box(""), box(""), box(""), box("")];
+  const [fault, advice, asking, lastTrick] = [box(""), box(""), box(""), box("")];
   const status = el("div", { class: "outlook", role: "status" });
   const [adviser, nextSignal] = [activity("layout"), latestOnly()];
   const controls = {
     hint: button("Hint", askHint),
     undo: button("Undo", () => send({ action: "undo" })),
     claim: button("Claim…", offerClaims),
-    next: button("Next board", () => send({ action: "next" })),
+    next: button("Next board", () => isWaiting || send({ action: "next" }), {
+      class: "button primary",
+    }),
+    skip: button("Skip this board…", offerToSkip),
     resume: button("Carry on", () => send({ action: "resume" })),
   };
   const node = box(
     "beside",
-    box("stack", table, status, box("row steps", Object.values(controls)), claiming, fault, scores),
+    box("stack", table, status, box("row steps", Object.values(controls)), asking, fault, scores),
     box("aside", warningList(first.warnings), bidding, adviser.node, advice, lastTrick, calls),
   );
   let [view, shownAt, isWaiting] = [first, 0, false];
@@ -46,7 +49,7 @@ export function gameAt(first, preferences, handOver) {
   async function send(move) {
     const signal = nextSignal();
     adviser.stop();
-    for (const place of [fault, advice, claiming]) show(place);
+    for (const place of [fault, advice, asking]) show(place);
     const hadFocus = node.contains(document.activeElement) || isWaiting;
     [isWaiting, shownAt] = [true, 0];
     draw();
@@ -130,9 +133,8 @@ export function gameAt(first, preferences, handOver) {
     controls.hint.disabled = !legal.length;
     controls.undo.disabled = !view.can_undo;
     controls.claim.disabled = !legal.length || view.phase !== "play";
-    controls.next.textContent = view.board ? "Next board" : "Skip this board";
-    controls.next.classList.toggle("primary", Boolean(view.board));
-    controls.next.hidden = view.place === view.size;
+    controls.next.hidden = !view.board || view.place === view.size;
+    controls.skip.hidden = Boolean(view.board) || view.place === view.size;
     controls.resume.hidden = isWaiting || legal.length > 0 || Boolean(view.board);
   }
 
@@ -158,15 +160,18 @@ export function gameAt(first, preferences, handOver) {
       const label = tricks === left ? `All ${left}` : tricks || "None: concede";
       return button(label, () => send({ action: "claim", tricks }), { class: "button small" });
     });
-    const question = `How many of the ${counted(left, "trick")} left do you claim?`;
-    const cancel = button("Play on", () => show(claiming), { class: "button small" });
-    const group = el(
-      "div",
-      { class: "row", role: "group", "aria-label": "Claim" },
-      choices,
-      cancel,
-    );
-    show(claiming, box("panel", el("p", {}, question), group));
+    offer(`How many of the ${counted(left, "trick")} left do you claim?`, choices);
+  }
+
+  function offerToSkip() {
+    const skip = button("Skip it", () => send({ action: "next" }), { class: "button small" });
+    offer("A board that is skipped gets no score, and you cannot come back to it.", [skip]);
+  }
+
+  /** @type {(question: string, choices: HTMLElement[]) => void} */
+  function offer(question, choices) {
+    const cancel = button("Play on", () => show(asking), { class: "button small" });
+    show(asking, box("panel", el("p", {}, question), box("row", choices, cancel)));
     choices[0]?.focus();
   }
 

@@ -34,7 +34,7 @@ export function gameTable(view, legal, onCard) {
     const role =
       declarer && ["declarer", "", "dummy"].find((_, n) => seatAfter(declarer, n) === seat);
     return [
-      seat === own ? "you" : "robot",
+      seat === own ? "you" : role === "dummy" ? "" : "robot",
       role ?? "",
       held ? `${points([...held, ...spent(seat)])} HCP` : "",
     ];

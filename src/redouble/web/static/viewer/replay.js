@@ -194,6 +194,6 @@ export function replay(board, terms) {
   const legend =
     "Click any card that may be played. Its number is its side's tricks for the whole deal, " +
     "double dummy. The best are in solid circles.";
-  const node = box("stack", table, status, controls, el("p", { class: "quiet" }, legend));
+  const node = box("stack", table, controls, status, el("p", { class: "quiet" }, legend));
   return { node, tricks, stop: nextSignal };
 }
