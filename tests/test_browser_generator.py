@@ -88,6 +88,9 @@ def test_a_teacher_makes_a_lesson_set(page):
     assert 'Monday "majors"' in text
     assert "South" in text
 
+    page.reload()
+    press(page, "Bring back the last set that you dealt")
+    assert [board.deal.to_pbn() for board in downloaded_pbn(page)] == deals
     expect(page.get_by_text("has changed since")).to_be_hidden()
     set_range(page, "East's clubs", 4)
     expect(page.get_by_text("has changed since")).to_be_visible()
@@ -101,10 +104,12 @@ def test_wildcards_take_the_place_of_lengths_in_a_mix(page):
     expect(page.get_by_role("group", name="Wildcards").get_by_role("button")).to_have_count(15)
     pick(page, "HA HH Hx Hx H? Dx *H *H *H *H")
     page.get_by_role("button", name="Return any small diamond").click()
+    page.get_by_label("Boards", exact=True).fill("")
     for kind, condition in enumerate(['"Flat" clubs(south) == 3', "clubs(south) == 0"], 1):
         press(page, "Add another kind" if kind > 1 else "Mix several kinds of deal")
         page.get_by_label(f"Condition of kind {kind}").fill(condition)
     page.get_by_label("Boards of kind 2").fill("7")
+    expect(page.get_by_text("A mix of 11 boards")).to_be_visible()
     press(page, "Deal")
     hands = [holdings(board, Player.south) for board in downloaded_pbn(page)]
     assert sorted(len(hand[3]) for hand in hands) == [0] * 7 + [3] * 4
@@ -174,6 +179,34 @@ def test_a_setup_survives_a_reload_and_travels_in_a_link(page):
     assert cards_in(south) == ["D5"]
 
 
+def test_ones_own_work_outlasts_other_tabs_links_and_slips(page, server):
+    write_script(page, "hcp(east) > 20")
+    other = page.context.new_page()
+    other.goto(link_to(server, {"version": 1, "title": "Theirs"}))
+    expect(other.get_by_label("Title")).to_have_value("Theirs")
+    newest = page.context.new_page()
+    newest.goto(server.address)
+    expect(newest.get_by_role("textbox", name="Script")).to_have_value("hcp(east) > 20")
+    other.get_by_label("Title").fill("Edited")
+    other.close()
+    newest.close()
+    page.reload()
+    press(page, "Show the set-up's script")
+    expect(page.get_by_role("textbox", name="Script")).to_have_value("produce 16\n")
+    choose(page, "Cards")
+    pick(page, "SA")
+    page.get_by_role("button", name="Clear").dblclick()
+    press(page, "Undo")
+    assert cards_in(page.get_by_role("group", name="South's cards")) == ["SA"]
+    choose(page, "Script")
+    press(page, "Back to my script")
+    expect(page.get_by_role("textbox", name="Script")).to_have_value("hcp(east) > 20")
+
+    page.evaluate("sessionStorage['redouble.generator'] = '{\"version\": 2}'")
+    page.reload()
+    expect(page.get_by_text("is set aside, because it is from a later release")).to_be_visible()
+
+
 def link_to(server, form):
     text = base64.urlsafe_b64encode(json.dumps(form).encode()).decode().rstrip("=")
     return f"{server.address}#generator/{text}"
@@ -197,7 +230,7 @@ def test_a_link_of_version_1_opens_and_a_damaged_one_changes_nothing(page, serve
 
 
 def test_the_keyboard_alone_gives_out_cards(page):
-    for _ in range(60):
+    for _ in range(25):
         page.keyboard.press("Tab")
         if page.locator(".deck :focus").count():
             break
@@ -228,7 +261,7 @@ def test_a_tablet_has_every_screen_in_its_width_and_cards_for_a_finger(page):
     page.set_viewport_size({"width": 768, "height": 1024})
     card = page.locator(".deck .card").first
     before = card.bounding_box()
-    page.get_by_role("button", name="North", exact=True).click()
+    press(page, "Give cards to North")
     pick(page, " ".join(f"C{rank}" for rank in "AKQJT98765432"))
     assert card.bounding_box() == before
     assert before["width"] >= 44

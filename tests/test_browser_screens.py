@@ -37,7 +37,7 @@ def test_the_viewer_steps_through_a_play_and_tries_other_cards(page):
     press(viewer, "Best card")
     expect(viewer.get_by_role("group", name="Trick").locator(".card")).to_have_count(2)
     press(viewer, "Back to the record")
-    press(viewer, "To the end")
+    press(viewer, "End")
     expect(outlook).to_contain_text("N-S 2, E-W 3")
     press(viewer, "West takes 11 in diamonds")
     expect(outlook).to_contain_text("5♦ by West")
@@ -67,6 +67,8 @@ def test_the_viewer_takes_a_link_or_a_drop_and_its_text_stays_text(page):
     drop(page, "letter.txt", "Dear partner")
     expect(viewer.get_by_role("alert")).to_contain_text("letter.txt has no deals")
     expect(viewer.get_by_text("2 of 2")).to_be_visible()
+    page.reload()
+    expect(viewer.get_by_text("1 of 2")).to_be_visible()
 
 
 def test_the_analyser_counts_and_simulates(page):
@@ -121,9 +123,13 @@ def test_asking_for_a_contract(page):
     ask.get_by_role("radio", name="Which contract?").check()
     press(ask, "Find the best")
     expect(ask.get_by_role("alert")).to_contain_text("Your hand has 0 cards, and needs 13")
-    ask.get_by_label("Or type the hand").fill("a2 akqj akq akqj")
-    ask.get_by_label("Contracts to compare").click()
+    press(ask, "Random hand")
+    expect(ask.get_by_text("13 of 13")).to_be_visible()
     ask.get_by_label("Contracts to compare").fill("3NT, 6NT")
+    ask.get_by_label("Or type the hand").fill("a2 akqj akq akq")
+    press(ask, "Find the best")
+    expect(ask.locator(".action-bar")).to_contain_text("The typed hand has 12 cards")
+    ask.get_by_label("Or type the hand").fill("a2 akqj akq akqj")
     press(ask, "Find the best")
     expect(ask.locator(".verdict")).to_have_text("The best is 6NT.")
     expect(ask.get_by_role("row", name="3NT")).to_contain_text("−11.")
@@ -174,6 +180,8 @@ def test_a_board_is_bid_and_played_and_no_hidden_card_arrives(page):
     for turn in ("Your card", "Tricks: we 1"):
         play.locator("button.card").first.click()
         expect(status).to_contain_text(turn)
+    play.locator("button.card").first.dispatch_event("click", {"detail": 2})
+    assert play.locator("button.card").count() == 12
     press(play, "Claim…")
     press(play, "11")
     result = play.get_by_role("group", name="Result")
@@ -182,8 +190,15 @@ def test_a_board_is_bid_and_played_and_no_hidden_card_arrives(page):
     expect(play.get_by_role("group", name="East").locator(".card")).to_have_count(13)
     [record] = read_boards(downloaded(page, "Download PBN").path())
     assert (record.deal, record.result, str(record.play[0])) == (board, 12, lead)
+
+    with page.expect_popup() as copy:
+        page.evaluate("window.open(location.href)")
+    expect(copy.value.get_by_role("group", name="Result")).to_be_visible()
     press(play, "Next board")
     expect(play.get_by_text("2 of 2")).to_be_visible()
+    press(copy.value, "Undo")
+    expect(copy.value.get_by_role("alert")).to_contain_text("The game had moved on")
+    expect(copy.value.get_by_text("2 of 2")).to_be_visible()
 
 
 def all_cards():

@@ -79,6 +79,18 @@ def test_a_clash_is_marked_in_a_script_and_told_in_words_for_a_setup(server):
     clash = "These clash: North has at most 7 high-card points; the cards that you have placed"
     assert clash in server.answer("odds", setup=setup)["clash"]["message"]
     assert clash in server.refusal("deal", setup=setup)
+    mix = {
+        "setup": {"north": {"hcp": {"max": 5}}},
+        "quotas": [{"share": 1, "condition": "hcp(north) > 9"}],
+    }
+    assert server.refusal("deal", **mix).endswith("5 high-card points; hcp(north) > 9, in quota 1")
+
+
+def test_a_rough_sample_says_so_and_a_slow_one_shows_progress(server):
+    [warning] = server.answer("odds", script="rnd(5000000) == 0")["warnings"]
+    assert "the margin is" in warning["message"]
+    with server.reports("odds", script="par(NS) >= 2000") as reports:
+        assert next(reports)["progress"]["done"] > 0
 
 
 def test_a_slow_count_is_preceded_by_an_estimate(server):
@@ -119,7 +131,7 @@ def test_a_download_is_solved_and_tells_what_it_loses(server, tmp_path):
     [board] = read_boards(path)
     assert (board.tricks["E", "NT"], board.tags["OptimumScore"]) == (9, "EW 400")
     [loss] = server.answer("convert", file=file, format="dup")["warnings"]
-    assert loss.startswith("DUP cannot hold")
+    assert loss["message"].startswith("DUP cannot hold")
 
 
 def test_a_seed_gives_the_apis_ranking(server):
@@ -131,10 +143,10 @@ def test_a_seed_gives_the_apis_ranking(server):
     }
     with server.reports("lead", **question) as reports:
         *early, last = reports
-    assert all(report["progress"]["partial"]["verdict"] == "" for report in early)
+    assert {report["progress"]["partial"]["verdict"] for report in early} == {""}
     with pytest.warns(UserWarning, match="--where"):
         ranking = lead(**question)
-    assert "under 'Also known'" in last["result"]["warnings"][0]
+    assert "under 'Also known'" in last["result"]["warnings"][0]["message"]
     assert last["result"]["verdict"] == ranking.verdict
     wanted = [(each.name, each.defeats, list(each.interval)) for each in ranking.leads]
     assert [(o["name"], o["success"], o["interval"]) for o in last["result"]["options"]] == wanted
@@ -157,7 +169,11 @@ MANY_CELLS = "produce 99999 action frequency(rnd(200), 0, 200, rnd(200), 0, 200)
         ("deal", {"script": MANY_CELLS}, "limit is 10,000 cells"),
         ("deal", {"script": "generate 5 hcp(north) > 33"}, "no deal matched"),
         ("deal", {"script": "1 / spades(north)", "count": 999}, "division by zero"),
-        ("deal", {"script": "1", "quotas": [{"condition": "voyd"}]}, "quota 1, at 'voyd'"),
+        ("deal", {"script": "1", "quotas": [{"share": 1, "condition": "voyd"}]}, "at 'voyd'"),
+        ("deal", {"script": "1", "quotas": [{"condition": "1"}]}, "share: Field required"),
+        ("deal", {"script": "1", "quotas": [{}] * 99_999}, "limit is 20 quotas"),
+        ("deal", dict.fromkeys(map(str, range(999))), "has 999 keys"),
+        ("deal", {"setup": {"north": {"cards": ["SA" + " " * 90 + "z"]}}}, "too long"),
         ("deal", {"script": "1", "seed": "soon"}, "seed"),
         ("deal", {"script": "__import__('os')"}, "unexpected"),
         ("odds", {"script": "main { exec ls }"}, "main"),

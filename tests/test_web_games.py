@@ -2,6 +2,7 @@
 
 import base64
 import json
+import pickle
 import re
 
 import pytest
@@ -10,6 +11,9 @@ from web_crowd import DEAL
 from redouble import Board, Deal, Seat, play, read_boards
 from redouble.web import games
 from redouble.web.refusals import RefusalError
+from redouble.web.schemas.games import Move, NewGame
+from redouble.web.work import playing
+from redouble.web.worker import Reporter
 
 pytestmark = pytest.mark.timeout(300)
 # North opens 1NT, and South raises to game.
@@ -45,7 +49,9 @@ class Player:
 
 
 def cards_named(view):
-    return set(re.findall(r"\b[SHDC][AKQJT2-9]\b", json.dumps(view | {"id": ""})))
+    text = json.dumps(view | {"id": ""})
+    assert not re.search(r"(\.[AKQJT2-9]*){3}", text), "a hand is there in PBN"
+    return set(re.findall(r"\b[SHDC][AKQJT2-9]\b", text))
 
 
 @pytest.mark.parametrize(
@@ -69,16 +75,31 @@ def test_each_seat_is_told_only_what_it_may_see(server, seat, calls, after_the_l
     server.client.delete(f"/api/{player.route}")
 
 
-def test_meanings_and_hints_do_not_depend_on_the_hidden_hands(server):
+def test_meanings_do_not_depend_on_the_hidden_hands(server):
     north, east, south, west = SOLID[2:].split()
     views = []
     for hands in ((north, east, south, west), (north, west, south, east)):
         player = Player(server, "N:" + " ".join(hands), "S")
         player.bid("3NT")
         views.append(player.view["meanings"])
-        player.move("undo")
-        views.append(server.answer(f"{player.route}/hint"))
-    assert views[:2] == views[2:]
+    assert views[0] == views[1]
+
+
+def test_a_hinted_card_does_not_depend_on_the_hidden_hands(server):
+    hints = []
+    for deal in (SOLID, SOLID.replace("K2.Q432", "Q2.Q432").replace("Q43.AKJ5", "K43.AKJ5")):
+        player = Player(server, deal, "E")
+        player.bid()
+        hints.append(server.answer(f"{player.route}/hint"))
+    assert hints[0] == hints[1]
+    assert len(hints[0]["candidates"]) == 4
+
+
+def test_a_robots_hand_is_what_its_call_is_said_to_mean(server):
+    # Here a simulation would have South bid 3H, which shows five, with four.
+    player = Player(server, "N:JT.J62.Q2.JT9765 K9842.Q74.A87.A2 Q73.AK93.K964.Q8 -", "E")
+    player.bid("1S")
+    assert player.view["auction"] == ["P", "1S", "P", "2S", "P", "P", "P"]
 
 
 def test_a_whole_board_is_played_as_the_command_would_and_scored(server, tmp_path):
@@ -130,25 +151,43 @@ def test_a_board_that_is_passed_out_or_skipped(server):
 
 def test_a_damaged_board_is_not_quoted_and_a_seed_is_not_told(server):
     view = server.answer("games", file={"text": f"{DEAL}\n{DEAL.replace('Q73', 'A73')}"})
-    assert "damaged" in view["warnings"][0]
+    assert "damaged" in view["warnings"][0]["message"]
     assert cards_named(view) == set(map(str, Deal.parse(DEAL).south))
     view = server.answer("games", script="", count=2, seed=987654321)
     assert "987654321" not in json.dumps(view)
     assert "limit is 500 boards" in server.refusal("games", script="produce 501")
 
 
-def test_a_move_that_is_broken_off_can_be_resumed(server):
+def test_resume_gives_one_auction_even_if_the_robots_are_still_at_it(server):
     route = f"games/{server.answer('games', file={'text': SOLID}, seat='W')['id']}"
     with server.reports(f"{route}/moves", action="resume") as reports:
         next(reports)
-    view = server.answer(f"{route}/moves", action="resume")
+        view = server.answer(f"{route}/moves", action="resume")
     assert (view["auction"], len(view["meanings"])) == (["1NT", "P", "3NT"], 3)
     assert server.client.delete(f"/api/{route}").status_code == 204
     assert "no such game" in server.refusal(f"{route}/moves", action="resume")
 
 
+def test_a_move_from_a_stale_view_is_refused(server):
+    player = Player(server, f"{SOLID}\n" * 3, "N")
+    revision = player.view["revision"]
+    player.move("next", revision=revision)
+    assert "had moved on" in player.refusal("next", revision=revision)
+    assert player.view["place"] == 2
+
+
+def test_a_board_is_scored_even_if_its_last_move_was_broken_off():
+    news = []
+    reporter = Reporter(news.append)
+    playing.start(NewGame(file={"text": f"{SOLID}\n{SOLID}"}, seat="E"), "key", reporter)
+    game = pickle.loads(news[-1].body.game)
+    game.calls, game.claimed = ["1NT", "P", "P", "P"], 8
+    view = playing.move(pickle.dumps(game), Move(action="next"), reporter)
+    assert [(each.contract, each.score) for each in view.results] == [("1NT", -120)]
+
+
 def test_only_an_abandoned_game_gives_up_its_place(monkeypatch):
-    kept, saved = games.Games(most=2), games.Saved(b"", b"")
+    kept, saved = games.Games(most=2), games.Saved(b"", b"", 0)
     for key in ("first", "second", "first"):
         kept.keep(key, saved)
     with pytest.raises(RefusalError, match="keeps 2 games"):

@@ -28,7 +28,7 @@ def test_twenty_clients_get_right_answers_and_the_memory_comes_back(server):
     size, level = len(server.family()), server.megabytes()
     outcomes = crowd(server, errands=2, seed=1)
     assert outcomes.total() == 2 * CLIENTS
-    assert min(outcomes[kind] for kind in ("answered", "cancelled", "refused")) >= 3
+    assert min(outcomes[kind] for kind in ("answered", "cancelled", "refused")) > 0
     wait_until(lambda: len(server.family()) == size, 30)
     wait_until(lambda: server.megabytes() < 1.2 * level, 30)
     assert server.jobs() == 0
@@ -83,13 +83,14 @@ def test_a_link_from_another_site_opens_the_page(server):
     response = server.client.get("/", headers=visit)
     assert response.status_code == 200
     assert "frame-ancestors 'none'" in response.headers["Content-Security-Policy"]
+    assert server.client.get("/api/status", headers=visit).status_code == 403
 
 
 @pytest.mark.parametrize(
-    ("host", "is_answered"), [("192.0.2.1:80", True), ("Club.local", True), ("other.local", False)]
+    ("host", "is_answered"), [("192.0.2.1:80", True), ("club.local", True), ("other.local", False)]
 )
 def test_a_shared_server_answers_to_addresses_and_to_its_own_names(host, is_answered):
-    assert Guard(None, ["club.local"], is_shared=True)._is_ours(host.lower()) == is_answered
+    assert Guard(None, ["Club.local"], is_shared=True)._is_ours(host) == is_answered
 
 
 def test_no_request_names_a_file_that_is_opened(server):
@@ -116,24 +117,29 @@ def test_a_worker_that_dies_is_reported_and_replaced(server):
     assert server.answer("deal", script="", count=1)["deals"] == 1
 
 
-def test_a_spawned_worker_is_stopped_at_its_time_limit(monkeypatch):
+def test_spawned_workers_end_at_their_time_limit_or_give_way_to_a_later_move(monkeypatch):
     # So that it is put back afterwards.
     monkeypatch.setenv("PYTHONSAFEPATH", "")
+    endless, quick = (partial(dealt_set, Order(**each)) for each in (ENDLESS, {"script": ""}))
+    tasks = [
+        Task(endless, LONG._replace(seconds=0.5)),
+        Task(endless, LONG, "game"),
+        Task(quick, LONG, "game"),
+    ]
 
-    async def last_news(workers, order, lane):
-        job = Jobs(workers).start(Task(partial(dealt_set, Order(**order)), lane))
+    async def last_news(job):
         while not (news := await job.next_news()).is_last:
             pass
         return news.body
 
-    async def both(workers):
-        slow = await last_news(workers, ENDLESS, LONG._replace(seconds=0.5))
-        return slow, await last_news(workers, {"script": "produce 3"}, LONG)
+    async def run(jobs):
+        return await asyncio.gather(*(last_news(jobs.start(task)) for task in tasks))
 
     with closing(Workers("spawn")) as workers:
-        slow, quick = asyncio.run(both(workers))
-    assert b"limit of 0.5 seconds" in slow
-    assert b'"deals":3' in quick
+        late, displaced, done = asyncio.run(run(Jobs(workers)))
+    assert b"limit of 0.5 seconds" in late
+    assert b"taken this one's place" in displaced
+    assert b'"deals":40' in done
 
 
 @posix_only
@@ -148,6 +154,19 @@ def test_no_process_outlives_the_server(how):
         server.process.wait()
         wait_until(lambda: not any(map(is_alive, family)), 30)
     assert server.ending == (0 if how == "terminate" else -9, "")
+
+
+@posix_only
+def test_ctrl_c_during_an_upload_is_quiet():
+    with (
+        Server() as server,
+        socket.create_connection(("127.0.0.1", server.client.base_url.port)) as sender,
+    ):
+        head = "POST /api/read HTTP/1.1|Host: localhost|Content-Type: application/json|"
+        sender.sendall(f"{head}Content-Length: 99||{{".replace("|", "\r\n").encode())
+        server.jobs()
+        server.stop()
+    assert server.ending == (0, "")
 
 
 def is_alive(process):

@@ -32,7 +32,7 @@ def test_wildcards_in_dealers_functions_are_those_of_holds(seed):
 @pytest.mark.parametrize("count", ["shortness", "length"])
 def test_ranges_keep_exactly_the_hands_within_them(count):
     ranges = {"hearts": {"min": 2, "max": 5}, "clubs": {"max": 3}, "hcp": {"min": 9, "max": 14}}
-    text = script(south={**ranges, "distribution": {"min": 2, "max": 3}}, distribution=count)
+    text = script(south={**ranges, "distribution": {"min": 2, "max": 3}}, distribution_by=count)
     sample = list(deals(None, 3000, seed=1))
     wanted = [
         2 <= len(hand.hearts) <= 5

@@ -11,16 +11,19 @@ from redouble.simulation.statistics import Axis, Moments
 _LONG_AXIS = 60
 
 
-def mean_and_interval(moments: Moments, count: int) -> tuple[str, str]:
-    mean = moments.total / count
+def interval_of(moments: Moments, count: int) -> tuple[float, float] | None:
+    """None if the values tell nothing of their spread."""
     if moments.total == moments.squares:
         # Every value was 0 or 1.
-        low, high = proportion_interval(count, moments.total)
-    elif count * moments.squares == moments.total**2:
+        return proportion_interval(count, moments.total)
+    return None if count * moments.squares == moments.total**2 else mean_interval(count, *moments)
+
+
+def mean_and_interval(moments: Moments, count: int) -> tuple[str, str]:
+    if not (interval := interval_of(moments, count)):
         remark = "(one deal)" if count == 1 else "(the same on every deal)"
         return str(moments.total // count), remark
-    else:
-        low, high = mean_interval(count, *moments)
+    mean, (low, high) = moments.total / count, interval
     # To the second digit of the margin.
     places = max(1 - math.floor(math.log10(max((high - low) / 2, 1e-12))), 0)
     return f"{mean:.{places}f}", f"{low:.{places}f} to {high:.{places}f}"

@@ -72,6 +72,9 @@ async def _refuse(request: Request, error: Exception) -> Response:
         return refusal(HTTPStatus.BAD_REQUEST, "; ".join(faults))
     if not isinstance(error, HTTPException):
         return refusal(HTTPStatus.BAD_REQUEST, str(error))
+    if error.status_code == HTTPStatus.BAD_REQUEST:
+        cause = "it is not in UTF-8, or is nested too deeply, or has too long a number"
+        return refusal(error.status_code, f"the request cannot be read: {cause}")
     message = f"{error.detail}: {request.method} {request.scope['path'][:80]}"
     response = refusal(error.status_code, f"{message}. /openapi.json describes the API")
     response.headers.update(error.headers or {})

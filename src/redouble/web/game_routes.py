@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from redouble.web.games import Games
 from redouble.web.jobs import LONG, SHORT, Task
+from redouble.web.refusals import RefusalError
 from redouble.web.replies import JobResponse, job_route
 from redouble.web.schemas.boards import Download
 from redouble.web.schemas.games import GameView, Hint, Move, NewGame
@@ -44,7 +45,11 @@ async def game(id: str, games: Kept) -> Response:
 @router.post("/{id}/moves", **job_route(GameView))
 async def move(id: str, move: Move, games: Kept) -> Response:
     """Makes the player's move. Each call and card after it is reported as progress."""
-    work = partial(playing.move, games.get(id).game, move)
+    saved = games.get(id)
+    if move.revision not in (None, saved.revision):
+        message = "the game had moved on, perhaps in another tab, so that move was not made"
+        raise RefusalError(HTTPStatus.CONFLICT, message)
+    work = partial(playing.move, saved.game, move)
     return JobResponse(Task(work, SHORT, id, partial(games.keep, id)))
 
 

@@ -16,6 +16,7 @@ class Saved(NamedTuple):
 
     game: bytes
     view: bytes
+    revision: int
 
 
 class Games:

@@ -1,5 +1,6 @@
 """Keeps other sites' pages out, and oversized requests."""
 
+import asyncio
 import re
 from collections.abc import Iterable
 from http import HTTPStatus
@@ -42,12 +43,16 @@ class Guard:
             await send(message)
 
         try:
-            self._check_sender(Headers(scope=scope), scope["method"])
+            self._check_sender(Headers(scope=scope), scope["method"], scope["path"])
             unread = [await _body(Request(scope, receive))]
         except RefusalError as error:
             await refusal(error.status, str(error))(scope, receive, send_with_headers)
             return
-        except ClientDisconnect:
+        # A server that is stopping cancels the requests that are still arriving.
+        except (ClientDisconnect, asyncio.CancelledError):
+            await refusal(HTTPStatus.SERVICE_UNAVAILABLE, "the server was stopped")(
+                scope, receive, send_with_headers
+            )
             return
 
         async def receive_again() -> Message:
@@ -55,7 +60,7 @@ class Guard:
 
         await self._app(scope, receive_again, send_with_headers)
 
-    def _check_sender(self, headers: Headers, method: str) -> None:
+    def _check_sender(self, headers: Headers, method: str, path: str) -> None:
         host = ", ".join(headers.getlist("host")).lower()
         if not self._is_ours(host):
             raise RefusalError(
@@ -66,7 +71,7 @@ class Guard:
         origins = {origin.lower() for origin in headers.getlist("origin")}
         is_foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
         # Following a shared link from another site is fine.
-        is_visit = method == "GET" and headers.get("sec-fetch-mode") == "navigate"
+        is_visit = (method, path, headers.get("sec-fetch-mode")) == ("GET", "/", "navigate")
         if origins - {f"http://{host}", f"https://{host}"} or (is_foreign and not is_visit):
             raise RefusalError(HTTPStatus.FORBIDDEN, "requests from another origin are refused")
         kind = headers.get("content-type", "").partition(";")[0].strip().lower()

@@ -8,6 +8,7 @@ import multiprocessing
 import os
 import sys
 import threading
+from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple
@@ -35,12 +36,13 @@ class Workers:
         self._context: Any = multiprocessing.get_context(start_method)
         if start_method == "forkserver":
             self._context.set_forkserver_preload(["redouble.web.preloaded"])
+            with ignoring_ctrl_c():
+                import_module("multiprocessing.forkserver").ensure_running()
         # Starting one process polls all the others, so none may be reaped meanwhile.
         self._lock = threading.RLock()
         self._parked: dict[str, tuple[Worker, threading.Timer]] = {}
         self._is_closed = False
-        with ignoring_ctrl_c():
-            self._spare: Worker | None = self._started()
+        self._spare: Worker | None = self._started()
 
     def take(self, key: str = "") -> Worker:
         with self._lock:

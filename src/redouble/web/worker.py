@@ -46,7 +46,7 @@ class Reporter(logging.Handler):
         super().__init__()
         self._send, self._sending = send, threading.Lock()
         self._due_at = time.monotonic() + _SECONDS_BETWEEN_REPORTS / 2
-        self.warnings: list[str] = []
+        self.warnings: list[Problem] = []
         self.stays = False
 
     @property
@@ -55,7 +55,7 @@ class Reporter(logging.Handler):
 
     def progress(self, done: int, share: float | None, partial: Reply | None = None) -> None:
         self._due_at = time.monotonic() + _SECONDS_BETWEEN_REPORTS
-        figures = f'"done":{done},"share":{"null" if share is None else min(share, 1):}'
+        figures = f'"done":{done},"share":{"null" if share is None else min(share, 1)}'
         so_far = partial.as_json() if partial else b"null"
         self.tell(News("progress", b'{%s,"partial":%s}' % (figures.encode(), so_far)))
 
@@ -73,9 +73,8 @@ class Reporter(logging.Handler):
     def warn(self, message: str) -> None:
         if len(self.warnings) <= _MOST_WARNINGS:
             is_too_many = len(self.warnings) == _MOST_WARNINGS
-            self.warnings.append(
-                "further warnings are not shown" if is_too_many else reworded(message)
-            )
+            text = "further warnings are not shown" if is_too_many else reworded(message)
+            self.warnings.append(Problem(message=text))
 
 
 Work: TypeAlias = Callable[[Reporter], Reply]

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from redouble.web.limits import MAX_FILE_BYTES
 from redouble.web.schemas.common import (
     Card,
+    Problem,
     Reply,
     Request,
     Seat,
@@ -66,7 +67,7 @@ class Conversion(Reading):
 class Download(Reply):
     name: str
     base64: str
-    warnings: list[str] = Field(description="Such as what the format cannot hold")
+    warnings: list[Problem] = Field(description="Such as what the format cannot hold")
 
 
 class Call(Reply):
@@ -98,7 +99,7 @@ class Board(Reply):
 
 class Boards(Reply):
     boards: list[Board]
-    warnings: list[str] = Field(description="Among them, each damaged board that was skipped")
+    warnings: list[Problem] = Field(description="Among them, each damaged board that was skipped")
 
 
 class TableQuestion(Request):

@@ -3,7 +3,17 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    model_validator,
+)
+from pydantic_core import CoreSchema, core_schema
 
 from redouble.bridge import boards, cards
 from redouble.bridge.auctions import parse_call
@@ -12,11 +22,19 @@ from redouble.web.limits import MAX_TEXT_CHARACTERS
 
 # The longest auction that the laws allow.
 _MOST_CALLS = 319
+_MOST_KEYS, _LONGEST_NAME = 50, 80
 
 
 class Request(BaseModel):
     # A misspelt key must not quietly leave a condition out.
     model_config = ConfigDict(extra="forbid", strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_small(cls, value: object) -> object:
+        if isinstance(value, dict) and len(value) > _MOST_KEYS:
+            raise ValueError(f"no object of the API has {len(value):,} keys")
+        return value
 
 
 class Reply(BaseModel):
@@ -30,8 +48,10 @@ def _spelt(canonical: Callable[[str], str]) -> BeforeValidator:
     """Takes any spelling that the toolkit reads."""
 
     def read(value: object) -> object:
+        if isinstance(value, str) and len(value) > _LONGEST_NAME:
+            raise ValueError("this is too long for a seat, a vulnerability, a card or a call")
         try:
-            return canonical(whole_characters(value[:80])) if isinstance(value, str) else value
+            return canonical(whole_characters(value)) if isinstance(value, str) else value
         except InputError as error:
             raise ValueError(str(error)) from None
 
@@ -43,15 +63,29 @@ def whole_characters(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def at_most(limit: int, what: str) -> AfterValidator:
-    """Of a number, or of a length."""
+class AtMost:
+    """Limits a number or a length, before any item is looked at."""
 
-    def check(value: Any) -> Any:
-        if (size := value if isinstance(value, int) else len(value)) > limit:
-            raise ValueError(f"the limit is {limit:,} {what}, and this is {size:,}")
+    def __init__(self, limit: int, what: str) -> None:
+        self._limit, self._what = limit, what
+
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> CoreSchema:
+        return core_schema.no_info_before_validator_function(self._check, handler(source))
+
+    def __get_pydantic_json_schema__(
+        self, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> dict[str, Any]:
+        described = handler(schema)
+        keywords = {"integer": "maximum", "string": "maxLength", "array": "maxItems"}
+        return described | {keywords[described["type"]]: self._limit}
+
+    def _check(self, value: object) -> object:
+        size = len(value) if isinstance(value, str | list) else value
+        if isinstance(size, int) and size > self._limit:
+            raise ValueError(f"the limit is {self._limit:,} {self._what}, and this is {size:,}")
         return value
-
-    return AfterValidator(check)
 
 
 def _digits(value: object) -> object:
@@ -70,11 +104,11 @@ Call = Annotated[str, _spelt(parse_call), Field(examples=["1NT", "P", "X"])]
 Auction = Annotated[list[Call], Field(max_length=_MOST_CALLS, description="From the dealer")]
 Words = Annotated[str, Field(max_length=200)]
 Hand = Annotated[Words, Field(examples=["AKQ2.J93.T84.Q76"])]
-Text = Annotated[str, at_most(MAX_TEXT_CHARACTERS, "characters"), AfterValidator(whole_characters)]
+Text = Annotated[str, AtMost(MAX_TEXT_CHARACTERS, "characters"), AfterValidator(whole_characters)]
 Seed = Annotated[
     Annotated[str, Field(pattern=r"^-?[0-9]{1,100}$")] | None,
-    BeforeValidator(_digits),
-    Field(description="Repeats a run. It is text, since it may be too long for a JSON number"),
+    BeforeValidator(_digits, json_schema_input_type=str | int | None),
+    Field(description="Repeats a run. Give a long one as text, so that no digit is lost"),
 ]
 
 

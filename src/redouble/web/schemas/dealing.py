@@ -6,7 +6,7 @@ from pydantic import Field
 
 from redouble.web.limits import MAX_MEASURED_DEALS, MAX_QUOTAS, MAX_SHUFFLES
 from redouble.web.schemas.boards import Board
-from redouble.web.schemas.common import Hand, Odds, Problem, Reply, Request, Seed, Text, at_most
+from redouble.web.schemas.common import AtMost, Hand, Odds, Problem, Reply, Request, Seed, Text
 from redouble.web.schemas.setups import Holding, Subject
 
 
@@ -20,24 +20,28 @@ class Prospect(Reply):
 class Quota(Request):
     """One kind of deal in a mix."""
 
-    share: int = Field(default=1, ge=1, le=10**6)
+    share: int = Field(ge=1, le=10**6, description="Its boards, or with `count` its proportion")
     condition: Text
 
 
 class Order(Subject):
-    count: Annotated[int, Field(ge=1), at_most(MAX_MEASURED_DEALS, "deals")] | None = Field(
-        default=None, description="By default, as the set-up or script says"
+    count: Annotated[int, Field(ge=1), AtMost(MAX_MEASURED_DEALS, "deals")] | None = Field(
+        default=None,
+        description="By default, the sum of any shares, or else as the set-up or script says",
     )
     seed: Seed = None
     rotation: Literal["none", "rotate", "alternate"] = "none"
-    quotas: Annotated[list[Quota], at_most(MAX_QUOTAS, "quotas")] = Field(default=[])
+    quotas: Annotated[list[Quota], AtMost(MAX_QUOTAS, "quotas")] = Field(default=[])
 
 
 class Average(Reply):
     label: str
     mean: float
     mean_text: str
-    interval_text: str = Field(description="At 95 %")
+    interval: tuple[float, float] | None = Field(
+        description="At 95 %, unless the value is constant"
+    )
+    interval_text: str
 
 
 class Frequency(Reply):
@@ -59,7 +63,7 @@ class DealtSet(Reply):
     seed: str
     deals: int
     shuffles: str | None = Field(description="How many plain shuffles they stand for")
-    boards: list[Board] = Field(description="Empty for a large run of statistics alone")
+    boards: list[Board] = Field(description="Empty for statistics on many deals, or with no count")
     pbn: str = Field(description="The same boards as a file, for `/api/convert`")
     statistics: list[Statistics]
     printed: str = Field(description="What the script's print actions wrote, but for `printall`")
@@ -72,7 +76,7 @@ class Analysis(Request):
 
 
 class Simulation(Analysis):
-    runs: Annotated[int, Field(ge=1), at_most(MAX_SHUFFLES, "runs")] = 1_000_000
+    runs: Annotated[int, Field(ge=1), AtMost(MAX_SHUFFLES, "runs")] = 1_000_000
     seed: Seed = None
 
 

@@ -7,14 +7,15 @@ from pydantic import Field, model_validator
 from redouble.web.limits import MAX_GAME_BOARDS
 from redouble.web.schemas.boards import Board, Par, Upload
 from redouble.web.schemas.common import (
+    AtMost,
     Call,
     Card,
+    Problem,
     Reply,
     Request,
     Seat,
     SeatLetter,
     VulnerabilityName,
-    at_most,
 )
 from redouble.web.schemas.dealing import Order
 from redouble.web.schemas.questions import Meaning
@@ -25,7 +26,7 @@ class NewGame(Order):
     numbers, dealers and vulnerability."""
 
     file: Upload | None = None
-    count: Annotated[int, Field(ge=1), at_most(MAX_GAME_BOARDS, "boards")] | None = None
+    count: Annotated[int, Field(ge=1), AtMost(MAX_GAME_BOARDS, "boards")] | None = None
     seat: Seat = "S"
     scoring: Literal["imps", "matchpoints"] = "imps"
 
@@ -38,6 +39,9 @@ class Move(Request):
     card: Card | None = None
     tricks: int | None = Field(
         default=None, ge=0, le=13, description="Claimed, of those that are left"
+    )
+    revision: int | None = Field(
+        default=None, description="That of the view on which it was chosen. A stale move is refused"
     )
 
     @model_validator(mode="after")
@@ -70,6 +74,7 @@ class GameView(Reply):
     """All that the player may see."""
 
     id: str
+    revision: int = Field(description="How many moves the player has made")
     seat: SeatLetter
     title: str
     place: int = Field(description="Of this board in the set, from 1")
@@ -90,7 +95,7 @@ class GameView(Reply):
     can_undo: bool
     board: Board | None = Field(description="The whole record, once it is over")
     results: list[Result]
-    warnings: list[str]
+    warnings: list[Problem]
 
 
 class HintedCards(Reply):
@@ -100,6 +105,7 @@ class HintedCards(Reply):
 
 
 class Hint(Reply):
+    revision: int
     choice: str = Field(description="The call or card that a robot would choose")
     meaning: str
     candidates: list[HintedCards] = Field(description="With all later cards played double dummy")

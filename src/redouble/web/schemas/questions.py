@@ -7,8 +7,10 @@ from pydantic import Field
 from redouble.api.questions import DEFAULT_SAMPLES
 from redouble.web.limits import MAX_SAMPLES
 from redouble.web.schemas.common import (
+    AtMost,
     Auction,
     Hand,
+    Problem,
     Reply,
     Request,
     Seat,
@@ -17,7 +19,6 @@ from redouble.web.schemas.common import (
     Text,
     Vulnerability,
     Words,
-    at_most,
 )
 
 
@@ -51,7 +52,7 @@ class Meanings(Reply):
 class Question(Bidding):
     hand: Hand
     where: Text = Field(default="", description="What else is known, in Dealer's language")
-    samples: Annotated[int, Field(ge=1), at_most(MAX_SAMPLES, "deals")] = DEFAULT_SAMPLES
+    samples: Annotated[int, Field(ge=1), AtMost(MAX_SAMPLES, "deals")] = DEFAULT_SAMPLES
     seed: Seed = None
 
 
@@ -86,4 +87,4 @@ class Ranking(Reply):
     samples: int
     seed: str
     options: list[Option] = Field(description="From the best")
-    warnings: list[str]
+    warnings: list[Problem]

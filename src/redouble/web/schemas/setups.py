@@ -6,13 +6,13 @@ from pydantic import AfterValidator, Field, model_validator
 
 from redouble.web.limits import MAX_BOARDS, MAX_SCRIPT_CHARACTERS
 from redouble.web.schemas.common import (
+    AtMost,
     Card,
     Reply,
     Request,
     Seat,
     Vulnerability,
     Words,
-    at_most,
     whole_characters,
 )
 
@@ -25,7 +25,7 @@ Wildcard = Annotated[
 ]
 ScriptText = Annotated[
     str,
-    at_most(MAX_SCRIPT_CHARACTERS, "characters"),
+    AtMost(MAX_SCRIPT_CHARACTERS, "characters"),
     AfterValidator(whole_characters),
     Field(description="In Dealer's language"),
 ]
@@ -57,12 +57,12 @@ class Setup(Request):
     east: SeatSetup = SeatSetup()
     south: SeatSetup = SeatSetup()
     west: SeatSetup = SeatSetup()
-    distribution: Literal["shortness", "length"] = Field(
+    distribution_by: Literal["shortness", "length"] = Field(
         default="shortness",
         description="Void 3, singleton 2 and doubleton 1; or 1 for each card beyond the fourth",
     )
     title: Words = ""
-    count: Annotated[int, Field(ge=1), at_most(MAX_BOARDS, "boards")] = 16
+    count: Annotated[int, Field(ge=1), AtMost(MAX_BOARDS, "boards")] = 16
     dealer: Seat | None = Field(default=None, description="By default, that of each board's number")
     vulnerability: Vulnerability | None = None
     first_board: int = Field(default=1, ge=1, le=10**9)

@@ -33,7 +33,7 @@ const built = new Map();
 function display(name) {
   const [title, build] = SCREENS.get(name) ?? [];
   if (!build) return display("generator");
-  document.getElementById("notices")?.replaceChildren();
+  if (built.size) document.getElementById("notices")?.replaceChildren();
   let screen = built.get(name);
   if (!screen) {
     screen = build(handOver);

@@ -1,5 +1,6 @@
 """The chance of North's cards beside South's hand: counted, and by plain shuffling."""
 
+import secrets
 from contextlib import closing
 
 from redouble import Condition, Hand, IllegalError, Seat, batches, north, odds
@@ -20,7 +21,7 @@ def count(question: Analysis, _: Reporter) -> Odds:
 
 def simulate(question: Simulation, reporter: Reporter) -> Simulated:
     event, given = _event_and_given(question)
-    seed = None if question.seed is None else int(question.seed)
+    seed = sampling_seed(question.seed)
     runs = hits = 0
     with closing(batches(given, question.runs, size=_DEALS_A_BATCH, seed=seed)) as shuffles:
 
@@ -33,6 +34,11 @@ def simulate(question: Simulation, reporter: Reporter) -> Simulated:
             if reporter.is_due:
                 reporter.progress(runs, runs / question.runs, so_far())
     return so_far()
+
+
+def sampling_seed(given: str | None) -> int:
+    """Short enough to copy. Unlike boards for play, a sample need not reach every deal."""
+    return secrets.randbelow(10**9) if given is None else int(given)
 
 
 def _event_and_given(question: Analysis) -> tuple[Condition, Condition]:

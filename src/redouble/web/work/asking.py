@@ -10,11 +10,11 @@ from redouble.api.lead_question import LeadQuestion, defence_of
 from redouble.api.questions import Question, Settings
 from redouble.api.situations import Situation
 from redouble.bridge.boards import Vulnerability
-from redouble.dealing.seeds import fresh_seed
 from redouble.simulation.crews import open_crew
 from redouble.simulation.solving import Tally
 from redouble.simulation.workers import available_cores
 from redouble.web.schemas import questions
+from redouble.web.work.analysis import sampling_seed
 from redouble.web.work.problems import reworded
 from redouble.web.worker import Reporter
 
@@ -57,8 +57,7 @@ def _situation(asked: questions.Question, seat: Seat, calls: tuple[str, ...]) ->
 
 
 def _settings(asked: questions.Question, scoring: str) -> Settings:
-    seed = fresh_seed() if asked.seed is None else int(asked.seed)
-    return Settings(scoring, asked.samples, True, seed, available_cores())
+    return Settings(scoring, asked.samples, True, sampling_seed(asked.seed), available_cores())
 
 
 class _Commentator(Tally):
@@ -92,7 +91,7 @@ def _ranking(question: Question) -> questions.Ranking:
             "samples": answer.samples,
             "seed": str(answer.seed),
             "options": list(map(_option, entries)),
-            "warnings": list(map(reworded, answer.warnings)),
+            "warnings": [{"message": reworded(warning)} for warning in answer.warnings],
         }
     )
 

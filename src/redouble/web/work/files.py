@@ -17,37 +17,38 @@ from redouble.simulation.exports import Export
 from redouble.simulation.workers import available_cores
 from redouble.web.limits import MAX_BOARDS
 from redouble.web.schemas import boards as schemas
+from redouble.web.schemas.common import Problem
 from redouble.web.work.boards import shown_board
 from redouble.web.worker import Reporter
 
 
 def read(reading: schemas.Reading, reporter: Reporter) -> schemas.Boards:
-    boards = uploaded(reading.file, MAX_BOARDS, reporter)
+    boards = uploaded(reading.file, reporter)
     return schemas.Boards(boards=list(map(shown_board, boards)), warnings=reporter.warnings)
 
 
 def convert(conversion: schemas.Conversion, reporter: Reporter) -> schemas.Download:
     sheets = sheets_named(",".join(conversion.sheets))
     style = Style("", conversion.paper, sheets, conversion.double_dummy)
-    boards = uploaded(conversion.file, MAX_BOARDS, reporter)
+    boards = uploaded(conversion.file, reporter)
     return download(boards, conversion.format, style, reporter)
 
 
-def uploaded(file: schemas.Upload, most: int, reporter: Reporter) -> list[Board]:
+def uploaded(file: schemas.Upload, reporter: Reporter) -> list[Board]:
     """Damaged boards are skipped, with a warning for each and one for their number."""
     damage: list[InputError] = []
     try:
         found = boards_in(chunks_of(file.content()), Reading(file.name), damage.append)
-        boards = list(islice(found, most + 1))
+        boards = list(islice(found, MAX_BOARDS + 1))
     except InputError as error:
         raise InputError("\n".join(map(str, [error, *damage[:1]]))) from None
-    if len(boards) > most:
-        raise InputError(f"the limit is {most:,} boards, and {file.name} has more")
-    for fault in damage:
-        reporter.warn(str(fault))
+    if len(boards) > MAX_BOARDS:
+        raise InputError(f"the limit is {MAX_BOARDS:,} boards, and {file.name} has more")
     if damage:
         which = "board is" if len(damage) == 1 else "boards are"
-        reporter.warnings.insert(0, f"{len(damage):,} damaged {which} left out")
+        reporter.warnings.insert(0, Problem(message=f"{len(damage):,} damaged {which} left out"))
+    for fault in damage:
+        reporter.warn(str(fault))
     return boards
 
 

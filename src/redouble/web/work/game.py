@@ -10,6 +10,7 @@ from redouble.bridge.cards import HAND_SIZE, Card, Seat
 from redouble.bridge.errors import IllegalError
 from redouble.robot.play.claims import is_sure
 from redouble.robot.play.sights import Sight, thinker
+from redouble.web.schemas.common import Problem
 from redouble.web.schemas.games import Result
 from redouble.web.schemas.questions import Meaning
 
@@ -23,7 +24,8 @@ class Game:
     boards: list[Board]
     seat: Seat
     scoring: str
-    warnings: list[str]
+    warnings: list[Problem]
+    revision: int = 0
     place: int = 0
     calls: list[str] = field(default_factory=list)
     meanings: list[Meaning] = field(default_factory=list)

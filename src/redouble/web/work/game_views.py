@@ -15,6 +15,7 @@ def view_of(game: Game) -> GameView:
     return GameView.model_validate(
         {
             "id": game.key,
+            "revision": game.revision,
             "seat": game.seat.letter,
             "title": tag_text(board, "Event"),
             "place": game.place + 1,

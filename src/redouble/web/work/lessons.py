@@ -20,8 +20,9 @@ from redouble.simulation.runs import Ending, Run
 from redouble.simulation.seating import Rotation, Seating
 from redouble.simulation.workers import available_cores
 from redouble.web.limits import MAX_MEASURED_DEALS, MAX_SHUFFLES
+from redouble.web.schemas.common import Problem
 from redouble.web.schemas.dealing import Order
-from redouble.web.work.subjects import in_the_setups_words, parsed
+from redouble.web.work.subjects import in_the_setups_words, parsed, warnings_of
 
 _ROTATIONS = {
     "none": Rotation.NONE,
@@ -72,6 +73,10 @@ class Lesson:
         if len(self.kinds) > 1 and self._wanted:
             return self.produced / self._wanted
         return self.kinds[0].run.progress
+
+    def problems(self) -> list[Problem]:
+        own = [Problem(message=message) for message in self.warnings]
+        return warnings_of([kind.script for kind in self.kinds]) + own
 
     def deal(self, on_step: Callable[[], None]) -> None:
         for kind in self.kinds:

@@ -21,7 +21,6 @@ from redouble.web.work.files import download, uploaded
 from redouble.web.work.game import Game
 from redouble.web.work.game_views import view_of
 from redouble.web.work.lessons import Lesson
-from redouble.web.work.subjects import warnings_of
 from redouble.web.worker import News, Reporter
 
 _LONGEST_TAG = 200
@@ -41,13 +40,13 @@ def start(order: NewGame, key: str, reporter: Reporter) -> GameView:
 
 def _read(order: NewGame, reporter: Reporter) -> list[Board]:
     assert order.file
-    if order.quotas or order.rotation != "none":
-        raise InputError("quotas and rotation are for boards that are dealt, not for a file's")
-    try:
-        boards = uploaded(order.file, MAX_GAME_BOARDS, reporter)
-    finally:
-        # They may quote the cards.
-        has_faults, reporter.warnings = bool(reporter.warnings), []
+    if order.quotas or order.rotation != "none" or order.seed:
+        raise InputError(
+            "a seed, quotas and rotation are for boards that are dealt, not for a file's"
+        )
+    boards = uploaded(order.file, reporter)
+    # They may quote the cards.
+    has_faults, reporter.warnings = bool(reporter.warnings), []
     if has_faults:
         reporter.warn(
             "the file has faults, and any damaged board is left out. The viewer lists them"
@@ -55,14 +54,15 @@ def _read(order: NewGame, reporter: Reporter) -> list[Board]:
     whole = [board for board in boards if board.deal.size == HAND_SIZE]
     if len(whole) < len(boards):
         reporter.warn("the file's endings are left out")
-    return whole[: order.count]
+    if len(whole) > MAX_GAME_BOARDS and not order.count:
+        reporter.warn(f"a game has at most {MAX_GAME_BOARDS} boards, so the rest are left out")
+    return whole[: order.count or MAX_GAME_BOARDS]
 
 
 def _dealt(order: NewGame, reporter: Reporter) -> list[Board]:
     lesson = Lesson(order, MAX_GAME_BOARDS, needs_boards=True)
     lesson.deal(lambda: reporter.progress_if_due(lesson.produced, lesson.share_done))
-    for warning in (*(each.message for each in warnings_of([lesson.script])), *lesson.warnings):
-        reporter.warn(warning)
+    reporter.warnings += lesson.problems()
     return list(lesson.boards())
 
 
@@ -88,7 +88,11 @@ def move(saved: bytes, move: Move, reporter: Reporter) -> GameView:
     elif move.action == "undo":
         game.undo()
     elif move.action == "next":
+        # The move that ended the board may have been broken off before it was scored.
+        while game.phase == "over" and _has_work(game):
+            _take_step(game)
         game.next_board()
+    game.revision += move.action != "resume"
     while True:
         view = _saved(game, reporter)
         if not _has_work(game):
@@ -102,7 +106,7 @@ def move(saved: bytes, move: Move, reporter: Reporter) -> GameView:
 
 def _saved(game: Game, reporter: Reporter) -> GameView:
     view = view_of(game)
-    reporter.tell(News("state", Saved(pickle.dumps(game), view.as_json())))
+    reporter.tell(News("state", Saved(pickle.dumps(game), view.as_json(), game.revision)))
     return view
 
 
@@ -117,7 +121,7 @@ def _take_step(game: Game) -> None:
         game.calls.append(_robots_call(game).call)
     elif len(game.meanings) < len(game.calls):
         # By the auction alone: the rule that a robot's hand met would tell too much.
-        calls = _bidder(game.scoring).explain(
+        calls = _bidder().explain(
             game.calls, dealer=board.dealer, vulnerability=board.vulnerability
         )
         game.meanings = list(map(shown_meaning, calls))
@@ -132,14 +136,13 @@ def _take_step(game: Game) -> None:
 def _robots_call(game: Game) -> Decision:
     board = game.board
     hand = board.deal[board.dealer.after(len(game.calls))]
-    return _bidder(game.scoring).call(
-        hand, game.calls, dealer=board.dealer, vulnerability=board.vulnerability
-    )
+    return _bidder().call(hand, game.calls, dealer=board.dealer, vulnerability=board.vulnerability)
 
 
 @cache
-def _bidder(scoring: str) -> Bidder:
-    return Bidder(scoring=scoring)
+def _bidder() -> Bidder:
+    """It keeps to the book, so that a robot's hand is always what its calls are said to mean."""
+    return Bidder(samples=0)
 
 
 @cache
@@ -170,7 +173,9 @@ def hint(saved: bytes, _: Reporter) -> Hint:
     game.check_turn("bidding" if game.phase == "bidding" else "play")
     if game.phase == "bidding":
         decision = _robots_call(game)
-        return Hint(choice=decision.call, meaning=decision.meaning, candidates=[])
+        return Hint(
+            revision=game.revision, choice=decision.call, meaning=decision.meaning, candidates=[]
+        )
     sight = game.sight(game.seat)
     advice = _robot(game.scoring, sight.seat, _ADVISERS_SECONDS).decide(sight)
     candidates = [
@@ -178,7 +183,9 @@ def hint(saved: bytes, _: Reporter) -> Hint:
         for each in advice.candidates
     ]
     meaning = "It follows the best line that the planner found" if advice.is_planned else ""
-    return Hint(choice=str(advice.card), meaning=meaning, candidates=candidates)
+    return Hint(
+        revision=game.revision, choice=str(advice.card), meaning=meaning, candidates=candidates
+    )
 
 
 def record(saved: bytes, reporter: Reporter) -> Download:

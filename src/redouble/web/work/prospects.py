@@ -29,6 +29,8 @@ _PROOF_NS, _PATIENCE_SECONDS = 5e7, 0.3
 def prospect(subject: Subject, reporter: Reporter) -> Prospect:
     script = parsed(subject)
     has_predeal, warnings = bool(script.predeal), warnings_of([script])
+    precision = _SOLVED_PRECISION if script.condition.needs_solver else _PRECISION
+    analyser = Analyser(script.seed or 0, 1, None, precision, _EFFORT, reporter.progress_if_due)
 
     def result(odds: chances.Odds, clash: Problem | None = None) -> Prospect:
         return Prospect(odds=shown(odds), clash=clash, warnings=warnings, has_predeal=has_predeal)
@@ -36,7 +38,7 @@ def prospect(subject: Subject, reporter: Reporter) -> Prospect:
     def estimate() -> None:
         # The count reports whatever is wrong.
         with suppress(RedoubleError):
-            odds = _chance(parsed(subject), exact=False)
+            odds = _chance(parsed(subject), Analyser(0, 1, False, precision, _EFFORT))
             if odds.probability and not timer.finished.is_set():
                 reporter.progress(odds.samples, None, result(odds))
 
@@ -45,18 +47,17 @@ def prospect(subject: Subject, reporter: Reporter) -> Prospect:
     if not script.condition.needs_solver:
         timer.start()
     try:
-        odds = _chance(script, exact=None)
+        odds = _chance(script, analyser)
     finally:
         timer.cancel()
+    warnings += [Problem(message=shortfall) for shortfall in analyser.shortfalls]
     return result(odds, _clash(script, subject) if odds.fraction == 0 else None)
 
 
-def _chance(script: Script, exact: bool | None) -> chances.Odds:
-    # A count has no place for this proof, which is often far quicker.
+def _chance(script: Script, analyser: Analyser) -> chances.Odds:
+    # This proof is often far quicker than a count.
     if is_impossible(may_hold(script.condition), script.predeal, Allowance(_PROOF_NS)):
         return chances.exactly(0, 1)
-    precision = _SOLVED_PRECISION if script.condition.needs_solver else _PRECISION
-    analyser = Analyser(script.seed or 0, 1, exact, precision, _EFFORT)
     try:
         with locating_faults():
             given = replace(search_for(script), condition=TRUE)

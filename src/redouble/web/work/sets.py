@@ -10,14 +10,12 @@ from redouble.languages.dealer.contract_reports import contract_report
 from redouble.languages.dealer.printing import Printer, event_name
 from redouble.languages.dealer.script import AllContracts, Layout, OneContract
 from redouble.simulation.statistics import Average, Frequency
-from redouble.simulation.summaries import mean_and_interval, shown_buckets
+from redouble.simulation.summaries import interval_of, mean_and_interval, shown_buckets
 from redouble.web.limits import MAX_BOARDS, MAX_CHART_CELLS, MAX_PRINTED_CHARACTERS
 from redouble.web.schemas import dealing
-from redouble.web.schemas.common import Problem
 from redouble.web.work.boards import shown_board
 from redouble.web.work.files import written
 from redouble.web.work.lessons import Kind, Lesson
-from redouble.web.work.subjects import warnings_of
 from redouble.web.worker import Reporter
 
 
@@ -50,10 +48,7 @@ def dealt_set(order: dealing.Order, reporter: Reporter) -> dealing.DealtSet:
         result.boards = list(map(shown_board, boards))
         result.pbn = written(boards, "pbn", Style(origin), reporter).decode()
     result.printed = _printed(lesson)
-    result.warnings = [
-        *warnings_of([kind.script for kind in lesson.kinds]),
-        *(Problem(message=message) for message in (*lesson.warnings, *reporter.warnings)),
-    ]
+    result.warnings = lesson.problems() + reporter.warnings
     return result
 
 
@@ -93,7 +88,11 @@ def _average(kind: Kind, average: Average) -> dealing.Average:
     mean, interval = mean_and_interval(moments, deals)
     label = kind.script.label_of(average)
     return dealing.Average(
-        label=label, mean=moments.total / deals, mean_text=mean, interval_text=interval
+        label=label,
+        mean=moments.total / deals,
+        mean_text=mean,
+        interval=interval_of(moments, deals),
+        interval_text=interval,
     )
 
 

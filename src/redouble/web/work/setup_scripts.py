@@ -33,7 +33,7 @@ def script_of(setup: Setup) -> Written:
     _check_owners(seats)
     definitions, tests = list[_Line](), list[_Line]()
     for seat, own in seats.items():
-        definitions += _definitions(seat, own, setup.distribution)
+        definitions += _definitions(seat, own, setup.distribution_by)
         tests += [*_range_tests(seat, own), *_wildcard_tests(seat, wildcards_of(own, seat))]
     width = max((len(test.text) for test in tests), default=0)
     condition = [

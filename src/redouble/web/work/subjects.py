@@ -34,10 +34,14 @@ def in_the_setups_words(setup: Setup | None) -> Iterator[None]:
         yield
     except ScriptError as error:
         places = error.complaint.places if error.complaint else ()
-        if setup is None or not places or any(source.name != SCRIPT for source, _ in places):
+        if setup is None or all(source.name != SCRIPT for source, _ in places):
             raise
         words = script_of(setup).words
-        lines = [source.line_of(span.start) for source, span in places]
-        reasons = dict.fromkeys(words[line] for line in lines if line in words)
+        reasons = dict.fromkeys(
+            words.get(source.line_of(span.start), "its other entries")
+            if source.name == SCRIPT
+            else f"{source.quote(span)}, in {source.name.strip('<>')}"
+            for source, span in places
+        )
         heading = "This is never true" if len(reasons) == 1 else "These clash"
         raise IllegalError(f"no deal fits the set-up. {heading}: {'; '.join(reasons)}") from None

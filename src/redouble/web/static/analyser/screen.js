@@ -110,6 +110,7 @@ export function analyserScreen() {
     let soFar = null;
     show(simulatedPlace);
     const ending = await work.run("Dealing", async (signal, advance) => {
+      entry.check();
       const runs = wholeNumber(state.runs, "the number of runs", { least: 1 });
       if (runs === null) throw new Refusal({ message: "say how many runs to make" });
       const asked = { ...question(), runs, seed: seedOf(state.seed) };

@@ -19,7 +19,10 @@ import { notify, showFailure } from "../parts/notices.js";
 
 const SETTLING_MILLISECONDS = 300;
 
-/** @type {Panel} */
+/**
+ * @param {import("./form.js").State} state
+ * @param {() => void} onChange
+ */
 export function handPanel(state, onChange) {
   const [decks, hand] = [box("centre"), box("seat chosen")];
   const entry = handEntry((cards) => {
@@ -54,7 +57,7 @@ export function handPanel(state, onChange) {
   }
 
   draw();
-  return box("stack", box("pairing felt", decks, hand), entry.node);
+  return { node: box("stack", box("pairing felt", decks, hand), entry.node), check: entry.check };
 }
 
 /** @type {Panel} */
@@ -154,7 +157,11 @@ export function settingsPanel(state, onChange) {
       isLead
         ? field(
             "Contract, if no auction",
-            text("contract", { placeholder: "3NT by South", size: 16 }),
+            text("contract", {
+              placeholder: "3NT by South",
+              size: 16,
+              disabled: state.auction.length > 0,
+            }),
           )
         : field("Your seat", select("seat", [["", "Next to call"], ...SEAT_CHOICES])),
       field("Most deals", text("samples", { ...NUMERIC, size: 7 })),

@@ -1,8 +1,8 @@
 // Ask: which lead, or which contract.
 
-import { cardsOf, SEAT_NAMES } from "../lib/bridge.js";
+import { cardsOf, SEAT_NAMES, SUITS } from "../lib/bridge.js";
 import { box, button, el, show } from "../lib/dom.js";
-import { counted, spelt } from "../lib/words.js";
+import { counted, holdingText, spelt, suited } from "../lib/words.js";
 import { activity } from "../parts/activity.js";
 import { controlsFor } from "../parts/fields.js";
 import { replacer, warningList } from "../parts/notices.js";
@@ -25,6 +25,7 @@ export function askScreen() {
   const whose = el("p", { class: "result grows" });
   const answer = el("section", { class: "panel", "aria-label": "Answer", hidden: true });
   const work = activity("deal");
+  let checkHand = () => {};
 
   function changed() {
     save();
@@ -37,29 +38,32 @@ export function askScreen() {
     const chart = intervalChart(state.question === "lead");
     const verdict = el("h2", { class: "verdict", role: "status" }, "So far…");
     const figures = box("stack");
+    const holding = SUITS.map((suit) => holdingText(state.cards, suit)).join(" ");
     answer.hidden = true;
     show(answer, verdict, figures);
 
     /** @type {(ranking: import("redouble-api").Ranking, isFinal: boolean) => void} */
     function draw(ranking, isFinal) {
       const method =
-        `${counted(ranking.samples, "deal")} for ${SEAT_NAMES[ranking.seat]}'s hand, double dummy: ` +
+        `${counted(ranking.samples, "deal")}, double dummy: ` +
         "all four players see every card. An option is out once it clearly loses to one that is " +
         "still in, which takes more than its interval, and then its figures stand on fewer deals. " +
         `Seed: ${ranking.seed}`;
       show(
         figures,
-        warningList(ranking.warnings),
+        el("p", {}, `${SEAT_NAMES[ranking.seat]} holds `, suited(holding)),
+        ...warningList(ranking.warnings),
         box("scrolls", chart(ranking, isFinal)),
         el("p", { class: "quiet breaks" }, method),
       );
       if (isFinal) show(verdict, spelt(ranking.verdict));
       if (!answer.hidden) return;
       answer.hidden = false;
-      questionPanel.scrollIntoView({ block: "start" });
+      answer.scrollIntoView({ block: "start" });
     }
 
     const ending = await work.run("Solving", async (signal, advance) => {
+      checkHand();
       const ranking = await send(state, {
         signal,
         onProgress(news) {
@@ -83,8 +87,10 @@ export function askScreen() {
       ["contract", "Which contract?"],
     ]);
     show(kinds, choice);
-    show(hand, handPanel(state, changed));
-    show(auction, auctionPanel(state, changed));
+    const picker = handPanel(state, changed);
+    checkHand = picker.check;
+    show(hand, picker.node);
+    show(auction, auctionPanel(state, drawSettings));
     drawSettings();
   }
 
@@ -94,7 +100,6 @@ export function askScreen() {
   }
 
   const go = box("row", whose, button("Find the best", ask, { class: "button primary" }));
-  const questionPanel = box("panel", settings, go, work.node);
   draw();
   const node = box(
     "stack",
@@ -104,7 +109,8 @@ export function askScreen() {
       button("Show an example", () => startFrom(EXAMPLES[state.question], "This is an example.")),
       button("Clear", () => startFrom({}, "Cleared.")),
     ),
-    box("beside asking", hand, auction, box("stack", questionPanel, answer)),
+    box("action-bar", go, work.node),
+    box("beside asking", hand, auction, box("stack", box("panel", settings), answer)),
   );
   return { node };
 }

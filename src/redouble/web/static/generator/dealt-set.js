@@ -1,8 +1,8 @@
 // What was dealt: downloads, statistics, printed text and diagrams.
 
-import { handsOf, ranksIn, SEAT_NAMES, SEATS, SUITS } from "../lib/bridge.js";
+import { handsOf, SEAT_NAMES, SEATS, SUITS } from "../lib/bridge.js";
 import { box, button, el } from "../lib/dom.js";
-import { counted, grouped, rankText, SYMBOLS, suited, WHO_IS_VULNERABLE } from "../lib/words.js";
+import { counted, grouped, holdingText, suited, WHO_IS_VULNERABLE } from "../lib/words.js";
 import { downloads } from "../parts/downloads.js";
 import { warningList } from "../parts/notices.js";
 import { save, state } from "./form.js";
@@ -16,10 +16,7 @@ const DIAGRAMS_AT_ONCE = 24;
 function diagram(board) {
   const hands = handsOf(board.deal);
   const seats = SEATS.map((seat) => {
-    const suits = SUITS.map((suit) => {
-      const ranks = ranksIn(hands[seat], suit).map(rankText).join("\u2009");
-      return el("div", {}, suited(`${SYMBOLS[suit]} ${ranks || "–"}`));
-    });
+    const suits = SUITS.map((suit) => el("div", {}, suited(holdingText(hands[seat], suit))));
     const attributes = { role: "group", "aria-label": SEAT_NAMES[seat] };
     return el("div", { class: `at-${seat.toLowerCase()}`, ...attributes }, suits);
   });

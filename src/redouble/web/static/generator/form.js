@@ -68,7 +68,7 @@ export const FORM = {
   },
 };
 
-export const { state, save } = remembered("generator", FORM);
+export const { state, save, borrow } = remembered("generator", FORM);
 
 export function runsOwnScript() {
   return state.tab === "script" && state.hasOwnScript;
@@ -103,16 +103,21 @@ function seatSetup(seat) {
   return { cards, wildcards, ...Object.fromEntries(bounds) };
 }
 
+/** The boards of a mix, or 0 if there is none. */
+export function mixSize() {
+  return state.quotas.reduce((sum, { share }) => sum + (Number(share.replace(/\D/g, "")) || 1), 0);
+}
+
 /** @returns {Setup} */
 export function setup() {
-  const count = wholeNumber(state.count, "the number of boards", { least: 1 });
+  const count = mixSize() || wholeNumber(state.count, "the number of boards", { least: 1 });
   if (count === null) throw new Refusal({ message: "say how many boards to deal" });
   return {
     north: seatSetup("N"),
     east: seatSetup("E"),
     south: seatSetup("S"),
     west: seatSetup("W"),
-    distribution: state.distributionBy,
+    distribution_by: state.distributionBy,
     title: state.title,
     count,
     dealer: state.dealer || null,

@@ -2,12 +2,13 @@
 
 import { isAbort, latestOnly, pause, post, Refusal } from "../lib/api.js";
 import { box, button, el, show } from "../lib/dom.js";
-import { fromLink, linkText } from "../lib/saving.js";
+import { fromLink, linkText, remembered } from "../lib/saving.js";
+import { counted } from "../lib/words.js";
 import { activity } from "../parts/activity.js";
 import { controlsFor, field, NUMERIC } from "../parts/fields.js";
 import { attempt, notify, problemBox, replacer, showFailure } from "../parts/notices.js";
 import { dealtSet } from "./dealt-set.js";
-import { FORM, order, runsOwnScript, save, state, subject } from "./form.js";
+import { borrow, FORM, mixSize, order, runsOwnScript, save, state, subject } from "./form.js";
 import { lessonOptions } from "./lesson-options.js";
 import { oddsLine } from "./odds-line.js";
 import { scriptTab } from "./script-tab.js";
@@ -52,33 +53,42 @@ export function generatorScreen(handOver) {
     tabindex: -1,
   });
   const stale = problemBox({ message: "the set-up has changed since these were dealt" }, "warning");
-  const dealButton = button("Deal", deal, { class: "button primary" });
+  const dealButton = button("Deal", () => deal(), { class: "button primary" });
   const [work, nextOdds] = [activity("deal"), latestOnly()];
   /** @type {ReturnType<typeof scriptTab> | null} */
   let script = null;
   /** @type {string | null} */
   let dealtFrom = null;
   let stopDownloads = () => {};
+  const mixNote = box("mix-note");
+  const last = remembered("last set", { blank: { asked: "", seed: "" }, rules: {} });
   const replace = replacer(state, draw);
 
   function changed() {
     save();
     stale.hidden = dealtFrom === orderText();
+    const size = el("b", {}, `A mix of ${counted(mixSize(), "board")}`);
+    show(mixNote, size, box("quiet", "The odds are before the mix"));
     reckon(nextOdds());
   }
 
   /** @param {AbortSignal} signal */
   async function reckon(signal) {
+    let hasEstimate = false;
     odds.ariaBusy = "true";
+    odds.classList.remove("under-way");
     dealButton.disabled = false;
     try {
       await script?.writeSetup(signal);
       await pause(SETTLING_MILLISECONDS, signal);
       const prospect = await post("/api/odds", script ? { script: script.text() } : subject(), {
         signal,
-        onProgress({ partial }) {
-          if (partial) show(odds, oddsLine(partial, false));
-          odds.ariaBusy = String(!partial);
+        onProgress({ done, partial }) {
+          if (!partial && hasEstimate) return;
+          hasEstimate = Boolean(partial);
+          const sampling = `Working out the odds: ${counted(done, "deal")} so far…`;
+          show(odds, partial ? oddsLine(partial, false) : sampling);
+          odds.classList.add("under-way");
         },
       });
       show(odds, oddsLine(prospect, true));
@@ -92,8 +102,9 @@ export function generatorScreen(handOver) {
     odds.ariaBusy = "false";
   }
 
-  async function deal() {
-    const asked = orderText();
+  /** @param {typeof last.state} [earlier] */
+  async function deal(earlier) {
+    const asked = earlier?.asked ?? orderText();
     let hasPartial = false;
     /** @param {import("../lib/dom.js").Child} content */
     function present(content) {
@@ -106,7 +117,8 @@ export function generatorScreen(handOver) {
     }
     const heading = el("h2", {}, "So far");
     const ending = await work.run("Dealing", async (signal, advance) => {
-      const set = await post("/api/deal", order(), {
+      const wanted = earlier ? { ...JSON.parse(earlier.asked), seed: earlier.seed } : order();
+      const set = await post("/api/deal", wanted, {
         signal,
         onProgress(news) {
           advance(news);
@@ -117,6 +129,8 @@ export function generatorScreen(handOver) {
       const { content, stop } = dealtSet(set, handOver);
       present(content);
       stopDownloads = stop;
+      Object.assign(last.state, { asked, seed: set.seed });
+      last.save();
       if (document.activeElement === dealButton) results.focus({ preventScroll: true });
     });
     if (ending !== "done") heading.textContent = "Stopped early";
@@ -127,7 +141,7 @@ export function generatorScreen(handOver) {
     const input = runsOwnScript()
       ? text("scriptCount", { ...NUMERIC, size: 11, placeholder: "As in script" })
       : text("count", { ...NUMERIC, size: 4 });
-    show(countPlace, !state.quotas.length && field("Boards", input, "field inline"));
+    show(countPlace, state.quotas.length ? mixNote : field("Boards", input, "field inline"));
   }
 
   function drawOptions() {
@@ -144,7 +158,7 @@ export function generatorScreen(handOver) {
       if (isFirst) drawOptions();
       changed();
     };
-    script = state.tab === "script" ? scriptTab(onEdit, replace) : null;
+    script = state.tab === "script" ? scriptTab(onEdit, drawEditor, replace) : null;
     show(editing, script ? script.node : seating(changed));
     drawOptions();
     changed();
@@ -175,12 +189,25 @@ export function generatorScreen(handOver) {
     drawTab();
   }
 
-  const clear = () => replace({ ...FORM.blank, tab: state.tab, mode: state.mode }, "Cleared.");
+  function clear() {
+    const { tab, mode, hasOwnScript, script } = state;
+    const ofScript = { hasOwnScript: true, script: "", scriptCount: "", quotas: [] };
+    replace(
+      tab === "script" ? ofScript : { ...FORM.blank, mode, hasOwnScript, script },
+      "Cleared.",
+    );
+  }
+
+  if (last.state.asked) {
+    const again = button("Bring back the last set that you dealt", () => deal({ ...last.state }));
+    show(results, again);
+    results.hidden = false;
+  }
   draw();
   const node = box(
     "stack",
     box("row toolbar", tabs, tools, button("Clear", clear), button("Share link", share)),
-    box("deal-bar", box("row", odds, countPlace, dealButton), work.node),
+    box("action-bar", box("row", odds, countPlace, dealButton), work.node),
     editing,
     options,
     results,
@@ -188,7 +215,7 @@ export function generatorScreen(handOver) {
   /** @param {string} text */
   const follow = (text) =>
     attempt(() =>
-      replace(fromLink(FORM, text), "Opened a shared set-up in place of yours.", { stays: true }),
+      replace(borrow(fromLink(FORM, text)), "Opened a shared set-up.", { stays: true }),
     );
   return { node, follow };
 }

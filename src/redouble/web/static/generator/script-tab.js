@@ -3,7 +3,7 @@
 import { get, post } from "../lib/api.js";
 import { box, button, el, show } from "../lib/dom.js";
 import { fileButton, save, textOf } from "../lib/files.js";
-import { attempt } from "../parts/notices.js";
+import { attempt, notify } from "../parts/notices.js";
 import { setup, state } from "./form.js";
 import { scriptEditor } from "./script-editor.js";
 
@@ -11,13 +11,19 @@ import { scriptEditor } from "./script-editor.js";
 
 /**
  * @param {(isFirst: boolean) => void} onEdit
+ * @param {() => void} redraw
  * @param {(changes: Partial<typeof state>, notice: string) => void} replace
  */
-export function scriptTab(onEdit, replace) {
+export function scriptTab(onEdit, redraw, replace) {
   const [whose, places] = [box("row"), box("row")];
   const editor = scriptEditor((text) => {
     const isFirst = !state.hasOwnScript;
+    const older = isFirst && state.script;
     Object.assign(state, { hasOwnScript: true, script: text });
+    if (older) {
+      const back = button("Get it back", () => open(older, "your earlier script"));
+      notify(["This takes the place of your earlier script.", back], { stays: true });
+    }
     show(places);
     if (isFirst) sayWhose();
     onEdit(isFirst);
@@ -45,15 +51,17 @@ export function scriptTab(onEdit, replace) {
   }
 
   function sayWhose() {
-    const back = () => replace({ hasOwnScript: false, script: "" }, "This is the set-up's script.");
-    const text = state.hasOwnScript
+    const isOwn = state.hasOwnScript;
+    const text = isOwn
       ? "This script is your own, and the Cards tab has no effect on it."
       : "This is the set-up of the Cards tab, as a Dealer script. Edit it to make it your own.";
-    show(
-      whose,
-      el("p", { class: "quiet" }, text),
-      state.hasOwnScript && button("Show the set-up's script", back, { class: "button small" }),
-    );
+    const label = isOwn ? "Show the set-up's script" : "Back to my script";
+    const swap = () => {
+      state.hasOwnScript = !isOwn;
+      redraw();
+    };
+    const other = button(label, swap, { class: "button small", "data-key": "whose" });
+    show(whose, el("p", { class: "quiet" }, text), (isOwn || state.script !== "") && other);
   }
 
   async function toggleExamples() {
@@ -85,8 +93,11 @@ export function scriptTab(onEdit, replace) {
     text: editor.text,
     /** @param {AbortSignal} signal */
     async writeSetup(signal) {
-      if (!state.hasOwnScript)
-        editor.write((await post("/api/script", setup(), { signal })).script);
+      if (state.hasOwnScript) return;
+      const { script } = await post("/api/script", setup(), { signal });
+      const isPartial = state.quotas.length > 0 || state.rotation !== "none";
+      const note = "# A script cannot hold the lesson's mix, or the turning of the hands.\n";
+      editor.write((isPartial ? note : "") + script);
     },
     /** @type {(error: Problem | null, warnings: Problem[]) => void} */
     mark(error, warnings) {

@@ -1,6 +1,6 @@
 // One seat of the generator: its cards, its summary card and its ranges.
 
-import { points, SEAT_NAMES } from "../lib/bridge.js";
+import { HAND_SIZE, points, SEAT_NAMES } from "../lib/bridge.js";
 import { box, button, el, show } from "../lib/dom.js";
 import { suited } from "../lib/words.js";
 import { heldCards } from "../parts/cards.js";
@@ -35,7 +35,10 @@ function summaryCard(seat) {
     const inSuit = [...cards, ...wildcards].filter((card) => card[0] === "SHDC"[place]).length;
     const held = name === "hcp" ? points(cards) : inSuit;
     const raises = held > Number(range.min) && (!range.max || held <= Number(range.max));
-    const text = rangeText(raises ? { min: String(held), max: range.max } : range);
+    const isWhole = cards.length === HAND_SIZE && name !== "distribution";
+    const text = isWhole
+      ? String(held)
+      : rangeText(raises ? { min: String(held), max: range.max } : range);
     return el(
       "div",
       { class: text === "any" ? "quiet" : "set" },
@@ -74,7 +77,7 @@ export function seatPanel(seat, { onChoose, onCards, onRanges }) {
   });
   const node = el(
     "div",
-    { class: `seat seat-${seat.toLowerCase()}`, onfocusin: onChoose, onpointerdown: onChoose },
+    { class: `seat seat-${seat.toLowerCase()}`, oninput: onChoose, onpointerdown: onChoose },
     chooser,
     held,
     summary,

@@ -1,7 +1,7 @@
 // The deck in the middle, and the four seats around it.
 
 import { HAND_SIZE, SEAT_NAMES, SEATS } from "../lib/bridge.js";
-import { box, el, show } from "../lib/dom.js";
+import { box, button, el, show } from "../lib/dom.js";
 import { deck, wildcardDeck } from "../parts/cards.js";
 import { notify } from "../parts/notices.js";
 import { inForce, state } from "./form.js";
@@ -14,7 +14,13 @@ let chosen = "S";
 
 /** @param {() => void} onChange */
 export function seating(onChange) {
-  const [decks, prompt] = [box(""), el("p", { class: "prompt" })];
+  const decks = box("");
+  const choices = SEATS.map((seat) =>
+    button(SEAT_NAMES[seat], () => choose(seat), {
+      "aria-label": `Give cards to ${SEAT_NAMES[seat]}`,
+      class: "button small",
+    }),
+  );
   const panels = SEATS.map((seat) => ({
     seat,
     ...seatPanel(seat, { onChoose: () => choose(seat), onCards: redraw, onRanges: onChange }),
@@ -24,8 +30,7 @@ export function seating(onChange) {
   function choose(seat) {
     chosen = seat;
     for (const panel of panels) panel.mark(panel.seat === seat);
-    const name = el("b", {}, SEAT_NAMES[seat]);
-    show(prompt, "Click a card to give it to ", name, ", and again to return it.");
+    for (const [n, choice] of choices.entries()) choice.ariaPressed = String(SEATS[n] === seat);
   }
 
   /** @param {string} card */
@@ -47,8 +52,8 @@ export function seating(onChange) {
     const wildcards = state.mode === "wildcards" && wildcardDeck((card) => pick(card, "wildcards"));
     show(
       decks,
-      deck(ownerOf, (card) => pick(card, "cards")),
       wildcards,
+      deck(ownerOf, (card) => pick(card, "cards")),
     );
     for (const panel of panels) panel.drawCards();
     choose(chosen);
@@ -59,17 +64,13 @@ export function seating(onChange) {
     onChange();
   }
 
-  // Tab passes through other seats on its way to the deck, so a key chooses one from there.
   decks.addEventListener("keydown", (event) => {
     const seat = SEATS.find((each) => each === event.key.toUpperCase());
     if (seat && !event.ctrlKey && !event.metaKey && !event.altKey) choose(seat);
   });
   draw();
-  const keys = el(
-    "p",
-    { class: "legend" },
-    "Click a seat to choose it, or press N, E, S or W here.",
-  );
-  const [north, east, south, west] = panels.map((panel) => panel.node);
-  return box("seating felt", north, west, box("centre", prompt, decks, keys), east, south);
+  const prompt = box("row prompt", "Click cards to give them to", choices);
+  const legend = el("p", { class: "legend" }, "A second click returns a card.");
+  const seats = panels.map((panel) => panel.node);
+  return box("seating felt", box("centre", prompt, decks, legend), seats);
 }

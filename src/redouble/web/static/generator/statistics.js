@@ -22,9 +22,9 @@ export function statisticsOf({ kind, deals, averages, frequencies }) {
 }
 
 /** @param {Average} average */
-function average({ label, mean_text, interval_text }) {
-  const interval = interval_text.startsWith("(") ? interval_text : `95 % interval ${interval_text}`;
-  return box("average", el("span", {}, label), el("strong", {}, mean_text), box("quiet", interval));
+function average({ label, mean_text, interval, interval_text }) {
+  const spread = interval ? `95 % interval ${interval_text}` : interval_text;
+  return box("average", el("span", {}, label), el("strong", {}, mean_text), box("quiet", spread));
 }
 
 /** @type {(table: Frequency, deals: number) => HTMLElement} */

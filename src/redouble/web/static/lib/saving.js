@@ -105,29 +105,48 @@ export function fromLink(form, text) {
 }
 
 /**
- * The form as it was last left, and the function that saves it again.
+ * The form as this tab last left it, and the function that saves it again. A new tab starts from
+ * the last that was edited in any, unless the form is `tabOnly`.
  * @template {object} T
  * @param {string} name
  * @param {Form<T>} form
- * @param {"localStorage" | "sessionStorage"} where
  */
-export function remembered(name, form, where = "localStorage") {
+export function remembered(name, form, { tabOnly = false } = {}) {
   const key = `redouble.${name}`;
   let state = structuredClone(form.blank);
   let hasWarned = false;
-  const text = unlessBlocked(() => window[where].getItem(key));
+  const text = unlessBlocked(() => sessionStorage.getItem(key) ?? localStorage.getItem(key));
   try {
     if (text) state = read(form, text);
   } catch (error) {
-    unlessBlocked(() => window[where].setItem(`${key}.unread`, text ?? ""));
+    unlessBlocked(() => localStorage.setItem(`${key}.unread`, text ?? ""));
     notify(`What was saved for the ${name} is set aside, because ${causeOf(error)}.`);
   }
+  /** @type {string | null} */
+  let unedited = written(form, state);
+
   function save() {
-    const failed = unlessBlocked(() => window[where].setItem(key, written(form, state))) === null;
-    if (failed && !hasWarned) notify("This browser could not save your work for a reload.");
-    hasWarned = failed;
+    const now = written(form, state);
+    if (now !== unedited) unedited = null;
+    const outcome = unlessBlocked(() => {
+      sessionStorage.setItem(key, now);
+      if (!tabOnly && unedited === null) localStorage.setItem(key, now);
+    });
+    if (outcome === null && !hasWarned)
+      notify("This browser could not save your work for a reload.");
+    hasWarned = outcome === null;
   }
-  return { state, save };
+
+  /**
+   * Somebody else's form stays in this tab until it is edited.
+   * @param {T} theirs
+   */
+  function borrow(theirs) {
+    unedited = written(form, theirs);
+    return theirs;
+  }
+
+  return { state, save, borrow };
 }
 
 /**

@@ -1,6 +1,6 @@
 // Cards, calls and figures as people read them.
 
-import { SEAT_NAMES } from "./bridge.js";
+import { ranksIn, SEAT_NAMES } from "./bridge.js";
 import { el } from "./dom.js";
 
 /** @import { Seat } from "./bridge.js" */
@@ -18,6 +18,14 @@ export const WHO_IS_VULNERABLE = { None: "None", NS: "N-S", EW: "E-W", All: "Bot
 /** @param {string} rank */
 export function rankText(rank) {
   return rank.replace("T", "10");
+}
+
+/**
+ * @param {string[]} cards
+ * @param {string} suit
+ */
+export function holdingText(cards, suit) {
+  return `${SYMBOLS[suit]} ${ranksIn(cards, suit).map(rankText).join("\u2009") || "–"}`;
 }
 
 /** @param {string} card */

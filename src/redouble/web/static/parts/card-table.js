@@ -63,7 +63,10 @@ function backs(count) {
 function faces({ legal, onCard }, hand, isToPlay) {
   /** @param {string} card */
   const face = (card) => {
-    if (legal.includes(card)) return cardFace(card, { onclick: () => onCard(card) });
+    // The hands close up, so a double click's second half would play another card.
+    const onclick = (/** @type {Event} */ event) =>
+      (event instanceof UIEvent && event.detail > 1) || onCard(card);
+    if (legal.includes(card)) return cardFace(card, { onclick });
     return cardFace(card, { kind: isToPlay && legal.some((c) => hand.includes(c)) ? "idle" : "" });
   };
   const suits = SUITS.map((suit) => hand.filter((card) => card[0] === suit).map(face));
@@ -103,9 +106,9 @@ export function trickList(played, strain, reached = played.length) {
     const winner = trick.length === 4 && winnerOf(trick, strain);
     const cards = trick.map(({ seat, card }, place) => {
       const kind = classes(seat === winner && "won", 4 * n + place >= reached && "to-come");
-      return el("td", { class: kind }, spelt(card));
+      return el("td", { class: kind }, el("small", {}, `${seat} `), spelt(card));
     });
-    return el("tr", {}, el("th", { scope: "row" }, `${n + 1}. ${trick[0]?.seat}`), cards);
+    return el("tr", {}, el("th", { scope: "row" }, `${n + 1}.`), cards);
   });
   return el("table", { class: "trick-list", "aria-label": "The play" }, el("tbody", {}, rows));
 }

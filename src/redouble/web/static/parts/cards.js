@@ -21,7 +21,7 @@ export function nameOf(card) {
 /**
  * With `onclick` it is a button.
  * @param {string} card A card or a wildcard.
- * @param {{ onclick?: (() => void) | undefined, label?: string, key?: string, kind?: string }} options
+ * @param {{ onclick?: (event: Event) => unknown, label?: string, key?: string, kind?: string }} options
  */
 export function cardFace(card, { onclick, label = nameOf(card), key = card, kind = "" } = {}) {
   const [suit = "", rank = ""] = card;

@@ -25,40 +25,60 @@ function typedCards(text) {
   const twice = cards.find((card, place) => cards.indexOf(card) !== place);
   if (twice) throw new Refusal({ message: `the ${cardName(twice)} is there twice` });
   if (cards.length !== HAND_SIZE) {
-    throw new Refusal({ message: `that is ${cards.length} cards, and a hand has 13` });
+    throw new Refusal({ message: `the typed hand has ${cards.length} cards, and a hand has 13` });
   }
   return cards;
+}
+
+async function randomHand() {
+  const { boards } = await post("/api/deal", { script: "", count: 1 });
+  return handsOf(boards[0]?.deal ?? "").S;
 }
 
 /** @param {(cards: string[]) => void} onHand */
 export function handEntry(onHand) {
   const input = el("input", { placeholder: EXAMPLE, autocomplete: "off", spellcheck: "false" });
   const fault = box("");
-  /** @param {() => string[] | Promise<string[]>} find */
-  async function take(find) {
+  let [isTyping, isFaulty] = [false, false];
+
+  /** Throws if what is typed is not the hand in force. */
+  function check() {
+    if (isFaulty) typedCards(input.value);
+  }
+
+  // At once: a redraw on leaving the box would swallow the click that left it.
+  input.addEventListener("input", () => {
+    let cards;
     try {
-      const cards = await find();
-      show(fault);
-      onHand(cards);
+      cards = typedCards(input.value);
+    } catch {
+      isFaulty = input.value.trim() !== "";
+      return;
+    }
+    isTyping = true;
+    onHand(cards);
+    isTyping = false;
+  });
+  input.addEventListener("change", () => {
+    try {
+      check();
     } catch (error) {
       showFailure(fault, error);
     }
-  }
-  async function randomHand() {
-    const { boards } = await post("/api/deal", { script: "", count: 1 });
-    return handsOf(boards[0]?.deal ?? "").S;
-  }
-  input.addEventListener("change", () => input.value.trim() && take(() => typedCards(input.value)));
+  });
+  const deal = () => randomHand().then(onHand, (error) => showFailure(fault, error));
   const row = box(
     "row ends",
-    field("Or type the hand, and press Enter", input, "field grows"),
-    button("Random hand", () => take(randomHand)),
+    field("Or type the hand", input, "field grows"),
+    button("Random hand", deal),
   );
   return {
     node: box("hand-entry", row, fault),
+    check,
     /** @param {string[]} cards */
     mirror(cards) {
-      input.value = cards.length ? handText(cards) : "";
+      if (!isTyping) input.value = cards.length ? handText(cards) : "";
+      isFaulty = false;
       show(fault);
     },
   };

@@ -31,11 +31,9 @@ export function problemBox({ message, hint = "", marks = [] }, kind = "error") {
   );
 }
 
-/** @param {(string | import("redouble-api").Problem)[]} warnings */
+/** @param {import("redouble-api").Problem[]} warnings */
 export function warningList(warnings) {
-  const boxes = warnings.map((each) =>
-    problemBox(typeof each === "string" ? { message: each } : each, "warning"),
-  );
+  const boxes = warnings.map((each) => problemBox(each, "warning"));
   const more = boxes.splice(MOST_UNFOLDED);
   const summary = el("summary", {}, `${more.length} more`);
   return more.length ? [...boxes, el("details", {}, summary, more)] : boxes;
@@ -75,7 +73,10 @@ export function replacer(state, redraw) {
   /** @type {(changes: Partial<T>, notice: string, options?: { stays?: boolean, offer?: string }) => void} */
   const replace = (changes, notice, { stays = false, offer = "Undo" } = {}) => {
     const before = structuredClone(state);
-    Object.assign(state, structuredClone(changes));
+    const after = { ...state, ...structuredClone(changes) };
+    // As after a double click, whose Undo would bring nothing back.
+    if (JSON.stringify(before) === JSON.stringify(after)) return;
+    Object.assign(state, after);
     redraw();
     const opposite = offer === "Undo" ? "Redo" : "Undo";
     const putBack = () => replace(before, `${offer}ne.`, { offer: opposite });

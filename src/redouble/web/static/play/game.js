@@ -1,6 +1,6 @@
 // A game under way: sends the player's moves, and shows the robots' at a pace that can be followed.
 
-import { get, isAbort, latestOnly, pause, post } from "../lib/api.js";
+import { get, isAbort, latestOnly, pause, post, Refusal } from "../lib/api.js";
 import { sideOf, strainOf, tricksOf } from "../lib/bridge.js";
 import { box, button, el, show } from "../lib/dom.js";
 import { fromBase64, save } from "../lib/files.js";
@@ -30,7 +30,7 @@ export function gameAt(first, preferences, handOver) {
   const [adviser, nextSignal] = [activity("layout"), latestOnly()];
   const controls = {
     hint: button("Hint", askHint),
-    undo: button("Undo", () => send({ action: "undo" })),
+    undo: button("Undo", () => isSending() || send({ action: "undo" })),
     claim: button("Claim…", offerClaims),
     next: button("Next board", () => isWaiting || send({ action: "next" }), {
       class: "button primary",
@@ -43,32 +43,42 @@ export function gameAt(first, preferences, handOver) {
     box("stack", table, status, box("row steps", Object.values(controls)), asking, fault, scores),
     box("aside", warningList(first.warnings), bidding, adviser.node, advice, lastTrick, calls),
   );
-  let [view, shownAt, isWaiting] = [first, 0, false];
+  let [view, shownAt, hinted] = [first, 0, ""];
+  let [isWaiting, hasHeard] = [false, false];
 
   /** @param {Move} move */
-  async function send(move) {
+  async function send(move, keepsFault = false) {
     const signal = nextSignal();
     adviser.stop();
-    for (const place of [fault, advice, asking]) show(place);
-    const hadFocus = node.contains(document.activeElement) || isWaiting;
-    [isWaiting, shownAt] = [true, 0];
+    for (const place of keepsFault ? [advice, asking] : [fault, advice, asking]) show(place);
+    const hadFocus = node.contains(document.activeElement) || isWaiting || move.action === "resume";
+    [isWaiting, hasHeard, shownAt, hinted] = [true, false, 0, ""];
+    const revision = move.action === "resume" ? null : view.revision;
     draw();
     try {
-      const last = await post("/api/games/{id}/moves", move, {
-        id,
-        signal,
-        onProgress: ({ partial }) => partial && inItsTurn(partial, signal),
-      });
+      const last = await post(
+        "/api/games/{id}/moves",
+        { ...move, revision },
+        {
+          id,
+          signal,
+          onProgress: ({ partial }) => partial && inItsTurn(partial, signal),
+        },
+      );
       await inItsTurn(last, signal);
     } catch (error) {
       if (signal.aborted) return;
       if (!isAbort(error)) showFailure(fault, error);
+      if (error instanceof Refusal && error.status === 409 && revision !== null) {
+        send({ action: "resume" }, true);
+        return;
+      }
       // Some of the robots' moves may have been made.
       view = await get("/api/games/{id}", { id }).catch(() => view);
     }
     isWaiting = false;
     draw();
-    if (hadFocus && move.action !== "undo") focusChoice();
+    if (hadFocus && (move.action !== "undo" || !view.can_undo)) focusChoice();
   }
 
   /** @type {(next: GameView, signal: AbortSignal) => Promise<void>} */
@@ -81,13 +91,19 @@ export function gameAt(first, preferences, handOver) {
       await pause(shownAt + wait - Date.now(), signal);
       shownAt = Date.now();
     }
-    view = next;
+    [view, hasHeard] = [next, true];
     draw();
   }
 
+  /** Whether the view is still that from before the player's last move. */
+  function isSending() {
+    return isWaiting && !hasHeard;
+  }
+
   function focusChoice() {
+    const focused = document.activeElement;
     const isFree =
-      document.activeElement === document.body || node.contains(document.activeElement);
+      focused === document.body || node.contains(focused) || focused?.closest("[hidden]");
     const choice = node.querySelector(".bidding-box :enabled, button.card") ?? controls.next;
     if (isFree && choice instanceof HTMLElement) choice.focus({ preventScroll: true });
   }
@@ -95,7 +111,7 @@ export function gameAt(first, preferences, handOver) {
   function draw() {
     const { phase, contract, played } = view;
     // The last report of a move may already be the player's turn, with only meanings to come.
-    const legal = isWaiting && shownAt === 0 ? [] : view.legal;
+    const legal = isSending() ? [] : view.legal;
     const cards = phase === "play" ? legal : [];
     const onCall = (/** @type {string} */ call) => send({ action: "call", call });
     const title = `${view.title && `${view.title}: `}Board ${view.number}`;
@@ -126,6 +142,7 @@ export function gameAt(first, preferences, handOver) {
     );
     show(scores, view.results.length > 0 && box("panel", scoreCard(view.results), recordButtons()));
     drawControls(legal);
+    markHint();
   }
 
   /** @param {string[]} legal */
@@ -142,16 +159,23 @@ export function gameAt(first, preferences, handOver) {
     const isDeclaring = view.declarer !== null && sideOf(view.declarer) === sideOf(view.seat);
     adviser.run("Thinking", async (signal) => {
       const hint = await post("/api/games/{id}/hint", undefined, { id, signal });
+      if (hint.revision !== view.revision) {
+        send({ action: "resume" });
+        return;
+      }
       show(
         advice,
         el("div", { role: "status", "aria-label": "Hint" }, hintText(hint, isDeclaring)),
       );
-      const chosen = node.querySelector(`button[data-key="${CSS.escape(hint.choice)}"]`);
-      if (chosen instanceof HTMLElement) {
-        chosen.classList.add("hinted");
-        chosen.focus({ preventScroll: true });
-      }
+      hinted = hint.choice;
+      markHint()?.focus({ preventScroll: true });
     });
+  }
+
+  function markHint() {
+    const chosen = [...node.querySelectorAll("button")].find((each) => each.dataset.key === hinted);
+    chosen?.classList.add("hinted");
+    return chosen;
   }
 
   function offerClaims() {
@@ -170,7 +194,11 @@ export function gameAt(first, preferences, handOver) {
 
   /** @type {(question: string, choices: HTMLElement[]) => void} */
   function offer(question, choices) {
-    const cancel = button("Play on", () => show(asking), { class: "button small" });
+    const playOn = () => {
+      show(asking);
+      focusChoice();
+    };
+    const cancel = button("Play on", playOn, { class: "button small" });
     show(asking, box("panel", el("p", {}, question), box("row", choices, cancel)));
     choices[0]?.focus();
   }

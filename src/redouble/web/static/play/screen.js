@@ -14,7 +14,7 @@ import { lobby, PREFERENCES } from "./lobby.js";
 export function playScreen(handOver) {
   const { state: preferences, save } = remembered("table", PREFERENCES);
   // Each tab has its own game, which outlasts a reload.
-  const current = remembered("game", { blank: { id: "" }, rules: {} }, "sessionStorage");
+  const current = remembered("game", { blank: { id: "" }, rules: {} }, { tabOnly: true });
   const work = activity("deal");
   const entrance = lobby(preferences, save, start);
   const back = button("Back to the game in progress", () => showLobby(false));

@@ -100,9 +100,10 @@ export function replay(board, terms) {
   function drawControls() {
     const isOnRecord = agreed() === cards.length;
     const hasMore = isOnRecord && cards.length < record.length;
+    // Not `disabled`, which would move the focus to another step.
     /** @type {(label: string, played: string[], isLive: boolean) => HTMLElement} */
     const step = (label, played, isLive) =>
-      button(label, () => goTo(played), { disabled: !isLive, "data-key": label });
+      button(label, () => isLive && goTo(played), { "aria-disabled": !isLive, "data-key": label });
     show(
       controls,
       step("Restart", [], cards.length > 0),
@@ -110,12 +111,13 @@ export function replay(board, terms) {
       record.length > 0 && [
         step("Next card", record.slice(0, cards.length + 1), hasMore),
         step("Next trick", record.slice(0, cards.length + 4 - (cards.length % 4)), hasMore),
-        step("To the end", record, hasMore),
+        step("End", record, hasMore),
       ],
-      button("Best card", playBest, { disabled: cards.length === 4 * size, "data-key": "best" }),
-      record.length > 0 &&
-        !isOnRecord &&
-        step("Back to the record", cards.slice(0, agreed()), true),
+      button("Best card", playBest, {
+        "aria-disabled": cards.length === 4 * size,
+        "data-key": "best",
+      }),
+      record.length > 0 && step("Back to the record", cards.slice(0, agreed()), !isOnRecord),
     );
   }
 

@@ -3,6 +3,7 @@
 import { get, latestOnly, post } from "../lib/api.js";
 import { box, button, el, show } from "../lib/dom.js";
 import { fileButton, fileOf } from "../lib/files.js";
+import { remembered } from "../lib/saving.js";
 import { activity } from "../parts/activity.js";
 import { BLANK_HANDOUT, downloads } from "../parts/downloads.js";
 import { warningList } from "../parts/notices.js";
@@ -11,12 +12,18 @@ import { boardName } from "./facts.js";
 
 /** @import { Board, Upload } from "redouble-api" */
 
+// For a reload. A browser allows a few million in all.
+const MOST_CHARACTERS_KEPT = 1_000_000;
+
 /**
  * @param {Board[]} boards
  * @param {(board: Board) => void} onBoard
  */
 function pager(boards, onBoard) {
-  const options = boards.map((board) => el("option", {}, boardName(board)));
+  const options = boards.map((board) => {
+    const { contract, declarer } = board;
+    return el("option", {}, boardName(board), contract && `: ${contract} ${declarer ?? ""}`);
+  });
   const list = el("select", { "aria-label": "Board", onchange: () => turn(0) }, options);
   const back = button("‹ Previous", () => turn(-1), { "aria-label": "Previous board" });
   const on = button("Next ›", () => turn(1), { "aria-label": "Next board" });
@@ -64,6 +71,7 @@ export function viewerScreen(handOver) {
       button("Show an example", () => open(example)),
     ),
   );
+  const kept = remembered("viewer", { blank: { file: "" }, rules: {} }, { tabOnly: true });
   let stopDownloads = () => {};
 
   /** @param {() => Upload | Promise<Upload>} find */
@@ -76,6 +84,7 @@ export function viewerScreen(handOver) {
       const saver = downloads(file, title, handout, () => {});
       stopDownloads();
       stopDownloads = saver.stop;
+      keep(file);
       show(
         content,
         warningList(warnings),
@@ -88,9 +97,19 @@ export function viewerScreen(handOver) {
         page,
         box("panel", el("h2", {}, "Save these boards"), saver.node),
       );
+      if (document.activeElement === document.body)
+        content.querySelector("select")?.focus({ preventScroll: true });
     });
   }
 
+  /** @param {Upload} file */
+  function keep(file) {
+    const text = JSON.stringify(file);
+    kept.state.file = text.length < MOST_CHARACTERS_KEPT ? text : "";
+    kept.save();
+  }
+
+  if (kept.state.file) open(() => JSON.parse(kept.state.file));
   const openPasted = () => open(() => ({ name: "The pasted text", text: pasted.value }));
   pasted.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey) return;
