@@ -47,7 +47,7 @@ export function askScreen() {
       const method =
         `${counted(ranking.samples, "deal")}, double dummy: ` +
         "all four players see every card. An option is out once it clearly loses to one that is " +
-        "still in, which takes more than its interval, and then its figures stand on fewer deals. " +
+        "still in, which takes more than its interval, and then it is no longer solved. " +
         `Seed: ${ranking.seed}`;
       show(
         figures,
