@@ -1,5 +1,6 @@
 """Handouts as files: their paper, their fonts, and users' text in them."""
 
+import gc
 import io
 import re
 import subprocess
@@ -154,6 +155,8 @@ def test_memory_does_not_grow_with_the_set(kind):
     def peak(count):
         with closing(target_named(kind).writer(Nowhere(), Style(sheets=("N",)))) as writer:
             board = Board(DEAL)
+            # This empties Python's free lists, whose state would shift a peak by 50 kB.
+            gc.collect()
             tracemalloc.start()
             for _ in range(count):
                 writer.add(board)
@@ -162,7 +165,10 @@ def test_memory_does_not_grow_with_the_set(kind):
             tracemalloc.stop()
         return most
 
-    assert peak(1024) - peak(256) < 50 * 768
+    # The first run loads the fonts. Page footers then add 52 bytes a board to a PDF's bounded
+    # caches, where keeping even its compressed pages would add over 100.
+    peak(16)
+    assert peak(1024) - peak(256) < 80 * 768
 
 
 def test_the_command_writes_the_same_bytes_every_time(tmp_path):
