@@ -77,8 +77,9 @@ class CardTable:
             human.start(game.board)
         while (sight := game.sight()).tricks_left:
             if claim := self._take_turn(game, sight, human if sight.seat in humans else None):
-                won = claim.tricks if sight.is_declaring else sight.tricks_left - claim.tricks
-                return _finished(board, game.cards, sight.declarer_tricks + won, sight.seat)
+                return _finished(
+                    board, game.cards, sight.total_after_claim(claim.tricks), sight.seat
+                )
         return _finished(board, game.cards, sight.declarer_tricks)
 
     def plan(self, board: Board, lead: Card | None = None, *, a_priori: bool = False) -> Line:

@@ -45,7 +45,7 @@ class AuctionOption:
     def seat(self, script: Script) -> None:
         """Fixes the script's dealer and vulnerability, since the calls depend on them."""
         options, own = self._options, script.numbering
-        dealers = (options.dealer, own.dealer, script.opener, Seat.NORTH)
+        dealers = (options.dealer, script.first_speaker, Seat.NORTH)
         script.numbering = replace(
             own,
             dealer=next(seat for seat in dealers if seat is not None),

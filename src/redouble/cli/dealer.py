@@ -173,7 +173,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _request(script: Script, options: Namespace) -> Request:
-    seed = scripts.choose_seed(options.seed, script)
+    seed = script.chosen_seed(options.seed)
     if options.every_layout:
         # As in Dealer, the script's own limits do not cut the list short.
         produce, generate = options.produce or None, options.generate or None

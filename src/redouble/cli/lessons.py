@@ -70,7 +70,7 @@ def read_lesson(options: Namespace) -> Lesson:
     if options.title is not None:
         title = scripts.option_text("--title", options.title)
     seeded = next((kind for kind in kinds if kind.script.seed is not None), kinds[0])
-    seed = scripts.choose_seed(options.seed, seeded.script)
+    seed = seeded.script.chosen_seed(options.seed)
     if quotas:
         total = options.count or kinds[0].script.produce
         kinds = [_narrowed(kinds[0], quota.text, options) for quota in quotas]
@@ -154,7 +154,7 @@ def _hinting_if_boards(path: str | None) -> Iterator[None]:
 
 def _choose_opener(script: Script, *, has_input: bool) -> None:
     """A file's boards have dealers of their own to fall back on."""
-    opener = next((s for s in (script.numbering.dealer, script.opener) if s is not None), None)
+    opener = script.first_speaker
     if opener is None and not has_input:
         opener = Seat.NORTH
         tell(

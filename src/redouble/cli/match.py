@@ -18,7 +18,7 @@ from redouble.cli.match_teams import bidders_for, seated
 from redouble.cli.messages import counted, tell
 from redouble.cli.output_options import tell_losses
 from redouble.cli.watching import noting_interrupt
-from redouble.dealing.seeds import fresh_seed
+from redouble.dealing.seeds import short_seed
 from redouble.formats.boards_file import read_boards
 from redouble.formats.outputs import Output
 from redouble.formats.reading import Detail
@@ -31,9 +31,6 @@ from redouble.simulation.crews import Crew
 from redouble.simulation.exports import Export
 from redouble.simulation.processes import process_map
 from redouble.simulation.solving import Tally, TallyBar
-
-# Short enough to type again.
-_SEEDS = 10**9
 
 
 class _Worst:
@@ -56,7 +53,7 @@ class _Worst:
 def main(arguments: list[str]) -> int:
     options = parse_options(arguments)
     if options.seed is None:
-        options.seed = fresh_seed() % _SEEDS
+        options.seed = short_seed()
     bidders, standing = bidders_for(options), Standing()
     worst = _Worst(options.worst, options.rule and options.rule.replace("\\", "/"))
     outputs = [Output(path, target_for(path, None)) for path in options.outputs]

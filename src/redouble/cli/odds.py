@@ -120,7 +120,7 @@ def main(arguments: list[str]) -> int:
         if bar.is_due and sys.stderr.isatty():
             bar.draw(deals, share)
 
-    seed = scripts.choose_seed(options.seed, script)
+    seed = script.chosen_seed(options.seed)
     exact = options.exact if options.exact or options.sample else None
     analyser = Analyser(seed, options.threads, exact, options.precision, options.effort, show)
     given = replace(search_for(script), condition=known.condition, predeal=known.predeal)

@@ -15,10 +15,7 @@ from redouble.cli.cluster_option import add_cluster_option
 from redouble.cli.options import Options, whole_number
 from redouble.cli.output_options import EXTENSIONS, add_output_options, chosen_outputs
 from redouble.cli.system_options import add_system_options, read_by, table_for
-from redouble.dealing.seeds import fresh_seed
-
-# Short enough to type again.
-_SEEDS = 10**9
+from redouble.dealing.seeds import short_seed
 
 
 def question_parser(command: str, description: str, scorings: Sequence[str]) -> Options:
@@ -126,5 +123,5 @@ def situation_for(options: Namespace, seat: Seat, calls: tuple[str, ...]) -> Sit
 
 
 def settings_for(options: Namespace) -> Settings:
-    seed = fresh_seed() % _SEEDS if options.seed is None else options.seed
+    seed = short_seed() if options.seed is None else options.seed
     return Settings(options.scoring, options.samples, not options.all, seed, options.threads)

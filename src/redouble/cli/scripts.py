@@ -9,7 +9,6 @@ from pathlib import Path
 from redouble.bridge.errors import InputError
 from redouble.cli.messages import tell
 from redouble.cli.options import Options, whole_number
-from redouble.dealing.seeds import fresh_seed
 from redouble.formats.text import Decoded, decode
 from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.dealer.parser import parse_script, too_long
@@ -125,10 +124,6 @@ def warn_of_unused(parameters: Mapping[str, str], text: str) -> None:
     for digit, value in parameters.items():
         if f"${digit}" not in text:
             tell(f"warning: the script has no ${digit}, so its value '{value}' is not used")
-
-
-def choose_seed(given: int | None, script: Script) -> int:
-    return next(seed for seed in (given, script.seed, fresh_seed()) if seed is not None)
 
 
 def show_warnings(script: Script) -> None:

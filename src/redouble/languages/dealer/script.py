@@ -11,6 +11,7 @@ from redouble.bridge.scoring import Contract, Strain
 from redouble.conditions.expressions import Expression, Tricks
 from redouble.conditions.logic import TRUE
 from redouble.conditions.predeal import Predeal
+from redouble.dealing.seeds import fresh_seed
 from redouble.languages.source import Source, Span
 from redouble.simulation.statistics import Average, Axis, Frequency
 
@@ -106,6 +107,14 @@ class Script:
     @property
     def texts(self) -> list["Script"]:
         return [text for text in (self, self.addition, self.auction) if text]
+
+    @property
+    def first_speaker(self) -> Seat | None:
+        """The seat whose hand goes to each board's dealer, if the hands are turned."""
+        return self.opener if self.numbering.dealer is None else self.numbering.dealer
+
+    def chosen_seed(self, given: int | None) -> int:
+        return next(seed for seed in (given, self.seed, fresh_seed()) if seed is not None)
 
     def place_of(self, node: Expression) -> tuple[Source, Span] | None:
         return next(((t.source, t.spans[node]) for t in self.texts if node in t.spans), None)

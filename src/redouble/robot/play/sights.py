@@ -116,6 +116,10 @@ class Sight:
         """How many more make the contract."""
         return BOOK + self.contract.level - self.declarer_tricks
 
+    def total_after_claim(self, tricks: int) -> int:
+        """Declarer's, if this player's side takes so many of the tricks left."""
+        return self.declarer_tricks + (tricks if self.is_declaring else self.tricks_left - tricks)
+
     @cached_property
     def seen(self) -> tuple[int, ...]:
         """By seat, the cards that it is known to have been dealt."""

@@ -1,15 +1,15 @@
 """The chance of North's cards beside South's hand: counted, and by plain shuffling."""
 
-import secrets
 from contextlib import closing
 
 from redouble import Condition, Hand, IllegalError, Seat, batches, north, odds
 from redouble.bridge.cards import HAND_SIZE
+from redouble.dealing.seeds import short_seed
 from redouble.simulation.chances import sampled
 from redouble.web.schemas.common import Odds
 from redouble.web.schemas.dealing import Analysis, Simulated, Simulation
 from redouble.web.work.prospects import shown
-from redouble.web.work.setup_scripts import wildcards_of
+from redouble.web.work.setup_scripts import predeal_text, wildcards_of
 from redouble.web.worker import Reporter
 
 _DEALS_A_BATCH = 250_000
@@ -37,8 +37,7 @@ def simulate(question: Simulation, reporter: Reporter) -> Simulated:
 
 
 def sampling_seed(given: str | None) -> int:
-    """Short enough to copy. Unlike boards for play, a sample need not reach every deal."""
-    return secrets.randbelow(10**9) if given is None else int(given)
+    return short_seed() if given is None else int(given)
 
 
 def _event_and_given(question: Analysis) -> tuple[Condition, Condition]:
@@ -49,5 +48,4 @@ def _event_and_given(question: Analysis) -> tuple[Condition, Condition]:
         raise IllegalError(f"{taken[0]} is given to both North and South")
     wildcards_of(wanted, Seat.NORTH)
     event = north.holds(" ".join([*wanted.cards, *wanted.wildcards]) or "*?")
-    holdings = [suit + ranks for suit, ranks in zip("SHDC", str(south).split("."), strict=True)]
-    return event, Condition.parse(f"predeal south {', '.join(h for h in holdings if h[1:])}")
+    return event, Condition.parse(predeal_text(Seat.SOUTH, south.bits))

@@ -106,8 +106,7 @@ class Game:
             raise IllegalError(
                 f"no line is proven to take {tricks} more wherever the unseen cards lie, so play on"
             )
-        won = tricks if sight.is_declaring else sight.tricks_left - tricks
-        self.claimed = sight.declarer_tricks + won
+        self.claimed = sight.total_after_claim(tricks)
 
     def last_own_move(self) -> tuple[int, int] | None:
         """How many calls and cards came before it."""

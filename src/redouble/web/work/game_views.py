@@ -9,9 +9,8 @@ from redouble.web.work.game import Game
 
 def view_of(game: Game) -> GameView:
     board, turn = game.board, game.turn
-    course = game.sight(game.seat).course if game.cards else None
-    players = course.players if course else ()
-    winners = course.winners if course else ()
+    sight = game.sight(game.seat) if game.cards else None
+    players = sight.course.players if sight else ()
     return GameView.model_validate(
         {
             "id": game.key,
@@ -34,7 +33,7 @@ def view_of(game: Game) -> GameView:
                 {"seat": seat.letter, "card": str(card)}
                 for seat, card in zip(players, game.cards, strict=True)
             ],
-            "declarer_tricks": sum(seat.side == (board.declarer or 0) % 2 for seat in winners),
+            "declarer_tricks": sight.declarer_tricks if sight else 0,
             "legal": game.legal_moves(),
             "can_undo": game.last_own_move() is not None,
             "board": shown_board(done[0]) if (done := game.finished.get(game.place)) else None,

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import InputError, RedoubleError
 from redouble.dealing.batches import Batch
-from redouble.dealing.seeds import fresh_seed
 from redouble.formats.writing import Dealt
 from redouble.languages.dealer.quotas import narrowed_by_quota
 from redouble.languages.dealer.running import Request, limits, locating_faults, start_run
@@ -38,7 +37,7 @@ class Kind:
     script: Script
     name: str
     run: Run
-    batches: list[Batch] = field(default_factory=list)
+    batches: list[Batch]
 
 
 class Lesson:
@@ -51,8 +50,7 @@ class Lesson:
         self.rotation = _ROTATIONS[order.rotation]
         if self.rotation is not Rotation.NONE:
             self._choose_opener()
-        seeds = (order.seed, script.seed, fresh_seed())
-        self.seed = next(int(seed) for seed in seeds if seed is not None)
+        self.seed = script.chosen_seed(None if order.seed is None else int(order.seed))
         needs_boards = needs_boards or script.prints
         self._wanted, self._generate = self._size(order, needs_boards)
         self.has_boards = self._wanted is not None and self._wanted <= most_boards
@@ -105,7 +103,7 @@ class Lesson:
 
     def _choose_opener(self) -> None:
         script = self.script
-        opener = next((s for s in (script.numbering.dealer, script.opener) if s is not None), None)
+        opener = script.first_speaker
         if opener is None:
             opener = Seat.NORTH
             self.warnings.append("no dealer is named, so North's hand is the one that speaks first")

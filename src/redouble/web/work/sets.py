@@ -1,7 +1,7 @@
 """A dealt set as the page shows it: boards, statistics, and what the script prints."""
 
 import io
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 
 from redouble import __version__
 from redouble.bridge.errors import InputError
@@ -125,9 +125,7 @@ def _printed(lesson: Lesson) -> str:
 def _print_boards(lesson: Lesson, page: _Page) -> None:
     if not (actions := lesson.script.print_actions(without=Layout.ALL)):
         return
-    with ExitStack() as stack:
-        event = event_name(None, lesson.seed)
-        printer = stack.enter_context(Printer(lesson.script, actions, page, event))
+    with Printer(lesson.script, actions, page, event_name(None, lesson.seed)) as printer:
         for _, batch, seated in lesson.seated():
             printer.print_deals(batch, seated)
         for action in actions:

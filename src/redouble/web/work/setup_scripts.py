@@ -83,11 +83,15 @@ def _settings(setup: Setup) -> Iterator[str]:
         yield f"vulnerable {_VULNERABLE[setup.vulnerability]}"
 
 
-def _predeal(seat: Seat, own: SeatSetup) -> _Line:
-    cards = sum({1 << Card.parse(card).bit for card in own.cards})
+def predeal_text(seat: Seat, cards: int) -> str:
     holdings = [(suit, holding_text(holding_in(cards, suit))) for suit in Suit]
     text = ", ".join(suit.letter + ranks for suit, ranks in holdings if ranks)
-    return _Line(f"predeal {seat.name.lower()} {text}", "the cards that you have placed")
+    return f"predeal {seat.name.lower()} {text}"
+
+
+def _predeal(seat: Seat, own: SeatSetup) -> _Line:
+    cards = sum({1 << Card.parse(card).bit for card in own.cards})
+    return _Line(predeal_text(seat, cards), "the cards that you have placed")
 
 
 def _definitions(seat: Seat, own: SeatSetup, count: str) -> Iterator[_Line]:

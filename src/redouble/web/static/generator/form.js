@@ -10,8 +10,8 @@ import { seedOf, wholeNumber } from "../parts/fields.js";
 /** @import { Order, SeatSetup, Setup, Subject } from "redouble-api" */
 /** @import { Seat } from "../lib/bridge.js" */
 
-export const LENGTHS = /** @type {const} */ (["spades", "hearts", "diamonds", "clubs"]);
-export const POINTS = /** @type {const} */ (["hcp", "distribution"]);
+const LENGTHS = /** @type {const} */ (["spades", "hearts", "diamonds", "clubs"]);
+const POINTS = /** @type {const} */ (["hcp", "distribution"]);
 export const RANGE_NAMES = {
   spades: "spades",
   hearts: "hearts",
@@ -23,7 +23,7 @@ export const RANGE_NAMES = {
 
 // Numbers are kept as they were typed, so that a slip is reported and never read as blank.
 const range = () => ({ min: "", max: "" });
-export const blankSeat = () => ({
+const blankSeat = () => ({
   cards: /** @type {string[]} */ ([]),
   wildcards: /** @type {string[]} */ ([]),
   spades: range(),

@@ -60,7 +60,7 @@ export function generatorScreen(handOver) {
   /** @type {string | null} */
   let dealtFrom = null;
   let stopDownloads = () => {};
-  const mixNote = box("mix-note");
+  const mixNote = box("");
   const last = remembered("last set", { blank: { asked: "", seed: "" }, rules: {} });
   const replace = replacer(state, draw);
 

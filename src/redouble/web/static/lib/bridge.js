@@ -6,7 +6,7 @@
 export const SEATS = ["N", "E", "S", "W"];
 export const SEAT_NAMES = { N: "North", E: "East", S: "South", W: "West" };
 export const SUITS = ["S", "H", "D", "C"];
-export const RANKS = [..."AKQJT98765432"];
+const RANKS = [..."AKQJT98765432"];
 export const PACK = SUITS.flatMap((suit) => RANKS.map((rank) => suit + rank));
 export const BIDS = [..."1234567"].flatMap((n) => ["C", "D", "H", "S", "NT"].map((s) => n + s));
 export const HAND_SIZE = 13;
@@ -17,6 +17,15 @@ export const HAND_SIZE = 13;
  */
 export function seatAfter(seat, places = 1) {
   return SEATS[(SEATS.indexOf(seat) + places) % 4] ?? seat;
+}
+
+/**
+ * @param {Seat} seat
+ * @param {Seat | null | undefined} declarer
+ */
+export function roleOf(seat, declarer) {
+  if (seat === declarer) return "declarer";
+  return declarer && seat === seatAfter(declarer, 2) ? "dummy" : "";
 }
 
 /**

@@ -11,7 +11,7 @@ export const CARD = /^[SHDC][AKQJT2-9]$/;
 export const WILDCARD = /^[SHDC*][?Hx]$/;
 
 /** @param {string} card A card or a wildcard. */
-export function nameOf(card) {
+function nameOf(card) {
   if (CARD.test(card)) return cardName(card);
   const suit = SUIT_NAMES[card.charAt(0)];
   if (card[1] === "H") return suit ? `any ${suit} honour` : "any honour";

@@ -40,7 +40,7 @@ export function gameAt(first, preferences, handOver) {
   };
   const node = box(
     "beside",
-    box("stack", table, status, box("row steps", Object.values(controls)), asking, fault, scores),
+    box("stack", table, status, box("row", Object.values(controls)), asking, fault, scores),
     box("aside", warningList(first.warnings), bidding, adviser.node, advice, lastTrick, calls),
   );
   let [view, shownAt, hinted] = [first, 0, ""];

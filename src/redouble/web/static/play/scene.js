@@ -1,6 +1,6 @@
 // Draws a game as the server describes it.
 
-import { handsOf, points, SEAT_NAMES, seatAfter, sideOf, strainOf } from "../lib/bridge.js";
+import { handsOf, points, roleOf, SEAT_NAMES, sideOf, strainOf } from "../lib/bridge.js";
 import { box, el } from "../lib/dom.js";
 import { callText, counted, outcomeText, parText, percent, signed, spelt } from "../lib/words.js";
 import { auctionGrid } from "../parts/auction.js";
@@ -31,11 +31,10 @@ export function gameTable(view, legal, onCard) {
   /** @param {Seat} seat */
   function captions(seat) {
     const held = view.hands[seat];
-    const role =
-      declarer && ["declarer", "", "dummy"].find((_, n) => seatAfter(declarer, n) === seat);
+    const role = roleOf(seat, declarer);
     return [
       seat === own ? "you" : role === "dummy" ? "" : "robot",
-      role ?? "",
+      role,
       held ? `${points([...held, ...spent(seat)])} HCP` : "",
     ];
   }

@@ -1,7 +1,15 @@
 // Steps through one board's play, or any other, with every card's double-dummy value.
 
 import { latestOnly, post } from "../lib/api.js";
-import { handsOf, positionAfter, SEAT_NAMES, seatAfter, sideOf, strainOf } from "../lib/bridge.js";
+import {
+  handsOf,
+  positionAfter,
+  roleOf,
+  SEAT_NAMES,
+  seatAfter,
+  sideOf,
+  strainOf,
+} from "../lib/bridge.js";
 import { box, button, classes, el, show } from "../lib/dom.js";
 import { counted, outcomeText, SUIT_NAMES, spelt } from "../lib/words.js";
 import { cardTable, trickList, trickOnTable } from "../parts/card-table.js";
@@ -29,9 +37,11 @@ export function recordedTerms({ contract, declarer }) {
  * @param {Terms | null} terms
  */
 function captions(board, seat, terms) {
-  const role =
-    terms && ["declarer", "", "dummy"].find((_, n) => seatAfter(terms.declarer, n) === seat);
-  return [board.tags[SEAT_NAMES[seat]] ?? "", `${board.hcp[seat]} HCP`, role ?? ""];
+  return [
+    board.tags[SEAT_NAMES[seat]] ?? "",
+    `${board.hcp[seat]} HCP`,
+    roleOf(seat, terms?.declarer),
+  ];
 }
 
 /**
@@ -62,7 +72,7 @@ export function replay(board, terms) {
   const [leader, size] = [seatAfter(declarer), handsOf(board.deal).N.length];
   const own = recordedTerms(board);
   const record = own?.declarer === declarer && own.strain === strain ? board.play : [];
-  const [table, controls, tricks] = [box(""), box("row steps"), box("")];
+  const [table, controls, tricks] = [box(""), box("row"), box("")];
   const status = el("div", { class: "outlook", role: "status" });
   const nextSignal = latestOnly();
   /** @type {Map<string, Record<string, number>>} */
