@@ -22,7 +22,7 @@ def read_boards(
 
     A damaged board raises an InputError, or is skipped after `on_damage` is given the error.
     """
-    return boards_file.read_boards(os.fspath(path), on_damage=on_damage)
+    return boards_file.read_boards(os.fspath(path), partial=True, on_damage=on_damage)
 
 
 def write_boards(

@@ -147,7 +147,7 @@ class Board:
         if declarer is None and contract == bid.contract:
             declarer = bid.declarer
         vars(self).update(
-            deal=Deal.parse(deal),
+            deal=Deal.parse(deal, partial=True),
             number=number,
             dealer=dealer,
             vulnerability=Vulnerability.parse(vulnerability),

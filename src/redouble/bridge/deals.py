@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from redouble.bridge.cards import (
     HAND_SIZE,
@@ -29,7 +29,10 @@ _FIRST_SEATS = {f"{seat.letter}:": int(seat) for seat in SEATS}
 
 @dataclass(frozen=True, slots=True)
 class Deal:
-    """Four hands of one size: a full deal, or an ending. `hands` are sets of cards, from North."""
+    """Four hands of one size: a full deal, or an ending. `hands` are sets of cards, from North.
+
+    A teacher's board may show only one or two hands. The others are then empty.
+    """
 
     hands: tuple[int, ...]
 
@@ -44,28 +47,35 @@ class Deal:
         _check_sizes([hand.bit_count() for hand in hands])
 
     @classmethod
-    def parse(cls, text: "str | Deal") -> "Deal":
+    def parse(cls, text: "str | Deal", *, partial: bool = False) -> "Deal":
         """PBN's `N:AKQ2.J93.T84.Q76 …`: clockwise from the seat named, or else from North.
 
         Or each hand follows its own seat. One hand of a full deal may be `-`, and gets the cards
-        that are left.
+        that are left. With `partial`, two or three may be, and stay unknown.
         """
         if isinstance(text, cls):
-            return text
+            return text if partial or all(text.hands) else _refuse_partial(text)
         if not isinstance(text, str):
             raise TypeError(f"a deal is a Deal or PBN text, not {type(text).__name__}")
         if canonical := _canonical_hands(text):
             return unchecked_deal(canonical)
         hands = list(map(parse_hand, hand_texts(text), _WHOSE))
-        if sorted(map(int.bit_count, hands)) == [0, HAND_SIZE, HAND_SIZE, HAND_SIZE]:
+        if set(map(int.bit_count, hands)) == {0, HAND_SIZE}:
             _check_each_card_has_one_owner(tuple(hands))
+            if hands.count(0) > 1:
+                return cls.parse(unchecked_deal(tuple(hands)), partial=partial)
             hands[hands.index(0)] = WHOLE_PACK - sum(hands)
         return cls(tuple(hands))
 
     @property
     def size(self) -> int:
         """How many cards each seat has."""
-        return self.hands[0].bit_count()
+        return self.hands[0].bit_count() or HAND_SIZE
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether only one or two hands are known."""
+        return not all(self.hands)
 
     @property
     def north(self) -> "Hand":
@@ -112,6 +122,11 @@ def unchecked_deal(hands: tuple[int, ...]) -> Deal:
     deal = object.__new__(Deal)
     object.__setattr__(deal, "hands", hands)
     return deal
+
+
+def _refuse_partial(deal: Deal) -> NoReturn:
+    known = " and ".join(f"{seat.label}'s" for seat in SEATS if deal.hands[seat])
+    raise IllegalError(f"the deal has only {known} cards, and this needs all four hands")
 
 
 @cache

@@ -103,7 +103,7 @@ def _bid(
     table: Table, judge: Judge | None, outputs: Outputs | None, options: Namespace
 ) -> Iterator[Board]:
     name, is_empty = input_name(options.file), True
-    for board in read_boards(options.file, on_damage=options.skipper):
+    for board in read_boards(options.file, partial=True, on_damage=options.skipper):
         try:
             if refusal := outputs and outputs.refusal(board):
                 raise IllegalError(refusal)

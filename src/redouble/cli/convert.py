@@ -67,7 +67,7 @@ def main(arguments: list[str]) -> int:
 
 def _boards(options: Namespace, outputs: Outputs) -> Iterator[Board]:
     name, is_empty = input_name(options.input), True
-    for board in read_boards(options.input, on_damage=options.skipper):
+    for board in read_boards(options.input, partial=True, on_damage=options.skipper):
         if not (refusal := outputs.refusal(board)):
             is_empty = False
             yield board

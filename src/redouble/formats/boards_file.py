@@ -42,6 +42,7 @@ def read_boards(
     *,
     detail: Detail = Detail.ALL,
     numbering: Numbering = DUPLICATE_CYCLE,
+    partial: bool = False,
     on_damage: OnDamage | None = None,
 ) -> Iterator[Board]:
     """The file's boards, one at a time. `-` is standard input.
@@ -49,7 +50,8 @@ def read_boards(
     A damaged board raises an InputError that names the file, the line and the cause, or hands it
     to `on_damage` and is skipped. An auction or a play that breaks the laws gives a logged warning.
     """
-    return boards_in(input_chunks(path), Reading(input_name(path), numbering, detail), on_damage)
+    reading = Reading(input_name(path), numbering, detail, partial)
+    return boards_in(input_chunks(path), reading, on_damage)
 
 
 def boards_in(

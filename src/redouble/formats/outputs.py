@@ -71,13 +71,13 @@ class Outputs(ExitStack):
         return any(writer.needs_tricks for _, writer in self._writers)
 
     def refusal(self, board: Board) -> IllegalError | None:
-        if board.deal.size != HAND_SIZE:
+        is_partial = board.deal.is_partial
+        if is_partial or board.deal.size != HAND_SIZE:
+            kind = "has unknown hands" if is_partial else "is an ending"
             for output, writer in self._writers:
-                if not writer.takes_endings:
+                if not (writer.takes_partial if is_partial else writer.takes_endings):
                     label = output.target.label
-                    return IllegalError(
-                        f"board {board.number} is an ending, which {label} cannot hold"
-                    )
+                    return IllegalError(f"board {board.number} {kind}, which {label} cannot hold")
         return None
 
     def add(self, board: Board) -> None:

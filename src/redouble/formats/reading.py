@@ -24,8 +24,10 @@ class Detail(IntEnum):
 
 
 class Reading(NamedTuple):
-    """`name` is the file's, for messages. `numbering` gives a board what the file does not."""
+    """`name` is the file's, for messages. `numbering` gives a board what the file does not.
+    Without `partial`, a board of one or two hands counts as damaged."""
 
     name: str
     numbering: Numbering = DUPLICATE_CYCLE
     detail: Detail = Detail.ALL
+    partial: bool = False

@@ -91,6 +91,8 @@ class Writer:
 
     holds: Collection[str] = frozenset()
     takes_endings = False
+    # Boards of one or two hands.
+    takes_partial = False
     # Then every board comes with its whole double-dummy table.
     needs_tricks = False
 

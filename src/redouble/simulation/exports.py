@@ -117,7 +117,8 @@ class Export(ExitStack):
 
     def _deal_to_solve(self, board: Board) -> Deal | None:
         is_known = board.tricks and None not in board.tricks.entries and not self._solves_all
-        return None if is_known or board.deal.size != HAND_SIZE else board.deal
+        is_full = board.deal.size == HAND_SIZE and not board.deal.is_partial
+        return board.deal if is_full and not is_known else None
 
 
 def _entries(solver: "Solver", deal: Deal | None) -> _Entries:
