@@ -38,7 +38,8 @@ def uploaded(file: schemas.Upload, reporter: Reporter) -> list[Board]:
     """Damaged boards are skipped, with a warning for each and one for their number."""
     damage: list[InputError] = []
     try:
-        found = boards_in(chunks_of(file.content()), Reading(file.name), damage.append)
+        reading = Reading(file.name, partial=True)
+        found = boards_in(chunks_of(file.content()), reading, damage.append)
         boards = list(islice(found, MAX_BOARDS + 1))
     except InputError as error:
         raise InputError("\n".join(map(str, [error, *damage[:1]]))) from None

@@ -30,8 +30,6 @@ _ADVISERS_SECONDS = 120
 
 def start(order: NewGame, key: str, reporter: Reporter) -> GameView:
     boards = _read(order, reporter) if order.file else _dealt(order, reporter)
-    if not boards:
-        raise InputError("the file has only endings, and a game needs whole deals")
     bare = list(map(_bare, boards))
     return _saved(
         Game(key, bare, Seat.parse(order.seat), order.scoring, reporter.warnings), reporter
@@ -51,12 +49,23 @@ def _read(order: NewGame, reporter: Reporter) -> list[Board]:
         reporter.warn(
             "the file has faults, and any damaged board is left out. The viewer lists them"
         )
-    whole = [board for board in boards if board.deal.size == HAND_SIZE]
-    if len(whole) < len(boards):
-        reporter.warn("the file's endings are left out")
+    whole = [board for board in boards if not _unplayable_kind(board)]
+    kinds = " and ".join(sorted(set(map(_unplayable_kind, boards)) - {""}))
+    if not whole:
+        raise InputError(
+            f"the file has only {kinds}, and a game needs all four hands, of 13 cards each"
+        )
+    if kinds:
+        reporter.warn(f"the file's {kinds} are left out: a game needs all four hands, whole")
     if len(whole) > MAX_GAME_BOARDS and not order.count:
         reporter.warn(f"a game has at most {MAX_GAME_BOARDS} boards, so the rest are left out")
     return whole[: order.count or MAX_GAME_BOARDS]
+
+
+def _unplayable_kind(board: Board) -> str:
+    if board.deal.is_partial:
+        return "boards of one or two hands"
+    return "" if board.deal.size == HAND_SIZE else "endings"
 
 
 def _dealt(order: NewGame, reporter: Reporter) -> list[Board]:
