@@ -73,7 +73,9 @@ def _board(board: Board | Deal | str) -> Board:
         raise TypeError(
             f"this takes one Board, such as read_boards gives, not {type(board).__name__}"
         )
-    return board if isinstance(board, Board) else Board(board)
+    board = board if isinstance(board, Board) else Board(board)
+    Deal.parse(board.deal)
+    return board
 
 
 def _kept(keep: int | None) -> int | None:

@@ -74,8 +74,8 @@ def review(board: Board, *, par: bool = True, solver: Solver | None = None) -> R
         )
     if not isinstance(solver, Solver | None):
         raise TypeError(f"solver is a Solver, not {type(solver).__name__}")
-    solver = solver or Solver()
     position = board.position()
+    solver = solver or Solver()
     trace = tuple(solver.trace(position)) if position else ()
     slips = tuple(_slips(solver, position, trace)) if position else ()
     table = solver.table(board.deal) if par and board.deal.size == HAND_SIZE else None

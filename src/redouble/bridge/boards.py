@@ -12,7 +12,7 @@ from redouble.bridge.auctions import outcome, parse_calls
 from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat, parse_cards
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import IllegalError, MalformedError
-from redouble.bridge.positions import Position
+from redouble.bridge.positions import Position, recorded_position
 from redouble.bridge.scoring import Contract
 from redouble.bridge.tables import TrickTable
 
@@ -165,7 +165,7 @@ class Board:
     def _check(self) -> None:
         if not 1 <= self.number <= LARGEST_NUMBER:
             raise IllegalError("a board's number is at least 1, and has at most 18 digits")
-        if self.play and self.position() is None:
+        if self.play and position_of_record(self) is None:
             raise IllegalError("cards are played, but there is no contract or no declarer")
         if self.result is not None and not 0 <= self.result <= 13:
             raise IllegalError("a result is declarer's tricks, from 0 to 13")
@@ -186,10 +186,12 @@ class Board:
         return {place: each.note for place, each in self.annotations.calls.items() if each.note}
 
     def position(self) -> Position | None:
-        """After the recorded play, if the board has a contract and a declarer."""
-        if self.contract is None or self.declarer is None:
-            return None
-        return Position(self.deal, self.contract.strain, self.declarer.after(), self.play)
+        """After the recorded play, if the board has a contract and a declarer.
+
+        It needs all four hands.
+        """
+        Deal.parse(self.deal)
+        return position_of_record(self)
 
 
 def unchecked_board(**fields: Any) -> Board:
@@ -203,9 +205,16 @@ def unchecked_replace(board: Board, **changes: Any) -> Board:
     return unchecked_board(**vars(board) | changes)
 
 
+def position_of_record(board: Board) -> Position | None:
+    """As `Board.position`, but the deal may have unknown hands."""
+    if board.contract is None or board.declarer is None:
+        return None
+    return recorded_position(board.deal, board.contract.strain, board.declarer.after(), board.play)
+
+
 def result_of_play(board: Board) -> int | None:
     """Declarer's tricks, if every card was played."""
-    position = board.position() if len(board.play) == 4 * board.deal.size else None
+    position = position_of_record(board) if len(board.play) == 4 * board.deal.size else None
     return None if position is None else position.tricks_won(position.leader.after())
 
 

@@ -31,7 +31,8 @@ _FIRST_SEATS = {f"{seat.letter}:": int(seat) for seat in SEATS}
 class Deal:
     """Four hands of one size: a full deal, or an ending. `hands` are sets of cards, from North.
 
-    A teacher's board may show only one or two hands. The others are then empty.
+    A teacher's board may show only one or two hands. The others are then 0 in `hands`, and to ask
+    for one of them by its seat is an error.
     """
 
     hands: tuple[int, ...]
@@ -78,23 +79,29 @@ class Deal:
         return not all(self.hands)
 
     @property
+    def known_seats(self) -> tuple[Seat, ...]:
+        """Those whose hands are known, from North."""
+        return tuple(seat for seat in SEATS if self.hands[seat])
+
+    @property
     def north(self) -> "Hand":
-        return _hand_maker()(self.hands[0])
+        return _hand_maker()(self.hands[0] or _refuse_unknown(0))
 
     @property
     def east(self) -> "Hand":
-        return _hand_maker()(self.hands[1])
+        return _hand_maker()(self.hands[1] or _refuse_unknown(1))
 
     @property
     def south(self) -> "Hand":
-        return _hand_maker()(self.hands[2])
+        return _hand_maker()(self.hands[2] or _refuse_unknown(2))
 
     @property
     def west(self) -> "Hand":
-        return _hand_maker()(self.hands[3])
+        return _hand_maker()(self.hands[3] or _refuse_unknown(3))
 
     def __getitem__(self, seat: Seat | str) -> "Hand":
-        return _hand_maker()(self.hands[Seat.parse(seat)])
+        seat = Seat.parse(seat)
+        return _hand_maker()(self.hands[seat] or _refuse_unknown(seat))
 
     # Or Python would iterate by `__getitem__`, and a deal would pass for a list of deals.
     __iter__ = None
@@ -104,7 +111,7 @@ class Deal:
 
     def pbn(self, first: Seat = Seat.NORTH) -> str:
         hands = self.hands[first:] + self.hands[:first]
-        return f"{first.letter}:" + " ".join(map(hand_text, hands))
+        return f"{first.letter}:" + " ".join([hand_text(hand) if hand else "-" for hand in hands])
 
     def __str__(self) -> str:
         return self.pbn()
@@ -125,8 +132,12 @@ def unchecked_deal(hands: tuple[int, ...]) -> Deal:
 
 
 def _refuse_partial(deal: Deal) -> NoReturn:
-    known = " and ".join(f"{seat.label}'s" for seat in SEATS if deal.hands[seat])
+    known = " and ".join(f"{seat.label}'s" for seat in deal.known_seats)
     raise IllegalError(f"the deal has only {known} cards, and this needs all four hands")
+
+
+def _refuse_unknown(seat: int) -> NoReturn:
+    raise IllegalError(f"{_WHOSE[seat]} is not known")
 
 
 @cache

@@ -19,7 +19,7 @@ def hand_diagram(cards: int) -> str:
 
 
 def deal_diagram(hands: Sequence[int]) -> str:
-    north, east, south, west = map(_suits, hands)
+    north, east, south, west = (_suits(cards) if cards else "" for cards in hands)
     style = "padding:.2em .6em;text-align:left"
     corner = _cell("", style)
     # A long suit of North's or South's runs on over the empty corner.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from redouble.bridge.cards import (
     SEATS,
+    WHOLE_PACK,
     WHOLE_SUIT,
     Card,
     Seat,
@@ -55,15 +56,13 @@ class Position:
         played: str | Card | Iterable[Card | str] = (),
     ) -> None:
         deal = Deal.parse(deal)
-        vars(self).update(
-            deal=deal,
-            strain=Strain.parse(strain),
-            leader=Seat.parse(leader),
-            played=(),
-            hands=deal.hands,
-            winners=(),
-        )
+        self._start(deal, Strain.parse(strain), Seat.parse(leader), deal.hands)
         self._add(parse_cards(played))
+
+    def _start(self, deal: Deal, strain: Strain, leader: Seat, hands: tuple[int, ...]) -> None:
+        vars(self).update(
+            deal=deal, strain=strain, leader=leader, played=(), hands=hands, winners=()
+        )
 
     @property
     def trick(self) -> tuple[Card, ...]:
@@ -141,10 +140,50 @@ class Position:
                 f"{where}: {card} was already played, at trick {self.played.index(card) // 4 + 1}"
             )
         if owner is None:
-            return f"{where}: {turn.label} is to play, and no hand holds {card}"
+            return f"{where}: {self._objection_to_undealt(card)}"
         if owner != turn:
             return f"{where}: {turn.label} is to play, but {card} is {owner.label}'s card"
         return (
             f"{where}: {card} is a revoke: {turn.label} must follow to {self.trick[0]}, "
             f"and holds {' '.join(card_names(self._playable()))}"
         )
+
+    def _objection_to_undealt(self, card: Card) -> str:
+        return f"{self.turn.label} is to play, and no hand holds {card}"
+
+
+class _PartialPosition(Position):
+    """Of a deal with unknown hands. Each of those has, in `hands`, all the cards that it may hold."""
+
+    def __init__(self, deal: Deal, strain: Strain, leader: Seat, played: Iterable[Card]) -> None:
+        unseen = WHOLE_PACK - sum(deal.hands)
+        self._start(deal, strain, leader, tuple(hand or unseen for hand in deal.hands))
+        self._add(tuple(played))
+
+    def _playable(self) -> int:
+        if self.deal.hands[self.turn]:
+            return super()._playable()
+        return self.hands[self.turn] if self.tricks_left else 0
+
+    def _add(self, cards: tuple[Card, ...]) -> None:
+        for card in cards:
+            if not self._playable() >> card.bit & 1:
+                raise IllegalError(self._objection_to(card))
+            hands = [hand & ~(1 << card.bit) for hand in self.hands]
+            trick, winners = [each.bit for each in (*self.trick, card)], self.winners
+            if SUIT_OF[card.bit] != SUIT_OF[trick[0]]:
+                hands[self.turn] &= ~SUIT_OF[trick[0]]
+            if len(trick) == 4:
+                winners += (self.trick_leader.after(winning_place(trick, self.strain.trump)),)
+            vars(self).update(played=(*self.played, card), hands=tuple(hands), winners=winners)
+
+    def _objection_to_undealt(self, card: Card) -> str:
+        why = "does not hold it" if self.deal.hands[self.turn] else "has shown out of its suit"
+        return f"{self.turn.label} is to play {card}, but {why}"
+
+
+def recorded_position(
+    deal: Deal, strain: Strain, leader: Seat, played: Iterable[Card] = ()
+) -> Position:
+    """For following a record, and not for solving: the deal may have unknown hands."""
+    return (_PartialPosition if deal.is_partial else Position)(deal, strain, leader, played)

@@ -38,7 +38,7 @@ _LETTERS: dict[Seat | None, str] = {seat: seat.letter for seat in Seat}
 
 class PbnWriter(Writer):
     holds = frozenset(Part)
-    takes_endings = True
+    takes_endings = takes_partial = True
 
     @cached_property
     def _line_end(self) -> str:
