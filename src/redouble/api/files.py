@@ -7,6 +7,7 @@ from redouble.bridge.boards import Board
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
 from redouble.formats import boards_file
+from redouble.formats.file_claims import own_claims
 from redouble.formats.outputs import Output
 from redouble.formats.targets import target_for, target_named
 from redouble.formats.text import warn
@@ -33,20 +34,24 @@ def write_boards(
     double_dummy: bool = False,
     sheets: str = "records",
     paper: str = "a4",
+    trust_tables: bool = False,
 ) -> None:
     """The extension picks the format, unless that is given. A bare deal is numbered by its place.
 
-    The file appears whole or not at all. What its format cannot hold is logged as a warning.
+    The file appears whole or not at all, and is never one that `boards` is still reading. What
+    its format cannot hold is logged as a warning.
     """
     if isinstance(boards, str) or not isinstance(boards, Iterable):
         raise TypeError("write_boards takes a list or other iterable of boards, and then the file")
     name = os.fspath(path)
     output = Output(name, target_named(format) if format else target_for(name))
     style = Style("", paper_named(paper), sheets_named(sheets), double_dummy)
-    with Export([output], style, available_cores()) as export:
-        export.finish(
-            board if isinstance(board, Board) else Board(board, number=number)
-            for number, board in enumerate(boards, start=1)
-        )
+    with (
+        own_claims(),
+        Export([output], style, available_cores(), trusts_tables=trust_tables) as export,
+    ):
+        for number, board in enumerate(boards, start=1):
+            export.add(board if isinstance(board, Board) else Board(board, number=number))
+        export.finish_unless(lambda: False)
     for loss in export.outputs.losses():
         warn(loss)

@@ -18,11 +18,13 @@ class TrickTable:
     """Read it as `table["N", "NT"]`.
 
     `entries[4 * strain.trump + declarer]` is declarer's tricks, or None where a stored table
-    does not say. `deal_size` is how many cards each seat has.
+    does not say. `deal_size` is how many cards each seat has. `is_from_library` marks a table
+    that a GIB library stores.
     """
 
     entries: tuple[int | None, ...]
     deal_size: int = field(default=HAND_SIZE, repr=False)
+    is_from_library: bool = field(default=False, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         entries = tuple([None if each is None else operator.index(each) for each in self.entries])
@@ -63,9 +65,12 @@ class TrickTable:
         return "\n".join(lines)
 
 
-def unchecked_table(entries: tuple[int | None, ...]) -> TrickTable:
+def unchecked_table(
+    entries: tuple[int | None, ...], *, is_from_library: bool = False
+) -> TrickTable:
     """Of a full deal."""
     table = object.__new__(TrickTable)
     object.__setattr__(table, "entries", entries)
     object.__setattr__(table, "deal_size", HAND_SIZE)
+    object.__setattr__(table, "is_from_library", is_from_library)
     return table

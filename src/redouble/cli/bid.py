@@ -1,10 +1,9 @@
 """`redouble bid`: one call, whole auctions, or what an auction means."""
 
-import io
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import replace
 
 from redouble.bridge.boards import Board, Vulnerability
@@ -12,9 +11,10 @@ from redouble.bridge.cards import Seat
 from redouble.bridge.errors import IllegalError
 from redouble.cli import bid_reports as reports
 from redouble.cli.bid_options import bid_options
-from redouble.cli.main import BAD_INPUT
+from redouble.cli.interrupts import whole_step
+from redouble.cli.main import BAD_INPUT, INTERRUPTED
 from redouble.cli.messages import counted, tell
-from redouble.cli.output_options import export_to, tell_losses
+from redouble.cli.output_options import export_to, finish_files, tell_written
 from redouble.cli.system_options import system_paths, table_for
 from redouble.formats.boards_file import read_boards
 from redouble.formats.input_files import input_name
@@ -31,8 +31,6 @@ _PAR_TAGS = ("OptimumScore", "ParContract")
 
 def main(arguments: list[str]) -> int:
     options = bid_options(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     if options.check:
         return 0 if check_systems(system_paths(options)) else BAD_INPUT
     table, scoring = table_for(options), Scoring(options.scoring or Scoring.IMPS)
@@ -40,8 +38,7 @@ def main(arguments: list[str]) -> int:
     if not options.book:
         judge = Judge(options.samples or DEFAULT_SAMPLES, scoring, options.seed, options.threads)
     if options.file is not None:
-        _bid_file(table, judge, options)
-        return 0
+        return _bid_file(table, judge, options)
     dealer, vulnerability = options.dealer or Seat.NORTH, options.vul or Vulnerability.NONE
     turn = table.turn(dealer, vulnerability, options.auction or ())
     if options.hand is not None:
@@ -71,32 +68,39 @@ def check_systems(paths: Iterable[str | None]) -> bool:
     return is_sound
 
 
-def _bid_file(table: Table, judge: Judge | None, options: Namespace) -> None:
+def _bid_file(table: Table, judge: Judge | None, options: Namespace) -> int:
     prints = options.json or not options.files
     bar = ProgressBar()
     has_bar = sys.stderr.isatty() and not (prints and sys.stdout.isatty())
-    with ExitStack() as stack:
-        stack.callback(bar.hide)
-        export = stack.enter_context(export_to(options.files, options)) if options.files else None
-        boards = _bid(table, judge, export.outputs if export else None, options)
-        for count, board in enumerate(boards, start=1):
-            if options.json:
-                print(reports.board_json(board), flush=True)
-            elif prints:
-                print("\n" * (count > 1) + reports.board_text(board), flush=True)
-            if export:
-                export.add(board)
-            if has_bar and bar.is_due:
-                bar.draw(count, None)
-        bar.hide()
+    count, is_interrupted = 0, False
+    with export_to(options.files, options) if options.files else nullcontext() as export:
+        try:
+            for board in _bid(table, judge, export.outputs if export else None, options):
+                with whole_step():
+                    if options.json:
+                        print(reports.board_json(board), flush=True)
+                    elif prints:
+                        print("\n" * (count > 0) + reports.board_text(board), flush=True)
+                    if export:
+                        export.add(board)
+                    count += 1
+                if has_bar and bar.is_due:
+                    bar.draw(count, None)
+        except KeyboardInterrupt:
+            if not count:
+                raise
+            is_interrupted = True
+        finally:
+            bar.hide()
         if export:
-            export.finish_unless(lambda: False)
+            is_interrupted |= finish_files(export, in_haste=is_interrupted)
     if export:
-        tell_losses(export)
-        names = ", ".join(output.name for output in export.outputs.files)
-        tell(f"{counted(export.outputs.count, 'board')} written to {names}.")
+        tell_written(export)
     if options.skipper:
         options.skipper.tell_count()
+    if is_interrupted:
+        tell(f"Interrupted after {counted(count, 'board')}.")
+    return INTERRUPTED if is_interrupted else 0
 
 
 def _bid(

@@ -1,78 +1,111 @@
-"""`redouble convert`: boards from one format to others."""
+"""`redouble convert`: boards from one format to others, and from several files to one."""
 
+import os
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
 
 from redouble.bridge.boards import Board
 from redouble.bridge.errors import IllegalError
-from redouble.cli.messages import counted, tell
+from redouble.cli.main import INTERRUPTED
+from redouble.cli.messages import tell
 from redouble.cli.options import Options
 from redouble.cli.output_options import (
     EXTENSIONS,
     add_output_options,
     chosen_outputs,
     export_to,
-    tell_losses,
+    finish_files,
+    tell_written,
 )
-from redouble.cli.skipping import add_skip_option
+from redouble.cli.skipping import Skipper, add_skip_option
 from redouble.formats.boards_file import read_boards
-from redouble.formats.input_files import input_name
+from redouble.formats.input_files import claim_file_to_read, input_name
 from redouble.formats.outputs import Outputs
 
 
 def _options(arguments: list[str]) -> Namespace:
     parser = Options(
         prog="redouble convert",
-        description="Copy boards into another format, and say what that cannot hold.",
+        usage="redouble convert IN OUT [options]\n"
+        "       redouble convert IN [IN ...] -o OUT [options]",
+        description="Copy boards into another format, or join several files into one, and say "
+        "what the format cannot hold.",
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("input", metavar="IN", help="a file in any format that is read, or - for standard input")
     add(
-        "output",
-        nargs="?",
-        metavar="OUT",
-        help=f"the file to write, or - for standard output. Its extension is one of {EXTENSIONS}",
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="the files to read, in any format that is read; without -o, the last is the one to "
+        "write. - is standard input or output",
     )
     add(
         "-o",
         dest="outputs",
         action="append",
         default=[],
-        metavar="FILE",
-        help="another file to write; may be repeated",
+        metavar="OUT",
+        help=f"a file to write; may be repeated. Its extension is one of {EXTENSIONS}",
     )
+    add("--join", action="store_true", help="read every FILE, and write only to -o")
     add_skip_option(parser)
     parser.add_threads()
     add_output_options(parser)
     options = parser.parse_intermixed_args(arguments)
-    if options.output is not None:
-        options.outputs.insert(0, options.output)
+    if len(options.files) > 1 and not options.join and _ends_with_output(parser, options):
+        options.outputs.insert(0, options.files.pop())
     if not options.outputs:
-        parser.error("give the file to write, such as set.lin, or - for standard output")
+        parser.error("give the file to write, such as -o set.lin, or -o - for standard output")
+    if options.files.count("-") > 1:
+        parser.error("standard input can be read only once")
     return options
+
+
+def _ends_with_output(parser: Options, options: Namespace) -> bool:
+    """A shell's pattern gives only files that exist, so the last may be one more to read."""
+    *others, last = map(Path, options.files)
+    is_new = options.files[-1] == "-" or not os.path.isfile(last)  # noqa: PTH113
+    if not options.outputs:
+        if len(others) > 1 and not is_new:
+            parser.error(f"{last} exists, so it may be one of the files to join: give -o OUT")
+        return True
+    if len(others) > 1 or (last.suffix and last.suffix.lower() == others[0].suffix.lower()):
+        return False
+    if not is_new and last.stem in [Path(name).stem for name in (*others, *options.outputs)]:
+        parser.error(
+            f"{last} exists, so it is not clear whether to read or write it. "
+            "To write it, put -o before it. To read it, add --join"
+        )
+    return is_new
 
 
 def main(arguments: list[str]) -> int:
     options = _options(arguments)
+    for path in options.files:
+        claim_file_to_read(path)
     with export_to(chosen_outputs(options.outputs, options), options) as export:
-        export.finish(_boards(options, export.outputs))
-    tell_losses(export)
-    names = ", ".join(output.name for output in export.outputs.files)
-    tell(f"{counted(export.outputs.count, 'board')} written to {names}.")
+        for path in options.files:
+            for board in _boards(path, options.skipper, export.outputs):
+                export.add(board)
+        is_interrupted = finish_files(export)
+    if len(options.files) > 1:
+        tell(f"Joined {', '.join(map(input_name, options.files))}.")
+    tell_written(export)
     if options.skipper:
         options.skipper.tell_count()
-    return 0
+    return INTERRUPTED if is_interrupted else 0
 
 
-def _boards(options: Namespace, outputs: Outputs) -> Iterator[Board]:
-    name, is_empty = input_name(options.input), True
-    for board in read_boards(options.input, partial=True, on_damage=options.skipper):
+def _boards(path: str, skipper: Skipper | None, outputs: Outputs) -> Iterator[Board]:
+    name, is_empty = input_name(path), True
+    for board in read_boards(path, partial=True, on_damage=skipper):
         if not (refusal := outputs.refusal(board)):
             is_empty = False
             yield board
-        elif options.skipper:
-            options.skipper(IllegalError(f"{name}: {refusal}"))
+        elif skipper:
+            skipper(IllegalError(f"{name}: {refusal}"))
         else:
             raise IllegalError(f"{name}: {refusal}")
     if is_empty:

@@ -1,6 +1,5 @@
 """`redouble deal`: a script's deals and statistics, or a lesson set, for people."""
 
-import io
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
@@ -18,12 +17,13 @@ from redouble.cli.deal_reports import (
     print_statistics,
 )
 from redouble.cli.delivery import Delivery
+from redouble.cli.interrupts import noting_interrupt
 from redouble.cli.lessons import Kind, Lesson, read_lesson
 from redouble.cli.main import INTERRUPTED
 from redouble.cli.messages import tell
 from redouble.cli.progress import Bar, Meter
 from redouble.cli.resuming import resuming
-from redouble.cli.watching import clear_of, noting_interrupt, watch
+from redouble.cli.watching import clear_of, watch
 from redouble.conditions.digests import digest
 from redouble.dealing.batches import Batch
 from redouble.languages.dealer.running import Request, limits, locating_faults, start_run
@@ -41,8 +41,6 @@ def main(arguments: list[str]) -> int:
     lesson = read_lesson(options)
     # With a file on standard output, what is meant for the eye goes beside it.
     out = sys.stderr if "-" in options.outputs else sys.stdout
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     with (
         resuming(options, options.input, lesson.seed, partial(_texts, lesson)) as resumption,
         cluster_for(options) as cluster,
@@ -176,6 +174,7 @@ def _request(script: Script, options: Namespace, seed: int, count: int | None) -
         whole_boards=bool(options.outputs) and not renumbers,
         on_damage=options.skipper,
         renumbers=renumbers,
+        trusts_tables=options.trust_tables,
         effort=options.effort,
     )
     layouts = {action.layout for action in script.print_actions(without=None)}

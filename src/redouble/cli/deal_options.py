@@ -35,6 +35,11 @@ def deal_options(arguments: list[str]) -> Namespace:
     )
     add("--seed", type=whole_number(None), help="repeat a run")
     add(
+        "--record-seed",
+        action="store_true",
+        help="write the seed in PBN files and handouts; whoever reads it can deal the whole set",
+    )
+    add(
         "-o",
         dest="outputs",
         action="append",

@@ -5,7 +5,7 @@ import re
 import sys
 import time
 from argparse import SUPPRESS, Namespace
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from itertools import pairwise
 from pathlib import Path
 from typing import TextIO
@@ -18,6 +18,7 @@ from redouble.cli.messages import tell
 from redouble.cli.options import Options, thread_count, whole_number
 from redouble.cli.progress import DealerMeter, Meter
 from redouble.cli.watching import clear_of, verdict, watch
+from redouble.formats.whole_file import log_file, whole_text_file
 from redouble.languages.dealer.printing import Printer, event_name
 from redouble.languages.dealer.reports import closing_lines, report
 from redouble.languages.dealer.running import SWAPS, Request, limits, locating_faults, start_run
@@ -209,14 +210,14 @@ def _deal(
     script: Script, request: Request, prints: list[Print], options: Namespace, started: float
 ) -> Run:
     meter = DealerMeter() if options.m % 2 else Meter()
-    event = event_name(options.script, request.seed)
+    # The tag would carry a secret seed into every copy of a board.
+    is_secret = options.seed is None and script.seed is None
+    event = event_name(options.script, None if is_secret else request.seed)
     with ExitStack() as stack:
         csv_out = stack.enter_context(_csv_file(options.csv)) if options.csv else None
         printer = stack.enter_context(Printer(script, prints, sys.stdout, event, csv_out=csv_out))
         run = start_run(script, request, clear_of(meter, printer.print_deals) if prints else None)
         scripts.show_warnings(script)
-        if csv_out and options.csv.startswith("w:") and csv_out.seekable() and csv_out.tell():
-            csv_out.truncate(0)
         if options.explain:
             from redouble.cli.explain import explanation
 
@@ -233,12 +234,9 @@ def _deal(
     return run
 
 
-def _csv_file(name: str) -> TextIO:
+def _csv_file(name: str) -> AbstractContextManager[TextIO]:
     path = Path(name.removeprefix("w:"))
-    try:
-        return path.open("a", encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    return whole_text_file(path) if name.startswith("w:") else log_file(path, "a")
 
 
 def _remark_on_ending(run: Run, options: Namespace) -> None:

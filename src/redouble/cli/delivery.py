@@ -10,9 +10,8 @@ from redouble.bridge.boards import tag_text, unchecked_replace
 from redouble.bridge.cards import SUIT_SYMBOLS
 from redouble.cli import charts
 from redouble.cli.lessons import Lesson
-from redouble.cli.messages import counted, tell
-from redouble.cli.output_options import export_to, tell_losses
-from redouble.cli.watching import noting_interrupt
+from redouble.cli.messages import tell
+from redouble.cli.output_options import export_to, finish_files
 from redouble.dealing.batches import Batch
 from redouble.formats.diagrams import diagrams
 from redouble.formats.writing import Dealt
@@ -53,7 +52,7 @@ class Delivery(ExitStack):
                         kind.script,
                         [action for action in own if action.layout is not Layout.BY_SEAT],
                         out,
-                        event_name(kind.path, lesson.seed),
+                        event_name(kind.path, lesson.seed if options.record_seed else None),
                         renderers=renderers,
                     )
                 )
@@ -84,22 +83,13 @@ class Delivery(ExitStack):
             self._pages.print_by_seat(action)
 
     def write_files(self, *, in_haste: bool) -> bool:
-        """Whether Ctrl-C, or haste after an earlier one, left some boards unsolved."""
+        """Whether Ctrl-C, or haste after an earlier one, left the files short of something."""
         if not self._export:
             return False
         if in_haste and self._record:
             # These may not be the boards of the whole run, or not in its order.
             self._record.freeze()
-        needs_tricks = self._export.outputs.needs_tricks
-        with noting_interrupt() as was_pressed:
-            left = self._export.finish_unless(
-                lambda: was_pressed() or (in_haste and not needs_tricks)
-            )
-        tell_losses(self._export)
-        if left:
-            fate = "the files lack them" if needs_tricks else "they are written without tables"
-            tell(f"Interrupted with {counted(left, 'board')} still to solve, so {fate}.")
-        return left > 0
+        return finish_files(self._export, in_haste=in_haste)
 
     def _write(self, export: Export, batch: Batch, kind_name: str) -> None:
         title = self._lesson.title
@@ -122,7 +112,8 @@ class Delivery(ExitStack):
     def _origin(self) -> str:
         if self._options.input:
             return f"Selected by Redouble {__version__}"
-        return f"Dealt by Redouble {__version__} with seed {self._lesson.seed}"
+        seed = f" with seed {self._lesson.seed}" if self._options.record_seed else ""
+        return f"Dealt by Redouble {__version__}{seed}"
 
 
 def _page_actions(by_kind: list[list[Print]]) -> list[Print]:

@@ -1,8 +1,6 @@
 """`redouble gib`: stands in for GIB's command line."""
 
-import io
 import re
-import sys
 
 from redouble import __version__
 from redouble.bridge.errors import InputError
@@ -90,8 +88,6 @@ def main(arguments: list[str]) -> int:
         return 0
     switches = parse_switches(arguments)
     _refuse_two_modes(switches)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     print(_BANNER)
     session = _Session(Source("-"), survives_errors="u" in switches)
     goes_on = not _is_last(switches) and ("u" in switches or not arguments)

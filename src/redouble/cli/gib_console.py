@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from redouble.formats.gib_problems import ProblemReader
-from redouble.formats.input_files import input_chunks, input_name
+from redouble.formats.input_files import claim_file_to_read, input_chunks, input_name
 from redouble.formats.text import Line, decoded_blocks, lines_of
 
 
@@ -14,6 +14,7 @@ class Source(ProblemReader):
     """A file, or standard input for `-`. It is not opened until it is read."""
 
     def __init__(self, path: str) -> None:
+        claim_file_to_read(path)
         self.name = input_name(path)
         self.is_terminal = path == "-" and sys.stdin is not None and sys.stdin.isatty()
         self._arrived: deque[Line] = deque()

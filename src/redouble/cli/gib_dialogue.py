@@ -20,6 +20,8 @@ from redouble.cli.gib_switches import Switches
 from redouble.cli.gib_table import BACK, GameTable, Robots
 from redouble.cli.system_options import table_of
 from redouble.formats.gib_words import parse_vulnerability
+from redouble.formats.input_files import claim_file_to_read
+from redouble.formats.whole_file import log_file
 
 _Answer = TypeVar("_Answer")
 # Four hands, the dealer and the vulnerability come before the auction.
@@ -61,14 +63,10 @@ def _tracing(switches: Switches) -> Iterator[Callable[[str], None]]:
     """The file is written as the deals go on, so that an interruption loses none of it."""
     file = None
     if "f" in switches:
-        path = Path(switches.values["f"][0])
-        inputs = [switches.file, *system_paths(switches), *switches.values.get("Y", ())]
-        if any(name and Path(name).resolve() == path.resolve() for name in inputs):
-            raise InputError(f"-f would write over {path}, which is to be read")
-        try:
-            file = path.open("w", encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        # It is read only after the trace has been emptied.
+        for name in switches.values.get("Y", ()):
+            claim_file_to_read(name)
+        file = log_file(Path(switches.values["f"][0]), "w")
     with file or nullcontext(sys.stdout) as out:
         yield partial(print, file=out, flush=True)
 

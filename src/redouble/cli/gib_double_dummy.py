@@ -38,8 +38,9 @@ def solve_problems(switches: Switches, console: Source, *, prompt_follows: bool)
     if position is None:
         raise InputError(f"{source.name} has no double-dummy problem")
     solver = Solver()
-    trace_file = switches.values.get("f")
-    with whole_text_file(Path(trace_file[0])) if trace_file else nullcontext(sys.stdout) as trace:
+    name = switches.values.get("f", [""])[0]
+    file = whole_text_file(Path(name), outlasts_ctrl_c=True) if "f" in switches else None
+    with file or nullcontext(sys.stdout) as trace:
         while position:
             analysis = _answer(position, switches, solver)
             _explain(position, switches, analysis, trace)

@@ -4,10 +4,13 @@ import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 from redouble import __version__
 from redouble.bridge.errors import InputError, RedoubleError
+from redouble.cli.console import spell_plainly, take_over_streams
+from redouble.formats.file_claims import claim_redirection, own_claims
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -47,15 +50,20 @@ def start() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
         signal.signal(signal.SIGHUP, signal.default_int_handler)
-    # A stream that was closed, or that a windowed program never had.
-    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: PTH123, SIM115
-    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115
+    take_over_streams()
     status = main(sys.argv[1:])
     gc.freeze()
     return status
 
 
 def main(arguments: list[str]) -> int:
+    spell_plainly()
+    with own_claims():
+        claim_redirection(sys.stdout, "standard output")
+        return _status_of(arguments)
+
+
+def _status_of(arguments: list[str]) -> int:
     try:
         status = _dispatch(arguments)
         sys.stdout.flush()
@@ -93,7 +101,8 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    print(message, file=sys.stderr)
+    with suppress(BrokenPipeError):
+        print(message, file=sys.stderr)
     return status
 
 

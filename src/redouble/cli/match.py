@@ -8,17 +8,17 @@ from contextlib import closing, nullcontext
 from itertools import chain, islice
 
 from redouble.api.dealing import deals
-from redouble.bridge.boards import DUPLICATE_CYCLE, Board
+from redouble.bridge.boards import DUPLICATE_CYCLE, Board, unchecked_replace
 from redouble.bridge.errors import InputError, RedoubleError
 from redouble.cli import match_reports as reports
 from redouble.cli.cluster_option import cluster_for
+from redouble.cli.interrupts import noting_interrupt
 from redouble.cli.main import INTERRUPTED
 from redouble.cli.match_options import DEFAULT_BOARDS, parse_options
 from redouble.cli.match_teams import bidders_for, seated
 from redouble.cli.messages import counted, tell
-from redouble.cli.output_options import tell_losses
-from redouble.cli.watching import noting_interrupt
-from redouble.dealing.seeds import short_seed
+from redouble.cli.output_options import finish_files, tell_written
+from redouble.dealing.seeds import fresh_seed
 from redouble.formats.boards_file import read_boards
 from redouble.formats.outputs import Output
 from redouble.formats.reading import Detail
@@ -31,6 +31,7 @@ from redouble.simulation.crews import Crew
 from redouble.simulation.exports import Export
 from redouble.simulation.processes import process_map
 from redouble.simulation.solving import Tally, TallyBar
+from redouble.solving.stored_tables import with_believed_tables
 
 
 class _Worst:
@@ -53,13 +54,14 @@ class _Worst:
 def main(arguments: list[str]) -> int:
     options = parse_options(arguments)
     if options.seed is None:
-        options.seed = short_seed()
+        options.seed = fresh_seed()
     bidders, standing = bidders_for(options), Standing()
     worst = _Worst(options.worst, options.rule and options.rule.replace("\\", "/"))
     outputs = [Output(path, target_for(path, None)) for path in options.outputs]
+    # The boards come with no table that is not believed.
     with (
         cluster_for(options) as cluster,
-        Export(outputs, Style(), options.threads, backing=Backing(cluster))
+        Export(outputs, Style(), options.threads, trusts_tables=True, backing=Backing(cluster))
         if outputs
         else nullcontext() as export,
     ):
@@ -72,12 +74,10 @@ def main(arguments: list[str]) -> int:
         if export:
             for swing in worst.swings:
                 _save(swing, export, options)
-            export.finish_unless(lambda: False)
+            if finish_files(export, in_haste=isinstance(cause, KeyboardInterrupt)):
+                cause = cause or KeyboardInterrupt()
     if export:
-        tell_losses(export)
-        names = ", ".join(output.name for output in export.outputs.files)
-        noun = "played board" if options.play else "auction"
-        tell(f"{counted(export.outputs.count, noun)} written to {names}.")
+        tell_written(export, "played board" if options.play else "auction")
     if options.skipper:
         options.skipper.tell_count()
     if isinstance(cause, RedoubleError):
@@ -153,7 +153,9 @@ def _boards(options: Namespace) -> Iterator[Board]:
         for place, deal in enumerate(deals(seed=options.seed, threads=1)):
             yield DUPLICATE_CYCLE.board(deal, place)
         return
-    yield from read_boards(options.file, detail=Detail.DEAL, on_damage=options.skipper)
+    boards = read_boards(options.file, detail=Detail.DEAL, on_damage=options.skipper)
+    for board, table in with_believed_tables(boards, trusts_all=options.trust_tables):
+        yield unchecked_replace(board, tricks=table)
 
 
 def _save(swing: Swing, export: Export, options: Namespace) -> None:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from redouble.cli.cluster_option import add_cluster_option
 from redouble.cli.join_options import DEFAULT_PORT, LOOPBACK, add_protocol_options, address
 from redouble.cli.options import Options, seconds, whole_number
-from redouble.cli.output_options import objection_to_writing_over
+from redouble.cli.output_options import add_trust_option
 from redouble.cli.skipping import add_skip_option
 from redouble.robot.bidding.borel import DEFAULT_SAMPLES, MAX_SAMPLES
 from redouble.robot.bidding.rule_files import STANDARD
@@ -41,8 +41,6 @@ def parse_options(arguments: list[str]) -> Namespace:
     options.remotes = _WHO[options.remote or "none"]
     options.play = options.play or any(options.remotes)
     if objection := _objection_to_teams(options):
-        parser.error(objection)
-    if options.file and (objection := objection_to_writing_over(options.file, options.outputs)):
         parser.error(objection)
     _settle_teams(options)
     if options.samples and not any(options.simulating) and not options.play:
@@ -152,6 +150,7 @@ def _parser() -> Options:
     )
     add("--seed", type=whole_number(0), metavar="S", help="repeat a match")
     add_skip_option(parser)
+    add_trust_option(parser)
     parser.add_threads()
     add_cluster_option(parser)
 

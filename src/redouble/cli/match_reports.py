@@ -42,7 +42,11 @@ def keys(options: Namespace, standing: Standing, worst: Sequence[Swing]) -> dict
         name: {
             **_team_keys(options, standing, bidder),
             "losses": [
-                {"boards": blame.boards, "imps": blame.imps, **_reason_keys(blame.reason)}
+                {
+                    "boards": blame.boards,
+                    "imps": blame.imps,
+                    **_reason_keys(blame.reason, blame.meaning),
+                }
                 for blame in standing.losses(bidder)[: options.rules]
             ],
         }
@@ -117,8 +121,8 @@ def _losses_text(losses: Sequence[Blame]) -> str:
     width = max(len("Rule"), *(len(blame.reason.place) for blame in losses))
     lines = [f"{'IMPs':>8}{'Boards':>8}  {'Rule':{width}}  Meaning"]
     for blame in losses:
-        place, meaning, is_simulated = blame.reason
-        meaning += " (simulated)" * is_simulated
+        place = blame.reason.place
+        meaning = blame.meaning + " (simulated)" * blame.reason.is_simulated
         lines.append(f"{blame.imps:8,}{blame.boards:8,}  {place:{width}}  {meaning}")
     return "\n".join(lines)
 
@@ -153,9 +157,9 @@ def _result_text(room: Room) -> str:
     return f"{contract} by {declarer.label}, {tricks}, N-S {room.result.score:+}"
 
 
-def _reason_keys(reason: Reason) -> dict[str, object]:
+def _reason_keys(reason: Reason, meaning: str) -> dict[str, object]:
     rule = reason.place or None
-    return {"rule": rule, "meaning": reason.meaning, "simulated": reason.is_simulated}
+    return {"rule": rule, "meaning": meaning or reason.meaning, "simulated": reason.is_simulated}
 
 
 def _swing_keys(swing: Swing) -> dict[str, object]:
@@ -166,7 +170,7 @@ def _swing_keys(swing: Swing) -> dict[str, object]:
         "vulnerability": board.vulnerability.value,
         "deal": board.deal.pbn(),
         "imps": swing.imps,
-        **(_reason_keys(call.reason) if call and call.reason else {}),
+        **(_reason_keys(call.reason, call.meaning) if call and call.reason else {}),
         "tables": list(map(_room_keys, swing.rooms)),
     }
 

@@ -1,7 +1,6 @@
 """`redouble odds`: how likely a condition is, and how a value is distributed."""
 
 import argparse
-import io
 import re
 import sys
 from collections.abc import Mapping
@@ -132,8 +131,6 @@ def main(arguments: list[str]) -> int:
     finally:
         bar.hide()
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     if options.json:
         print(odds_reports.as_json(answer))
     else:

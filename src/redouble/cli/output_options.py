@@ -1,14 +1,14 @@
 """What the commands share in writing files of boards."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterable
 
 from redouble.bridge.errors import InputError
-from redouble.cli.messages import tell
+from redouble.cli.interrupts import noting_interrupt
+from redouble.cli.messages import counted, tell
 from redouble.cli.options import Options
-from redouble.formats.outputs import Output
+from redouble.formats.outputs import NoBoardsError, Output
 from redouble.formats.targets import OWN_TARGETS, target_for, target_named
 from redouble.formats.writing import Style, paper_named, sheets_named
 from redouble.simulation.backing import NO_BACKING, Backing
@@ -33,6 +33,15 @@ def add_output_options(parser: Options) -> None:
     )
     add("--paper", metavar="SIZE", help="a handout's paper: a4 (the default) or letter")
     add("--no-comments", action="store_true", help="leave out the boards' commentary")
+    add_trust_option(parser)
+
+
+def add_trust_option(parser: Options) -> None:
+    parser.add_argument(
+        "--trust-tables",
+        action="store_true",
+        help="use the double-dummy tables that the input stores, instead of solving",
+    )
 
 
 def chosen_outputs(paths: Iterable[str], options: argparse.Namespace) -> list[Output]:
@@ -63,6 +72,7 @@ def export_to(
         _style(options, origin),
         options.threads,
         comments=not options.no_comments,
+        trusts_tables=options.trust_tables,
         progress=sys.stderr.isatty(),
         backing=backing,
     )
@@ -73,14 +83,23 @@ def _style(options: argparse.Namespace, origin: str) -> Style:
     return Style(origin, paper_named(options.paper or "a4"), sheets, options.double_dummy)
 
 
-def tell_losses(export: Export) -> None:
-    for loss in export.outputs.losses():
+def finish_files(export: Export, *, in_haste: bool = False) -> bool:
+    """Says what the files lack, and whether Ctrl-C is to blame. `in_haste` is for after one."""
+    outputs = export.outputs
+    try:
+        with noting_interrupt() as was_pressed:
+            left = export.finish_unless(lambda: in_haste or was_pressed())
+    except NoBoardsError as error:
+        tell(f"No file is written, since {error}.")
+        return was_pressed()
+    for loss in outputs.losses():
         tell(f"warning: {loss}")
+    if left:
+        fate = "the files lack them" if outputs.needs_tricks else "they are written without tables"
+        tell(f"Interrupted with {counted(left, 'board')} still to solve, so {fate}.")
+    return left > 0 or outputs.is_cut_short
 
 
-def objection_to_writing_over(played: str, paths: Iterable[str]) -> str:
-    """A run that is cut short writes only the boards that it has played."""
-    for path in paths:
-        if path != "-" and os.path.realpath(path) == os.path.realpath(played):
-            return f"cannot write {path}: it is the file to play"
-    return ""
+def tell_written(export: Export, noun: str = "board") -> None:
+    if export.outputs.is_finished:
+        tell(f"{counted(export.outputs.count, noun)} written to {export.outputs.names}.")

@@ -10,7 +10,7 @@ from redouble.api.play_results import Play
 from redouble.api.play_seats import EVERY_SEAT
 from redouble.bridge.boards import Board
 from redouble.cli.messages import counted, tell
-from redouble.cli.output_options import export_to, tell_losses
+from redouble.cli.output_options import export_to, tell_written
 from redouble.cli.play_console import Console, QuitError
 from redouble.cli.play_options import play_options
 from redouble.cli.play_reports import play_json, play_text, result_line
@@ -39,10 +39,8 @@ def main(arguments: list[str]) -> int:
             run.do(partial(table.play, human=console), partial(_deliver, options, run, export))
         if export and run.count:
             run.finish(export)
-    if export and run.count:
-        tell_losses(export)
-        names = ", ".join(output.name for output in export.outputs.files)
-        tell(f"{counted(export.outputs.count, 'board')} written to {names}.")
+    if export:
+        tell_written(export)
     return run.status()
 
 

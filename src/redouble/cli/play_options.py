@@ -12,7 +12,6 @@ from redouble.cli.output_options import (
     EXTENSIONS,
     add_output_options,
     chosen_outputs,
-    objection_to_writing_over,
 )
 from redouble.cli.robot_options import add_effort_options, add_style_options
 from redouble.cli.skipping import add_skip_option
@@ -141,4 +140,4 @@ def _objection_to_play(options: Namespace) -> str:
     if "-" in options.outputs and (options.json or options.candidates):
         option = "--json" if options.json else "--candidates"
         return f"{option} and -o - would both write to standard output"
-    return objection_to_writing_over(options.file, options.outputs)
+    return ""

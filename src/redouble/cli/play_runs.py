@@ -1,6 +1,5 @@
 """Takes a file's boards through slow work, and keeps what is finished if the run is cut short."""
 
-import io
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
@@ -12,9 +11,10 @@ from redouble.api.play_records import is_unbid
 from redouble.bridge.boards import Board
 from redouble.bridge.errors import IllegalError, RedoubleError
 from redouble.cli.board_tally import tally_for
+from redouble.cli.interrupts import whole_step
 from redouble.cli.main import INTERRUPTED
 from redouble.cli.messages import counted, tell
-from redouble.cli.watching import noting_interrupt
+from redouble.cli.output_options import finish_files
 from redouble.formats.boards_file import read_boards
 from redouble.formats.input_files import input_name
 from redouble.simulation.exports import Export
@@ -44,8 +44,6 @@ class BoardRun:
         self._tally = tally_for(options.file)
         self._cause: BaseException | None = None
         self.count = self._unbid = 0
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
 
     def do(
         self, work: Callable[[Board], _Result], deliver: Callable[[Board, _Result], None]
@@ -57,11 +55,8 @@ class BoardRun:
         try:
             with closing(results):
                 for board, result in results:
-                    # So that no board is half written.
-                    with noting_interrupt() as is_interrupted:
+                    with whole_step():
                         self._deliver(board, result, deliver)
-                    if is_interrupted():
-                        raise KeyboardInterrupt
                     self._show()
         except (KeyboardInterrupt, RedoubleError) as cause:
             if not self.count:
@@ -73,10 +68,7 @@ class BoardRun:
             raise IllegalError(f"{input_name(self._options.file)} has no board that can be used")
 
     def finish(self, export: Export) -> None:
-        """Ctrl-C now stops only the solving of the boards' tables."""
-        with noting_interrupt() as is_interrupted:
-            export.finish_unless(is_interrupted)
-        if is_interrupted():
+        if finish_files(export, in_haste=isinstance(self._cause, KeyboardInterrupt)):
             self._cause = self._cause or KeyboardInterrupt()
 
     def warn(self, message: str) -> None:

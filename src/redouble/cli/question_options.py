@@ -104,8 +104,6 @@ def parse_question(parser: Options, arguments: list[str]) -> Namespace:
         parser.error("the answer goes to standard output, so -o needs a file")
     if options.chart and options.chart.suffix.lower() not in (".svg", ".pdf"):
         parser.error(f"--chart writes a .svg or .pdf file, not {options.chart}")
-    if options.chart and options.chart.resolve() in [Path(p).resolve() for p in options.outputs]:
-        parser.error(f"--chart and -o both name {options.chart}")
     options.files = chosen_outputs(options.outputs, options)
     return options
 

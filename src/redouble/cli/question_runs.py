@@ -9,7 +9,7 @@ from redouble.cli import question_reports as reports
 from redouble.cli.cluster_option import crew_for
 from redouble.cli.main import INTERRUPTED
 from redouble.cli.messages import counted, tell
-from redouble.cli.output_options import export_to, tell_losses
+from redouble.cli.output_options import export_to, finish_files, tell_written
 from redouble.formats.whole_file import whole_file
 from redouble.simulation.solving import Tally, TallyBar
 
@@ -21,8 +21,7 @@ def ask(question: Question, options: Namespace) -> int:
     # The files are opened first, so that a bad name costs no solving.
     with ExitStack() as files:
         chart = files.enter_context(whole_file(options.chart)) if options.chart else None
-        origin = f"seed {question.settings.seed}"
-        export = options.files and files.enter_context(export_to(options.files, options, origin))
+        export = options.files and files.enter_context(export_to(options.files, options))
         is_whole = _run(question, options)
         answer = question.answer()
         print((reports.as_json if options.json else reports.as_text)(question, answer))
@@ -31,14 +30,14 @@ def ask(question: Question, options: Namespace) -> int:
 
             chart.write(drawn(reports.as_chart(question, answer), options.chart.suffix.lower()))
         if export:
-            export.finish(question.differences())
+            for board in question.differences():
+                export.add(board)
+        is_cut_short = export and finish_files(export, in_haste=not is_whole)
     if export:
-        tell_losses(export)
-        names = ", ".join(output.name for output in export.outputs.files)
-        tell(f"{counted(export.outputs.count, 'deal')} written to {names}.")
+        tell_written(export, "deal")
     if not is_whole:
         tell(f"Interrupted after {counted(answer.samples, 'deal')}.")
-    return 0 if is_whole else INTERRUPTED
+    return 0 if is_whole and not is_cut_short else INTERRUPTED
 
 
 def _run(question: Question, options: Namespace) -> bool:

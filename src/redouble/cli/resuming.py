@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from redouble.formats.run_record import Heading, RunRecord
 
 # These change no result, or are compared in another way.
-_FREE = {"threads", "cluster", "memory", "resume", "skipper", "explain", "seed"}
+_FREE = {"threads", "cluster", "memory", "resume", "skipper", "explain", "seed", "record_seed"}
 _FREE |= {"files", "rotation", "file", "input", "text"}
 _NAMES = {"count": "-n", "outputs": "-o", "scripts": "the scripts' names", "quotas": "--quota"}
 # Reading all of a larger input would hold up a run that needs only its start.

@@ -16,6 +16,8 @@ from redouble.bridge.deals import Deal
 from redouble.bridge.tables import TrickTable
 from redouble.cli import solve_reports
 from redouble.cli.board_tally import tally_for
+from redouble.cli.interrupts import whole_step
+from redouble.cli.main import INTERRUPTED
 from redouble.cli.messages import counted, tell
 from redouble.cli.options import Options
 from redouble.cli.review_html import HtmlReport
@@ -38,19 +40,27 @@ def main(arguments: list[str]) -> int:
     tally = tally_for(options.file)
     batch = SolvingBatch(options.threads, DEFAULT_MEMORY_MB, tally)
     boards = read_boards(options.file, on_damage=options.skipper)
+    is_interrupted = False
     with ExitStack() as stack:
         reports = [_file_report(path, options.file, stack) for path in options.outputs]
         if options.prints:
             reports.append(JsonReport(sys.stdout) if options.json else TextReport(sys.stdout))
-        for each in stack.enter_context(closing(_reviews(batch, boards, options.par))):
-            warning = each.table and solve_reports.table(each.board, each.table).warning
-            if warning or (options.prints and sys.stdout.isatty()):
-                tally.hide()
-            totals.add(each)
-            for report in reports:
-                report.add(each)
-            if warning:
-                tell(f"warning: {warning}")
+        try:
+            for each in stack.enter_context(closing(_reviews(batch, boards, options.par))):
+                warning = each.table and solve_reports.table(each.board, each.table).warning
+                if warning or (options.prints and sys.stdout.isatty()):
+                    tally.hide()
+                with whole_step():
+                    totals.add(each)
+                    for report in reports:
+                        report.add(each)
+                if warning:
+                    tell(f"warning: {warning}")
+        except KeyboardInterrupt:
+            if not totals.boards:
+                raise
+            tally.hide()
+            is_interrupted = True
         for report in reports:
             report.finish(totals)
     if options.outputs:
@@ -58,7 +68,9 @@ def main(arguments: list[str]) -> int:
         tell(f"Review of {counted(totals.boards, 'board')} written to {names}.")
     if options.skipper:
         options.skipper.tell_count()
-    return 0
+    if is_interrupted:
+        tell(f"Interrupted after {counted(totals.boards, 'board')}.")
+    return INTERRUPTED if is_interrupted else 0
 
 
 def _options(arguments: list[str]) -> Namespace:
@@ -84,12 +96,10 @@ def _options(arguments: list[str]) -> Namespace:
     add_skip_option(parser)
     parser.add_threads()
     options = parser.parse_args(arguments)
-    source = Path(options.file)
+    options.outputs = list(dict.fromkeys(options.outputs))
     for path in options.outputs:
         if path.suffix.lower() not in _HTML + _JSON + _TEXT:
             parser.error(f"cannot write {path}: a review is .html, .txt or .jsonl")
-        if path.exists() and source.exists() and path.samefile(source):
-            parser.error(f"cannot write {path}: it is the file to review")
     has_json = any(path.suffix.lower() in _JSON for path in options.outputs)
     options.prints = not options.outputs or (options.json and not has_json)
     return options

@@ -9,6 +9,7 @@ from pathlib import Path
 from redouble.bridge.errors import InputError
 from redouble.cli.messages import tell
 from redouble.cli.options import Options, whole_number
+from redouble.formats.input_files import claim_file_to_read
 from redouble.formats.text import Decoded, decode
 from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.dealer.parser import parse_script, too_long
@@ -86,6 +87,7 @@ def _parameter(text: str) -> tuple[str, str]:
 
 def read_script(path: str | None) -> tuple[str, Decoded]:
     """The name for messages, and the text. `-` or None is standard input."""
+    claim_file_to_read("-" if path is None else path)
     if path is None or path == "-":
         if sys.stdin is None:
             raise InputError("there is no script: standard input is closed")

@@ -35,7 +35,9 @@ def main(arguments: list[str]) -> int:
     (output,) = options.outputs or ["-"]
     with (
         resuming(options, options.file) as resumption,
-        nullcontext(sys.stdout) if output == "-" else whole_text_file(Path(output)) as out,
+        nullcontext(sys.stdout)
+        if output == "-"
+        else whole_text_file(Path(output), outlasts_ctrl_c=not resumption.record) as out,
         cluster_for(options) as cluster,
     ):
         _write_reports(options, out, Backing(cluster, resumption.record))

@@ -77,8 +77,6 @@ def _check_output(parser: Options, options: Namespace) -> None:
             f"-o writes the answers as text or JSON, not as {suffix}. For boards with their "
             f"tables, use: redouble deal -e 1 --input FILE --double-dummy -o {name}"
         )
-    if name != "-" and options.file and os.path.realpath(name) == os.path.realpath(options.file):
-        parser.error(f"-o {name} would replace the deals with their answers")
 
 
 def _one_value_to_a_flag(arguments: list[str]) -> list[str]:

@@ -39,9 +39,11 @@ options, which take effect in the order given:
   -t            list the 560 shapes, and stop
   -x FILE [ARGUMENT ...]
                 run a script with those arguments, and stop
+  --trust-tables
+                use the double-dummy tables that the input stores, instead of solving
   --threads N   draw deals on N threads (default: every core)
   -h, --help    show this"""
-_SHORT, _LONG = "lvVtfhe:i:I:s:x:N:E:S:W:", ["help", "seed=", "threads="]
+_SHORT, _LONG = "lvVtfhe:i:I:s:x:N:E:S:W:", ["help", "seed=", "threads=", "trust-tables"]
 _DEFAULT_COUNT, _MAX_COUNT = 10, 2**62
 _SECONDS_TO_UNWIND = 2.0
 
@@ -60,6 +62,7 @@ def main(arguments: list[str]) -> int:
     threads = _number(given.get("--threads", str(available_cores())), thread_count, "--threads")
     count = 0 if "-x" in given else _count(rest)
     program = Program(fresh_seed(), threads)
+    program.supply.trusts_tables = "--trust-tables" in given
     try:
         with _hearing_interrupts(program), program.running():
             for flag, value in flags:

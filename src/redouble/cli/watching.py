@@ -1,11 +1,10 @@
 """Sees a run through: progress, Ctrl-C, and a word when nothing matches."""
 
-import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
+from redouble.cli.interrupts import noting_interrupt
 from redouble.cli.main import FAILED, INTERRUPTED
 from redouble.cli.messages import tell
 from redouble.cli.progress import Meter
@@ -70,26 +69,3 @@ def verdict(run: Run, of_what: str = "") -> int:
         tell("error: no deal matched within the time that -t allows.")
         return FAILED
     return 0
-
-
-@contextmanager
-def noting_interrupt(
-    on_interrupt: Callable[[], None] | None = None,
-) -> Iterator[Callable[[], bool]]:
-    """Yields a test of whether Ctrl-C was pressed, so that work can stop where it is whole."""
-    was_pressed = False
-
-    def interrupt(*_: object) -> None:
-        nonlocal was_pressed
-        # A second Ctrl-C gets out even of a write that is blocked.
-        if was_pressed:
-            raise KeyboardInterrupt
-        was_pressed = True
-        if on_interrupt:
-            on_interrupt()
-
-    previous = signal.signal(signal.SIGINT, interrupt)
-    try:
-        yield lambda: was_pressed
-    finally:
-        signal.signal(signal.SIGINT, previous)

@@ -6,10 +6,15 @@ import numpy as np
 
 from redouble.bridge.boards import VULNERABILITIES, Board, Numbering
 from redouble.bridge.cards import HAND_SIZE
+from redouble.bridge.deals import Deal
 from redouble.bridge.errors import IllegalError, InputError
+from redouble.bridge.tables import TrickTable
 from redouble.conditions.expressions import TRICK_COLUMNS
 from redouble.dealing.sources import Listed
+from redouble.formats.gib_tricks import Entries
+from redouble.formats.holding_text import Hands
 from redouble.formats.text import warn
+from redouble.solving.stored_tables import SpotCheck, with_believed_tables
 
 _BOARDS_A_BATCH = 256
 _NOT_STORED = (None,) * TRICK_COLUMNS
@@ -20,11 +25,14 @@ def from_boards(
     name: str,
     asked: Numbering,
     on_damage: Callable[[InputError], None] | None = None,
+    *,
+    trusts_tables: bool = False,
 ) -> Iterator[Listed]:
     """The boards before a damaged one come before its error."""
-    held: list[Board] = []
+    held: list[tuple[Board, TrickTable | None]] = []
+    boards = _with_one_warning(boards, name, asked)
     try:
-        for board in _with_one_warning(boards, name, asked):
+        for board, table in with_believed_tables(boards, trusts_all=trusts_tables):
             if board.deal.size != HAND_SIZE:
                 error = IllegalError(
                     f"{name}: board {board.number} is an ending, and a script needs whole deals"
@@ -33,7 +41,7 @@ def from_boards(
                     raise error
                 on_damage(error)
                 continue
-            held.append(board)
+            held.append((board, table))
             if len(held) == _BOARDS_A_BATCH:
                 yield _listed(held)
                 held = []
@@ -43,6 +51,20 @@ def from_boards(
         raise
     if held:
         yield _listed(held)
+
+
+def from_library(batches: Iterable[tuple[Hands, Entries | None]]) -> Iterator[Listed]:
+    check = SpotCheck()
+    for hands, tricks in batches:
+        is_sound = tricks is not None and _passes(check, hands, tricks)
+        yield Listed(hands, tricks if is_sound else None)
+
+
+def _passes(check: SpotCheck, hands: Hands, tricks: Entries) -> bool:
+    rows = np.flatnonzero(tricks[:, 0] >= 0)
+    return check.passes(
+        len(rows), lambda n: (Deal(tuple(hands[rows[n]].tolist())), tricks[rows[n]].tolist())
+    )
 
 
 def _with_one_warning(boards: Iterable[Board], name: str, asked: Numbering) -> Iterator[Board]:
@@ -60,8 +82,9 @@ def _with_one_warning(boards: Iterable[Board], name: str, asked: Numbering) -> I
     yield from boards
 
 
-def _listed(boards: list[Board]) -> Listed:
-    tables = (board.tricks.entries if board.tricks else _NOT_STORED for board in boards)
+def _listed(held: list[tuple[Board, TrickTable | None]]) -> Listed:
+    boards = [board for board, _ in held]
+    tables = (table.entries if table else _NOT_STORED for _, table in held)
     labels = [(b.number, b.dealer, VULNERABILITIES.index(b.vulnerability)) for b in boards]
     return Listed(
         np.array([board.deal.hands for board in boards], dtype=np.uint64),

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO, NamedTuple
 
-from redouble.bridge.boards import Board
+from redouble.bridge.boards import DUPLICATE_CYCLE, WHO_IS_VULNERABLE, Board
+from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError, MalformedError
 from redouble.formats.machine_deals import (
     NUMBERED_BYTES,
@@ -20,7 +21,7 @@ from redouble.formats.machine_deals import (
     numbered_deal,
 )
 from redouble.formats.machine_sets import HIGHEST_NUMBER, NO_SETTINGS, BoardSet, SetNumbering
-from redouble.formats.parts import lost_parts
+from redouble.formats.parts import Part
 from redouble.formats.reading import Items, Reading
 from redouble.formats.text import decoded_lines
 from redouble.formats.writing import Style, Writer
@@ -48,6 +49,11 @@ _NUMBERED_LINE = re.compile(rb"[\s\xef\xbb\xbf\xfe\xff]*(?:[0-5]\d){39}[\s\x1a]*
 _MOST_DIGITS_IN_A_TITLE = 20
 _BYTES_TO_RECOGNISE = 1024
 _FILLER = b" \0\t\r\n\x1a"
+_FROM_A_FILE = "redouble deal -e 1 --input FILE --rotate -o set.dup -o set.pdf"
+_HOW_TO_RENUMBER = (
+    "Rotate the set (--rotate), which numbers the boards afresh and turns each deal to its "
+    f"board's dealer. For a file: {_FROM_A_FILE}"
+)
 
 
 def starts_machine_records(head: bytes) -> bool:
@@ -153,30 +159,75 @@ def _line_items(chunks: Iterator[bytes], reading: Reading) -> Items:
         place += 1
 
 
-class BriWriter(Writer):
+class _MachineWriter(Writer):
+    """A machine fills consecutive boards, whose dealer and vulnerability are printed on them."""
+
+    holds = frozenset((Part.NUMBER, Part.DEALER, Part.VULNERABILITY))
+    layout: _Layout
+    highest_start: int
+
+    def __init__(self, out: BinaryIO, style: Style) -> None:
+        super().__init__(out, style)
+        self.lowest = 1
+        # A scored file has each board once for every table that played it.
+        self._deals: dict[int, Deal] = {}
+
+    def check(self, board: Board) -> None:
+        if fault := self._fault(board):
+            raise InputError(f"{self.layout.label} for a dealing machine would be wrong: {fault}")
+
+    def _fault(self, board: Board) -> str:
+        number, due = board.number, self.lowest + self.count
+        is_start = not self.count and number <= self.highest_start
+        if number != due and not is_start and not self._is_repeat(board):
+            return f"board {number} would be dealt as board {due}.\n  {_HOW_TO_RENUMBER}"
+        if board.dealer != (dealer := DUPLICATE_CYCLE.dealer_on(number)):
+            return (
+                f"{board.dealer.label} deals board {number}, but a duplicate board of that number "
+                f"shows {dealer.label}.\n  {_HOW_TO_RENUMBER}"
+            )
+        if board.vulnerability is not (usual := DUPLICATE_CYCLE.vulnerability_on(number)):
+            return (
+                f"board {number} has {WHO_IS_VULNERABLE[board.vulnerability]} vulnerable, but a "
+                f"duplicate board of that number shows {WHO_IS_VULNERABLE[usual]}.\n  "
+                "Leave 'vulnerable' out of the script. Or give a file's boards the usual "
+                f"vulnerability with: {_FROM_A_FILE}"
+            )
+        return ""
+
+    def _is_repeat(self, board: Board) -> bool:
+        return self._deals.get(board.number) == board.deal
+
+    def add(self, board: Board) -> None:
+        if self._is_repeat(board):
+            self.losses["a board more than once"] += 1
+            return
+        if not self.count:
+            self.lowest = board.number
+        if board.number <= HIGHEST_NUMBER:
+            self._deals[board.number] = board.deal
+        super().add(board)
+
+
+class BriWriter(_MachineWriter):
+    layout, highest_start = _BRI, 1
+
     def write(self, board: Board) -> None:
         self.out.write(by_number(board.deal) + _BRI_PADDING)
 
 
-class DupWriter(Writer):
+class DupWriter(_MachineWriter):
     """Records wait until the highest board number is known, which is by board 999 at the latest."""
+
+    layout, highest_start = _DUP, HIGHEST_NUMBER
 
     def __init__(self, out: BinaryIO, style: Style) -> None:
         super().__init__(out, style)
-        self._lowest = 1
         self._waiting: list[bytes] = []
-
-    def add(self, board: Board) -> None:
-        if not self.count and board.number <= HIGHEST_NUMBER:
-            self._lowest = board.number
-        super().add(board)
-
-    def lost_parts(self, board: Board) -> set[str]:
-        return lost_parts(board, self._lowest - 1 + self.count, self.holds)
 
     def write(self, board: Board) -> None:
         copies = by_number(board.deal) + by_suit(board.deal)
-        if self._lowest + self.count <= HIGHEST_NUMBER:
+        if board.number <= HIGHEST_NUMBER:
             self._waiting.append(copies)
             return
         self._write_the_set()
@@ -188,6 +239,6 @@ class DupWriter(Writer):
 
     def _write_the_set(self) -> None:
         if self._waiting:
-            settings = BoardSet(self._lowest, self._lowest + len(self._waiting) - 1).settings()
+            settings = BoardSet(self.lowest, self.lowest + len(self._waiting) - 1).settings()
             self.out.write(settings.join(self._waiting) + settings)
             self._waiting = []

@@ -17,29 +17,25 @@ from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE, WHOLE_SUIT, Seat
 from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.errors import InputError, MalformedError
-from redouble.formats.batch_writer import BatchWriter
+from redouble.formats.file_claims import claim_input
 from redouble.formats.gib_tricks import Entries, entries_from_words, tables, words_from_table
-from redouble.formats.holding_text import Hands, holdings
+from redouble.formats.holding_text import Hands
 from redouble.formats.parts import Part
 from redouble.formats.reading import Items, Reading
-from redouble.formats.writing import Dealt
+from redouble.formats.writing import Writer
 
 _RECORD = np.dtype([("suits", ">u4", 4), ("tricks", ">u2", 5)])
 RECORD_BYTES = _RECORD.itemsize
 _BATCH_SIZE = 8192
 _RECORDS_TO_RECOGNISE = 32
 _CARDS_IN_A_BYTE = 4
-_UNSOLVED = [0] * 5
-_NO_TABLE = (
-    "a board without its whole double-dummy table: it gets zeros, which other programs will read "
-    "as results, and --double-dummy solves it instead"
-)
 
 
 class Library:
     """The deals from record `first` on, counting from 0."""
 
     def __init__(self, path: Path, first: int) -> None:
+        claim_input(path, str(path))
         self._path, self._first = path, first
         records, spare = divmod(path.stat().st_size, RECORD_BYTES)
         if spare:
@@ -88,15 +84,15 @@ def library_items(chunks: Iterable[bytes], reading: Reading) -> Items:
         yield _damage(name, place, f"is cut short, at {len(rest)} of 26 bytes")
 
 
-class LibraryWriter(BatchWriter):
+class LibraryWriter(Writer):
+    """A record has no way to say that it is unsolved: other programs take zeros for results."""
+
     holds = frozenset((Part.TRICKS,))
+    needs_tricks = True
 
     def write(self, board: Board) -> None:
-        if board.tricks is None or None in board.tricks.entries:
-            tricks = _UNSOLVED
-            self.lose(_NO_TABLE)
-        elif (tricks := words_from_table(board.tricks)) == _UNSOLVED:
-            self.lose("a table in which North-South take no trick, which reads as never solved")
+        assert board.tricks
+        tricks = words_from_table(board.tricks)
         north, east, south, _ = board.deal.hands
         spread = _spread_holdings()
         suits = [
@@ -105,14 +101,6 @@ class LibraryWriter(BatchWriter):
             for shift in (0, 16, 32, 48)
         ]
         self.out.write(struct.pack(">4I5H", *suits, *tricks))
-
-    def write_dealt(self, dealt: Dealt) -> None:
-        self.lose(_NO_TABLE)
-        north, east, south, _ = dealt.hands.T
-        spread = np.array(_spread_holdings(), dtype=np.uint32)
-        records = np.zeros(len(dealt.hands), dtype=_RECORD)
-        records["suits"] = spread[holdings(north | south)] | spread[holdings(east | south)] << 1
-        self.out.write(records.tobytes())
 
 
 @cache

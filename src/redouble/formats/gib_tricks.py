@@ -45,7 +45,10 @@ def table_from_digits(digits: str) -> TrickTable | None:
 
 
 def tables(entries: Entries) -> list[TrickTable | None]:
-    return [None if row[0] < 0 else unchecked_table(tuple(row)) for row in entries.tolist()]
+    return [
+        None if row[0] < 0 else unchecked_table(tuple(row), is_from_library=True)
+        for row in entries.tolist()
+    ]
 
 
 def _entries(counts: NDArray[np.int8], leaders: Sequence[Seat]) -> Entries:

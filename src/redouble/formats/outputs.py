@@ -2,14 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE
-from redouble.bridge.errors import IllegalError
+from redouble.bridge.errors import IllegalError, InputError
 from redouble.formats.targets import Target
 from redouble.formats.whole_file import whole_file
 from redouble.formats.writing import Dealt, Style, Writer
@@ -29,6 +29,10 @@ class Output(NamedTuple):
         return "standard output" if self.path == "-" else self.path
 
 
+class NoBoardsError(InputError):
+    """No program would take an empty file for a set of boards."""
+
+
 class _UnfinishedError(Exception):
     """Leaves the older files as they were."""
 
@@ -39,9 +43,10 @@ class Outputs(ExitStack):
     def __init__(self, outputs: Iterable[Output], style: Style) -> None:
         super().__init__()
         self._writers: list[tuple[Output, Writer]] = []
-        by_file = {each.path == "-" or os.path.realpath(each.path): each for each in outputs}
-        self.files = list(by_file.values())
-        self._is_finished = False
+        # A name that is repeated counts once.
+        by_name = {(os.path.realpath(each.path), each.target.name): each for each in outputs}
+        self.files = list(by_name.values())
+        self.is_finished = False
         with ExitStack() as opened:
             opened.enter_context(suppress(_UnfinishedError))
             for output in self.files:
@@ -59,16 +64,29 @@ class Outputs(ExitStack):
             self.push(opened.pop_all())
 
     def _abandon_if_unfinished(self, error_type: object, *_: object) -> None:
-        if not error_type and not self._is_finished:
+        if not error_type and not self.is_finished:
             raise _UnfinishedError
 
     @property
     def count(self) -> int:
-        return self._writers[0][1].count
+        return max(writer.count for _, writer in self._writers)
+
+    @property
+    def is_cut_short(self) -> bool:
+        return any(writer.shortfall for _, writer in self._writers)
+
+    @property
+    def names(self) -> str:
+        return ", ".join(output.name for output in self.files)
 
     @property
     def needs_tricks(self) -> bool:
         return any(writer.needs_tricks for _, writer in self._writers)
+
+    @property
+    def states_tricks(self) -> bool:
+        """Whether a file gives a board's table as fact, and not as a copy of the input's tags."""
+        return self.needs_tricks or any(output.target.is_table for output in self.files)
 
     def refusal(self, board: Board) -> IllegalError | None:
         is_partial = board.deal.is_partial
@@ -84,22 +102,29 @@ class Outputs(ExitStack):
         if refusal := self.refusal(board):
             raise refusal
         for _, writer in self._writers:
+            writer.check(board)
+        for _, writer in self._writers:
             writer.add(board)
 
     def add_dealt(self, dealt: Dealt) -> None:
         for _, writer in self._writers:
             writer.add_dealt(dealt)
 
-    def finish(self) -> None:
+    def finish(self, is_stopped: Callable[[], bool]) -> None:
         """A full disk shows here, before any file has taken an older one's place."""
+        if not self.count and not all(output.target.is_table for output in self.files):
+            raise NoBoardsError(f"there are no boards to write to {self.names}")
         for _, writer in self._writers:
+            writer.is_stopped = is_stopped
             writer.finish()
             writer.out.flush()
-        self._is_finished = True
+        self.is_finished = True
 
     def losses(self) -> Iterator[str]:
         """A sentence for each file that lacks something."""
         for output, writer in self._writers:
+            if writer.shortfall:
+                yield f"{output.name}: {writer.shortfall}"
             if writer.losses:
                 yield f"{output.name}: {output.target.label} cannot hold {_listed(writer)}"
 

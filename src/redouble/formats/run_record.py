@@ -4,6 +4,7 @@ The format is described in docs/clusters.md.
 """
 
 import json
+import os
 import sys
 import threading
 import zlib
@@ -154,7 +155,7 @@ class RunRecord:
             return
         try:
             if not self._file:
-                self._file = self.path.open("xb")
+                self._file = open(self.path, "xb", opener=_for_the_owner)  # noqa: SIM115
                 _lock(self._file)
             self._file.write(b"".join(lines))
             self._file.flush()
@@ -167,6 +168,11 @@ class RunRecord:
         self._closing.set()
         self._unsaved = deque(maxlen=0)
         warn(f"cannot write {self.path}: {error.strerror}. The rest of the run is not recorded")
+
+
+def _for_the_owner(path: str, flags: int) -> int:
+    """The record holds the seed."""
+    return os.open(path, flags, 0o600)
 
 
 def _checked(text: bytes) -> bytes:

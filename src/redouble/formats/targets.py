@@ -12,21 +12,22 @@ MakeWriter = Callable[[BinaryIO, Style], Writer]
 
 
 class Target(NamedTuple):
-    """`label` names the format in a sentence."""
+    """`label` names the format in a sentence. A table has a row for each board, if any."""
 
     name: str
     label: str
     extensions: tuple[str, ...]
     writer: MakeWriter
+    is_table: bool = False
 
 
-def _own(name: str, label: str, extensions: str, home: str) -> Target:
+def _own(name: str, label: str, extensions: str, home: str, *, is_table: bool = False) -> Target:
     def writer(out: BinaryIO, style: Style) -> Writer:
         module, _, kind = home.partition(":")
         make: MakeWriter = getattr(import_module(f"redouble.formats.{module}"), kind)
         return make(out, style)
 
-    return Target(name, label, tuple(extensions.split()), writer)
+    return Target(name, label, tuple(extensions.split()), writer, is_table)
 
 
 OWN_TARGETS = (
@@ -42,8 +43,8 @@ OWN_TARGETS = (
     _own("dup", "DUP", ".dup", "dealing_machines:DupWriter"),
     _own("bri", "BRI", ".bri", "dealing_machines:BriWriter"),
     _own("jsonl", "JSON Lines", ".jsonl .ndjson", "json_lines:JsonLinesWriter"),
-    _own("csv", "CSV", ".csv", "spreadsheets:CsvWriter"),
-    _own("parquet", "Parquet", ".parquet", "parquet:ParquetWriter"),
+    _own("csv", "CSV", ".csv", "spreadsheets:CsvWriter", is_table=True),
+    _own("parquet", "Parquet", ".parquet", "parquet:ParquetWriter", is_table=True),
     _own("html", "a handout", ".html .htm", "handouts.html:HtmlWriter"),
     _own("pdf", "a handout", ".pdf", "handouts.pdf:PdfWriter"),
 )

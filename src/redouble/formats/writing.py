@@ -1,7 +1,7 @@
 """What the writers of all formats share."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from redouble.bridge.boards import VULNERABILITIES, Board, unchecked_board
@@ -26,8 +26,8 @@ _SHEET_SPELLINGS = {
 
 
 class Style(NamedTuple):
-    """`origin` says where the deals came from, such as the seed. For handouts, `paper` is one of
-    PAPERS, and `sheets` are some of SHEETS, in the order wanted."""
+    """`origin` says where the deals came from, such as "Dealt by Redouble". For handouts, `paper`
+    is one of PAPERS, and `sheets` are some of SHEETS, in the order wanted."""
 
     origin: str = ""
     paper: str = "a4"
@@ -102,6 +102,12 @@ class Writer:
         self.count = 0
         self.losses: Counter[str] = Counter()
         self._lost: set[str] = set()
+        # A slow `finish` asks this, and says in `shortfall` what it left out.
+        self.is_stopped: Callable[[], bool] = lambda: False
+        self.shortfall = ""
+
+    def check(self, board: Board) -> None:
+        """Raises an InputError if the file would be wrong with this board next."""
 
     def write(self, board: Board) -> None:
         raise NotImplementedError
@@ -129,6 +135,7 @@ class Writer:
     def add_dealt(self, dealt: Dealt) -> None:
         """A format may do this faster, with arrays."""
         for board in dealt.boards():
+            self.check(board)
             self.add(board)
 
     def put(self, text: str) -> None:

@@ -1,13 +1,15 @@
-"""Writes boards to files, after solving them if that is asked or a format needs it."""
+"""Writes boards to files, after solving them if that is asked or a file states their tricks."""
 
+import re
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing, nullcontext, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from redouble.bridge.annotations import Annotations, Remark
-from redouble.bridge.boards import Board
+from redouble.bridge.boards import Board, unchecked_replace
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import CancelledError
@@ -26,11 +28,13 @@ _Entries = tuple[int | None, ...]
 
 # Fewer are written faster one by one.
 _FEWEST_IN_BULK = 8
+# How long work that a file cannot do without goes on after Ctrl-C. A lesson set needs less.
+_SECONDS_OF_GRACE = 2
+_RECORDED_SEED = re.compile(r"^(\s*Dealt by Redouble \S+) with seed -?\d+")
 
 
 class Export(ExitStack):
-    """Inside its `with` block, either `finish` with all the boards, or `add` them and then
-    `finish_unless`."""
+    """Inside its `with` block, `add` the boards, and then `finish_unless`."""
 
     def __init__(
         self,
@@ -39,23 +43,25 @@ class Export(ExitStack):
         threads: int,
         *,
         comments: bool = True,
+        trusts_tables: bool = False,
         progress: bool = False,
         backing: Backing = NO_BACKING,
     ) -> None:
         super().__init__()
         self.outputs = self.enter_context(Outputs(outputs, style))
         self._threads, self._progress, self._keeps_comments = threads, progress, comments
-        self._backing = backing
-        self._solves_all = style.double_dummy
+        self._backing, self._trusts_tables = backing, trusts_tables
+        self._is_asked_to_solve = style.double_dummy
         self._solves = style.double_dummy or self.outputs.needs_tricks
+        self._checks_tables = self.outputs.states_tricks and not trusts_tables
         self._waiting: Spool | None = None
 
     def add(self, board: Board) -> None:
-        if not self._solves:
-            self._write(board)
-            return
-        # Solved at the end, so that all cores are busy and the time left can be shown.
         if self._waiting is None:
+            if not (self._solves or (self._checks_tables and board.tricks)):
+                self._write(board)
+                return
+            # Solved at the end, so that all cores are busy and the time left can be shown.
             self._waiting = self.enter_context(closing(Spool()))
         self._waiting.add(board)
 
@@ -66,41 +72,38 @@ class Export(ExitStack):
         else:
             self.outputs.add_dealt(dealt)
 
-    def finish(self, boards: Iterable[Board]) -> None:
-        if self._solves:
-            boards = self.enter_context(closing(self._solved(boards)))
-        for board in boards:
-            self._write(board)
-        self.outputs.finish()
-
     def finish_unless(self, is_stopped: Callable[[], bool]) -> int:
         """Once stopped, the boards that remain go without tables, or are left out if a format
         needs them. Gives their number."""
         waiting, done = self._waiting or (), 0
+        stops_solving = _after_grace(is_stopped) if self.outputs.needs_tricks else is_stopped
 
         def give_up_if_stopped() -> None:
             # A cluster that has lost its workers may never give another board.
-            if self._backing.cluster and is_stopped():
+            if self._backing.cluster and stops_solving():
                 raise CancelledError("the solving was stopped")
 
-        solving = closing(self._solved(waiting, give_up_if_stopped)) if waiting else nullcontext(())
-        with suppress(CancelledError), solving as solved:
-            for board in solved:
-                self._write(board)
-                done += 1
-                if is_stopped():
-                    break
+        if waiting:
+            solving = closing(self._solved(waiting, give_up_if_stopped))
+            with suppress(CancelledError), solving as solved:
+                for board in solved:
+                    self._write(board)
+                    done += 1
+                    if stops_solving():
+                        break
         if done < len(waiting) and not self.outputs.needs_tricks:
             for board in islice(waiting, done, None):
-                self._write(board)
-        self.outputs.finish()
+                self._write(unchecked_replace(board, tricks=None))
+        self.outputs.finish(_after_grace(is_stopped))
         return len(waiting) - done
 
     def _write(self, board: Board) -> None:
+        if board.annotations.escapes:
+            board = _without_seed(board)
         self.outputs.add(board if self._keeps_comments else _without_comments(board))
 
     def _solved(
-        self, boards: Iterable[Board], while_waiting: Callable[[], None] = lambda: None
+        self, boards: Iterable[Board], while_waiting: Callable[[], None]
     ) -> Generator[Board, None, None]:
         from redouble.simulation.solving import batch_for
         from redouble.solving.solver import DEFAULT_MEMORY_MB
@@ -109,16 +112,36 @@ class Export(ExitStack):
         batch.while_waiting = while_waiting
 
         def solve(boards: Iterator[Board]) -> Generator[_Entries, None, None]:
-            return batch.answers(_entries, map(self._deal_to_solve, boards))
+            return batch.answers(_entries, self._deals_to_solve(boards))
 
         with closing(batch.recorded(solve, boards, tuple, tuple)) as solved:
             for board, entries in solved:
-                yield _with_table(board, TrickTable(entries)) if entries else board
+                table = TrickTable(entries, board.deal.size) if entries else None
+                yield _with_table(board, table) if table else board
 
-    def _deal_to_solve(self, board: Board) -> Deal | None:
-        is_known = board.tricks and None not in board.tricks.entries and not self._solves_all
-        is_full = board.deal.size == HAND_SIZE and not board.deal.is_partial
-        return board.deal if is_full and not is_known else None
+    def _deals_to_solve(self, boards: Iterator[Board]) -> Iterator[Deal | None]:
+        """None for a board that stays as it is."""
+        from redouble.solving.stored_tables import with_believed_tables
+
+        tables: Iterable[tuple[Board, TrickTable | None]] = ((board, None) for board in boards)
+        if self._trusts_tables or not self._is_asked_to_solve:
+            tables = with_believed_tables(boards, trusts_all=self._trusts_tables)
+        for board, table in tables:
+            is_known = table and None not in table.entries
+            is_wanted = board.tricks or (self._solves and board.deal.size == HAND_SIZE)
+            yield board.deal if is_wanted and not is_known and not board.deal.is_partial else None
+
+
+def _after_grace(is_stopped: Callable[[], bool]) -> Callable[[], bool]:
+    deadline = None
+
+    def is_over() -> bool:
+        nonlocal deadline
+        if deadline is None and is_stopped():
+            deadline = time.monotonic() + _SECONDS_OF_GRACE
+        return deadline is not None and time.monotonic() >= deadline
+
+    return is_over
 
 
 def _entries(solver: "Solver", deal: Deal | None) -> _Entries:
@@ -131,9 +154,17 @@ def _with_table(board: Board, table: TrickTable) -> Board:
     if any(old not in (None, new) for old, new in zip(stored, table.entries, strict=True)):
         warn(f"board {board.number}: the file's own double-dummy table is wrong, and is replaced")
         tags.pop("ParContract", None)
-    score = par(table, board.dealer, board.vulnerability).score
-    optimum = f"NS {score}" if score >= 0 else f"EW {-score}"
-    return replace(board, tricks=table, tags={**tags, "OptimumScore": optimum})
+    if board.deal.size == HAND_SIZE:
+        score = par(table, board.dealer, board.vulnerability).score
+        tags["OptimumScore"] = f"NS {score}" if score >= 0 else f"EW {-score}"
+    return replace(board, tricks=table, tags=tags)
+
+
+def _without_seed(board: Board) -> Board:
+    """A copy of some of a set's boards would give away the others."""
+    old = board.annotations
+    escapes = tuple(_RECORDED_SEED.sub(r"\1", line) for line in old.escapes)
+    return unchecked_replace(board, annotations=replace(old, escapes=escapes))
 
 
 def _without_comments(board: Board) -> Board:

@@ -23,9 +23,10 @@ Renderer = Callable[[Hands, int, Numbering], list[str]]
 _CHARACTERS_A_WRITE = 2_000_000
 
 
-def event_name(file_name: str | None, seed: int) -> str:
+def event_name(file_name: str | None, seed: int | None = None) -> str:
     """Dealer names a script from standard input as C prints a null pointer."""
-    return f"Hand simulated by dealer with file {file_name or '(null)'}, seed {seed}"
+    name = f"Hand simulated by dealer with file {file_name or '(null)'}"
+    return name if seed is None else f"{name}, seed {seed}"
 
 
 def rendered(renderer: Renderer, batch: Batch, first_board: int, numbering: Numbering) -> list[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import starmap
 from pathlib import Path
 from typing import cast
 
@@ -58,6 +57,7 @@ class Request:
     whole_boards: bool = False
     on_damage: Callable[[InputError], None] | None = None
     renumbers: bool = False
+    trusts_tables: bool = False
     par_vulnerability: Vulnerability | None = None
     effort: int = DEFAULT_EFFORT
 
@@ -141,10 +141,11 @@ def _source(script: Script, condition: Expression, request: Request) -> Source:
 def _library_source(
     script: Script, condition: Expression, request: Request, path: Path, first: int
 ) -> Source:
+    from redouble.dealing.listed_deals import from_library
     from redouble.formats.gib_library import Library
 
     library = Library(path, first)
-    deals = starmap(Listed, library.batches(with_tricks=script.needs_solver))
+    deals = from_library(library.batches(with_tricks=script.needs_solver))
     return ListedSource(condition, deals, library.size, request.seed, request.generate)
 
 
@@ -159,7 +160,9 @@ def _file_source(script: Script, condition: Expression, request: Request, path: 
     if script.needs_solver and is_open_ended and path != "-" and Path(path).is_file():
         # Beside solving, a count for the progress bar costs little.
         boards = read_boards(path, detail=Detail.DEAL, on_damage=request.on_damage and _ignore)
-        size = None if next(boards).tricks else 1 + sum(1 for _ in boards)
+        table = next(boards).tricks
+        is_stored = table and (table.is_from_library or request.trusts_tables)
+        size = None if is_stored else 1 + sum(1 for _ in boards)
     detail = Detail.ALL if request.whole_boards else Detail.DEAL
     on_damage = request.on_damage
     boards = read_boards(path, detail=detail, numbering=script.numbering, on_damage=on_damage)
@@ -167,7 +170,14 @@ def _file_source(script: Script, condition: Expression, request: Request, path: 
         # `par` is then reckoned as for fresh deals.
         dealer, vulnerability = script.numbering.dealer, search_for(script).vulnerability
         boards = (_bare(board, dealer, vulnerability) for board in boards)
-    deals = from_boards(boards, input_name(path), script.numbering, on_damage)
+    deals = from_boards(
+        boards,
+        input_name(path),
+        script.numbering,
+        on_damage,
+        # Then there is no call for a spot check.
+        trusts_tables=request.trusts_tables or not script.needs_solver,
+    )
     condition = all_of([*script.predeal.tests(), condition])
     return ListedSource(condition, deals, size, request.seed, request.generate)
 

@@ -13,8 +13,9 @@ from redouble.bridge.tables import TrickTable, unchecked_table
 from redouble.formats.boards_file import read_boards
 from redouble.formats.deal_lines import line_items
 from redouble.formats.input_files import input_chunks, input_name
-from redouble.formats.reading import Detail, Reading
+from redouble.formats.reading import Detail, Items, Reading
 from redouble.formats.text import decoded_blocks, lines_of
+from redouble.solving.stored_tables import with_believed_tables
 
 _AS_PBN = str.maketrans(" |.", ". !")
 _SUITS = tuple(suit.label for suit in Suit)
@@ -27,11 +28,11 @@ class Read(NamedTuple):
     tricks: TrickTable | None = None
 
 
-def any_file(path: str) -> Iterator[Read]:
-    return _one_by_one(read_boards(path, detail=Detail.DEAL), input_name(path))
+def any_file(path: str, trusts_tables: bool) -> Iterator[Read]:
+    return _one_by_one(read_boards(path, detail=Detail.DEAL), input_name(path), trusts_tables)
 
 
-def line_file(path: str) -> Iterator[Read]:
+def line_file(path: str, trusts_tables: bool) -> Iterator[Read]:
     """Lines just as `-l` writes them are read a block at a time. An empty file has no deals."""
     name = input_name(path)
     blocks = decoded_blocks(input_chunks(path), name)
@@ -45,7 +46,7 @@ def line_file(path: str) -> Iterator[Read]:
             yield Read(array("Q", chain.from_iterable(plain)))
             continue
         items = line_items(lines_of(chain([block], blocks)), Reading(name, detail=Detail.DEAL))
-        for read in _one_by_one(items, name):
+        for read in _one_by_one(_sound(items), name, trusts_tables):
             has_deals = True
             yield read
         if not has_deals and block.text.strip():
@@ -54,26 +55,33 @@ def line_file(path: str) -> Iterator[Read]:
             )
 
 
-def ddline_file(path: str, skip: str, suit_order: Sequence[str]) -> Iterator[Read]:
+def ddline_file(
+    path: str, skip: str, suit_order: Sequence[str], trusts_tables: bool
+) -> Iterator[Read]:
     if not skip.isdecimal():
         raise InputError(f'the deals to skip are a whole number, not "{skip}"')
     if sorted(suit_order) != sorted(_SUITS):
         raise InputError(f'"{" ".join(suit_order)}" is not an order of the four suits')
-    reads = chain.from_iterable(map(_singly, line_file(path)))
+    reads = chain.from_iterable(map(_singly, line_file(path, trusts_tables)))
     places = [suit_order.index(suit) for suit in _SUITS]
     wanted = islice(reads, min(int(skip[:30]), 2**62), None)
     return wanted if places == sorted(places) else (_reordered(read, places) for read in wanted)
 
 
-def _one_by_one(boards: Iterable[Board | InputError], name: str) -> Iterator[Read]:
-    for board in boards:
-        if isinstance(board, InputError):
-            raise board
+def _sound(items: Items) -> Iterator[Board]:
+    for item in items:
+        if isinstance(item, InputError):
+            raise item
+        yield item
+
+
+def _one_by_one(boards: Iterable[Board], name: str, trusts_tables: bool) -> Iterator[Read]:
+    for board, table in with_believed_tables(boards, trusts_all=trusts_tables):
         if board.deal.size != HAND_SIZE:
             raise IllegalError(
                 f"{name}: board {board.number} is an ending, and a script needs whole deals"
             )
-        yield Read(array("Q", board.deal.hands), board.tricks)
+        yield Read(array("Q", board.deal.hands), table)
 
 
 def _singly(read: Read) -> Iterator[Read]:

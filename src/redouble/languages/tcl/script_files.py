@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from redouble.bridge.errors import InputError
+from redouble.formats.file_claims import claim_input
 from redouble.formats.text import decode
 from redouble.languages.source import Source
 
@@ -29,6 +30,7 @@ class ScriptFiles:
         if path.is_relative_to(LIBRARY):
             return path.as_posix(), "utf-8", ""
         shown = name if path == Path(name) else path.as_posix()
+        claim_input(path, shown)
         try:
             data = path.read_bytes()
         except OSError as error:

@@ -23,7 +23,7 @@ class Supply:
 
     def __init__(self, tcl: Interpreter, threads: int) -> None:
         self._tcl, self._deck, self._threads = tcl, tcl.deck, threads
-        self.counts_tries = False
+        self.counts_tries = self.trusts_tables = False
         self._file: Iterator[Read] | None = None
         self._may_wait = False
         self._last_read: Read | None = None
@@ -69,9 +69,12 @@ class Supply:
         from redouble.languages.tcl import file_inputs
 
         if format_name == "ddline":
-            file = file_inputs.ddline_file(path, skip, self._tcl.split(suit_order))
+            file = file_inputs.ddline_file(
+                path, skip, self._tcl.split(suit_order), self.trusts_tables
+            )
         else:
-            file = (file_inputs.line_file if format_name == "line" else file_inputs.any_file)(path)
+            read = file_inputs.line_file if format_name == "line" else file_inputs.any_file
+            file = read(path, self.trusts_tables)
         self._use(TclInput.LIST)
         self._file, self._may_wait = file, path == "-"
 

@@ -4,8 +4,9 @@ Each board is bid twice. The first bidder sits North-South at the first table, a
 the second.
 """
 
+import re
 from collections.abc import Callable, Generator, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from redouble.bridge.auctions import IllegalCallError, Outcome, is_over, outcome
@@ -122,6 +123,14 @@ class Blame:
     reason: Reason
     boards: int = 0
     imps: int = 0
+    # What the rule's calls meant, with their suits.
+    meanings: set[str] = field(default_factory=set)
+
+    @property
+    def meaning(self) -> str:
+        """With each suit that the rule was used in, as in "Five hearts/spades"."""
+        words = zip(*(re.split(r"(\w+)", each) for each in self.meanings), strict=False)
+        return "".join("/".join(sorted(set(choices))) for choices in words)
 
 
 class Standing:
@@ -147,6 +156,7 @@ class Standing:
         for bidder, blames in enumerate(self._blames):
             if (call := swing.parting_call(bidder)) and call.reason:
                 blame = blames.setdefault(call.reason, Blame(call.reason))
+                blame.meanings.add(call.meaning or call.reason.meaning)
                 blame.boards += 1
                 blame.imps += -gain if bidder else gain
 
