@@ -125,7 +125,7 @@ def test_an_illegal_record_keeps_its_legal_part(caplog):
 
 
 FAULTS = {
-    "version 2 of Redouble's JSON Lines, and needs a newer": '{"version": 2, "hands": []}',
+    "version 3 of Redouble's JSON Lines, and needs a newer": '{"version": 3, "hands": []}',
     "'version' must be a whole number, not text": with_keys('"version": "1"'),
     "has no 'deal'": "{}",
     "a board is an object": "[1]",
@@ -161,8 +161,8 @@ def test_a_bad_line_is_named_and_skipped(cause):
 
 
 def test_a_newer_version_is_known_whatever_its_keys():
-    with pytest.raises(InputError, match="line 1: this is version 2"):
-        read_bytes('{"version": 2, "hands": []}')
+    with pytest.raises(InputError, match="line 1: this is version 3"):
+        read_bytes('{"version": 3, "hands": []}')
 
 
 @pytest.mark.parametrize("comment", ["{}", '{"quoted"}', "{a}", '{"deal": a fine one}', '{"a": 1}'])

@@ -171,6 +171,8 @@ class Board:
             raise IllegalError("a result is declarer's tricks, from 0 to 13")
         if not isinstance(self.tricks, TrickTable | None):
             raise TypeError(f"tricks are a TrickTable, not {type(self.tricks).__name__}")
+        if self.tricks and self.deal.is_partial:
+            raise IllegalError("a deal with unknown hands has no table of tricks")
         if self.tricks and self.tricks.deal_size != self.deal.size:
             raise IllegalError("the table of tricks is for hands of another size")
         for name, value in self.tags.items():

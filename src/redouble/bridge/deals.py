@@ -81,7 +81,7 @@ class Deal:
     @property
     def known_seats(self) -> tuple[Seat, ...]:
         """Those whose hands are known, from North."""
-        return tuple(seat for seat in SEATS if self.hands[seat])
+        return tuple([seat for seat in SEATS if self.hands[seat]])
 
     @property
     def north(self) -> "Hand":

@@ -153,7 +153,7 @@ class Position:
 
 
 class _PartialPosition(Position):
-    """Of a deal with unknown hands. Each of those has, in `hands`, all the cards that it may hold."""
+    """Of a deal with unknown hands. In `hands`, each of those has all the cards it may hold."""
 
     def __init__(self, deal: Deal, strain: Strain, leader: Seat, played: Iterable[Card]) -> None:
         unseen = WHOLE_PACK - sum(deal.hands)

@@ -24,7 +24,8 @@ from redouble.formats.legal_parts import legal_calls, legal_play, what_is_kept
 from redouble.formats.reading import Detail, Reading
 from redouble.formats.text import Line
 
-VERSION = 1
+# A line has the lowest version that can hold its board, so that older readers take it.
+VERSION, _VERSION_WITH_UNKNOWN_HANDS = 1, 2
 _OF_THE_DEAL = frozenset(("version", "board", "dealer", "vulnerability", "deal", "tricks"))
 KEYS = _OF_THE_DEAL | {"auction", "contract", "declarer", "cards", "result", "tags", "annotations"}
 _ANNOTATIONS = [field.name for field in fields(Annotations)]
@@ -35,7 +36,7 @@ _LAST_GLYPH = 255
 
 def board_object(board: Board) -> dict[str, object]:
     keys: dict[str, object] = {
-        "version": VERSION,
+        "version": _VERSION_WITH_UNKNOWN_HANDS if board.deal.is_partial else VERSION,
         "board": board.number,
         "dealer": board.dealer.letter,
         "vulnerability": board.vulnerability.value,
@@ -80,20 +81,26 @@ def _filled(keys: dict[str, object]) -> dict[str, object]:
 def read_board(values: dict[str, Any], line: Line, place: int, reading: Reading) -> Board:
     """`line` is for warnings."""
     keys = Keys(values)
-    if (version := keys.number("version", 1, LARGEST_NUMBER)) not in (None, VERSION):
+    if (version := keys.number("version", 1, LARGEST_NUMBER) or 1) > _VERSION_WITH_UNKNOWN_HANDS:
         raise MalformedError(
             f"this is version {version} of Redouble's JSON Lines, and needs a newer Redouble: "
-            f"this one reads version {VERSION}"
+            f"this one reads up to version {_VERSION_WITH_UNKNOWN_HANDS}"
         )
-    if (deal := keys.parsed("deal", Deal.parse)) is None:
+    if (
+        deal := keys.parsed("deal", lambda text: Deal.parse(text, partial=reading.partial))
+    ) is None:
         raise MalformedError("the object has no 'deal'")
+    tricks = _table(keys.inner("tricks", _SEATS), deal) if "tricks" in values else None
+    if tricks and deal.is_partial:
+        line.warn("'tricks' is not read, since the deal has unknown hands")
+        tricks = None
     board = reading.numbering.board(
         deal,
         place,
         number=keys.number("board", 1, LARGEST_NUMBER),
         dealer=keys.parsed("dealer", Seat.parse),
         vulnerability=keys.parsed("vulnerability", Vulnerability.parse),
-        tricks=_table(keys.inner("tricks", _SEATS), deal) if "tricks" in values else None,
+        tricks=tricks,
     )
     if values.keys() <= _OF_THE_DEAL:
         return board

@@ -119,7 +119,7 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 class JsonLinesWriter(Writer):
     holds = frozenset(Part)
-    takes_endings = True
+    takes_endings = takes_partial = True
 
     def lost_parts(self, board: Board) -> set[str]:
         return set()

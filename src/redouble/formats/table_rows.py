@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from redouble.bridge.auctions import is_over
 from redouble.bridge.boards import VULNERABILITIES, Board, north_south_score, tag_text
 from redouble.bridge.cards import HAND_SIZE, SEATS, SUIT_SYMBOLS, WHOLE_SUIT, Suit
+from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.evaluators import hcp
 from redouble.bridge.par import par
 from redouble.bridge.scoring import STRAINS
@@ -18,16 +19,16 @@ from redouble.formats.parts import Part
 from redouble.formats.writing import Dealt, Style, Writer
 
 _SEATS = [seat.name.lower() for seat in SEATS]
-_OF_THE_DEAL: dict[str, type] = {
-    "board": int,
-    "dealer": str,
-    "vulnerability": str,
-    "deal": str,
+_OF_THE_HANDS: dict[str, type] = {
     **dict.fromkeys(_SEATS, str),
     **{f"{seat}_hcp": int for seat in _SEATS},
     **{f"{seat}_shape": str for seat in _SEATS},
     **{f"{seat}_{suit.label}": int for seat in _SEATS for suit in Suit},
 }
+_COLUMNS_OF_HAND = [
+    [place for place, name in enumerate(_OF_THE_HANDS) if name.startswith(seat)] for seat in _SEATS
+]
+_OF_THE_DEAL = {"board": int, "dealer": str, "vulnerability": str, "deal": str} | _OF_THE_HANDS
 _TAGS = {"title": "Event", "kind": "Description", "room": "Room"} | {
     f"{name}_name": seat.label for name, seat in zip(_SEATS, SEATS, strict=True)
 }
@@ -56,7 +57,7 @@ class TableWriter(Writer):
     """Gathers rows, and hands them to `write_columns` many at a time. None is an empty cell."""
 
     holds = frozenset(Part) - {Part.TAGS, Part.NOTES, Part.COMMENTS}
-    takes_endings = True
+    takes_endings = takes_partial = True
 
     def __init__(self, out: BinaryIO, style: Style) -> None:
         super().__init__(out, style)
@@ -120,16 +121,19 @@ def _deal_columns(hands: NDArray[np.uint64], labels: NDArray[np.int64]) -> list[
     suits = holdings(hands).transpose(1, 2, 0)
     points, lengths = (table[suits] for table in _points_and_lengths())
     texts, by_seat = spellings(void="-")[suits].tolist(), lengths.tolist()
-    return [
-        numbers,
-        ["NESW"[dealer] for dealer in dealers],
-        [_VULNERABLE[side] for side in sides],
-        from_north(hands),
+    deals = from_north(hands)
+    of_hands: list[list[Any]] = [
         *([_HAND % hand for hand in zip(*seat, strict=True)] for seat in texts),
         *points.sum(axis=1).tolist(),
         *([_SHAPE % shape for shape in zip(*seat, strict=True)] for seat in by_seat),
         *(suit for seat in by_seat for suit in seat),
     ]
+    for row, seat in np.argwhere(hands == 0).tolist():
+        deals[row] = str(unchecked_deal(tuple(hands[row].tolist())))
+        for column in _COLUMNS_OF_HAND[seat]:
+            of_hands[column][row] = None
+    letters = ["NESW"[dealer] for dealer in dealers]
+    return [numbers, letters, [_VULNERABLE[side] for side in sides], deals, *of_hands]
 
 
 @cache

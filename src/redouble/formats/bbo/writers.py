@@ -14,7 +14,7 @@ from redouble.formats.writing import Style, Writer
 
 _VIEWER = "https://www.bridgebase.com/tools/handviewer.html?lin="
 _CALLS = {PASS: "p", DOUBLE: "d", REDOUBLE: "r"} | {bid: bid[:2] for bid in BIDS}
-_HANDS = ",".join(["S%sH%sD%sC%s"] * 4)
+_HAND = "S%sH%sD%sC%s"
 _NAME_TAGS = [seat.label for seat in FROM_SOUTH]
 # An "o" alone says nothing, since every board of a teacher's file has one.
 _SLOTS = {"open": "o%d,Open room", "closed": "c%d"}
@@ -29,6 +29,7 @@ class LinWriter(Writer):
     """
 
     holds = frozenset(Part) - {Part.TRICKS, Part.TAGS}
+    takes_partial = True
 
     def __init__(self, out: BinaryIO, style: Style) -> None:
         super().__init__(out, style)
@@ -54,11 +55,7 @@ class LinWriter(Writer):
             names = ",".join(escaped(tag_text(board, name), is_name=True) for name in _NAME_TAGS)
         if (title := tag_text(board, "Event")) or self._had_title:
             heading = f"mn|{escaped(title)}|"
-        hands = _HANDS % tuple(
-            holding_text(board.deal.hands[seat] >> shift & WHOLE_SUIT)
-            for seat in FROM_SOUTH
-            for shift in (0, 16, 32, 48)
-        )
+        hands = ",".join([_hand(board.deal.hands[seat]) for seat in FROM_SOUTH])
         return (
             f"qx|{slot % board.number}|pn|{names}|{heading}st||"
             f"md|{FROM_SOUTH.index(board.dealer) + 1}{hands}|rh||ah|Board {board.number}|"
@@ -113,6 +110,13 @@ class LinkWriter(LinWriter):
             self.lose("characters that are not Unicode, which become ?")
             encoded = quote(lin, safe="", errors="replace")
         self.put(f"{_VIEWER}{encoded}\n")
+
+
+def _hand(cards: int) -> str:
+    """An unknown hand is left out. The hand viewer fills one in only if it has the other three."""
+    if not cards:
+        return ""
+    return _HAND % tuple([holding_text(cards >> shift & WHOLE_SUIT) for shift in (0, 16, 32, 48)])
 
 
 def _room(board: Board) -> str:

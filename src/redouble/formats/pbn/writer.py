@@ -133,7 +133,7 @@ class PbnWriter(Writer):
         self, board: Board, tags: dict[str, str], rows: dict[str, tuple[str, ...]]
     ) -> None:
         """The file's own tags stay if they agree with the board."""
-        if board.deal.size != HAND_SIZE:
+        if board.deal.size != HAND_SIZE or board.deal.is_partial:
             if board.tricks:
                 self.lose("the double-dummy tables of endings")
             return
