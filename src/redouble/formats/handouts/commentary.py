@@ -72,7 +72,7 @@ def _paragraph(setter: Typesetter, typed: list[str], room: float) -> list[Line]:
         if _TYPED_RULE.fullmatch(text):
             lines.append(Line(5, [], is_underlined=True))
         else:
-            lines += prose(setter, with_symbols(setter.printable(text)), _SIZE, room)
+            lines += prose(setter, setter.printable(text), _SIZE, room)
     return lines
 
 
@@ -82,7 +82,7 @@ def _in_columns(setter: Typesetter, typed: str, size: float, room: float) -> Lin
     cells = list(_CELL.finditer(typed))
     starts = [cell.start() * _PITCH * size for cell in cells]
     texts = [
-        setter.fitted(Text(x, 0, with_symbols(setter.printable(cell[0])), size), end - x)
+        setter.fitted(Text(x, 0, setter.printable(cell[0]), size), end - x)
         for cell, x, end in zip(cells, starts, [*(x - 3 for x in starts[1:]), room], strict=True)
     ]
     return Line(size + 2.5, texts)

@@ -4,7 +4,7 @@ import os
 import struct
 import unicodedata
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import groupby
 from pathlib import Path
 
@@ -50,23 +50,27 @@ class FontChoice:
         folder = Path(reportlab.__file__).with_name("fonts")
         self._vera = [folder / "Vera.ttf", folder / "VeraBd.ttf"]
         self._opened: dict[Path, Font | None] = {}
+        self._finders = [cache(partial(self._find, bold=bold)) for bold in (False, True)]
 
     @property
     def fonts(self) -> list[Font]:
         return [self.suits, *filter(None, self._opened.values())]
 
     def font_for(self, character: str, bold: bool) -> Font | None:
+        return self._finders[bold](character)
+
+    def runs(self, text: str, bold: bool) -> Iterator[tuple[Font, str]]:
+        """Of text whose characters all have a font."""
+        for font, run in groupby(text, self._finders[bold]):
+            assert font is not None
+            yield font, "".join(run)
+
+    def _find(self, character: str, bold: bool) -> Font | None:
         if self.suits.has(character):
             return self.suits
         if _is_beyond_us(character):
             return None
         return next((font for font in self._candidates(bold) if font.has(character)), None)
-
-    def runs(self, text: str, bold: bool) -> Iterator[tuple[Font, str]]:
-        """Of text whose characters all have a font."""
-        for font, run in groupby(text, lambda character: self.font_for(character, bold)):
-            assert font is not None
-            yield font, "".join(run)
 
     def _candidates(self, bold: bool) -> Iterator[Font]:
         """A regular font stands in for a bold one, and the other way round."""

@@ -61,6 +61,8 @@ class Survey(NamedTuple):
     has_stories: bool
     has_tables: bool
     longest_caption: int
+    # The letters of the seats whose hand no board has.
+    unknown_seats: frozenset[str]
 
 
 class Pages:
@@ -69,7 +71,7 @@ class Pages:
         self._width, self._height = (side - 2 * MARGIN for side in PAPER_SIZES[style.paper])
 
     def __iter__(self) -> Iterator[Page]:
-        sections = (each for sheet in self._style.sheets for each in _GROUPS.get(sheet, (sheet,)))
+        sections = (each for sheet in self._style.sheets for each in self._sections(sheet))
         number = 0
         for section in dict.fromkeys(sections):
             heading = self._heading(section)
@@ -77,6 +79,12 @@ class Pages:
             for rows in _filled(self._blocks(section, room), room):
                 number += 1
                 yield Page(heading, rows, self._footer(section, number))
+
+    def _sections(self, sheet: str) -> list[str]:
+        """A group leaves out the sheets that would have no card on them."""
+        if sheet not in _GROUPS:
+            return [sheet]
+        return [each for each in _GROUPS[sheet] if not self._survey.unknown_seats.issuperset(each)]
 
     def _heading(self, section: str) -> Panel:
         """A player's sheet says above all whose it is."""
@@ -87,7 +95,7 @@ class Pages:
         elif section == "records":
             name = name._replace(x=0, anchor=0)
         room = width - setter.width(name) - 18
-        lines = setter.wrapped(Text(0, 14, title, 15, bold=True), room)
+        lines = list(setter.wrapped(Text(0, 14, title, 15, bold=True), room))
         if len(lines) > 1:
             lines = setter.paragraph(Text(0, 3, title, 12, bold=True), room, 62)
         height = max(line.y for line in [name, *lines]) + 7

@@ -36,9 +36,11 @@ class PdfWriter(HandoutWriter):
     def measure(self, text: str, bold: bool) -> float:
         return sum([font.width(run) for font, run in self._runs(text, bold)])
 
-    def printable(self, text: str) -> str:
-        text = super().printable(text)
-        return text if text.isascii() else "".join(map(self._drawable, text))
+    def stand_in(self, character: str) -> str:
+        if self._fonts.font_for(character, False):
+            return character
+        base = unicodedata.normalize("NFD", character)[0]
+        return base if base.isalpha() and self._fonts.font_for(base, False) else "?"
 
     def write_pages(self, title: str, pages: Iterable[Page]) -> None:
         file, (width, height) = PdfFile(self.out), PAPER_SIZES[self.style.paper]
@@ -55,13 +57,6 @@ class PdfWriter(HandoutWriter):
             file.add(f"<</Type/Catalog/Pages {tree} 0 R/Lang(en)>>"),
             file.add(f"<</Title<feff{title.encode('utf-16-be').hex()}>/Producer(Redouble)>>"),
         )
-
-    def _drawable(self, character: str) -> str:
-        if self._fonts.font_for(character, False):
-            return character
-        self.lose("characters that no font here can draw, which lose their accents or become ?")
-        base = unicodedata.normalize("NFD", character)[0]
-        return base if base.isalpha() and self._fonts.font_for(base, False) else "?"
 
     def _page(self, page: Page, height: float) -> Iterator[str]:
         yield ".6 w"

@@ -44,7 +44,9 @@ def board_frame(setter: Typesetter, board: Board, width: float, height: float) -
 
 
 def hand(setter: Typesetter, cards: int, box: Box, size: float) -> list[Mark]:
-    """A line for each suit, and two for one that is very long."""
+    """A line for each suit, and two for one that is very long. An unknown hand is blank."""
+    if not cards:
+        return []
     room = box.width - SYMBOL_ROOM * size
     lines = []
     for suit, symbol in enumerate(SUIT_SYMBOLS):

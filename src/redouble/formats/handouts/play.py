@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from redouble.bridge.boards import Board
+from redouble.bridge.boards import Board, position_of_record
 from redouble.formats.handouts.drawing import GREY, Text
 from redouble.formats.handouts.lines import Line
 from redouble.formats.handouts.pieces import card_words
@@ -14,7 +14,7 @@ _TRICK_ROOM = _FIRST_CARD + 4 * _CARD_ROOM
 
 def play_lines(board: Board, room: float) -> Iterator[Line]:
     """Tricks run down the columns. Each has its number, its leader and its cards."""
-    position = board.position() if len(board.play) > 1 else None
+    position = position_of_record(board) if len(board.play) > 1 else None
     if position is None:
         return
     leaders = (position.leader, *position.winners)

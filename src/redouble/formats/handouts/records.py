@@ -102,7 +102,8 @@ def _points(board: Board, x: float, y: float) -> Iterator[Mark]:
     yield Text(x, y + 2.2, "HCP", 6, colour=GREY, anchor=0.5)
     for cards, (across, down) in zip(board.deal.hands, _DIRECTIONS, strict=True):
         points = sum((1 + up) * (cards & _JACKS << up).bit_count() for up in range(4))
-        yield Text(x + 16 * across, y + 11.5 * down + 3.2, str(points), 9, anchor=0.5)
+        if cards:
+            yield Text(x + 16 * across, y + 11.5 * down + 3.2, str(points), 9, anchor=0.5)
 
 
 def _table(table: TrickTable, box: Box) -> Iterator[Mark]:

@@ -8,7 +8,6 @@ from redouble.bridge.auctions import PASS, is_over
 from redouble.bridge.boards import Board, north_south_score, tag_text
 from redouble.bridge.cards import HAND_SIZE, SEATS
 from redouble.bridge.scoring import BOOK
-from redouble.formats.handouts.commentary import with_symbols
 from redouble.formats.handouts.drawing import GREY, Mark, Panel, Text
 from redouble.formats.handouts.lines import Line, prose
 from redouble.formats.handouts.pieces import (
@@ -68,9 +67,7 @@ def story_lines(setter: Typesetter, board: Board, caption: str, room: float) -> 
 
 def _auction(setter: Typesetter, board: Board, room: float) -> Iterator[Line]:
     column = room / 4
-    notes = {
-        place: with_symbols(setter.printable(note)) for place, note in sorted(board.notes.items())
-    }
+    notes = {place: setter.printable(note) for place, note in sorted(board.notes.items())}
     different = dict.fromkeys(filter(None, notes.values()))
     numbers = {note: number for number, note in enumerate(different, 1)}
     texts: list[Text] = []

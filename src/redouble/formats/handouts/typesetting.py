@@ -21,6 +21,8 @@ class Typesetter:
     ) -> None:
         self._measure = lru_cache(maxsize=1 << 14)(measure)
         self.printable = printable
+        # Thousands of boards may share a text.
+        self.wrapped = lru_cache(maxsize=32)(self._wrapped)
 
     def width(self, text: Text) -> float:
         saved = TIGHTENING * text.text.count(" ") if text.tight else 0
@@ -32,18 +34,20 @@ class Typesetter:
             return text
         return text._replace(size=text.size * min(1, room / width / NARROWEST), width=room)
 
-    def wrapped(self, text: Text, room: float) -> list[Text]:
+    def _wrapped(self, text: Text, room: float) -> tuple[Text, ...]:
         """Its lines, all in the same place."""
         lines: list[str] = []
-        limit = room / text.size
+        limit, space, used = room / text.size, self._measure(" ", text.bold), 0.0
         for word in text.text.split():
-            if lines and self._measure(f"{lines[-1]} {word}", text.bold) <= limit:
+            width = self._measure(word, text.bold)
+            if lines and used + space + width <= limit:
                 lines[-1] += f" {word}"
-            elif self._measure(word, text.bold) * NARROWEST <= limit:
-                lines.append(word)
+                used += space + width
             else:
-                lines += self._broken(word, text.bold, limit)
-        return [self.fitted(text._replace(text=line), room) for line in lines]
+                is_whole = width * NARROWEST <= limit
+                lines += [word] if is_whole else self._broken(word, text.bold, limit)
+                used = self._measure(lines[-1], text.bold)
+        return tuple([self.fitted(text._replace(text=line), room) for line in lines])
 
     def paragraph(self, text: Text, room: float, height: float) -> list[Text]:
         """Downwards from `text.y`, in type that is small enough."""

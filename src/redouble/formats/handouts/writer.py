@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import BinaryIO
 
 from redouble.bridge.annotations import NO_ANNOTATIONS, Annotations
 from redouble.bridge.boards import Board, tag_text
-from redouble.bridge.cards import SEATS
-from redouble.formats.handouts.commentary import comments
+from redouble.bridge.cards import SEATS, Seat
+from redouble.bridge.errors import IllegalError
+from redouble.formats.handouts.commentary import comments, with_symbols
 from redouble.formats.handouts.drawing import Page
 from redouble.formats.handouts.pages import Pages, Survey
 from redouble.formats.handouts.stories import has_story, says_passed_out
@@ -18,6 +20,9 @@ from redouble.formats.spool import Spool
 from redouble.formats.writing import Style, Writer
 
 LONGEST_HEADING = 300
+# In characters. The commentary is all of one board's comments and notes.
+LONGEST_TAG, LONGEST_COMMENTARY = 10_000, 100_000
+_NAME_TAGS = ("Room", *(seat.label for seat in SEATS))
 _ON_ALL_SHEETS = frozenset((Part.NUMBER, Part.DEALER, Part.VULNERABILITY, Part.TITLE))
 _ON_RECORDS = frozenset(
     (Part.AUCTION, Part.CONTRACT, Part.PLAY, Part.RESULT, Part.PLAYERS, Part.NOTES, Part.COMMENTS)
@@ -25,12 +30,14 @@ _ON_RECORDS = frozenset(
 # Selectors that ask for an emoji or for none, and hints on breaking lines.
 _HINTS = re.compile("[\ufe0e\ufe0f\xad\u200b\ufeff]")
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# Normalising takes quadratic time in a run of accents, so it is given short pieces.
+_PIECE = re.compile(r"\S{1,200}")
 
 
 class HandoutWriter(Writer):
     """The layout depends on the whole set, so the boards wait on disk until `finish`."""
 
-    takes_endings = True
+    takes_endings = takes_partial = True
 
     def __init__(self, out: BinaryIO, style: Style) -> None:
         super().__init__(out, style)
@@ -42,6 +49,9 @@ class HandoutWriter(Writer):
         self._title, self._titles_differ, self._titled = "", False, 0
         self._has_stories = self._has_tables = False
         self._longest_kind = self._longest_title = 0
+        self._known_seats: set[Seat] = set()
+        # Thousands of boards may share a text.
+        self._printed = lru_cache(maxsize=32)(self._printed_and_lost)
 
     def measure(self, text: str, bold: bool) -> float:
         """Its width at size 1."""
@@ -50,12 +60,28 @@ class HandoutWriter(Writer):
     def write_pages(self, title: str, pages: Iterable[Page]) -> None:
         raise NotImplementedError
 
+    def stand_in(self, character: str) -> str:
+        """The character itself, if the format can draw it."""
+        return character
+
     def printable(self, text: str) -> str:
-        """As one line. What cannot be shown is replaced, and reported."""
-        text, count = _NOT_TEXT.subn("?", " ".join(_HINTS.sub("", text).split()))
-        if count:
-            self.lose("control characters, which become ?")
-        return unicodedata.normalize("NFC", text)
+        """As one line, with suit symbols. What cannot be shown is replaced, and reported."""
+        printed, lost = self._printed(text)
+        self._lost.update(lost)
+        return printed
+
+    def _printed_and_lost(self, text: str) -> tuple[str, list[str]]:
+        text, count = _NOT_TEXT.subn("?", with_symbols(" ".join(_HINTS.sub("", text).split())))
+        lost = ["control characters, which become ?"] if count else []
+        if text.isascii():
+            return text, lost
+        text = _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)
+        drawn = text.translate({ord(each): self.stand_in(each) for each in dict.fromkeys(text)})
+        if drawn != text:
+            lost.append(
+                "characters that no font here can draw, which lose their accents or become ?"
+            )
+        return drawn, lost
 
     def lost_parts(self, board: Board) -> set[str]:
         # Records show the kind, and the other sheets are meant to hide it.
@@ -73,8 +99,16 @@ class HandoutWriter(Writer):
             lost.add("double-dummy tables without --double-dummy")
         return lost
 
+    def check(self, board: Board) -> None:
+        for name in ("Event", "Description", *_NAME_TAGS) if self._has_records else ("Event",):
+            _check_length(board, f"tag {name}", len(board.tags.get(name, "")), LONGEST_TAG)
+        if self._has_records and board.annotations is not NO_ANNOTATIONS:
+            texts = (*board.notes.values(), *(text for _, text in comments(board)))
+            _check_length(board, "commentary", sum(map(len, texts)), LONGEST_COMMENTARY)
+
     def write(self, board: Board) -> None:
         self._boards.add(board)
+        self._known_seats.update(board.deal.known_seats)
         if title := self.printable(tag_text(board, "Event")):
             self._title = self._title or title
             self._titles_differ |= title != self._title
@@ -89,7 +123,7 @@ class HandoutWriter(Writer):
         if remarks or has_story(board):
             self._has_stories = True
             # Losses are counted now, board by board.
-            names = (tag_text(board, name) for name in ("Room", *(seat.label for seat in SEATS)))
+            names = (tag_text(board, name) for name in _NAME_TAGS)
             for text in (*board.notes.values(), *names, *(text for _, text in remarks)):
                 self.printable(text)
 
@@ -105,12 +139,23 @@ class HandoutWriter(Writer):
         self._lost = set()
         self.printable(self.style.origin)
         self.losses.update(dict.fromkeys(self._lost - set(self.losses), self.count))
-        survey = Survey(title, self._has_stories, self._has_tables, caption)
+        unknown = frozenset(
+            seat.letter for seat in SEATS if seat not in (self._known_seats or SEATS)
+        )
+        survey = Survey(title, self._has_stories, self._has_tables, caption, unknown)
         setter = Typesetter(self.measure, self.printable)
         self.write_pages(title or "Bridge hands", Pages(self._boards, survey, self.style, setter))
 
     def close(self) -> None:
         self._boards.close()
+
+
+def _check_length(board: Board, what: str, length: int, limit: int) -> None:
+    if length > limit:
+        raise IllegalError(
+            f"board {board.number}'s {what} has {length:,} characters, "
+            f"and the limit in a handout is {limit:,}"
+        )
 
 
 def _unshown(annotations: Annotations) -> Iterator[str]:
