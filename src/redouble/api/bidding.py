@@ -88,7 +88,10 @@ class Bidder:
         )
 
     def bid(self, board: Board | Deal | str) -> Board:
-        """With a new auction and its meanings as notes, and without the old play or result."""
+        """With a new auction and its meanings as notes, and without the old play or result.
+
+        On a board of one or two hands, the unknown seats make their recorded calls or pass.
+        """
         board = board if isinstance(board, Board) else Board(board)
         return bid_board(self._table, board, self._judge)
 

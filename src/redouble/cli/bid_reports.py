@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from redouble.bridge.auctions import PASS
+from redouble.bridge.auctions import PASS, is_over
 from redouble.bridge.boards import WHO_IS_VULNERABLE, Board
 from redouble.bridge.cards import HAND_SIZE
 from redouble.robot.bidding.borel import Scoring, Verdict
@@ -47,18 +47,26 @@ def verdict_json(verdict: Verdict) -> str:
 
 def board_text(board: Board) -> str:
     who = WHO_IS_VULNERABLE[board.vulnerability]
+    meanings = _meanings(board, "")
     rows = [
-        (board.dealer.after(place).letter, call, board.notes.get(place, ""))
-        for place, call in enumerate(board.auction)
+        (board.dealer.after(place).letter, call, "(unknown hand)" if meaning is None else meaning)
+        for place, (call, meaning) in enumerate(zip(board.auction, meanings, strict=True))
     ]
     ending = "Passed out"
     if board.contract and board.declarer is not None:
         ending = f"{board.contract} by {board.declarer.label}"
+    if not is_over(board.auction):
+        ending = "No contract: the auction cannot go on without partner's hand"
+    elif board.deal.is_partial:
+        ending += ", if the unknown hands call as shown"
     heading = f"Board {board.number}: {board.dealer.label} deals, {who} vulnerable"
-    return "\n".join([heading, str(board.deal), *(f"  {line}" for line in _aligned(rows)), ending])
+    calls = [f"  {line}" for line in _aligned(rows)]
+    return "\n".join([heading, str(board.deal), *calls, ending, *_later_calls(board)])
 
 
 def board_json(board: Board) -> str:
+    known = [seat.letter for seat in board.deal.known_seats]
+    more = {"known": known, "later": _later_calls(board)} if board.deal.is_partial else {}
     return json.dumps(
         {
             "board": board.number,
@@ -66,11 +74,25 @@ def board_json(board: Board) -> str:
             "dealer": board.dealer.letter,
             "vulnerability": board.vulnerability.value,
             "auction": board.auction,
-            "meanings": [board.notes.get(place, NO_RULE) for place in range(len(board.auction))],
+            "meanings": _meanings(board, NO_RULE),
             "contract": board.contract and str(board.contract),
             "declarer": None if board.declarer is None else board.declarer.letter,
+            **more,
         }
     )
+
+
+def _meanings(board: Board, without_rule: str) -> list[str | None]:
+    """None for the call of an unknown hand."""
+    notes, hands = board.notes, board.deal.hands
+    return [
+        notes.get(place, without_rule) if hands[board.dealer.after(place)] else None
+        for place in range(len(board.auction))
+    ]
+
+
+def _later_calls(board: Board) -> list[str]:
+    return [text for remark in board.annotations.calls.values() for text in remark.comments]
 
 
 def explanation_text(calls: Sequence[Explanation]) -> str:

@@ -1,13 +1,18 @@
 """One hand's call, or a whole board's auction: by the book, or with a judge's simulation."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 from redouble.bridge.annotations import Remark
+from redouble.bridge.auctions import BIDS, PASS
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.errors import IllegalError
 from redouble.bridge.hands import Hand
 from redouble.robot.bidding.borel import Judge, Verdict
+from redouble.robot.bidding.explanation import meaning_of
+from redouble.robot.bidding.facts import CALL_CODES
 from redouble.robot.bidding.turns import Table, Turn
 
 # Tags and sections that tell of the old auction, or of what came of it.
@@ -29,16 +34,15 @@ def decide(turn: Turn, hand: Hand, judge: Judge | None) -> Verdict:
 
 
 def bid_board(table: Table, board: Board, judge: Judge | None) -> Board:
-    """With the meanings as notes, and without any earlier auction, contract, play or result."""
+    """With the meanings as notes, and without any earlier auction, contract, play or result.
+
+    Every call of a known hand is the bidder's own. An unknown hand's call has no note.
+    """
     if board.deal.size != HAND_SIZE:
         raise IllegalError(f"board {board.number} is an ending, and bidding needs a whole deal")
-    turn = table.turn(board.dealer, board.vulnerability)
-    remarks = {}
-    while not turn.is_over:
-        call, option = decide(turn, board.deal[turn.seat], judge).choice
-        if option:
-            remarks[len(turn.steps)] = Remark(option.meaning, option.status.artificial)
-        turn = turn.after(call)
+    known, remarks = board.deal.known_seats, dict[int, Remark]()
+    bid = _bid_to_the_end if known[0].after(2) in known else _bid_without_partner
+    turn = bid(table.turn(board.dealer, board.vulnerability), board, judge, remarks)
     old = board.annotations
     sections = {name: rows for name, rows in old.sections.items() if name.lower() not in _STALE}
     return replace(
@@ -51,3 +55,63 @@ def bid_board(table: Table, board: Board, judge: Judge | None) -> Board:
         tags={name: text for name, text in board.tags.items() if name.lower() not in _STALE},
         annotations=replace(old, calls=remarks, cards={}, sections=sections),
     )
+
+
+def _bid_to_the_end(
+    turn: Turn, board: Board, judge: Judge | None, remarks: dict[int, Remark]
+) -> Turn:
+    """Unknown opponents make their recorded calls until one is shut out, and otherwise pass."""
+    record = board.auction
+    while not turn.is_over:
+        if board.deal.hands[turn.seat]:
+            turn = _after_own_call(turn, board, judge, remarks)
+            continue
+        place = len(turn.steps)
+        call = record[place] if place < len(record) else PASS
+        # A double is of one bid in one auction, but a bid can be made over any lower one.
+        is_sufficient = call in BIDS and CALL_CODES[call] > turn.state.bid
+        if call != PASS and not is_sufficient and turn.calls != record[:place]:
+            call, record = PASS, ()
+        turn = turn.after(call)
+    return turn
+
+
+def _bid_without_partner(
+    turn: Turn, board: Board, judge: Judge | None, remarks: dict[int, Remark]
+) -> Turn:
+    """Only the record can speak for partner, so the auction stops where it leaves the record.
+    The calls for the record's later turns become comments on the last call."""
+    hands, record = board.deal.hands, board.auction
+    while not any(hands[board.dealer.after(place)] for place in range(len(record) + 1)):
+        record += (PASS,)
+    while not turn.is_over and len(turn.steps) <= len(record):
+        place = len(turn.steps)
+        if hands[turn.seat]:
+            before, turn = turn, _after_own_call(turn, board, judge, remarks)
+            if place < len(record) and turn.calls[-1] != record[place]:
+                later = tuple(_later_calls(before.after(record[place]), board, judge))
+                if later:
+                    remarks[place] = remarks.get(place, Remark())._replace(comments=later)
+                break
+        elif place < len(record):
+            turn = turn.after(record[place])
+        else:
+            break
+    return turn
+
+
+def _later_calls(turn: Turn, board: Board, judge: Judge | None) -> Iterator[str]:
+    for later in accumulate(board.auction[len(turn.steps) :], Turn.after, initial=turn):
+        if board.deal.hands[later.seat] and not later.is_over:
+            call, option = decide(later, board.deal[later.seat], judge).choice
+            recorded, seat = " ".join(later.calls), later.seat.label
+            yield f"After the file's {recorded}, {seat} calls {call}: {meaning_of(option)}"
+
+
+def _after_own_call(
+    turn: Turn, board: Board, judge: Judge | None, remarks: dict[int, Remark]
+) -> Turn:
+    call, option = decide(turn, board.deal[turn.seat], judge).choice
+    if option:
+        remarks[len(turn.steps)] = Remark(option.meaning, option.status.artificial)
+    return turn.after(call)
