@@ -71,6 +71,34 @@ def test_the_viewer_takes_a_link_or_a_drop_and_its_text_stays_text(page):
     expect(viewer.get_by_text("1 of 2")).to_be_visible()
 
 
+def test_the_viewer_shows_a_board_of_two_hands(page):
+    viewer = screen(page, "Viewer")
+    deal = "N:K43.AQJ54.63.T95 - A5.KT83.K752.843 -"
+    tags = f'[Description "Raising !H"]\n[Dealer "N"]\n[Deal "{deal}"]\n{{Count your losers.}}\n'
+    drop(page, "lesson.pbn", tags + '[Auction "N"]\n1H P 2H AP\n[Play "E"]\nCK C3 - -\n*\n')
+    expect(viewer.get_by_role("group", name="North")).to_contain_text("10 HCP · declarer")
+    assert len(cards_in(viewer.get_by_role("group", name="South"))) == 13
+    expect(viewer.get_by_role("group", name="East")).to_have_text("Eastnot known")
+    expect(viewer.get_by_role("table", name="The play")).to_have_text("1.E ♣KS ♣3")
+    expect(viewer.get_by_role("table", name="Auction")).to_contain_text("1♥Pass2♥")
+    for words in ("Raising ♥", "Count your losers.", "Solving needs all four hands."):
+        expect(viewer).to_contain_text(words)
+    viewer.get_by_label("Add double-dummy tables").check()
+    assert [str(each.deal) for each in read_boards(downloaded(page, "Download PBN").path())] == [
+        deal
+    ]
+    assert downloaded(page, "Download PDF handout").path().read_bytes().startswith(b"%PDF")
+
+
+def test_the_viewer_solves_and_does_not_believe_a_file(page):
+    viewer = screen(page, "Viewer")
+    stored = '[OptimumScore "NS 7600"]\n[ParContract "NS 7NT"]\n[DoubleDummyTricks "%s"]\n'
+    drop(page, "club.pbn", f'[Deal "{DEAL}"]\n' + stored % ("6" * 20))
+    expect(viewer.get_by_role("button", name="North takes 1 in diamonds")).to_be_visible()
+    expect(viewer.get_by_text("Par E-W +400")).to_be_visible()
+    assert "7600" not in viewer.inner_text()
+
+
 def test_the_analyser_counts_and_simulates(page):
     analyser = screen(page, "Analyser")
     pick(analyser, "SQ S3 S2 HA HK H3 H2 DK D3 D2 C4 C3 C2 SA SK S? S?")

@@ -85,8 +85,8 @@ class Board(Reply):
     number: int
     dealer: SeatLetter
     vulnerability: VulnerabilityName
-    deal: str
-    hcp: dict[SeatLetter, int]
+    deal: str = Field(description="From North. A hand that is not known is -")
+    hcp: dict[SeatLetter, int] = Field(description="Of the hands that are known")
     auction: list[Call]
     contract: str | None
     declarer: SeatLetter | None

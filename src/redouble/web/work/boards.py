@@ -2,7 +2,6 @@
 
 from redouble.bridge.annotations import Remark
 from redouble.bridge.boards import Board, north_south_score, tag_text
-from redouble.bridge.cards import SEATS
 from redouble.formats.handouts.commentary import comments, with_symbols
 from redouble.web.schemas import boards
 from redouble.web.schemas.common import whole_characters
@@ -16,7 +15,7 @@ def shown_board(board: Board) -> boards.Board:
             "dealer": board.dealer.letter,
             "vulnerability": board.vulnerability.value,
             "deal": str(board.deal),
-            "hcp": {seat.letter: board.deal[seat].hcp for seat in SEATS},
+            "hcp": {seat.letter: board.deal[seat].hcp for seat in board.deal.known_seats},
             "auction": [
                 {"call": call, "note": _prose(remark.note), "alert": remark.alert}
                 for call, remark in zip(board.auction, remarks, strict=True)
@@ -26,10 +25,16 @@ def shown_board(board: Board) -> boards.Board:
             "play": list(map(str, board.play)),
             "result": board.result,
             "score": north_south_score(board),
-            "tags": {n: whole_characters(text) for n in board.tags if (text := tag_text(board, n))},
+            "tags": {
+                name: _tag(name, text) for name in board.tags if (text := tag_text(board, name))
+            },
             "comments": [{"subject": on, "text": _prose(text)} for on, text in comments(board)],
         }
     )
+
+
+def _tag(name: str, text: str) -> str:
+    return _prose(text) if name in ("Event", "Description") else whole_characters(text)
 
 
 def _prose(text: str) -> str:

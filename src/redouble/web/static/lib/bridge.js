@@ -81,13 +81,25 @@ export function cardsOf(hand) {
 }
 
 /**
- * From the API's text of a deal, which starts with North.
+ * From the API's text of a deal, which starts with North. An unknown hand has no cards.
  * @param {string} deal
  * @returns {Record<Seat, string[]>}
  */
 export function handsOf(deal) {
-  const [N = [], E = [], S = [], W = []] = deal.slice(2).split(" ").map(cardsOf);
+  const [N = [], E = [], S = [], W = []] = deal
+    .slice(2)
+    .replaceAll("-", "")
+    .split(" ")
+    .map(cardsOf);
   return { N, E, S, W };
+}
+
+/**
+ * Whether only one or two hands are known.
+ * @param {string} deal
+ */
+export function isPartial(deal) {
+  return deal.includes("-");
 }
 
 /** @param {string} contract */

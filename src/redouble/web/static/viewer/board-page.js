@@ -1,11 +1,11 @@
 // One board in the viewer.
 
 import { post } from "../lib/api.js";
-import { strainOf } from "../lib/bridge.js";
+import { isPartial, strainOf } from "../lib/bridge.js";
 import { box, el, show } from "../lib/dom.js";
 import { showFailure } from "../parts/notices.js";
 import { commentary, doubleDummy, record } from "./facts.js";
-import { recordedTerms, replay, stillTable } from "./replay.js";
+import { recordedPlay, recordedTerms, replay, stillTable } from "./replay.js";
 
 /** @import { Board, Table } from "redouble-api" */
 /** @import { Terms } from "./replay.js" */
@@ -55,9 +55,15 @@ export function boardPage(board, signal) {
     drawTable(table);
   }
 
-  signal.addEventListener("abort", () => stop());
-  play(terms);
-  solve().catch((error) => showFailure(makeable, error));
+  if (isPartial(board.deal)) {
+    show(playing, stillTable(board));
+    show(tricks, recordedPlay(board));
+    show(makeable, el("p", { class: "quiet" }, "Solving needs all four hands."));
+  } else {
+    signal.addEventListener("abort", () => stop());
+    play(terms);
+    solve().catch((error) => showFailure(makeable, error));
+  }
   return box(
     "beside",
     box("stack", playing, commentary(board)),

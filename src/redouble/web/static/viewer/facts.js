@@ -48,7 +48,7 @@ export function record(board) {
   const about = [board.tags.Event, board.tags.Description].filter(Boolean).join(" · ");
   return [
     el("h2", {}, boardName(board)),
-    el("p", { class: "quiet breaks" }, termsText(board), about && el("br"), about),
+    el("p", { class: "quiet breaks" }, termsText(board), about && el("br"), suited(about)),
     el("p", { class: "result" }, spelt(resultText(board))),
     calls.length > 0 && auctionGrid(board, calls),
     notes.length > 0 &&

@@ -2,6 +2,7 @@
 
 import { latestOnly, post } from "../lib/api.js";
 import {
+  HAND_SIZE,
   handsOf,
   positionAfter,
   roleOf,
@@ -16,7 +17,7 @@ import { cardTable, trickList, trickOnTable } from "../parts/card-table.js";
 import { showFailure } from "../parts/notices.js";
 
 /** @import { Board } from "redouble-api" */
-/** @import { Seat } from "../lib/bridge.js" */
+/** @import { Played, Seat } from "../lib/bridge.js" */
 
 /**
  * What is being played. An ending has no `contract`.
@@ -39,13 +40,13 @@ export function recordedTerms({ contract, declarer }) {
 function captions(board, seat, terms) {
   return [
     board.tags[SEAT_NAMES[seat]] ?? "",
-    `${board.hcp[seat]} HCP`,
+    seat in board.hcp ? `${board.hcp[seat]} HCP` : "not known",
     roleOf(seat, terms?.declarer),
   ];
 }
 
 /**
- * With no contract to play.
+ * With no contract to play, or with unknown hands.
  * @param {Board} board
  */
 export function stillTable(board) {
@@ -53,14 +54,36 @@ export function stillTable(board) {
   /** @type {import("../parts/card-table.js").Scene} */
   const scene = {
     bottom: "S",
-    hand: (seat) => hands[seat],
-    captions: (seat) => captions(board, seat, null),
+    hand: (seat) => (hands[seat].length ? hands[seat] : HAND_SIZE),
+    captions: (seat) => captions(board, seat, recordedTerms(board)),
     vulnerability: board.vulnerability,
     turn: null,
     legal: [],
     onCard() {},
   };
   return cardTable(scene, null);
+}
+
+/**
+ * @param {Played[]} line
+ * @param {string} strain
+ * @param {number} [reached]
+ */
+function playPanel(line, strain, reached) {
+  return (
+    line.length > 0 && box("panel", el("h2", {}, "The play"), trickList(line, strain, reached))
+  );
+}
+
+/**
+ * All at once, for a board that cannot be stepped through.
+ * @param {Board} board
+ */
+export function recordedPlay(board) {
+  const terms = recordedTerms(board);
+  if (!terms) return null;
+  const { played } = positionAfter(board.deal, terms.strain, seatAfter(terms.declarer), board.play);
+  return playPanel(played, terms.strain);
 }
 
 /**
@@ -101,8 +124,7 @@ export function replay(board, terms) {
     };
     show(table, cardTable(scene, trickOnTable(course, strain, "S")));
     const line = agreed() === cards.length ? after(record).played : course;
-    const list = trickList(line, strain, cards.length);
-    show(tricks, line.length > 0 && box("panel", el("h2", {}, "The play"), list));
+    show(tricks, playPanel(line, strain, cards.length));
     drawControls();
     evaluate(nextSignal());
   }
