@@ -4,7 +4,7 @@ import time
 from http import HTTPStatus
 from typing import NamedTuple
 
-from redouble.web.limits import MAX_GAMES
+from redouble.web.limits import MAX_GAMES, MAX_GAMES_BYTES
 from redouble.web.refusals import RefusalError
 
 # After so long untouched, a game gives up its place if that is needed.
@@ -20,8 +20,8 @@ class Saved(NamedTuple):
 
 
 class Games:
-    def __init__(self, most: int = MAX_GAMES) -> None:
-        self._most = most
+    def __init__(self, most: int = MAX_GAMES, most_bytes: int = MAX_GAMES_BYTES) -> None:
+        self._most, self._most_bytes = most, most_bytes
         # From the one that has gone longest untouched.
         self._games: dict[str, tuple[Saved, float]] = {}
 
@@ -29,12 +29,12 @@ class Games:
         return len(self._games)
 
     def make_room(self) -> None:
-        while len(self._games) >= self._most:
+        while limit := self._limit_reached():
             oldest = next(iter(self._games))
             if time.monotonic() - self._games[oldest][1] < _ABANDONED_SECONDS:
                 raise RefusalError(
                     HTTPStatus.TOO_MANY_REQUESTS,
-                    f"the server keeps {self._most} games at once. End one, or try again later",
+                    f"the server keeps {limit} at once. End one, or try again later",
                 )
             del self._games[oldest]
 
@@ -52,3 +52,9 @@ class Games:
 
     def remove(self, key: str) -> None:
         self._games.pop(key, None)
+
+    def _limit_reached(self) -> str:
+        if len(self._games) >= self._most:
+            return f"{self._most} games"
+        size = sum(len(saved.game) + len(saved.view) for saved, _ in self._games.values())
+        return f"{self._most_bytes:,} bytes of games" if size >= self._most_bytes else ""

@@ -1,4 +1,4 @@
-"""The server's side of a job: its turn, its time limit, and its news."""
+"""The server's side of a job: its turn, its limits on time and memory, and its news."""
 
 import asyncio
 import threading
@@ -9,6 +9,9 @@ from contextlib import suppress
 from http import HTTPStatus
 from typing import Any, NamedTuple
 
+import psutil
+
+from redouble.simulation.workers import available_cores
 from redouble.web import limits
 from redouble.web.processes import Worker, Workers
 from redouble.web.refusals import RefusalError
@@ -17,7 +20,7 @@ from redouble.web.worker import News, Work
 
 _POLL_SECONDS = 0.02
 # A client that reads slowly misses the older reports.
-_MOST_UNREAD = 64
+_MOST_UNREAD, _MOST_UNREAD_BYTES = 64, 2_000_000
 
 
 class Lane(NamedTuple):
@@ -27,6 +30,7 @@ class Lane(NamedTuple):
     most: int
     seconds: float
     niceness: int
+    megabytes: int = limits.JOB_MEGABYTES + limits.JOB_MEGABYTES_A_CORE * available_cores()
 
 
 LONG = Lane("long", limits.MAX_LONG_JOBS, limits.LONG_JOB_SECONDS, 10)
@@ -68,7 +72,7 @@ class Job:
             worker.pipe.send((self.task.work, self.task.lane.niceness))
             workers.restock()
             news = self._last_news(worker)
-        except (EOFError, OSError):
+        except (EOFError, OSError, psutil.Error):
             message = "the process for this work ended or could not start. Memory may be short"
             news = News.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=message))
         if worker and news.stays:
@@ -78,16 +82,18 @@ class Job:
         workers.end(worker)
 
     def _last_news(self, worker: Worker) -> News:
-        seconds = self.task.lane.seconds
-        deadline = time.monotonic() + seconds
+        lane, process = self.task.lane, psutil.Process(worker.process.pid)
+        deadline = time.monotonic() + lane.seconds
         while not self.is_over and time.monotonic() < deadline:
             if worker.pipe.poll(_POLL_SECONDS):
                 news: News = worker.pipe.recv()
                 if news.is_last:
                     return news
                 self._post(news)
-        message = f"the work was stopped at its limit of {seconds:g} seconds. Ask for less"
-        return News.of_error(HTTPStatus.UNPROCESSABLE_ENTITY, Problem(message=message))
+            # Not a limit on address space, which threads reserve and never use.
+            if process.memory_info().rss > lane.megabytes << 20:
+                return _stopped_at(f"{lane.megabytes:,} MB of memory")
+        return _stopped_at(f"{lane.seconds:g} seconds")
 
     def _post(self, news: News) -> None:
         # The loop may have closed.
@@ -101,8 +107,15 @@ class Job:
             self.task.keep(news.body)
             return
         self.is_over = news.is_last
+        while sum(len(older.body) for older in self._unread) > _MOST_UNREAD_BYTES:
+            self._unread.popleft()
         self._unread.append(news)
         self._has_news.set()
+
+
+def _stopped_at(limit: str) -> News:
+    message = f"the work was stopped at its limit of {limit}. Ask for less"
+    return News.of_error(HTTPStatus.UNPROCESSABLE_ENTITY, Problem(message=message))
 
 
 class Jobs:

@@ -14,11 +14,11 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple, TypeAlias
 
 from redouble.bridge.errors import InputError, RedoubleError
+from redouble.web.limits import MAX_REPLY_BYTES, MAX_WARNINGS
 from redouble.web.schemas.common import Problem, Reply
 from redouble.web.work.problems import problem_of, reworded
 
 _SECONDS_BETWEEN_REPORTS = 0.2
-_MOST_WARNINGS = 50
 
 
 class News(NamedTuple):
@@ -56,7 +56,7 @@ class Reporter(logging.Handler):
     def progress(self, done: int, share: float | None, partial: Reply | None = None) -> None:
         self._due_at = time.monotonic() + _SECONDS_BETWEEN_REPORTS
         figures = f'"done":{done},"share":{"null" if share is None else min(share, 1)}'
-        so_far = partial.as_json() if partial else b"null"
+        so_far = _json_of(partial) if partial else b"null"
         self.tell(News("progress", b'{%s,"partial":%s}' % (figures.encode(), so_far)))
 
     def progress_if_due(self, done: int, share: float | None) -> None:
@@ -70,11 +70,20 @@ class Reporter(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         self.warn(record.getMessage().removeprefix("warning: "))
 
-    def warn(self, message: str) -> None:
-        if len(self.warnings) <= _MOST_WARNINGS:
-            is_too_many = len(self.warnings) == _MOST_WARNINGS
-            text = "further warnings are not shown" if is_too_many else reworded(message)
-            self.warnings.append(Problem(message=text))
+    def warn(self, *warnings: str | Problem) -> None:
+        for warning in warnings:
+            if len(self.warnings) > MAX_WARNINGS:
+                return
+            if len(self.warnings) == MAX_WARNINGS:
+                warning = "further warnings are not shown"
+            if isinstance(warning, str):
+                warning = Problem(message=reworded(warning))
+            self.warnings.append(warning)
+
+    def warn_first(self, *warnings: str | Problem) -> None:
+        """For what is missing from the result, which slighter warnings must not crowd out."""
+        slighter, self.warnings = self.warnings, []
+        self.warn(*warnings, *slighter)
 
 
 Work: TypeAlias = Callable[[Reporter], Reply]
@@ -95,18 +104,29 @@ def serve_jobs(pipe: Connection) -> None:
 def _outcome(work: Work, reporter: Reporter) -> News:
     logging.getLogger("redouble").handlers = [reporter]
     try:
-        return News("result", work(reporter).as_json(), stays=reporter.stays)
+        return News("result", _json_of(work(reporter)), stays=reporter.stays)
     except RedoubleError as error:
         is_bad = isinstance(error, InputError)
         status = HTTPStatus.BAD_REQUEST if is_bad else HTTPStatus.UNPROCESSABLE_ENTITY
         return News.of_error(status, problem_of(error))
     except MemoryError:
-        message = "the computer ran out of memory"
+        message = "the computer ran out of memory. Ask for less"
+        return News.of_error(HTTPStatus.UNPROCESSABLE_ENTITY, Problem(message=message))
     except Exception:
         # The error's own text could name a hidden card.
         traceback.print_exc()
         message = "Redouble itself has failed. The window where it was started has the details"
-    return News.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=message))
+        return News.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=message))
+
+
+def _json_of(reply: Reply) -> bytes:
+    """Checked on this side of the pipe, so that the server never holds a larger one."""
+    if len(body := reply.as_json()) > MAX_REPLY_BYTES:
+        raise InputError(
+            f"the limit is {MAX_REPLY_BYTES:,} bytes in a reply, and this one would have "
+            f"{len(body):,}. Ask for fewer boards or sheets, or shorten the texts"
+        )
+    return body
 
 
 def _end_with_the_server() -> None:

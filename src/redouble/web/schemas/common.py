@@ -18,7 +18,7 @@ from pydantic_core import CoreSchema, core_schema
 from redouble.bridge import boards, cards
 from redouble.bridge.auctions import parse_call
 from redouble.bridge.errors import InputError
-from redouble.web.limits import MAX_TEXT_CHARACTERS
+from redouble.web.limits import MAX_MESSAGE_CHARACTERS, MAX_TEXT_CHARACTERS
 
 # The longest auction that the laws allow.
 _MOST_CALLS = 319
@@ -88,6 +88,14 @@ class AtMost:
         return value
 
 
+def _abridged(message: str) -> str:
+    """A message may quote its input. The place comes before the quotation, and the cause after."""
+    if len(message) > MAX_MESSAGE_CHARACTERS:
+        half = MAX_MESSAGE_CHARACTERS // 2
+        message = f"{message[: half - 1]}…{message[-half:]}"
+    return whole_characters(message)
+
+
 def _digits(value: object) -> object:
     return str(value) if type(value) is int else value
 
@@ -125,8 +133,8 @@ class Mark(Reply):
 class Problem(Reply):
     """An error or a warning."""
 
-    message: Annotated[str, AfterValidator(whole_characters)]
-    hint: str = ""
+    message: Annotated[str, AfterValidator(_abridged)]
+    hint: Annotated[str, AfterValidator(_abridged)] = ""
     marks: list[Mark] = Field(default=[])
 
 

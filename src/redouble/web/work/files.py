@@ -17,8 +17,8 @@ from redouble.simulation.exports import Export
 from redouble.simulation.workers import available_cores
 from redouble.web.limits import MAX_BOARDS
 from redouble.web.schemas import boards as schemas
-from redouble.web.schemas.common import Problem
 from redouble.web.work.boards import shown_board
+from redouble.web.work.texts import checked_boards
 from redouble.web.worker import Reporter
 
 
@@ -36,20 +36,25 @@ def convert(conversion: schemas.Conversion, reporter: Reporter) -> schemas.Downl
 
 def uploaded(file: schemas.Upload, reporter: Reporter) -> list[Board]:
     """Damaged boards are skipped, with a warning for each and one for their number."""
-    damage: list[InputError] = []
+    damage: list[str] = []
+
+    def skip(fault: InputError) -> None:
+        damage.append(str(fault))
+        if len(damage) > MAX_BOARDS:
+            raise InputError(
+                f"the limit is {MAX_BOARDS:,} damaged boards, and {file.name} has more"
+            )
+
     try:
-        reading = Reading(file.name, partial=True)
-        found = boards_in(chunks_of(file.content()), reading, damage.append)
-        boards = list(islice(found, MAX_BOARDS + 1))
+        found = boards_in(chunks_of(file.content()), Reading(file.name, partial=True), skip)
+        boards = list(checked_boards(islice(found, MAX_BOARDS + 1)))
     except InputError as error:
-        raise InputError("\n".join(map(str, [error, *damage[:1]]))) from None
+        raise InputError("\n".join([str(error), *damage[:1]])) from None
     if len(boards) > MAX_BOARDS:
         raise InputError(f"the limit is {MAX_BOARDS:,} boards, and {file.name} has more")
     if damage:
         which = "board is" if len(damage) == 1 else "boards are"
-        reporter.warnings.insert(0, Problem(message=f"{len(damage):,} damaged {which} left out"))
-    for fault in damage:
-        reporter.warn(str(fault))
+        reporter.warn_first(f"{len(damage):,} damaged {which} left out", *damage)
     return boards
 
 
@@ -73,7 +78,7 @@ def written(boards: Sequence[Board], format: str, style: Style, reporter: Report
             export.add(board)
         export.finish_unless(report)
     for loss in export.outputs.losses():
-        reporter.warn(loss.removeprefix(f"{output.name}: "))
+        reporter.warn_first(loss.removeprefix(f"{output.name}: "))
     return stream.getvalue()
 
 

@@ -22,6 +22,7 @@ from redouble.web.limits import MAX_MEASURED_DEALS, MAX_SHUFFLES
 from redouble.web.schemas.common import Problem
 from redouble.web.schemas.dealing import Order
 from redouble.web.work.subjects import in_the_setups_words, parsed, warnings_of
+from redouble.web.work.texts import checked_boards
 
 _ROTATIONS = {
     "none": Rotation.NONE,
@@ -74,7 +75,7 @@ class Lesson:
 
     def problems(self) -> list[Problem]:
         own = [Problem(message=message) for message in self.warnings]
-        return warnings_of([kind.script for kind in self.kinds]) + own
+        return own + warnings_of([kind.script for kind in self.kinds])
 
     def deal(self, on_step: Callable[[], None]) -> None:
         for kind in self.kinds:
@@ -94,7 +95,10 @@ class Lesson:
             yield self.kinds[place], batch, seating.seated(batch, number)
             number += len(batch)
 
-    def boards(self) -> Iterator[Board]:
+    def boards(self) -> list[Board]:
+        return list(checked_boards(self._boards()))
+
+    def _boards(self) -> Iterator[Board]:
         for kind, _, batch in self.seated():
             assert batch.boards is not None
             tags = {"Event": self.script.title, "Description": kind.name}

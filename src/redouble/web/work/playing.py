@@ -71,8 +71,8 @@ def _unplayable_kind(board: Board) -> str:
 def _dealt(order: NewGame, reporter: Reporter) -> list[Board]:
     lesson = Lesson(order, MAX_GAME_BOARDS, needs_boards=True)
     lesson.deal(lambda: reporter.progress_if_due(lesson.produced, lesson.share_done))
-    reporter.warnings += lesson.problems()
-    return list(lesson.boards())
+    reporter.warn_first(*lesson.problems())
+    return lesson.boards()
 
 
 def _bare(board: Board) -> Board:

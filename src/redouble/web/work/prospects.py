@@ -28,12 +28,17 @@ _PROOF_NS, _PATIENCE_SECONDS = 5e7, 0.3
 
 def prospect(subject: Subject, reporter: Reporter) -> Prospect:
     script = parsed(subject)
-    has_predeal, warnings = bool(script.predeal), warnings_of([script])
+    reporter.warn(*warnings_of([script]))
     precision = _SOLVED_PRECISION if script.condition.needs_solver else _PRECISION
     analyser = Analyser(script.seed or 0, 1, None, precision, _EFFORT, reporter.progress_if_due)
 
     def result(odds: chances.Odds, clash: Problem | None = None) -> Prospect:
-        return Prospect(odds=shown(odds), clash=clash, warnings=warnings, has_predeal=has_predeal)
+        return Prospect(
+            odds=shown(odds),
+            clash=clash,
+            warnings=reporter.warnings,
+            has_predeal=bool(script.predeal),
+        )
 
     def estimate() -> None:
         # The count reports whatever is wrong.
@@ -50,7 +55,7 @@ def prospect(subject: Subject, reporter: Reporter) -> Prospect:
         odds = _chance(script, analyser)
     finally:
         timer.cancel()
-    warnings += [Problem(message=shortfall) for shortfall in analyser.shortfalls]
+    reporter.warn_first(*analyser.shortfalls)
     return result(odds, _clash(script, subject) if odds.fraction == 0 else None)
 
 

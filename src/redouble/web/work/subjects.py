@@ -11,12 +11,14 @@ from redouble.web.schemas.common import Problem
 from redouble.web.schemas.setups import Setup, Subject
 from redouble.web.work.problems import SCRIPT, marked
 from redouble.web.work.setup_scripts import script_of
+from redouble.web.work.texts import check_script
 
 
 def parsed(subject: Subject) -> Script:
     if subject.setup is None:
         text = (subject.script or "").replace("\r\n", "\n").replace("\r", "\n")
-        return parse_script(Source(SCRIPT, text))
+        check_script(script := parse_script(Source(SCRIPT, text)))
+        return script
     script = parse_script(Source(SCRIPT, script_of(subject.setup).text))
     script.title = " ".join(subject.setup.title.split())
     return script
