@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from math import comb
 
 import pypdfium2
@@ -227,6 +228,59 @@ def test_a_link_of_version_1_opens_and_a_damaged_one_changes_nothing(page, serve
     page.goto(link_to(server, {"version": 1, "title": "Cut short"})[:-8])
     expect(page.get_by_role("alert")).to_contain_text("cut short")
     assert cards_in(east) == ["SA", "S?", "*H"]
+
+
+# As the first release's Share link gave it.
+STORED_LINK = (
+    "#generator/eyJ2ZXJzaW9uIjoxLCJzZWF0cyI6eyJTIjp7ImNhcmRzIjpbIlNBIiwiU0siXSwiaGNwIjp7Im1pbiI"
+    "6IjE1IiwibWF4IjoiMTcifX0sIk4iOnsiaGVhcnRzIjp7Im1pbiI6IjUifX19LCJ0aXRsZSI6IlRyYW5zZmVycyIsI"
+    "mNvdW50IjoiOCIsImRlYWxlciI6IlMiLCJzZWVkIjoiMTIiLCJyb3RhdGlvbiI6InJvdGF0ZSJ9"
+)
+
+
+def test_a_link_from_the_first_release_opens_whole(page, server):
+    page.goto(server.address + STORED_LINK)
+    expect(page.get_by_label("Title")).to_have_value("Transfers")
+    expect(page.get_by_label("Seed")).to_have_value("12")
+    press(page, "Deal")
+    expect(page.get_by_role("heading", name="Transfers: 8 boards")).to_be_visible()
+    boards = downloaded_pbn(page)
+    assert [board.dealer for board in boards] == [Player(n % 4) for n in range(8)]
+    for board in boards:
+        # South's hand has gone round with the dealer.
+        south, north = holdings(board, board.dealer), holdings(board, board.dealer.partner)
+        assert (south[0][:2], 15 <= points(south) <= 17, len(north[1]) >= 5) == ("AK", True, True)
+        assert board.info["Event"] == "Transfers"
+
+
+def printed_text(page):
+    with pypdfium2.PdfDocument(page.pdf()) as pdf:
+        return "".join(each.get_textpage().get_text_range() for each in pdf)
+
+
+def test_the_seed_is_on_the_screen_but_not_on_paper_nor_in_a_link(page):
+    press(page, "Deal")
+    seed = re.search(r"\d+", page.get_by_text("Seed: ").inner_text())[0]
+    press(page, "Share link")
+    link = page.get_by_role("textbox", name="Link").input_value()
+    assert json.loads(base64.urlsafe_b64decode(link.split("/")[-1] + "==")) == {"version": 1}
+    page.get_by_label("Seed").fill(seed)
+    paper = printed_text(page)
+    assert "Board 16" in paper
+    assert seed[:8] not in paper
+
+
+def test_a_dup_that_would_be_wrong_is_refused_with_advice_that_works(page):
+    page.get_by_label("Dealer").select_option("South")
+    press(page, "Deal")
+    press(page, "Download DUP")
+    advice = "'Turn the hands' set to 'Round the table'"
+    expect(page.get_by_role("alert")).to_contain_text(advice)
+    page.get_by_label("Turn the hands").select_option("Round the table, with the dealer")
+    press(page, "Deal")
+    expect(page.get_by_role("alert")).to_be_hidden()
+    deals = [str(board.deal) for board in read_boards(downloaded(page, "Download DUP").path())]
+    assert deals == [board.deal.to_pbn() for board in downloaded_pbn(page)]
 
 
 def test_the_keyboard_alone_gives_out_cards(page):

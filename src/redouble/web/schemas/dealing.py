@@ -60,7 +60,7 @@ class Statistics(Reply):
 
 class DealtSet(Reply):
     title: str
-    seed: str
+    seed: str = Field(description="It deals the whole set again, so it is in no file")
     deals: int
     shuffles: str | None = Field(description="How many plain shuffles they stand for")
     boards: list[Board] = Field(description="Empty for statistics on many deals, or with no count")

@@ -12,6 +12,14 @@ SCRIPT = "<script>"
 _FOR_THE_PAGES = {
     r"Give one: --param \d=VALUE": "Write its value into the script.",
     r"with --where \(in Python, where=\)": "under 'Also known' (in the API, where)",
+    r"Rotate the set \(--rotate\)": (
+        "In the generator, deal with 'Turn the hands' set to 'Round the table' "
+        "(in the API, rotation)"
+    ),
+    r"Leave 'vulnerable' out of the script": (
+        "In the generator, deal with 'Vulnerable' set to 'By board number', "
+        "or with no 'vulnerable' in the script"
+    ),
     r"without --sheets records": "except in hand records",
     r"without --double-dummy": "unless they are asked for",
     r"and --double-dummy solves": "and asking for tables solves",

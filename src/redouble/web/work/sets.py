@@ -43,12 +43,14 @@ def dealt_set(order: dealing.Order, reporter: Reporter) -> dealing.DealtSet:
     result = _so_far(lesson)
     if not order.quotas:
         result.shuffles = str(lesson.kinds[0].run.generated)
-    if boards := list(lesson.boards()):
-        origin = f"Dealt by Redouble {__version__} with seed {lesson.seed}"
+    if boards := lesson.boards():
+        # No seed: it would give away the set's other boards.
+        origin = f"Dealt by Redouble {__version__}"
         result.boards = list(map(shown_board, boards))
         result.pbn = written(boards, "pbn", Style(origin), reporter).decode()
     result.printed = _printed(lesson)
-    result.warnings = lesson.problems() + reporter.warnings
+    reporter.warn_first(*lesson.problems())
+    result.warnings = reporter.warnings
     return result
 
 
@@ -125,7 +127,7 @@ def _printed(lesson: Lesson) -> str:
 def _print_boards(lesson: Lesson, page: _Page) -> None:
     if not (actions := lesson.script.print_actions(without=Layout.ALL)):
         return
-    with Printer(lesson.script, actions, page, event_name(None, lesson.seed)) as printer:
+    with Printer(lesson.script, actions, page, event_name(None)) as printer:
         for _, batch, seated in lesson.seated():
             printer.print_deals(batch, seated)
         for action in actions:

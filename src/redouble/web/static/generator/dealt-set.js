@@ -60,6 +60,7 @@ export function dealtSet(set, handOver) {
   const hasBoards = set.boards.length > 0;
   const saver = downloads(file, set.title, state.handout, save);
   const shuffles = set.shuffles ? `As from ${grouped(BigInt(set.shuffles))} shuffles. ` : "";
+  const seed = `Seed: ${set.seed}${hasBoards ? " (it gives away every board, so it is in no file)" : ""}`;
   const content = [
     box(
       "row",
@@ -72,7 +73,7 @@ export function dealtSet(set, handOver) {
       hasBoards && button("Open in the viewer", () => handOver("viewer", file)),
       hasBoards && button("Play these boards", () => handOver("play", file)),
     ),
-    el("p", { class: "quiet breaks" }, `${shuffles}Seed: ${set.seed}`),
+    el("p", { class: "quiet breaks" }, shuffles, el("span", { class: "unprinted" }, seed)),
     ...warningList(set.warnings),
     hasBoards && saver.node,
     ...set.statistics.map(statisticsOf),

@@ -44,7 +44,7 @@ export function lessonOptions(onChange, onMix) {
       "row ends",
       !inScript && ofSetup,
       field("Turn the hands", select("rotation", ROTATIONS)),
-      field("Seed", text("seed", { placeholder: "New each time", size: 13 })),
+      field("Seed", text("seed", { placeholder: "New each time", size: 13 }), "field unprinted"),
     ),
     el("p", { class: "quiet" }, `${help} The same seed deals the same boards again.`),
     mix(onChange, onMix),
