@@ -71,7 +71,7 @@ def test_an_east_west_hand_scores_for_east_west():
     assert answer.choices[0].score >= 990
 
 
-def test_threads_change_nothing_and_a_dropped_option_shows_its_deals(redouble):
+def test_threads_change_nothing_and_an_option_that_is_out_has_every_deal(redouble):
     arguments = ["compare", "--hand", FINESSE, "--where", DUMMY, "1C", "6NT", "7NT", "--json"]
     one, many = (redouble(*arguments, "--samples", 90, "--seed", 3, "--threads", n) for n in (1, 3))
     assert one == many
@@ -80,7 +80,7 @@ def test_threads_change_nothing_and_a_dropped_option_shows_its_deals(redouble):
     assert [(each["samples"], each["out"]) for each in answer["choices"]] == [
         (90, False),
         (90, False),
-        (32, True),
+        (90, True),
     ]
 
 
