@@ -57,7 +57,7 @@ def test_an_error_shows_file_line_column_and_mend(redouble, tmp_path):
         ("pointcount " + "1 " * 14, "1:38", "13 ranks"),
         ("altcount 12 1", "1:10", "from 0 to 11"),
         ("predeal north AKQ2.J932.-.Q765", "1:15", "12 cards"),
-        ('title "open\naction average "a" 1', "1:7", "never closed"),
+        ('action average "open\n, average "a" 1', "1:16", "never closed"),
         ("action export(NS)", "1:8", "printrpt"),
         ("score(nv, x8N, 3)", "1:11", "not a contract"),
         ("action frequency(hcp(north), 9, 2)", "1:33", "highest value"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from enum import Enum, auto
 from typing import NamedTuple
 
 from redouble.languages.dealer.limits import MAX_DIGITS, MAX_SCRIPT_BYTES, MAX_TERMS
@@ -24,14 +25,16 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_OPEN_STRING = re.compile(r'(?P<open>"[^"\n]*|[“„”][^"“”\n]*)$', re.MULTILINE)
 _SUIT_LETTERS = str.maketrans("♠♥♦♣", "SHDC")
 _SYMBOLS = {
     "&&": "and", "||": "or", "!": "not", "–": "-", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=",
 }  # fmt: skip
+_CLOSE_IT = "Add a closing '\"'."
 _STRAYS = {
     "/": ("this comment is never closed", "Add '*/'."),
-    '"': ("this text is never closed", "Add a closing '\"'."),
-    "“": ("this text is never closed", "Add a closing '\"'."),
+    '"': ("this text is never closed", _CLOSE_IT),
+    "“": ("this text is never closed", _CLOSE_IT),
     "{": ("this '{' is never closed", "Add '}'."),
     "&": ("'&' is not an operator", "Write '&&' or 'and'."),
     "|": ("'|' is not an operator", "Write '||' or 'or'."),
@@ -41,15 +44,25 @@ _STRAYS = {
 }
 
 
+class LineEnds(Enum):
+    """Which unclosed strings the end of a line closes: all in DealerV2, and none in Dealer."""
+
+    TITLES = auto()
+    ALL = auto()
+    NONE = auto()
+
+
 class Token(NamedTuple):
-    """`kind` is a group name in the pattern above, or `end`."""
+    """`kind` is a group name in `_TOKEN`, or `end`."""
 
     kind: str
     text: str
     span: Span
 
 
-def tokenize(source: Source, parameters: Mapping[str, str]) -> list[Token]:
+def tokenize(
+    source: Source, parameters: Mapping[str, str], line_ends: LineEnds = LineEnds.NONE
+) -> list[Token]:
     """`parameters` maps a digit to the text for its `$0` to `$9`."""
     room = MAX_SCRIPT_BYTES
 
@@ -65,7 +78,7 @@ def tokenize(source: Source, parameters: Mapping[str, str]) -> list[Token]:
         return parameters[name[1]]
 
     tokens: list[Token] = []
-    for token in scan(source, source.text):
+    for token in scan(source, source.text, line_ends=line_ends):
         if token.kind == "parameter":
             tokens += scan(source, value_of(token.text, token.span), token.span)
         elif token.kind == "braces":
@@ -79,18 +92,29 @@ def tokenize(source: Source, parameters: Mapping[str, str]) -> list[Token]:
     return tokens
 
 
+def has_unpaired_quote(text: str) -> bool:
+    """On some line."""
+    return any(sum(map(line.count, '"“„”')) % 2 for line in text.split("\n"))
+
+
 def too_many_terms(source: Source, span: Span, hint: str = "") -> ScriptError:
     return source.error(span, f"a script may have {MAX_TERMS:,} words, numbers and symbols", hint)
 
 
 def scan(
-    source: Source, text: str, blame: Span | None = None, *, within: Span | None = None
+    source: Source,
+    text: str,
+    blame: Span | None = None,
+    *,
+    within: Span | None = None,
+    line_ends: LineEnds = LineEnds.NONE,
 ) -> Iterator[Token]:
     """Text that is not the source's own has the span `blame` throughout."""
     position, end = within or (0, len(text))
-    long_string = None
+    long_string, closes = None, line_ends is LineEnds.ALL
     while position < end:
-        match = _TOKEN.match(text, position, end)
+        match = _OPEN_STRING.match(text, position, end) if closes else None
+        match = match or _TOKEN.match(text, position, end)
         if match is None:
             # With a quote missing, the slip is most likely where a string first ran past its line.
             place = long_string if long_string and text[position] == '"' else position
@@ -99,7 +123,12 @@ def scan(
         span = blame or Span(*match.span())
         if kind in ("number", "decimal") and len(word) > MAX_DIGITS:
             raise source.error(span, f"a number may have at most {MAX_DIGITS:,} digits")
-        if kind == "string":
+        if line_ends is LineEnds.TITLES and kind != "skip":
+            closes = word.lower() == "title"
+        if kind == "open":
+            source.warn(span, "this text is never closed, so it ends with its line", _CLOSE_IT)
+            yield Token("string", word[1:].rstrip(), span)
+        elif kind == "string":
             long_string = long_string or (match.start() if "\n" in word else None)
             yield Token(kind, "\n" if word == "\\n" else word[1:-1], span)
         elif kind == "word":

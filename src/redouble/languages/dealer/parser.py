@@ -7,7 +7,7 @@ from redouble.conditions.evaluators import HIGH_CARD_POINTS, MAX_CARD_VALUE
 from redouble.languages.dealer import vocabulary
 from redouble.languages.dealer.actions import ActionParser
 from redouble.languages.dealer.expressions import ExpressionParser
-from redouble.languages.dealer.lexer import Token, tokenize
+from redouble.languages.dealer.lexer import LineEnds, Token, has_unpaired_quote, tokenize
 from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.dealer.predeals import parse_predeal
 from redouble.languages.dealer.reader import Reader
@@ -30,8 +30,18 @@ def parse_script(
     """
     if len(source.text) > MAX_SCRIPT_BYTES:
         raise too_long(source.name)
-    tokens = tokenize(source, parameters or {})
-    return _Parser(Reader(source, tokens, earlier.definitions if earlier else ()), earlier).parse()
+    # Dealer's strings run over lines and DealerV2's do not, so the first reading that parses is
+    # taken. Only DealerV2 has titles, so its rule for them comes first.
+    errors, warned = [], len(source.warnings)
+    for line_ends in LineEnds if has_unpaired_quote(source.text) else [LineEnds.NONE]:
+        del source.warnings[warned:], source.complaints[warned:]
+        try:
+            tokens = tokenize(source, parameters or {}, line_ends)
+            reader = Reader(source, tokens, earlier.definitions if earlier else ())
+            return _Parser(reader, earlier).parse()
+        except ScriptError as error:
+            errors.append(error)
+    raise errors[0]
 
 
 def too_long(name: str) -> ScriptError:
