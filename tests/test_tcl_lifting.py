@@ -113,8 +113,13 @@ RARE = "accept if {[spades north] > 5}"
         ("rename clubs old; proc clubs seat {incr ::calls; old $seat}", "set c [clubs west]"),
         ("rename llength old; proc llength x {incr ::calls; old $x}", "set c [llength a]"),
         ("proc tcl::mathfunc::abs x {incr ::calls}", "set c [expr {abs(1)}]"),
-        ("trace add execution clubs enter {apply {args {incr ::calls}}}", "set c [clubs west]"),
-        ("trace add variable limit read {apply {args {incr ::calls}}}", "set c $limit"),
+        ("set tries 0; upvar 0 tries alias", "set c $alias"),
+        (
+            "holdingProc Built {A} {set c pu; ${c}ts -nonewline {}; return $A}",
+            "set c [Built north]",
+        ),
+        ("proc unknown args {incr ::calls}; holdingProc Lost {A} {gone}", "set c [Lost holding A]"),
+        ("holdingProc Spelt {A} {\\x69ncr \\x3a\\x3acalls}", "set c [Spelt holding A]"),
         ("proc order {a b} {incr ::calls}", "lsort -command order {1 2}"),
         ("", "finish_deal; incr tries"),
     ],
@@ -150,6 +155,43 @@ def test_a_rejected_deal_reaches_tcl_if_it_leaves_something_that_is_read(reader)
     kept, _ = kept_and_fates(tcl_with(f"{reader}; main {{{setter}; {RARE}}}"))
     reach, _ = kept_and_fates(tcl_with(f"main {{accept if {{[hcp south] > 15}}; {RARE}}}"))
     assert (kept == reach).all()
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        "trace add execution clubs enter {apply {args {incr ::calls}}}",
+        "trace add variable limit read {apply {args {incr ::calls}}}",
+        "trace variable table(key) w {apply {args {incr ::calls}}}",
+        "proc ::tcl::string::length text {incr ::calls}",
+        "namespace ensemble configure string -map {length ::puts}",
+        "chan create write {apply {args {list initialize finalize watch write}}}",
+        "interp hide {} lsearch",
+    ],
+)
+def test_nothing_is_lifted_where_code_may_run_unseen(setup):
+    assert lift(tcl_with(f"{setup}; main {{{RARE}}}")).tests == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        *(f"source format/{name}" for name in ("none", "pbn", "okb", "ddline", "simpleokb")),
+        "proc write_deal {} {foreach seat {north south} {puts [$seat spades]}}",
+        "proc show {seat suit} {puts [$suit $seat]}; proc write_deal {} {show west clubs}",
+        "sdev points; proc write_deal {} {points add [hcp north]}\n"
+        "deal_finished {puts [format %.2f [expr [points average]*2]]}",
+        "set n 0; proc write_deal {} {global n seen; incr n; incr seen([north pattern])}\n"
+        "deal_finished {foreach key [lsort [array names seen]] {puts [expr 1.0*$seen($key)/$n]}}",
+        "proc write_deal {} {puts [deal::tricks south notrump]}",
+        "oo::class create Unused {method peek {} {puts $::best}}",
+        "set start [clock format 0]; proc flush_deal {} {puts [clock seconds]}",
+    ],
+)
+def test_ordinary_code_is_proved_not_to_read_what_is_left(code):
+    setter = SETTER.replace("NAME", "best")
+    kept, fates = kept_and_fates(tcl_with(f"{code}\nmain {{{setter}; {RARE}}}"))
+    assert (kept == (fates == ACCEPTED)).all()
 
 
 @pytest.mark.parametrize("name", ["s", "seat", "name", "code", "line", "format"])

@@ -14,7 +14,7 @@ from redouble.languages.tcl.interpreter import Interpreter, TclError
 from redouble.languages.tcl.script_files import LIBRARY, ScriptFiles
 from redouble.languages.tcl.supply import Supply
 
-_PRELUDE = ("control", "evaluators", "statistics", "inputs", "lifting", "tricks")
+_PRELUDE = ("control", "evaluators", "statistics", "inputs", "tricks", "lifting")
 _IN_NEXT = re.compile(r'"(?:::)?(?:redouble::call_next (\S+)|(\S+)::next\b.*)"\n    \(reset line')
 
 
@@ -78,6 +78,7 @@ class Program:
     def write_deals(self, count: int, *, on_one_line: bool, verbose: bool) -> None:
         self.supply.counts_tries = verbose
         writer = "write_deal_compact" if on_one_line else "write_deal"
+        self.tcl.call("set", "::redouble::writer", writer)
         try:
             self.tcl.call("::redouble::deal_all", count, writer, verbose)
         except TclError as error:

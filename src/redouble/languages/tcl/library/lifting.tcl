@@ -1,7 +1,8 @@
 # What the lifter asks of Tcl, and the watch that it keeps on what its condition rests on.
 
 namespace eval ::redouble {
-    variable watches {}
+    variable watches {} writer write_deal has_hidden_code 0
+    variable our_tricks [info body ::deal::tricks]
 
     # For each command its return code, and its result.
     proc results_of {commands} {
@@ -32,51 +33,36 @@ namespace eval ::redouble {
         list [namespace qualifiers $command] $parameters $body
     }
 
-    proc is_traced {type name} {
-        set traces [trace info $type $name]
-        if {$type eq "execution"} {lappend traces {*}[trace info $type [namespace origin $name]]}
-        if {$type eq "variable" && [regexp {^(.*?)\(} $name -> array]} {
-            lappend traces {*}[trace info $type $array]
+    # Whether `upvar` has made it a name for another variable. No other can be linked to itself.
+    proc is_link {name} {expr {![catch {uplevel #0 [list upvar #0 $name $name]}]}}
+
+    proc texts_in {name} {
+        if {[array exists $name]} {return [dict values [array get $name]]}
+        if {[info exists $name]} {list [set $name]}
+    }
+
+    proc is_our_tricks {command} {
+        expr {$command eq "::deal::tricks" && [lindex [procedure_named $command] 2] eq $::redouble::our_tricks}
+    }
+
+    proc python_function {command} {
+        set target [interp alias {} [string trimleft $command :]]
+        if {$target eq ""} {set target [interp alias {} $command]}
+        if {[lindex $target 0] eq "::redouble::python"} {lindex $target 1}
+    }
+
+    # All that runs besides `main`, unless the script is dealing for itself.
+    proc other_scripts {} {
+        if {$::redouble::is_dealing_all} {list $::redouble::writer flush_deal $::redouble::finale}
+    }
+
+    proc can_be_hidden {lookups} {
+        foreach lookup $lookups {
+            lassign $lookup name home
+            set nearest [string trimright $home :]::$name
+            if {![string match ::* $name] && [command_named $name $home] ne $nearest} {return 1}
         }
-        expr {[llength [lsearch -all -not -glob $traces {*::redouble::*}]] > 0}
-    }
-
-    # Those of the variables that `upvar` has made one with another of them.
-    proc aliased {names} {
-        # A trace on an element would create its array.
-        set names [lmap name $names {
-            if {[regexp {^(.*?)\(} $name -> array] && ![array exists $array]} continue
-            set name
-        }]
-        foreach name $names {trace add variable $name unset ::redouble::marked}
-        set found [lmap name $names {
-            if {[llength [lsearch -all [trace info variable $name] *::redouble::marked]] < 2} continue
-            set name
-        }]
-        foreach name $names {trace remove variable $name unset ::redouble::marked}
-        return $found
-    }
-
-    proc is_ours {name} {regexp {^::(redouble|tcl|oo)::(?!bodies::)|^::(auto_\w+|unknown|env|argv|errorInfo)$} $name}
-
-    # What runs at the global level after the last deal.
-    proc closing_code {} {
-        variable is_dealing_all
-        # A script that calls deal_loop itself may go on to read anything.
-        expr {$is_dealing_all ? $::redouble::finale : "info globals"}
-    }
-
-    proc procedure_bodies {} {
-        lmap procedure [every_procedure] {if {[is_ours $procedure]} continue; info body $procedure}
-    }
-
-    # Any of them may be a script. Reading one that is traced might have an effect.
-    proc variable_values {{home ::}} {
-        set values [lmap name [info vars ${home}::*] {
-            if {[is_ours $name] || [is_traced variable $name]} continue
-            value_of $name
-        }]
-        concat $values {*}[lmap child [namespace children $home] {variable_values $child}]
+        return 0
     }
 
     # Each lookup is a command's name, and the namespace in which it was used.
@@ -92,28 +78,7 @@ namespace eval ::redouble {
                 lappend watches [list command $name {rename delete} [list ::redouble::changed $name]]
             }
         }
-        # These can put a new command before one that was found, or a trace on it.
-        if {[llength $lookups]} {
-            set check [list ::redouble::check_footing $variables $lookups [footing $variables $lookups]]
-            foreach name {
-                ::proc ::rename ::interp ::trace ::tcl::namespace::import ::tcl::namespace::path
-                ::redouble::holding_evaluator ::redouble::shape_evaluator
-            } {
-                lappend watches [list execution $name leave $check]
-            }
-        }
         foreach watch $watches {catch {trace add {*}$watch}}
-    }
-
-    proc footing {variables lookups} {
-        set commands [lmap lookup $lookups {command_named {*}$lookup}]
-        list $commands [lmap name $variables {is_traced variable $name}] \
-            [lmap name $commands {expr {$name ne "" && [is_traced execution $name]}}]
-    }
-
-    proc check_footing {variables lookups before args} {
-        variable watches
-        if {[llength $watches] && [footing $variables $lookups] ne $before} {changed commands}
     }
 
     proc unwatch {} {
@@ -135,4 +100,30 @@ namespace eval ::redouble {
         unwatch
         lifting_is_stale $name
     }
+
+    # From now on a command may run code that the script's text does not show at that place.
+    proc hide_code {args} {
+        variable has_hidden_code 1
+        variable watches
+        if {[llength $watches]} {changed commands}
+    }
+
+    proc hide_code_if {pattern command args} {
+        if {[regexp $pattern [lrange $command 1 end]] && ![string match *::redouble::* $command]} hide_code
+    }
+
+    apply {{} {
+        foreach name {
+            ::tcl::string::* ::tcl::dict::* ::tcl::array::* ::tcl::info::exists ::tcl::clock::*seconds
+            ::tcl::clock::clicks ::tcl::file::exists
+        } {
+            foreach part [info commands $name] {trace add command $part {rename delete} ::redouble::hide_code}
+        }
+        foreach {name pattern} {
+            ::trace {^(a|va)}  ::interp {^(hide|exp)}  ::tcl::namespace::ensemble {^co\S* \S+ \S+ \S}
+            ::tcl::chan::create {}  ::tcl::chan::push {}  ::load {}
+        } {
+            trace add execution $name enter [list ::redouble::hide_code_if $pattern]
+        }
+    }}
 }

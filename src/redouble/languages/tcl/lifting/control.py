@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import FALSE
+from redouble.languages.tcl.lifting.harmless_commands import SWITCH_OPTIONS
 from redouble.languages.tcl.lifting.paths import Step
 from redouble.languages.tcl.lifting.syntax import CannotLiftError
 from redouble.languages.tcl.lifting.values import Value, as_choice, spliced
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 Words = Sequence[Value]
 _MAX_ROUNDS = 64
-_SWITCH_OPTIONS = ("-exact", "-glob", "-regexp", "-nocase", "--")
 
 
 def texts(words: Words) -> list[str]:
@@ -143,7 +143,7 @@ def _if(script: "Follower", words: Words) -> Value | None:
 
 def _switch(script: "Follower", words: Words) -> Value | None:
     """Tcl's own `switch` says which body each text leads to."""
-    options = list(takewhile(_SWITCH_OPTIONS.__contains__, words[:-2]))
+    options = list(takewhile(SWITCH_OPTIONS.__contains__, words[:-2]))
     if len(words) < 2 or "--" in options[:-1]:
         raise CannotLiftError
     subject, *rest = words[len(options) :]

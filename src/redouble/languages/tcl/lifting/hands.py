@@ -19,10 +19,10 @@ from redouble.conditions.shapes import SHAPES
 from redouble.conditions.tabulation import Tabulated, tabulated
 from redouble.languages.tcl.interpreter import Interpreter, TclError
 from redouble.languages.tcl.lifting import numbers
+from redouble.languages.tcl.lifting.footprints import is_pure, state_of
 from redouble.languages.tcl.lifting.numbers import Number, Steps
 from redouble.languages.tcl.lifting.oracle import numbers_in, results_of
-from redouble.languages.tcl.lifting.purity import is_pure, state_of
-from redouble.languages.tcl.lifting.syntax import CannotLiftError
+from redouble.languages.tcl.lifting.syntax import CannotLiftError, Parser
 from redouble.languages.tcl.lifting.values import Choice, Spliced, Value, one_of, shape_place
 
 SEATS = {word: seat for seat in Seat for word in (seat.label, seat.label.lower())}
@@ -40,7 +40,7 @@ class HoldingTable(NamedTuple):
 
 def holding_table(tcl: Interpreter, command: str, role: Sequence[str]) -> HoldingTable:
     """The command's texts, through a rule such as a Python function would make."""
-    may_ask_any, met = is_pure(tcl, command), set(map(int, state_of(tcl, command)[1:]))
+    may_ask_any, met = is_pure(tcl, Parser(tcl), command), set(map(int, state_of(tcl, command)[1:]))
     _, _, ranks, counts_spots = role
     bits = [bit for bit in range(len(RANKS)) if int(ranks) >> bit & 1]
     spots = [bit for bit in range(len(RANKS)) if bit not in bits]
@@ -75,14 +75,14 @@ def shape_table(tcl: Interpreter, command: str) -> Tabulated:
 class Hands:
     """Each method takes a command's full name, its role in words, and its arguments."""
 
-    def __init__(self, tcl: Interpreter) -> None:
+    def __init__(self, tcl: Interpreter, parser: Parser) -> None:
         self._tcl = tcl
         self._holding_table = cache(lambda command, role: holding_table(tcl, command, role))
         self._shape_table = cache(lambda command: shape_table(tcl, command))
         self._steps = cache(self._in_steps)
         # The same words give the same value, so that what is worked out from it stays together.
         self.value = cache(self._value)
-        self._is_pure = cache(partial(is_pure, tcl))
+        self._is_pure = cache(partial(is_pure, tcl, parser))
         self._whole_hands: dict[Value, str] = {}
 
     def answers_freely(self, command: str, role: tuple[str, ...]) -> bool:

@@ -1,68 +1,78 @@
-"""The globals in which a rejected deal may leave something that other code then reads.
+"""What the code that still runs could notice of the deals that lifting skips."""
 
-It goes by the code's text. A false alarm only costs speed, so whatever can put a variable's name
-together is taken to read them all.
-"""
-
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 
 from redouble.languages.tcl.interpreter import Interpreter
+from redouble.languages.tcl.lifting.footprints import Prover
+from redouble.languages.tcl.lifting.numbers import Number
 from redouble.languages.tcl.lifting.paths import Departure, Fate
-from redouble.languages.tcl.script_files import LIBRARY
-
-_COMMAND = r"(?:^|[\n;\[{\"])\s*(?:::)?"
-_COMPUTED = r"[^\s\]($\[]*[$\[]"
-# In the frame in which they run.
-_READS_ANY = re.compile(
-    rf"{_COMMAND}(?:eval|subst|source|upvar|info\s+(?:globals|vars)\b|"
-    rf"(?:set|incr|append|lappend|lset|parray|(?:info|array|dict)\s+\w+)\s+{_COMPUTED})|\\\$"
-)
-# From a procedure.
-_READS_ANY_GLOBAL = re.compile(
-    rf"{_COMMAND}(?:uplevel|namespace\s+(?:eval|upvar|inscope)|info\s+globals|"
-    r"(?:global|variable)\s+[^\s]*[$\[]|(?:global|upvar)\s[^\n;]*[$\[])|::\w*[$\[]"
-)
-# What follows them runs at the global level.
-_HANDS_OVER_CODE = re.compile(rf"{_COMMAND}(?:deal_reset_cmds|deal_finished|main|after)\s")
+from redouble.languages.tcl.lifting.syntax import CannotLiftError, Parser
+from redouble.languages.tcl.lifting.texts import SOME_PLAIN, Texts, either, made_from
+from redouble.languages.tcl.lifting.values import Choice, Spliced, Value
 
 
-def seen_afterwards(
-    tcl: Interpreter, assigned: Iterable[str], departures: Sequence[Departure]
-) -> set[str]:
-    """If every deal that Tcl sees sets a variable anew, what a skipped deal left there is lost."""
-    seen, code = set(), cache(lambda: _Code(tcl))
-    for full_name in assigned:
-        stale = [
-            each for each in departures if not each.is_rejected and full_name not in each.settled
-        ]
-        rests = {each.statement.rest for each in stale if each.fate is Fate.LEFT_TO_TCL}
-        if stale and code().may_read(full_name.removeprefix("::").partition("(")[0], rests):
-            seen.add(full_name)
-    return seen
+class OtherCode:
+    """The part of `main` that is left to Tcl, the writer of deals, and what runs at the end.
+
+    `assigned` has the values that the lifted part of `main` gives to each global.
+    """
+
+    def __init__(
+        self,
+        tcl: Interpreter,
+        parser: Parser,
+        assigned: Mapping[str, Collection[Value]],
+        departures: Sequence[Departure],
+    ) -> None:
+        self._tcl, self._assigned = tcl, assigned
+        self._kept = [each for each in departures if not each.is_rejected]
+        values: dict[str, Texts] = {}
+        for name, given in assigned.items():
+            values[_array_of(name)] = either(values.get(_array_of(name), ()), *map(_texts, given))
+        self._prover = Prover(tcl, parser, values)
+        self._reads = cache(self._reads_with)
+
+    def is_proved(self) -> bool:
+        """Whether all the commands that it can run are known, so that it defines none."""
+        return self._reads(_longest_rest(self._kept)) is not None
+
+    def may_see(self) -> set[str]:
+        """The globals in which it may find what a skipped deal would have left.
+
+        If every deal that Tcl sees sets a variable anew, what was left there is lost anyway.
+        """
+        seen = set()
+        for name in self._assigned:
+            if stale := [each for each in self._kept if name not in each.settled]:
+                reads = self._reads(_longest_rest(stale)) if self.is_proved() else None
+                if reads is None or _array_of(name) in reads:
+                    seen.add(name)
+        return seen
+
+    def _reads_with(self, rest_of_main: str) -> frozenset[str] | None:
+        # A script that calls deal_loop itself may go on to do anything.
+        if not (scripts := self._tcl.split(self._tcl.call("::redouble::other_scripts"))):
+            return None
+        try:
+            code = frozenset([rest_of_main, *scripts])
+            return self._prover.footprint(lambda: self._prover.run(code)).reads
+        except CannotLiftError:
+            return None
 
 
-class _Code:
-    """All of the user's that is outside `main`. Our library reads no variable of theirs unasked."""
+def _longest_rest(departures: Iterable[Departure]) -> str:
+    rests = (each.statement.rest for each in departures if each.fate is Fate.LEFT_TO_TCL)
+    return max(rests, key=len, default="")
 
-    def __init__(self, tcl: Interpreter) -> None:
-        library = "".join(path.read_text("utf-8") for path in LIBRARY.rglob("*") if path.is_file())
-        library = re.sub(r"\\\n[ \t]*", " ", library)
-        bodies = tcl.split(tcl.call("::redouble::procedure_bodies"))
-        self._procedures = [body for body in bodies if f"{{{body}}}" not in library]
-        self._scripts = [tcl.call("::redouble::closing_code")]
-        self._scripts += filter(_HANDS_OVER_CODE.search, self._procedures)
-        self._values = tcl.call("::redouble::variable_values")
 
-    def may_read(self, name: str, rests: Iterable[str]) -> bool:
-        word = rf"{re.escape(name)}(?!\w)"
-        used = re.compile(rf'(?:\$\{{?|::|[ \t]["{{]?){word}')
-        as_global = re.compile(rf"(?:\b(?:global|upvar|variable)\b[^\n;]*(?<!\w)|::){word}")
-        scripts = [*self._scripts, *rests]
-        return bool(
-            used.search(self._values)
-            or any(used.search(text) or _READS_ANY.search(text) for text in scripts)
-            or any(as_global.search(body) for body in self._procedures)
-            or any(map(_READS_ANY_GLOBAL.search, [*scripts, *self._procedures]))
-        )
+def _array_of(name: str) -> str:
+    return name.partition("(")[0]
+
+
+def _texts(value: Value) -> Texts:
+    if isinstance(value, Number):
+        return SOME_PLAIN
+    if isinstance(value, Spliced):
+        return made_from(*map(_texts, value.parts))
+    return either(value.texts if isinstance(value, Choice) else [value])

@@ -11,7 +11,7 @@ from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import FALSE, TRUE, all_of, any_of, is_always, negation
 from redouble.languages.tcl.interpreter import Interpreter
 from redouble.languages.tcl.lifting.hands import Hands
-from redouble.languages.tcl.lifting.leftovers import seen_afterwards
+from redouble.languages.tcl.lifting.leftovers import OtherCode
 from redouble.languages.tcl.lifting.paths import Departure
 from redouble.languages.tcl.lifting.scripts import Follower
 from redouble.languages.tcl.lifting.syntax import Parser
@@ -35,20 +35,29 @@ class Lifted(NamedTuple):
         return all_of(test.condition for test in self.tests)
 
 
+_NOTHING = Lifted([], set(), set())
+
+
 def lift(tcl: Interpreter, changing: Collection[str] = ()) -> Lifted:
     """`changing` are globals that are not to be taken for constants."""
+    if int(tcl.call("set", "::redouble::has_hidden_code")):
+        return _NOTHING
     body = tcl.call("set", "::redouble::main")
-    parser, hands = Parser(tcl), Hands(tcl)
+    parser = Parser(tcl)
+    hands = Hands(tcl, parser)
     changing, watched = set(changing), set[str]()
     while True:
         follower = Follower(tcl, parser, hands, changing, watched)
         follower.follow_main(body)
         variables, departures = follower.variables, follower.paths.departures
-        carried_over = variables.constants & variables.assigned
-        seen = seen_afterwards(tcl, variables.assigned, departures)
-        names = tuple(variables.constants | variables.assigned)
-        seen |= variables.assigned.intersection(tcl.split(tcl.call("::redouble::aliased", names)))
+        carried_over = variables.constants.intersection(variables.assigned)
+        other_code = OtherCode(tcl, parser, variables.assigned, departures)
+        seen = other_code.may_see()
         if not carried_over and not seen:
+            # No trace tells of a new command that hides one in another namespace.
+            can_hide = int(tcl.call("::redouble::can_be_hidden", list(follower.lookups)))
+            if can_hide and not other_code.is_proved():
+                return _NOTHING
             return Lifted(_tests(departures), variables.constants, follower.lookups)
         changing |= carried_over
         watched |= seen

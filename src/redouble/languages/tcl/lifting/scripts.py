@@ -10,10 +10,15 @@ from redouble.languages.tcl.interpreter import Interpreter, TclError
 from redouble.languages.tcl.lifting import control, numbers
 from redouble.languages.tcl.lifting.formulas import FUNCTIONS, Formulas, known
 from redouble.languages.tcl.lifting.hands import Hands
+from redouble.languages.tcl.lifting.harmless_commands import (
+    ON_LISTS,
+    PURE_ON_DICTS,
+    RANDOM_FUNCTIONS,
+    WITHOUT_A_SEAT,
+)
 from redouble.languages.tcl.lifting.numbers import Number
 from redouble.languages.tcl.lifting.oracle import Oracle
 from redouble.languages.tcl.lifting.paths import Fate, Paths
-from redouble.languages.tcl.lifting.purity import PURE, RANDOM_FUNCTIONS
 from redouble.languages.tcl.lifting.syntax import (
     CannotLiftError,
     Command,
@@ -25,8 +30,7 @@ from redouble.languages.tcl.lifting.syntax import (
 from redouble.languages.tcl.lifting.values import Value, as_choice, combinations, spliced
 from redouble.languages.tcl.lifting.variables import Variables
 
-_PURE_ON_DICTS = frozenset(("create", "exists", "get", "keys", "size", "values"))
-_WITHOUT_A_SEAT = ("hand", "holding", "eval", "shape", "list")
+_PURE = ON_LISTS - {"lrepeat"} | {"dict", "format", "lsort", "string"}
 _MAX_CASES = 32
 _MAX_COMMANDS = 20_000
 _MAX_DEPTH = 20
@@ -136,7 +140,7 @@ class Follower:
     def _call(self, name: str, words: Sequence[Value]) -> Value | None:
         home = self.variables.namespace or "::"
         command = self._tcl.call("::redouble::command_named", name, home)
-        if not command or int(self._tcl.call("::redouble::is_traced", "execution", command)):
+        if not command:
             raise CannotLiftError
         self.lookups.add((name, home))
         role = self._tcl.session.role_of(command)
@@ -154,7 +158,7 @@ class Follower:
         is_evaluator = role[0] in ("holdings", "shapes", "length")
         if is_evaluator and len(words) > 1 and words[0] == "hand":
             words = [seat, *words[2:]] if (seat := self._hands.seat_of(words[1])) else words
-        if role[0] == "pure" or (is_evaluator and words[:1] and words[0] in _WITHOUT_A_SEAT):
+        if role[0] == "pure" or (is_evaluator and words[:1] and words[0] in WITHOUT_A_SEAT):
             if is_evaluator and not self._hands.answers_freely(command, role):
                 raise CannotLiftError
             return self.oracle.result(command, *words)
@@ -174,7 +178,7 @@ class Follower:
             return self.formulas.function(command.removeprefix(FUNCTIONS), words)
         if name == "regexp" and len(words) == 2 + (words[:1] in (["--"], ["-nocase"])):
             return self.oracle.result(command, *words)
-        if name not in PURE or (name == "dict" and not _PURE_ON_DICTS.intersection(words[:1])):
+        if name not in _PURE or (name == "dict" and not PURE_ON_DICTS.intersection(words[:1])):
             raise CannotLiftError
         # `lsort -command` runs a command, and `string is -failindex` sets a variable.
         if name in ("lsort", "string") and any(

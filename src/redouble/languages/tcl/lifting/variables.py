@@ -24,7 +24,7 @@ class Variables:
         self._changing, self._watched = changing, watched
         self.namespace: str | None = None
         self.constants: set[str] = set()
-        self.assigned: set[str] = set()
+        self.assigned: dict[str, list[Value]] = {}
 
     def read(self, name: str, key: str | None = None) -> Value:
         name = name if key is None else f"{name}({key})"
@@ -33,7 +33,7 @@ class Variables:
             return known(state.of_procedure.get(name))
         if full_name in state.of_main:
             return known(state.of_main[full_name])
-        if full_name in self._changing or self._is_traced(full_name):
+        if full_name in self._changing or self._is_link(full_name):
             raise CannotLiftError
         self.constants.add(full_name)
         try:
@@ -51,7 +51,7 @@ class Variables:
             _check_kind(name, state.of_procedure)
             self._paths.state = replace(state, of_procedure={**state.of_procedure, name: value})
             return value
-        if self.namespace is not None or full_name in self._watched or self._is_traced(full_name):
+        if self.namespace is not None or full_name in self._watched or self._is_link(full_name):
             raise CannotLiftError
         if full_name not in self.assigned:
             _check_kind(full_name, self.assigned)
@@ -60,7 +60,7 @@ class Variables:
             exists = int(self._tcl.call("info", "exists", array))
             if "::" in array[2:] or array == "::env" or (exists and is_array != bool(element)):
                 raise CannotLiftError
-        self.assigned.add(full_name)
+        self.assigned.setdefault(full_name, []).append(value)
         self._paths.state = replace(state, of_main={**state.of_main, full_name: value})
         return value
 
@@ -85,8 +85,8 @@ class Variables:
             raise CannotLiftError
         return link.full_name + element
 
-    def _is_traced(self, full_name: str) -> bool:
-        return bool(int(self._tcl.call("::redouble::is_traced", "variable", full_name)))
+    def _is_link(self, full_name: str) -> bool:
+        return bool(int(self._tcl.call("::redouble::is_link", _split(full_name)[0])))
 
 
 def _split(name: str) -> tuple[str, str]:
