@@ -9,6 +9,7 @@ from reportlab.graphics import renderPDF, renderSVG
 from reportlab.graphics.shapes import Circle, Drawing, Line, Rect, String
 from reportlab.lib.colors import HexColor, white
 from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfgen.canvas import Canvas
 
 _WIDTH, _MARGIN, _ROW, _LINE = 640, 20, 22, 16
 _FONT, _SIZE = "Helvetica", 11
@@ -40,7 +41,9 @@ def drawn(chart: Chart, suffix: str) -> bytes:
     """`suffix` is .svg or .pdf."""
     drawing = _drawing(chart)
     if suffix == ".pdf":
-        return bytes(renderPDF.drawToString(drawing, invariant=True))
+        canvas = Canvas(None, pagesize=(drawing.width, drawing.height), invariant=True)
+        renderPDF.draw(drawing, canvas, 0, 0)
+        return bytes(canvas.getpdfdata())
     return str(renderSVG.drawToString(drawing)).encode()
 
 
