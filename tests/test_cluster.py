@@ -1,5 +1,6 @@
 """`--cluster`, on a real scheduler and worker processes on loopback."""
 
+import ctypes
 import os
 import pickle
 import signal
@@ -185,6 +186,95 @@ solving.tricks_by_declarer = stall
         victim.kill()
         out, err = run.communicate()
     assert (run.returncode, out, err) == redouble("solve", deals, "--json")
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(link, "LOOK_SECONDS", 0.1, raising=False)
+    monkeypatch.setattr(link, "WORKER_SILENCE_SECONDS", 1.5, raising=False)
+
+
+def stopping_work(victim, padding=b""):
+    """Squares a number. The victim stops itself in its first job."""
+    pid = victim.pid
+
+    def square(number):
+        if os.getpid() == pid and not os.environ.get("HAS_STOPPED"):
+            os.environ["HAS_STOPPED"] = "yes"
+            os.kill(pid, signal.SIGSTOP)
+        time.sleep(0.01)
+        return number * number + padding.count(b"never"), os.getpid()
+
+    return square
+
+
+@posix_only
+@pytest.mark.parametrize("padding", [b"", b"x" * 200_000], ids=["small work", "large work"])
+def test_others_take_the_jobs_of_a_silent_worker_until_it_wakes(impatient, padding):
+    told = []
+    with ExitStack() as stack:
+        address = stack.enter_context(node(preamble=WITHOUT_REDOUBLE)).address
+        victim = stack.enter_context(node(address))
+
+        def tell(message):
+            told.append(message)
+            # Until now the victim was alone, so it holds the work and every parcel.
+            if "no workers that answer" in message:
+                stack.enter_context(node(address))
+
+        crew = stack.enter_context(open_crew(1, address, tell=tell))
+        work = stopping_work(victim, padding)
+        assert [square for square, _ in crew.map(work, range(40))] == [n * n for n in range(40)]
+        victim.send_signal(signal.SIGCONT)
+        for number, (square, pid) in enumerate(crew.map(work, range(40_000))):
+            assert square == number * number
+            if pid == victim.pid:
+                break
+    assert pid == victim.pid
+    assert told[:4] == [
+        f"The worker at {victim.address} has been silent for 1.5 seconds.",
+        f"The scheduler at {address} has no workers that answer. Waiting for one; Ctrl-C stops.",
+        "A worker has joined.",
+        f"The worker at {victim.address} answers again.",
+    ]
+
+
+@posix_only
+def test_a_command_tells_of_a_silent_worker_and_gives_the_same_result(redouble, cluster, impatient):
+    arguments = ("deal", "-e", f"{EASY} tricks(north, spades) > 8", "-n", 30, "--seed", 1)
+    preamble = """
+import os, signal
+from redouble.simulation.cluster import parcels
+parcels.do = lambda *parts: os.kill(os.getpid(), signal.SIGSTOP)
+"""
+    with node(cluster, preamble=preamble) as first, node(cluster, preamble=preamble) as second:
+        result = redouble(*arguments, "--cluster", cluster)
+    assert (result.status, result.out) == redouble(*arguments)[:2]
+    message = "The worker at {} has been silent for 1.5 seconds. Others take its jobs."
+    assert any(message.format(each.address) in result.err for each in (first, second))
+
+
+@posix_only
+@pytest.mark.parametrize("library", ["CDLL", "PyDLL"], ids=["slow", "holding the GIL"])
+def test_a_busy_worker_is_not_failed(cluster, impatient, library):
+    def slow(number):
+        getattr(ctypes, library)(None).sleep(4)
+        return -number
+
+    told = []
+    with open_crew(1, cluster, tell=told.append) as crew:
+        assert list(crew.map(slow, [7])) == [-7]
+        assert list(crew.map(abs, [-1, -2])) == [1, 2]
+    assert library == "CDLL" or "has been silent" in told[0]
+
+
+@posix_only
+def test_a_silent_scheduler_is_an_error(monkeypatch):
+    monkeypatch.setattr(link, "SCHEDULER_SILENCE_SECONDS", 2, raising=False)
+    with node() as scheduler, node(scheduler.address), open_crew(1, scheduler.address) as crew:
+        scheduler.send_signal(signal.SIGSTOP)
+        with pytest.raises(RedoubleError, match=r"Dask scheduler at .*: no answer in 2 seconds"):
+            list(crew.map(abs, [1]))
 
 
 def test_a_worker_of_another_release_is_refused_even_if_it_joins_late(redouble, cluster):

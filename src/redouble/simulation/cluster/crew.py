@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+import time
 from collections.abc import Callable, Coroutine, Generator, Iterable
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, suppress
@@ -11,8 +12,9 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from redouble.bridge.errors import RedoubleError
+from redouble.simulation.cluster import link
 from redouble.simulation.cluster.dispatch import Dispatch
-from redouble.simulation.cluster.link import Link, checked_address
+from redouble.simulation.cluster.link import Link, Work, checked_address
 from redouble.simulation.cluster.local import LocalCluster
 from redouble.simulation.crews import LOCAL, Crew
 
@@ -20,7 +22,7 @@ _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
 _WAIT_SECONDS = 0.1
-_LOOK_SECONDS = 1.0
+_START_SECONDS = 30
 _CLOSE_SECONDS = 2.0
 # They would print tracebacks of failures that are either mended or reported.
 _LOGGERS = ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio")
@@ -37,6 +39,8 @@ class ClusterCrew(Crew):
         self._link = Link(address if self._local else checked_address(address))
         self._memory_mb, self._tell = memory_mb, tell
         self._is_waiting = False
+        self._silent: frozenset[str] = frozenset()
+        self._started = time.monotonic()
         self.size = 1
         with ExitStack() as stack:
             for logger in map(logging.getLogger, _LOGGERS):
@@ -58,7 +62,7 @@ class ClusterCrew(Crew):
         *,
         while_waiting: Callable[[], None] = lambda: None,
     ) -> Generator[_Result, None, None]:
-        shared = self._result_of(self._link.shared(cloudpickle.dumps(work)))
+        shared = Work(cloudpickle.dumps(work))
 
         def send(parcel: bytes) -> Future[bytes]:
             return self._start(self._link.do(shared, parcel, self._memory_mb))
@@ -88,27 +92,42 @@ class ClusterCrew(Crew):
 
     def _wait_for_workers(self) -> None:
         self._check()
-        while len(self._link.threads) < (max(self._local.living, 1) if self._local else 1):
+        while self._is_starting or not self._link.threads:
             wait([self._watching], _WAIT_SECONDS)
             self._check()
         self._check()
 
+    @property
+    def _is_starting(self) -> bool:
+        """Whether workers of a local cluster are still expected to join."""
+        if not self._local or time.monotonic() > self._started + _START_SECONDS:
+            return False
+        return len(self._link.threads) + len(self._link.silent) < self._local.living
+
     def _check(self) -> None:
         if self._watching.done():
             self._watching.result()
-        threads = sum(self._link.threads.values())
-        self.size = max(threads, 1)
-        if self._local:
-            if not self._local.living:
-                raise RedoubleError("the local cluster's workers have all ended")
-        elif self._is_waiting != (not threads):
-            self._is_waiting = not threads
+        if self._local and not self._local.living:
+            raise RedoubleError("the local cluster's workers have all ended")
+        threads, silent = self._link.threads, self._link.silent
+        self.size = max(sum(threads.values()), 1)
+        for worker in sorted(silent - self._silent):
             self._tell(
-                "A worker has joined."
-                if threads
-                else f"The scheduler at {self._link.address} has no workers. "
-                "Waiting for one; Ctrl-C stops."
+                f"The worker at {worker} has been silent for {link.WORKER_SILENCE_SECONDS} seconds."
+                + (" Others take its jobs." if threads else "")
             )
+        woken = self._silent.intersection(threads)
+        for worker in sorted(woken):
+            self._tell(f"The worker at {worker} answers again.")
+        is_waiting = not (threads or self._is_starting)
+        if is_waiting and not self._is_waiting:
+            self._tell(
+                f"The scheduler at {self._link.address} has no workers"
+                f"{' that answer' if silent else ''}. Waiting for one; Ctrl-C stops."
+            )
+        elif self._is_waiting and threads and not woken:
+            self._tell("A worker has joined.")
+        self._is_waiting, self._silent = is_waiting, silent
 
     async def _connect(self) -> None:
         if self._local:
@@ -118,9 +137,7 @@ class ClusterCrew(Crew):
 
     async def _watch(self) -> None:
         while True:
-            is_starting = len(self._link.threads) < (self._local.living if self._local else 0)
-            await asyncio.sleep(_WAIT_SECONDS if is_starting else _LOOK_SECONDS)
-            await self._link.look()
+            await self._link.look(_WAIT_SECONDS if self._is_starting else link.LOOK_SECONDS)
 
     async def _disconnect(self) -> None:
         with suppress(Exception):

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from typing import Any
 
+import dask
 from distributed import Scheduler
 
 # Even with no dashboard, Dask opens an HTTP port. It is closed again at once.
@@ -28,7 +29,9 @@ class LocalCluster:
 
     async def start(self) -> str:
         """Gives the scheduler's address."""
-        self._scheduler = scheduler = Scheduler(port=0, **LOOPBACK_ONLY)
+        # Dask would dismiss the workers of a machine that has slept, and none would replace them.
+        with dask.config.set({"distributed.scheduler.worker-ttl": None}):
+            self._scheduler = scheduler = Scheduler(port=0, **LOOPBACK_ONLY)
         scheduler.http_server.stop()
         await scheduler
         program = [sys.executable, "-P", "-m", f"{__package__}.local_worker", scheduler.address]
