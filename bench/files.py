@@ -147,14 +147,15 @@ def streaming(_: int) -> bool:
 
 def _converted(folder: Path, name: str, size: int, solved: list[Board]) -> tuple[float, float]:
     source, target = folder / "in", folder / "out"
-    if name == "ddline":
+    if name in ("ddline", "giblib"):
         write_boards(solved, source, format=name)
         source.write_bytes(source.read_bytes() * (size // len(solved)))
     else:
         kind = name if name in READ_BACK else "pbn"
         deal = ["deal", "-e", "1", "-n", str(size), "--seed", "1", "-o", str(source), "--to", kind]
         timed([*REDOUBLE, *deal], cores=len(os.sched_getaffinity(0)))
-    timing = timed([*REDOUBLE, "convert", str(source), str(target), "--to", name], cores=1)
+    convert = ["convert", str(source), str(target), "--to", name, "--trust-tables"]
+    timing = timed([*REDOUBLE, *convert], cores=1)
     if f"{size:,} boards written" not in timing.output:
         sys.exit(f"{name} did not convert {size:,} boards:\n{timing.output}")
     return timing.seconds, timing.megabytes

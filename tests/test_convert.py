@@ -80,9 +80,9 @@ def test_any_format_goes_to_any_other_and_says_what_is_lost(redouble, solved):
     for source, target in product(READ, repeat=2):
         data = written(solved, source)
         before = read_bytes(data)
-        if target == "ddline" and not before[0].tricks:
+        if target in ("ddline", "giblib") and not before[0].tricks:
             continue
-        result = redouble("convert", "-", "out", "--to", target, script=data)
+        result = redouble("convert", "-", "out", "--to", target, "--trust-tables", script=data)
         after = list(read_boards("out"))
         assert result.status == 0
         assert [board.deal for board in after] == [board.deal for board in solved]
@@ -195,12 +195,6 @@ def test_a_full_disk_leaves_the_other_files_as_they_were():
     result = subprocess.run(command, input=DEAL, capture_output=True, text=True, check=False)
     assert (result.returncode, Path("old.pbn").read_text()) == (1, "old")
     assert result.stderr == "error: /dev/full: No space left on device\n"
-
-
-def test_a_file_may_be_converted_in_place(redouble, solved):
-    Path("a.pbn").write_bytes(written(solved * 200, "jsonl"))
-    assert redouble("convert", "a.pbn", "a.pbn").status == 0
-    assert list(read_boards("a.pbn")) == solved * 200
 
 
 @pytest.mark.skipif(not RECORD_FILES, reason="needs ../shared/data")

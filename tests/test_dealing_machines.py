@@ -89,13 +89,20 @@ def test_dup_keeps_any_run_of_numbers(dealt, first):
 
 @both_formats
 @given(boards=st.lists(bare_boards, min_size=1, max_size=4))
-def test_whatever_comes_back_changed_was_reported(name, boards):
-    copies, lost = read_bytes(written(boards, name)), losses(boards, name)
-    pairs = list(zip(boards, copies, strict=True))
-    assert all(board.deal == copy.deal for board, copy in pairs)
-    words = {"number": "board numbers", "dealer": "dealers", "vulnerability": "vulnerability"}
-    for field, what in words.items():
-        assert lost.get(what, 0) == sum(getattr(a, field) != getattr(b, field) for a, b in pairs)
+def test_a_file_reads_back_as_its_boards_or_is_refused(name, boards):
+    try:
+        data = written(boards, name)
+    except InputError as error:
+        refusal = str(error)
+    else:
+        assert read_bytes(data) == list(dict.fromkeys(boards))
+        return
+    assert "--rotate" in refusal
+
+
+@both_formats
+def test_a_board_that_was_played_at_two_tables_is_dealt_once(name):
+    assert written([BOARDS[0], *BOARDS, *BOARDS], name) == sample(name)
 
 
 def test_a_set_past_board_999_keeps_every_deal_and_says_so(caplog):
@@ -107,9 +114,10 @@ def test_a_set_past_board_999_keeps_every_deal_and_says_so(caplog):
     assert ("past board 999" in what, count) == (True, 2)
 
 
-def test_a_first_number_that_does_not_fit_becomes_1():
-    boards = numbered(BOARDS, range(1601, 1606))
-    assert (written(boards, "dup"), losses(boards, "dup")) == (sample("dup"), {"board numbers": 5})
+@pytest.mark.parametrize(("name", "first"), [("dup", 1601), ("bri", 17)])
+def test_a_first_number_that_does_not_fit_is_refused(name, first):
+    with pytest.raises(InputError, match=f"cannot start at board {first}"):
+        written(numbered(BOARDS, range(first, first + 5)), name)
 
 
 @pytest.mark.parametrize(
@@ -263,8 +271,30 @@ def test_skip_bad_goes_on_in_standard_input(redouble, name):
     assert "1 bad board skipped" in result.err
 
 
-def test_dealing_to_a_machine_warns_of_a_fixed_dealer(redouble, tmp_path):
-    dup, pbn = tmp_path / "set.DUP", tmp_path / "set.pbn"
-    result = redouble("deal", "-e", "dealer south", "-n", 4, "-o", dup, "-o", pbn)
-    assert "DUP cannot hold dealers (3 boards)" in result.err
-    assert dup.read_bytes() == dup_file(read_bytes(pbn.read_bytes()), b"YN1  0 04 ")
+@both_formats
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("dealer south", "South deals board 1, but a duplicate board of that number shows North"),
+        ("vulnerable none", "board 2 has None vulnerable"),
+        ("hcp(north) != 10", "would be dealt as board"),
+    ],
+)
+def test_a_set_that_a_machine_would_deal_wrongly_is_refused_with_advice_that_works(
+    redouble, tmp_path, monkeypatch, name, script, cause
+):
+    monkeypatch.chdir(tmp_path)
+    redouble("deal", "-e", "1", "-n", 99, "--seed", 1, "-o", "all.pbn")
+    source = ["--input", "all.pbn"] if "hcp" in script else []
+    result = redouble("deal", "-e", script, *source, "-o", "set.pbn", "-o", f"set.{name}")
+    assert (result.status, cause in result.err) == (2, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["all.pbn"]
+
+    redouble("deal", "-e", script, *source, "-o", "FILE", "--to", "pbn")
+    advice = result.err.partition(": redouble ")[2].replace(".dup", f".{name}")
+    assert redouble(*advice.replace(".pdf", ".pbn").split()).status == 0
+    machine, record, before = (
+        read_bytes((tmp_path / file).read_bytes()) for file in (f"set.{name}", "set.pbn", "FILE")
+    )
+    assert machine == [replace(board, tags={}) for board in record]
+    assert [b.deal[b.dealer] for b in machine] == [b.deal[b.dealer] for b in before]

@@ -20,7 +20,7 @@ from line_support import (
 )
 from support import library_bytes, one_line_deals, random_deal
 
-from redouble import Board, read_boards
+from redouble import Board, InputError, Solver, read_boards
 from redouble.bridge.tables import TrickTable
 from redouble.formats.reading import Detail
 
@@ -50,40 +50,44 @@ def test_deal_reads_our_library(tmp_path):
 @pytest.mark.reference
 def test_deal_reads_the_library_and_the_lines_that_we_deal(redouble, tmp_path):
     library, lines = tmp_path / "a.dat", tmp_path / "a.line"
-    result = redouble("deal", "-e", "1", "-n", 300, "--seed", 1, "-o", library, "-o", lines)
-    assert re.search(r"it gets zeros.*\(300 boards\)", result.err)
-    assert run_deal("-I", "giblib a.dat", "-l", 300, folder=tmp_path) == lines.read_bytes()
-    assert run_deal("-I", "line a.line", "-l", 300, folder=tmp_path) == lines.read_bytes()
+    redouble("deal", "-e", "1", "-n", 9, "--seed", 1, "-o", library, "-o", lines)
+    solved = [replace(board, tricks=Solver().table(board.deal)) for board in read_boards(lines)]
+    out = run_deal("-I", "giblib a.dat", "-e", SHOW_STORED_TRICKS % "tricks", 9, folder=tmp_path)
+    assert out.decode().splitlines() == with_tricks(solved)
+    assert run_deal("-I", "giblib a.dat", "-l", 9, folder=tmp_path) == lines.read_bytes()
+    assert run_deal("-I", "line a.line", "-l", 9, folder=tmp_path) == lines.read_bytes()
 
 
 def test_our_stand_in_for_dealer_reads_our_library(redouble, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "library.dat").write_bytes(written(BOARDS, "giblib"))
+    solved = [replace(board, tricks=Solver().table(board.deal)) for board in BOARDS]
+    (tmp_path / "library.dat").write_bytes(written(solved, "giblib"))
     out = redouble("dealer", "-l", 1, script="action printoneline(tricks(east, hearts))").out
     assert one_line_deals(out) == one_line_deals(written(BOARDS[1:], "oneline").decode())
-    assert re.findall(r" w \S+ (\d+)", out) == [str(b.tricks["E", "H"]) for b in BOARDS[1:]]
+    assert re.findall(r" w \S+ (\d+)", out) == [str(b.tricks["E", "H"]) for b in solved[1:]]
 
 
-def test_an_unsolved_library_has_the_bytes_that_ginsbergs_notes_describe():
+def test_a_library_has_the_bytes_that_ginsbergs_notes_describe():
     deals = [random_deal(random.Random(seed)) for seed in range(20)]
-    boards = [Board(" ".join(map(".".join, deal))) for deal in deals]
+    none_for_north_south = TrickTable((0, 13) * 10)
+    boards = [Board(" ".join(map(".".join, deal)), tricks=none_for_north_south) for deal in deals]
     assert written(boards, "giblib") == library_bytes(deals)
 
 
-@given(st.lists(st.tuples(bare_boards, st.none() | tables), min_size=1, max_size=4))
+@given(st.lists(st.tuples(bare_boards, tables), min_size=1, max_size=4))
 def test_library_round_trip(pairs):
     boards = [Board(b.deal, number=n, tricks=table) for n, (b, table) in enumerate(pairs, 1)]
     copies = read_bytes(written(boards, "giblib"))
-    assert copies == boards or "take no trick" in str(losses(boards, "giblib"))
+    # All zeros are read as never solved.
+    assert copies == [
+        replace(b, tricks=None) if b.tricks.entries == (0, 13) * 10 else b for b in boards
+    ]
 
 
-@pytest.mark.parametrize(
-    ("entries", "words"), [((0, 13) * 10, "take no trick"), ((None, *[7] * 19), "gets zeros")]
-)
-def test_a_table_that_a_library_cannot_hold_is_reported(entries, words):
-    boards = [Board(DEAL, tricks=TrickTable(entries))]
-    assert read_bytes(written(boards, "giblib")) == [Board(DEAL)]
-    assert words in str(losses(boards, "giblib"))
+@pytest.mark.parametrize("table", [None, TrickTable((None, *[7] * 19))])
+def test_a_library_is_never_written_with_gaps(table):
+    with pytest.raises(InputError, match="needs its whole double-dummy table"):
+        written([Board(DEAL, tricks=table)], "giblib")
 
 
 @pytest.mark.parametrize("record", range(3))

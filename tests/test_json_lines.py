@@ -139,6 +139,8 @@ FAULTS = {
     "is too large": with_keys(f'"board": {"9" * 5000}'),
     "nested too deeply": with_keys(f'"x": {"[" * 200_000}{"]" * 200_000}'),
     "half of a character": with_keys(r'"tags": {"Event": "\ud800"}'),
+}
+LESSER_FAULTS = {
     "'tags.Event' must be text": with_keys('"tags": {"Event": 1}'),
     "a tag's name is letters": with_keys('"tags": {"a b": ""}'),
     "'result' must be from 0 to 13": with_keys('"result": 14'),
@@ -158,6 +160,14 @@ def test_a_bad_line_is_named_and_skipped(cause):
     assert [board.number for board in boards] == [1, 3]
     assert "boards, line 2: " in error
     assert cause in error
+
+
+@pytest.mark.parametrize("cause", LESSER_FAULTS)
+def test_a_fault_in_an_optional_key_costs_only_that_key(cause, caplog):
+    line = LESSER_FAULTS[cause].replace("{", '{"contract": "3NT", ', 1)
+    assert read_bytes(line) == [Board(DEAL, contract="3NT")]
+    [warning] = caplog.messages
+    assert cause in warning
 
 
 def test_a_newer_version_is_known_whatever_its_keys():

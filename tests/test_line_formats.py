@@ -100,7 +100,7 @@ def test_dealers_forms_hold_endings(name, ending):
     assert read_bytes(written(boards, name)) == boards
 
 
-@pytest.mark.parametrize("name", ["oneline", "compact", "line", "giblib", "gib"])
+@pytest.mark.parametrize("name", ["oneline", "compact", "line", "gib"])
 @given(st.lists(st.none() | bare_boards, min_size=1, max_size=20), st.integers(1, 8))
 @settings(max_examples=20)
 def test_batches_are_written_as_single_boards_are(name, unusual, size):
@@ -171,9 +171,7 @@ def test_a_deal_in_several_layouts_counts_once():
         ("line", LINE[:40], "line 2: .* this has 3 parts"),
         ("line", LINE[:6], "line 2: .* this has 1 part"),
         ("line", "A   |K   |Q   |J   ", "line 2: .* has 13 cards, not 1"),
-        ("ddline", DDLINE[:-2], "line 2: West's tricks are five numbers"),
-        ("ddline", DDLINE.replace("|7", "|14", 1), "line 2: North's tricks are five numbers"),
-        ("ddline", DDLINE[:-10], "line 2: .* this has 7 parts"),
+        ("ddline", DDLINE + DDLINE, "line 2: .* this has 15 parts"),
     ],
 )
 def test_a_damaged_board_is_named_once_and_its_neighbours_keep_their_numbers(name, text, cause):

@@ -1,6 +1,7 @@
 """Matches: boards scored by hand, the blame, the workers and the command."""
 
 import json
+import re
 import os
 import signal
 import subprocess
@@ -248,3 +249,13 @@ def test_ctrl_c_reports_the_boards_so_far(tmp_path):
     assert err.decode().endswith(f"Interrupted after {boards:,} boards.\n")
     assert b"Traceback" not in err
     assert len(list(read_boards("all.pbn"))) == 2 * boards
+
+
+def test_a_rules_meaning_names_its_suits(redouble, tmp_path):
+    rules = tmp_path / "wild.rules"
+    rules.write_text('system 1\nextends standard\nopening\n  7M 999 "Long {M}: a slam" M >= 5\n')
+    arguments = ("match", "--first", rules, "-n", 8, "--seed", 1, "--worst", 3)
+    text, keys = redouble(*arguments).out, json.loads(redouble(*arguments, "--json").out)
+    assert keys["first"]["losses"][0]["meaning"] == "Long hearts/spades: a slam"
+    assert "Long hearts/spades: a slam" in text
+    assert not re.search(r"\{\w+\}", text + json.dumps(keys))

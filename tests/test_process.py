@@ -193,3 +193,15 @@ def test_a_descriptors_path_is_written_where_it_stands(tmp_path):
     with log.open("a") as file:
         subprocess.run(command, stdout=file, stderr=subprocess.DEVNULL, check=True)
     assert (log.read_text()[:4], log.read_text().count("|")) == ("old\n", 6)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["compare", "--hand", "K973.Q8642.J5.T4", "--samples", 2, "game in ♥: 4H", "3NT"],
+        ["deal", "-e", 'action printes("game in ♥")', "-n", 1],
+    ],
+)
+def test_every_command_spells_out_a_suit_that_the_console_lacks(arguments):
+    result = finished(*arguments, PYTHONIOENCODING="cp1252")
+    assert (result.returncode, b"game in H" in result.stdout) == (0, True)

@@ -274,7 +274,6 @@ def test_with_no_record_it_starts_afresh_but_replaces_no_file(redouble):
         (("solve", "-", "-o", "out.txt", "--resume"), "cannot be read again"),
         (("solve", "none.pbn", "-o", "out.txt", "--resume"), "cannot read none.pbn"),
         (("solve", "deals.pbn", "-o", "out.pbn"), "as text or JSON"),
-        (("solve", "deals.txt", "-o", "./deals.txt"), "would replace the deals"),
         ((*SOLVE, "-o", "more.txt"), "give -o once"),
     ],
 )

@@ -184,7 +184,7 @@ def test_a_damaged_board(redouble, tmp_path):
     ("output", "cause"),
     [
         ("r.pdf", "a review is .html"),
-        ("boards.jsonl", "the file to review"),
+        ("boards.jsonl", "never written over"),
         ("no/r.txt", "No such"),
     ],
 )

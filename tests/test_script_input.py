@@ -52,10 +52,10 @@ def library_record(deal):
 
 def written(boards):
     Path("in.pbn").write_text("".join(boards))
-    return "--input", "in.pbn"
+    return "--input", "in.pbn", "--trust-tables"
 
 
-def test_a_pbn_files_tables_are_used_without_solving(redouble, searches):
+def test_tables_that_are_trusted_are_used_without_solving(redouble, searches):
     result = redouble("deal", "-e", EVERYTHING, *written(pbn_board(d, table_of(d)) for d in DEALS))
     assert numbers_after_deals(result.out) == expected_rows(DEALS)
     assert result.err == f"{len(expected_rows(DEALS))} deals of the 300 in the input.\n"
@@ -69,13 +69,33 @@ def test_only_what_a_table_lacks_is_solved(redouble, searches):
     assert [search[1:] for search in searches] == [(1, 2, 0, 13)]
 
 
-def test_a_librarys_tricks_are_used_without_solving(redouble, searches):
+def test_a_librarys_tricks_are_used_after_a_spot_check(redouble, searches):
     Path("library.dat").write_bytes(b"".join(map(library_record, DEALS)))
     by_flag = redouble("dealer", "-l7", "-p999", script=EVERYTHING).out
     as_input = redouble("deal", "-e", EVERYTHING, "--input", "library.dat").out
     assert numbers_after_deals(by_flag) == expected_rows(DEALS[7:])
     assert numbers_after_deals(as_input) == expected_rows(DEALS)
-    assert searches == []
+    assert len(searches) == 2 * 10
+
+
+def test_a_library_that_fails_its_spot_check_is_solved(redouble, caplog):
+    stale = [library_record(d)[:16] + library_record(DEALS[0])[16:] for d in DEALS]
+    Path("library.dat").write_bytes(b"".join(stale))
+    by_flag = redouble("dealer", "-l0", "-p999", script=EVERYTHING).out
+    as_input = redouble("deal", "-e", EVERYTHING, "--input", "library.dat").out
+    assert numbers_after_deals(by_flag) == numbers_after_deals(as_input) == expected_rows(DEALS)
+    assert redouble("convert", "library.dat", "new.dat").status == 0
+    assert Path("new.dat").read_bytes() == b"".join(map(library_record, DEALS))
+    assert caplog.text.count("the GIB library has wrong tricks") == 3
+
+
+def test_a_library_that_goes_wrong_later_stops_the_run(redouble):
+    stale = library_record(DEALS[1])[:16] + library_record(DEALS[0])[16:]
+    Path("library.dat").write_bytes(library_record(DEALS[0]) * 9000 + stale)
+    result = redouble(
+        "deal", "-e", "dds(north, clubs) > 13 - hcp(west)", "--input", "library.dat", "-o", "x.line"
+    )
+    assert (result.status, result.out, "wrong tricks" in result.err) == (2, "", True)
 
 
 @pytest.mark.parametrize("filler", [b"\0", b"\xff"])

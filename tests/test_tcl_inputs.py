@@ -54,12 +54,12 @@ def test_pbn_reads_what_the_format_wrote(tmp_path):
     assert succeed(ours("-I", "pbn x.pbn", "-l", 99, cwd=tmp_path)).stdout == LINES
 
 
-def test_ddline_gives_its_stored_tricks(debian_deal, tmp_path):
+def test_ddline_gives_its_stored_tricks_if_they_are_trusted(debian_deal, tmp_path):
     (tmp_path / "dd").write_text(invented_tricks(10))
     script = "proc write_deal {} {puts [north][deal::tricks east hearts][deal::tricks south clubs]}"
     arguments = "-I", "ddline dd", "-e", script, 99
-    mine, real = (succeed(run(*arguments, cwd=tmp_path)).stdout for run in (ours, debian_deal))
-    assert mine == real
+    mine = succeed(ours("--trust-tables", *arguments, cwd=tmp_path)).stdout
+    assert mine == succeed(debian_deal(*arguments, cwd=tmp_path)).stdout
     assert mine.count("\n") == 10
 
 
@@ -70,7 +70,8 @@ def test_giblib_gives_each_deal_once_with_its_tricks(tmp_path):
     (tmp_path / "library.dat").write_bytes(b"".join(records))
     assert succeed(ours("-I", "giblib", "-l", 99, cwd=tmp_path)).stdout == as_lines(deals)
     script = "proc write_deal {} {puts [gib::tricks north notrump],[deal::tricks west notrump]}"
-    assert succeed(ours("-I", "giblib", "-e", script, 9, cwd=tmp_path)).stdout == "3,11\n" * 3
+    result = ours("--trust-tables", "-I", "giblib", "-e", script, 9, cwd=tmp_path)
+    assert succeed(result).stdout == "3,11\n" * 3
 
 
 @pytest.mark.parametrize("arguments", ["", " 12345 1000003"])

@@ -50,8 +50,10 @@ def write_boards(
         own_claims(),
         Export([output], style, available_cores(), trusts_tables=trust_tables) as export,
     ):
-        for number, board in enumerate(boards, start=1):
-            export.add(board if isinstance(board, Board) else Board(board, number=number))
+        export.add_all(
+            board if isinstance(board, Board) else Board(board, number=number)
+            for number, board in enumerate(boards, start=1)
+        )
         export.finish_unless(lambda: False)
     for loss in export.outputs.losses():
         warn(loss)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 
-from redouble.bridge.boards import Board, Vulnerability
+from redouble.bridge.boards import Board, Vulnerability, unchecked_replace
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import IllegalError
 from redouble.cli import bid_reports as reports
@@ -129,4 +129,7 @@ def _as_asked(board: Board, options: Namespace) -> Board:
     if (dealer, vulnerability) == (board.dealer, board.vulnerability):
         return board
     tags = {name: text for name, text in board.tags.items() if name not in _PAR_TAGS}
+    if dealer != board.dealer:
+        # The file's calls would fall to other seats.
+        board = unchecked_replace(board, auction=())
     return replace(board, dealer=dealer, vulnerability=vulnerability, tags=tags)

@@ -24,7 +24,7 @@ def _own(stream: TextIO | None, name: str) -> TextIO:
     if stream.isatty() or not isinstance(stream, io.TextIOWrapper):
         return stream
     file = NamedFile(stream.fileno(), "w", closefd=False)
-    file.shown_name = name
+    file.shown_name, file.is_for_messages = name, stream is sys.stderr
     return io.TextIOWrapper(
         file if stream.write_through else io.BufferedWriter(file),
         stream.encoding,

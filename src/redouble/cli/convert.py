@@ -87,8 +87,7 @@ def main(arguments: list[str]) -> int:
         claim_file_to_read(path)
     with export_to(chosen_outputs(options.outputs, options), options) as export:
         for path in options.files:
-            for board in _boards(path, options.skipper, export.outputs):
-                export.add(board)
+            export.add_all(_boards(path, options.skipper, export.outputs))
         is_interrupted = finish_files(export)
     if len(options.files) > 1:
         tell(f"Joined {', '.join(map(input_name, options.files))}.")

@@ -8,6 +8,7 @@ from redouble.cli.gib_console import Source
 from redouble.cli.gib_double_dummy import solve_problems
 from redouble.cli.gib_switches import Switches, parse_switches
 from redouble.cli.messages import tell
+from redouble.formats.file_claims import current_claims
 from redouble.formats.gib_words import is_hand
 from redouble.formats.text import Line
 
@@ -88,6 +89,8 @@ def main(arguments: list[str]) -> int:
         return 0
     switches = parse_switches(arguments)
     _refuse_two_modes(switches)
+    # The banner comes before the file is opened.
+    current_claims().has_output_file = "f" in switches
     print(_BANNER)
     session = _Session(Source("-"), survives_errors="u" in switches)
     goes_on = not _is_last(switches) and ("u" in switches or not arguments)

@@ -4,7 +4,6 @@ import gc
 import os
 import signal
 import sys
-from contextlib import suppress
 from importlib import import_module
 
 from redouble import __version__
@@ -101,8 +100,7 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    with suppress(BrokenPipeError):
-        print(message, file=sys.stderr)
+    print(message, file=sys.stderr)
     return status
 
 

@@ -178,8 +178,13 @@ class _MachineWriter(Writer):
 
     def _fault(self, board: Board) -> str:
         number, due = board.number, self.lowest + self.count
-        is_start = not self.count and number <= self.highest_start
-        if number != due and not is_start and not self._is_repeat(board):
+        if not self.count and number > self.highest_start:
+            return (
+                f"it cannot start at board {number}.\n  BRI starts at board 1, and DUP at any up "
+                f"to {HIGHEST_NUMBER}. Change 'startboard', or number a file afresh with: "
+                f"{_FROM_A_FILE}"
+            )
+        if self.count and number != due and not self._is_repeat(board):
             return f"board {number} would be dealt as board {due}.\n  {_HOW_TO_RENUMBER}"
         if board.dealer != (dealer := DUPLICATE_CYCLE.dealer_on(number)):
             return (
@@ -199,6 +204,7 @@ class _MachineWriter(Writer):
         return self._deals.get(board.number) == board.deal
 
     def add(self, board: Board) -> None:
+        self.check(board)
         if self._is_repeat(board):
             self.losses["a board more than once"] += 1
             return

@@ -91,8 +91,7 @@ class LibraryWriter(Writer):
     needs_tricks = True
 
     def write(self, board: Board) -> None:
-        assert board.tricks
-        tricks = words_from_table(board.tricks)
+        tricks = words_from_table(self.whole_table(board))
         north, east, south, _ = board.deal.hands
         spread = _spread_holdings()
         suits = [

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from redouble.bridge.annotations import NO_ANNOTATIONS, Annotations, Passage, Remark
 from redouble.bridge.auctions import Outcome, is_over, parse_calls
@@ -14,9 +14,9 @@ from redouble.bridge.boards import (
     check_tag_name,
     unchecked_replace,
 )
-from redouble.bridge.cards import HAND_SIZE, SEATS, Seat, parse_cards
+from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat, parse_cards
 from redouble.bridge.deals import Deal
-from redouble.bridge.errors import MalformedError
+from redouble.bridge.errors import InputError, MalformedError
 from redouble.bridge.scoring import STRAINS, Contract
 from redouble.bridge.tables import TrickTable
 from redouble.formats.json_values import Keys
@@ -90,7 +90,10 @@ def read_board(values: dict[str, Any], line: Line, place: int, reading: Reading)
         deal := keys.parsed("deal", lambda text: Deal.parse(text, partial=reading.partial))
     ) is None:
         raise MalformedError("the object has no 'deal'")
-    tricks = _table(keys.inner("tricks", _SEATS), deal) if "tricks" in values else None
+    tricks = None
+    if "tricks" in values:
+        with _Optional(line, "the table"):
+            tricks = _table(keys.inner("tricks", _SEATS), deal)
     if tricks and deal.is_partial:
         line.warn("'tricks' is not read, since the deal has unknown hands")
         tricks = None
@@ -107,6 +110,21 @@ def read_board(values: dict[str, Any], line: Line, place: int, reading: Reading)
     return unchecked_replace(board, **_record(keys, board, line, reading.detail))
 
 
+class _Optional(NamedTuple):
+    """Around the reading of a part whose fault does not cost the board."""
+
+    line: Line
+    part: str
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
+        if isinstance(error, InputError):
+            self.line.warn(f"{error}; the board is kept without {self.part}")
+        return isinstance(error, InputError)
+
+
 def _table(keys: Keys, deal: Deal) -> TrickTable | None:
     if not keys.values:
         return None
@@ -116,12 +134,26 @@ def _table(keys: Keys, deal: Deal) -> TrickTable | None:
 
 
 def _record(keys: Keys, board: Board, line: Line, detail: Detail) -> dict[str, Any]:
-    all_calls, all_cards = parse_calls(_words(keys, "auction")), parse_cards(_words(keys, "cards"))
+    all_calls: tuple[str, ...] = ()
+    all_cards: tuple[Card, ...] = ()
+    contract = declarer = result = None
+    tags, annotations = {}, NO_ANNOTATIONS
+    with _Optional(line, "its auction"):
+        all_calls = parse_calls(_words(keys, "auction"))
+    with _Optional(line, "its play"):
+        all_cards = parse_cards(_words(keys, "cards"))
+    with _Optional(line, "that key"):
+        contract = keys.parsed("contract", Contract.parse)
+    with _Optional(line, "that key"):
+        declarer = keys.parsed("declarer", Seat.parse)
+    with _Optional(line, "its result"):
+        result = keys.number("result", 0, HAND_SIZE)
+    with _Optional(line, "its tags"):
+        tags = _tags(keys.inner("tags"), line)
     calls, bid, cause = legal_calls(all_calls, board.dealer)
     if cause and detail is Detail.ALL:
         line.warn(what_is_kept(cause, board.number, len(calls), "call"))
-    contract = keys.parsed("contract", Contract.parse) or bid.contract
-    declarer = keys.parsed("declarer", Seat.parse)
+    contract = contract or bid.contract
     if declarer is None and contract == bid.contract:
         declarer = bid.declarer
     if is_over(calls) and (contract, declarer) != bid and detail is Detail.ALL:
@@ -130,24 +162,24 @@ def _record(keys: Keys, board: Board, line: Line, detail: Detail) -> dict[str, A
     play = position.played if position else ()
     if cause and detail is not Detail.DEAL:
         line.warn(what_is_kept(cause, board.number, len(play), "card"))
-    annotations = NO_ANNOTATIONS
-    if (inner := keys.inner("annotations", _ANNOTATIONS)).values:
-        annotations = Annotations(
-            _remarks(inner.inner("calls"), len(all_calls), len(calls)),
-            _remarks(inner.inner("cards"), len(all_cards), len(play)),
-            _texts(inner.inner("comments")),
-            _texts(inner.inner("sections")),
-            _passages(inner, "before"),
-            _passages(inner, "after"),
-            inner.each("escapes", str),
-        )
+    with _Optional(line, "its annotations"):
+        if (inner := keys.inner("annotations", _ANNOTATIONS)).values:
+            annotations = Annotations(
+                _remarks(inner.inner("calls"), len(all_calls), len(calls)),
+                _remarks(inner.inner("cards"), len(all_cards), len(play)),
+                _texts(inner.inner("comments")),
+                _texts(inner.inner("sections")),
+                _passages(inner, "before", line),
+                _passages(inner, "after", line),
+                inner.each("escapes", str),
+            )
     return {
         "auction": calls,
         "contract": contract,
         "declarer": declarer,
         "play": play,
-        "result": keys.number("result", 0, HAND_SIZE),
-        "tags": _tags(keys.inner("tags")),
+        "result": result,
+        "tags": tags,
         "annotations": annotations,
     }
 
@@ -158,10 +190,13 @@ def _words(keys: Keys, key: str) -> str | tuple[str, ...]:
     return text if isinstance(text, str) else tuple(word[:40] for word in keys.each(key, str))
 
 
-def _tags(keys: Keys) -> dict[str, str]:
+def _tags(keys: Keys, line: Line) -> dict[str, str]:
+    tags = {}
     for name in keys.values:
-        check_tag_name(name)
-    return {name: keys.get(name, str) or "" for name in keys.values}
+        with _Optional(line, "that tag"):
+            check_tag_name(name)
+            tags[name] = keys.get(name, str) or ""
+    return tags
 
 
 def _texts(keys: Keys) -> dict[str, tuple[str, ...]]:
@@ -182,11 +217,11 @@ def _remarks(keys: Keys, count: int, kept: int) -> dict[int, Remark]:
     return {place: remark for place, remark in remarks.items() if place < kept}
 
 
-def _passages(keys: Keys, key: str) -> tuple[Passage, ...]:
+def _passages(keys: Keys, key: str, line: Line) -> tuple[Passage, ...]:
     path = f"{keys.path}{key}."
     return tuple(
         Passage(
-            _tags(each.inner("tags")),
+            _tags(each.inner("tags"), line),
             _texts(each.inner("comments")),
             _texts(each.inner("sections")),
         )

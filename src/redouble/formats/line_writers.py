@@ -2,7 +2,6 @@
 
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import SEATS, WHOLE_SUIT, holding_text
-from redouble.bridge.errors import IllegalError
 from redouble.formats.batch_writer import BatchWriter
 from redouble.formats.parts import Part
 from redouble.formats.writing import Dealt, Writer
@@ -50,7 +49,6 @@ class DdLineWriter(Writer):
     needs_tricks = True
 
     def write(self, board: Board) -> None:
-        if board.tricks is None or None in board.tricks.entries:
-            raise IllegalError(f"board {board.number} needs its double-dummy table for ddline")
-        tricks = [" ".join(map(str, board.tricks.entries[seat::4])) for seat in SEATS]
+        entries = self.whole_table(board).entries
+        tricks = [" ".join(map(str, entries[seat::4])) for seat in SEATS]
         self.put(_filled(f"{_DOTTED}|" * 4, board) + "|".join(tricks) + "\n")

@@ -25,6 +25,8 @@ class NamedFile(io.FileIO):
     reader has gone, the rest is dropped, so that the run can finish its files."""
 
     shown_name = ""
+    # Then its reader may go even if there is no file to finish.
+    is_for_messages = False
 
     def write(self, data: "ReadableBuffer") -> int:
         try:
@@ -34,7 +36,7 @@ class NamedFile(io.FileIO):
             if error.errno not in (errno.EPIPE, errno.EINVAL) or self.seekable():
                 error.filename = self.shown_name
                 raise
-            if not current_claims().has_output_file:
+            if not (self.is_for_messages or current_claims().has_output_file):
                 raise BrokenPipeError from None
             return memoryview(data).nbytes
 

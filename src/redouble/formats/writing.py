@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 from redouble.bridge.boards import VULNERABILITIES, Board, unchecked_board
 from redouble.bridge.cards import SEATS
 from redouble.bridge.deals import unchecked_deal
-from redouble.bridge.errors import MalformedError
+from redouble.bridge.errors import IllegalError, MalformedError
+from redouble.bridge.tables import TrickTable
 from redouble.formats.parts import lost_parts
 
 if TYPE_CHECKING:
@@ -118,6 +119,11 @@ class Writer:
     def close(self) -> None:
         """Called in any case, last."""
 
+    def whole_table(self, board: Board) -> TrickTable:
+        if board.tricks is None or None in board.tricks.entries:
+            raise IllegalError(f"board {board.number} needs its whole double-dummy table")
+        return board.tricks
+
     def lose(self, what: str) -> None:
         """Of the board being written. The words follow "cannot hold"."""
         self._lost.add(what)
@@ -135,7 +141,6 @@ class Writer:
     def add_dealt(self, dealt: Dealt) -> None:
         """A format may do this faster, with arrays."""
         for board in dealt.boards():
-            self.check(board)
             self.add(board)
 
     def put(self, text: str) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from redouble.bridge.annotations import Annotations, Remark
 from redouble.bridge.boards import Board, unchecked_replace
@@ -20,9 +19,8 @@ from redouble.formats.spool import Spool
 from redouble.formats.text import warn
 from redouble.formats.writing import Dealt, Style
 from redouble.simulation.backing import NO_BACKING, Backing
-
-if TYPE_CHECKING:
-    from redouble.solving.solver import Solver
+from redouble.solving.solver import DEFAULT_MEMORY_MB, Solver
+from redouble.solving.stored_tables import with_believed_tables
 
 _Entries = tuple[int | None, ...]
 
@@ -65,6 +63,18 @@ class Export(ExitStack):
             self._waiting = self.enter_context(closing(Spool()))
         self._waiting.add(board)
 
+    def add_all(self, boards: Iterable[Board]) -> None:
+        """As `add` for each, but a library goes straight through."""
+        if not (self._solves or self._checks_tables):
+            for board in boards:
+                self._write(board)
+            return
+        for board, is_known in self._with_knowledge(boards):
+            if is_known and self._waiting is None:
+                self._write(board)
+            else:
+                self.add(board)
+
     def add_dealt(self, dealt: Dealt) -> None:
         if self._solves or len(dealt.hands) < _FEWEST_IN_BULK:
             for board in dealt.boards():
@@ -106,7 +116,6 @@ class Export(ExitStack):
         self, boards: Iterable[Board], while_waiting: Callable[[], None]
     ) -> Generator[Board, None, None]:
         from redouble.simulation.solving import batch_for
-        from redouble.solving.solver import DEFAULT_MEMORY_MB
 
         batch = batch_for(boards, self._threads, DEFAULT_MEMORY_MB, self._progress, self._backing)
         batch.while_waiting = while_waiting
@@ -121,15 +130,16 @@ class Export(ExitStack):
 
     def _deals_to_solve(self, boards: Iterator[Board]) -> Iterator[Deal | None]:
         """None for a board that stays as it is."""
-        from redouble.solving.stored_tables import with_believed_tables
-
-        tables: Iterable[tuple[Board, TrickTable | None]] = ((board, None) for board in boards)
-        if self._trusts_tables or not self._is_asked_to_solve:
-            tables = with_believed_tables(boards, trusts_all=self._trusts_tables)
-        for board, table in tables:
-            is_known = table and None not in table.entries
+        for board, is_known in self._with_knowledge(boards):
             is_wanted = board.tricks or (self._solves and board.deal.size == HAND_SIZE)
             yield board.deal if is_wanted and not is_known and not board.deal.is_partial else None
+
+    def _with_knowledge(self, boards: Iterable[Board]) -> Iterator[tuple[Board, bool]]:
+        """Each board, and whether it has a whole table that needs no solving."""
+        if self._is_asked_to_solve and not self._trusts_tables:
+            return ((board, False) for board in boards)
+        tables = with_believed_tables(boards, trusts_all=self._trusts_tables)
+        return ((board, bool(table and None not in table.entries)) for board, table in tables)
 
 
 def _after_grace(is_stopped: Callable[[], bool]) -> Callable[[], bool]:
@@ -144,7 +154,7 @@ def _after_grace(is_stopped: Callable[[], bool]) -> Callable[[], bool]:
     return is_over
 
 
-def _entries(solver: "Solver", deal: Deal | None) -> _Entries:
+def _entries(solver: Solver, deal: Deal | None) -> _Entries:
     return () if deal is None else solver.table(deal).entries
 
 

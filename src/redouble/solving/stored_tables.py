@@ -5,9 +5,10 @@ edited. So only a GIB library is believed unasked, and only after a spot check.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
-from redouble.bridge.boards import Board
+from redouble.bridge.boards import Board, unchecked_replace
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import IllegalError, InputError
 from redouble.bridge.scoring import STRAINS
@@ -37,7 +38,7 @@ class SpotCheck:
             return self._is_sound
         spots, solver = _FIRST_SPOTS if self._stretches == 1 else 1, Solver()
         for spot in range(spots):
-            deal, entries = record_at((count - 1) * spot // max(spots - 1, 1))
+            deal, entries = record_at(count - 1 - (count - 1) * spot // (_FIRST_SPOTS - 1))
             strain = STRAINS[(spot + self._stretches) % len(STRAINS)]
             stored = entries[4 * strain.trump : 4 * strain.trump + 4]
             if list(stored) != tricks_by_declarer(solver, deal, strain):
@@ -74,7 +75,11 @@ def with_believed_tables(
         records = [(b.deal, b.tricks.entries) for b in stretch if b.tricks and _is_from_library(b)]
         is_sound = check.passes(len(records), records.__getitem__)
         for each in stretch:
-            yield each, each.tricks if is_sound and _is_from_library(each) else None
+            if is_sound or not each.tricks:
+                yield each, each.tricks if _is_from_library(each) else None
+            else:
+                # It is now a table like any other file's.
+                yield unchecked_replace(each, tricks=replace(each.tricks)), None
         if damage:
             raise damage
 

@@ -144,7 +144,15 @@ class HandoutWriter(Writer):
         )
         survey = Survey(title, self._has_stories, self._has_tables, caption, unknown)
         setter = Typesetter(self.measure, self.printable)
-        self.write_pages(title or "Bridge hands", Pages(self._boards, survey, self.style, setter))
+        pages = Pages(self._boards, survey, self.style, setter)
+        self.write_pages(title or "Bridge hands", self._until_stopped(pages))
+
+    def _until_stopped(self, pages: Iterable[Page]) -> Iterator[Page]:
+        for done, page in enumerate(pages):
+            if done and self.is_stopped():
+                self.shortfall = f"Ctrl-C ended it at page {done:,}, so it lacks the later boards"
+                return
+            yield page
 
     def close(self) -> None:
         self._boards.close()
