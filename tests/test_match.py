@@ -1,8 +1,8 @@
 """Matches: boards scored by hand, the blame, the workers and the command."""
 
 import json
-import re
 import os
+import re
 import signal
 import subprocess
 import time

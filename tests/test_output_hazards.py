@@ -267,6 +267,12 @@ def test_all_files_appear_or_none(redouble, monkeypatch, locked, has_links):
     assert (files() == {"a.dup": OLD, "c.pdf": OLD}) == (locked != "a.dup")
 
 
+def test_ctrl_c_counts_only_the_boards_that_a_file_got():
+    errors = interrupted(["deal", "-e", "1", "-n", "9000", "-o", "set.dat"], has_worked)
+    assert f"{len(list(read_boards('set.dat'))):,} boards written to set.dat." in errors
+    assert errors.count("written to") == 1
+
+
 @pytest.mark.parametrize("name", ["x.pbn", "x.lin", "x.jsonl", "x.dup", "x.dat", "x.line", "x.pdf"])
 def test_no_file_is_written_without_boards(name):
     with pytest.raises(InputError, match="no boards"):
@@ -301,6 +307,13 @@ def test_files_are_joined(redouble, inputs, rest):
     assert redouble("convert", *inputs.split(), *rest.split()).status == 0
     assert [board.deal for board in read_boards("all.lin")] == dealt
     assert before.items() <= files().items()
+
+
+@pytest.mark.parametrize("second", ["new.dup", "new.pbn", "other.lin"])
+def test_a_second_name_that_is_new_is_written(redouble, second):
+    dealt = written_days("mon.pbn")
+    assert redouble("convert", "mon.pbn", second, "-o", "new.pdf").status == 0
+    assert [board.deal for board in read_boards(second)] == dealt
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pathlib import Path
 from redouble.bridge.boards import Board
 from redouble.bridge.errors import IllegalError
 from redouble.cli.main import INTERRUPTED
-from redouble.cli.messages import tell
+from redouble.cli.messages import counted, tell
 from redouble.cli.options import Options
 from redouble.cli.output_options import (
     EXTENSIONS,
@@ -22,6 +22,8 @@ from redouble.cli.skipping import Skipper, add_skip_option
 from redouble.formats.boards_file import read_boards
 from redouble.formats.input_files import claim_file_to_read, input_name
 from redouble.formats.outputs import Outputs
+
+_MOST_NAMED = 4
 
 
 def _options(arguments: list[str]) -> Namespace:
@@ -66,18 +68,25 @@ def _options(arguments: list[str]) -> Namespace:
 def _ends_with_output(parser: Options, options: Namespace) -> bool:
     """A shell's pattern gives only files that exist, so the last may be one more to read."""
     *others, last = map(Path, options.files)
-    is_new = options.files[-1] == "-" or not os.path.isfile(last)  # noqa: PTH113
+    is_new = options.files[-1] == "-" or not os.path.lexists(last)
     if not options.outputs:
         if len(others) > 1 and not is_new:
             parser.error(f"{last} exists, so it may be one of the files to join: give -o OUT")
         return True
-    if len(others) > 1 or (last.suffix and last.suffix.lower() == others[0].suffix.lower()):
+    if len(others) > 1:
         return False
-    if not is_new and last.stem in [Path(name).stem for name in (*others, *options.outputs)]:
+    first, name = others[0], options.files[-1]
+    is_alike = bool(last.suffix) and last.suffix.lower() == first.suffix.lower()
+    # As in set.pbn and set.dup, but not monday/set.pbn and tuesday/set.pbn.
+    copies = [Path(each).stem for each in options.outputs if Path(each).suffix != last.suffix]
+    is_copy = last.stem in copies or (last.stem == first.stem and not is_alike)
+    if is_copy and not is_new:
         parser.error(
-            f"{last} exists, so it is not clear whether to read or write it. "
+            f"{name} exists, so it is not clear whether to read or write it. "
             "To write it, put -o before it. To read it, add --join"
         )
+    if is_alike and is_new and not is_copy:
+        parser.error(f"cannot read {name}: there is no such file. To write it, put -o before it")
     return is_new
 
 
@@ -90,7 +99,9 @@ def main(arguments: list[str]) -> int:
             export.add_all(_boards(path, options.skipper, export.outputs))
         is_interrupted = finish_files(export)
     if len(options.files) > 1:
-        tell(f"Joined {', '.join(map(input_name, options.files))}.")
+        names = ", ".join(map(input_name, options.files))
+        is_many = len(options.files) > _MOST_NAMED
+        tell(f"Joined {counted(len(options.files), 'file') if is_many else names}.")
     tell_written(export)
     if options.skipper:
         options.skipper.tell_count()

@@ -83,7 +83,7 @@ def _deal_script(lesson: Lesson, options: Namespace, out: TextIO, backing: Backi
     if backing.record and run.ending is Ending.EXHAUSTED and not run.produced:
         # It ends in an error, but with nothing left to do.
         backing.record.close(remove=True)
-    status = conclude(script, run, request, options.outputs)
+    status = conclude(script, run, request, delivery.told_files())
     return INTERRUPTED if was_cut_short else status
 
 
@@ -114,7 +114,7 @@ def _deal_mix(lesson: Lesson, options: Namespace, out: TextIO, backing: Backing)
         if run.produced and kind.script.measures:
             print(f"{kind.name}\n", file=out)
             print_statistics(kind.script, run, out)
-    status = conclude_mix(lesson, runs, delivered, options.outputs)
+    status = conclude_mix(lesson, runs, delivered, delivery.told_files())
     return INTERRUPTED if was_cut_short else status
 
 

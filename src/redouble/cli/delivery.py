@@ -11,7 +11,7 @@ from redouble.bridge.cards import SUIT_SYMBOLS
 from redouble.cli import charts
 from redouble.cli.lessons import Lesson
 from redouble.cli.messages import tell
-from redouble.cli.output_options import export_to, finish_files
+from redouble.cli.output_options import export_to, finish_files, tell_written
 from redouble.dealing.batches import Batch
 from redouble.formats.diagrams import diagrams
 from redouble.formats.writing import Dealt
@@ -28,7 +28,7 @@ class Delivery(ExitStack):
     def __init__(self, lesson: Lesson, options: Namespace, out: TextIO, backing: Backing) -> None:
         super().__init__()
         self._lesson, self._options, self._record = lesson, options, backing.record
-        self._has_replaced_title = False
+        self._has_replaced_title = self._lacks_deals = False
         first = lesson.kinds[0].script
         self._next_board = first.numbering.first_board
         self._seatings = [Seating(k.script.numbering, options.rotation) for k in lesson.kinds]
@@ -89,7 +89,16 @@ class Delivery(ExitStack):
         if in_haste and self._record:
             # These may not be the boards of the whole run, or not in its order.
             self._record.freeze()
-        return finish_files(self._export, in_haste=in_haste)
+        is_cut_short = finish_files(self._export, in_haste=in_haste)
+        self._lacks_deals = is_cut_short and self._export.outputs.needs_tricks
+        return is_cut_short
+
+    def told_files(self) -> list[str]:
+        """Those that got every deal, for the closing message. Tells of any that did not."""
+        if self._export and self._lacks_deals:
+            tell_written(self._export)
+            return []
+        return list(self._options.outputs)
 
     def _write(self, export: Export, batch: Batch, kind_name: str) -> None:
         title = self._lesson.title

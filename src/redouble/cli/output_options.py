@@ -91,7 +91,7 @@ def finish_files(export: Export, *, in_haste: bool = False) -> bool:
             left = export.finish_unless(lambda: in_haste or was_pressed())
     except NoBoardsError as error:
         tell(f"No file is written, since {error}.")
-        return was_pressed()
+        return in_haste or was_pressed()
     for loss in outputs.losses():
         tell(f"warning: {loss}")
     if left:
