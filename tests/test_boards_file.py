@@ -339,18 +339,13 @@ def test_files_as_people_save_them(read, text, encoding, newline):
         (f"{DEAL}\n{DEAL.replace('.', ',')}", "line 2: North's hand .* is not four suits"),
         (f"{DEAL}\n{TAG}", "line 2: here is a PBN tag"),
         (f"{TAG}\n{DEAL}", "line 3: .* outside a Deal tag"),
-        (f"{TAG}\n{TAG[1:]}", "line 3: .* outside a Deal tag"),
-        (f"{TAG}\n{TAG[:-5]}", "line 3: .* is not a tag"),
-        (f"{TAG}{{ open\n\n{TAG}", "line 2: the comment .* no closing"),
+        (f"{TAG}\n{TAG[3:]}", "line 3: .* outside a Deal tag"),
+        (f"{TAG}\n{TAG[:-5]}", "line 3: the file ends inside the tag"),
         (f'[Dealer "S"]\n\n{TAG}', "line 1: .* has no deal"),
         (f'{TAG}\n[Board "2"]\n[Deal "?"]', "line 3: .* has no deal"),
         (f'{TAG}[Vulnerable "some"]', "line 2: 'some' is not a vulnerability"),
-        (f'{TAG}[DoubleDummyTricks "123"]', "line 2: DoubleDummyTricks must be 20 digits"),
-        (f'{TAG}[OptimumResultTable "Declarer;Result"]\nN 3', "line 2: .* no Denomination"),
-        (f'{TAG}[OptimumResultTable "Declarer;Denomination;Result"]\nN S 14', "line 3: '14'"),
         ("\n".join(LABELLED[:3]), "line 1: .* no hand for West"),
         ("\n".join(LABELLED[:3] + LABELLED), "line 4: North has a second hand"),
-        (f"{DEAL[2:]}:12345", "line 1: a library's tricks are 20 digits"),
         ("   1.\nA K   Q\n2   3\n4   5\n6   7", "line 2: .* not one suit of four hands"),
     ],
 )
@@ -359,10 +354,9 @@ def test_errors_name_the_file_the_line_and_the_cause(read, content, message):
         read(content)
 
 
-def test_a_contract_that_cannot_be_read_stops_a_trace_but_not_a_copy(read, caplog):
-    with pytest.raises(InputError, match="boards, line 2: '8S' is not a contract"):
-        read(f'{TAG}[Contract "8S"]', detail=Detail.PLAY)
-    [board] = read(f'{TAG}[Contract "8S"]')
+@pytest.mark.parametrize("detail", [Detail.PLAY, Detail.ALL])
+def test_a_contract_that_cannot_be_read_is_left_out(read, caplog, detail):
+    [board] = read(f'{TAG}[Contract "8S"]', detail=detail)
     assert (board.contract, board.tags) == (None, {"Contract": "8S"})
     assert "boards, line 2: '8S' is not a contract" in caplog.text
 

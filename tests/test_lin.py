@@ -91,7 +91,8 @@ def test_a_teachers_file_has_no_rooms():
 
 
 def test_what_is_left_out_comes_from_the_place():
-    assert read_bytes(f"md|{HANDS}|\n" * 3) == [Board(DEAL, number=n) for n in (1, 2, 3)]
+    boards = [Board(DEAL, number=n, vulnerability="none") for n in (1, 2, 3)]
+    assert read_bytes(f"md|{HANDS}|\n" * 3) == boards
 
 
 def test_labels_before_the_deal():
@@ -116,12 +117,12 @@ def test_labels_before_the_deal():
         ("MDpg||\nsv|b|qx|o6|MD", ["1 None", "6 All"]),
         ("ah|Board 8|MDpg||\nsv|b|ah|Board 6|MDpg||", ["8 None", "6 All"]),
         ("ah|Board 8|MDpg||sv|b|ah|Board 6|MDpg||", ["8 None", "6 All"]),
-        ("MDmb|p|ah|Board 6|sv|b|\nMDmb|p|", ["6 All", "2 NS"]),
-        ("MD\nah|Board 6|sv|b|\nMD", ["6 All", "2 NS"]),
-        ("MD\nah|Board 6|sv|b|pg||MD", ["6 All", "2 NS"]),
+        ("MDmb|p|ah|Board 6|sv|b|\nMDmb|p|", ["6 All", "2 None"]),
+        ("MD\nah|Board 6|sv|b|\nMD", ["6 All", "2 None"]),
+        ("MD\nah|Board 6|sv|b|pg||MD", ["6 All", "2 None"]),
         ("MD\nsv|b|MDsv|e|", ["1 All", "2 EW"]),
-        ("pg||MDsv|b|MD", ["1 All", "2 NS"]),
-        ("qx|o1|MDpg||sv|b|qx|o2|MD", ["1 All", "2 NS"]),
+        ("pg||MDsv|b|MD", ["1 All", "2 None"]),
+        ("qx|o1|MDpg||sv|b|qx|o2|MD", ["1 All", "2 None"]),
     ],
 )
 def test_number_and_vulnerability_stay_with_their_own_board(caplog, text, labels):
@@ -330,7 +331,7 @@ def test_a_bar_in_a_comment(caplog):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (NORTH, "", "only two hands are given, and a deal needs at least three"),
+        (NORTH, "", "the deal has only South's and West's cards"),
         (HANDS, "", "no hand is given"),
         ("SK9", "SK", "South has 12 cards"),
         ("SK9", "SQ9", "the card SQ is dealt twice"),

@@ -68,7 +68,10 @@ def test_links_and_lin_may_mix():
     second = f"{VIEWER}{SEATS}&e={EAST}"
     boards = read_bytes(f"{LINKS[1]} and {second}\nmd|{HANDS}|\n{second}")
     assert [board.number for board in boards] == [7, 2, 3, 4]
-    assert boards[1:] == [Board(DEAL, number=number) for number in (2, 3, 4)]
+    assert boards[1:] == [
+        Board(DEAL, number=number, dealer=dealer, vulnerability="none")
+        for number, dealer in ((2, "N"), (3, "S"), (4, "N"))
+    ]
 
 
 def test_an_auction_is_as_the_viewer_shows_it():
@@ -102,7 +105,7 @@ def test_an_unknown_parameter_is_told_once(caplog):
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        (f"s={SOUTH}&a=1cp?", "only one hand is given"),
+        (f"s={SOUTH}&a=1cp?", "has only South's cards"),
         ("myhand=M-1-2", "Redouble opens no links"),
         ("linurl=https://example.org/a.lin", "Redouble opens no links"),
         ("lin=pn|a,b,c,d|", "has no deal"),

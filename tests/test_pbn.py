@@ -153,7 +153,7 @@ def test_what_stands_between_boards_stays_there():
         ("1S ^I 1H =1= AP", 1, "call 2 is an insufficient bid"),
         ("^S 1H AP", 0, "call 1 is a call out of rotation"),
         ("1S 8H", 1, "'8H' is not a call"),
-        ("- 1S AP", 0, "East calls first, but North deals"),
+        ("- P 1S AP", 0, "East calls first, but North deals"),
     ],
 )
 def test_an_illegal_auction_is_explained_and_copied_whole(caplog, auction, kept, cause):
@@ -176,7 +176,7 @@ def test_an_illegal_auction_is_explained_and_copied_whole(caplog, auction, kept,
             "the tags say 2S, but the auction gives 1S by North",
         ),
         ('[Result "14"]\n[Auction "N"]\n1S AP', "'14' is not a result"),
-        ('[Result "0"]\n[Auction "E"]\n1N AP\n[Play "S"]\nS6 SJ SQ SA', "declarer wins 1 of the 1"),
+        ('[Result "0"]\n[Auction "E"]\n1N AP\n[Play "S"]\nS6 SJ SQ SA *', "declarer wins 1 of the 1"),
         ('[Site "a"]\n[Site "b"]', "a second Site tag"),
         ("{ left out\n\n" + TAG + "}", "hides a Deal tag"),
         ('\n[Auction "N"]\n1S AP', "line 3: this auction belongs to no board"),
@@ -205,8 +205,6 @@ def test_play_that_is_to_be_continued_has_no_result():
     [
         TAG.replace("Q73", "A73"),
         TAG[:-5] + "\n",
-        TAG + "{ never closed\n",
-        '[Event "x\n' + TAG,
         '[Board "2"]\n',
         '[Deal "N:Q73.AQ52.762.Q83 - K9862.873.98.J74 -"]\n',
     ],

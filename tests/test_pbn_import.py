@@ -12,9 +12,8 @@ TAG = f'[Deal "{DEAL}"]\n'
 @pytest.mark.parametrize(
     ("damaged", "cause"),
     [
-        (TAG + "{oops\n", "line 2: the comment that starts here has no closing"),
         (TAG.replace("Deal", "Dael"), "line 1: this Dael tag holds hands"),
-        ('[Event "Club] ' + TAG, "line 1: this Event tag holds hands"),
+        ('[Site "Hall"] ' + TAG.replace("Deal ", ""), "line 1: '[\"N:Q73"),
     ],
 )
 def test_a_slip_loses_only_its_own_board_and_is_counted(damaged, cause):

@@ -11,12 +11,14 @@ from redouble.bridge.deals import Deal
 from redouble.bridge.errors import MalformedError
 from redouble.bridge.tables import TrickTable, unchecked_table
 from redouble.formats.line_stream import Found
+from redouble.formats.text import Line
 
 LAYOUTS = ("line", "ddline")
 
 _HOLDING = "(?:[2-9tjqka-]|10)*+"
 _HAND = re.compile(rf"{_HOLDING}(?:[ .]{_HOLDING}){{0,3}}", re.IGNORECASE)
 _SCRAP = re.compile(r"[ .|]*+[0-9tjqka][0-9tjqka .|]*", re.IGNORECASE)
+_PART_OF_A_HAND = re.compile(r"[TJQKA][2-9TJQKA]|\.[^.]*+\.")
 _TRICKS = {str(tricks): tricks for tricks in range(HAND_SIZE + 1)}
 _STRAINS = 5
 
@@ -35,9 +37,10 @@ def is_a_scrap(text: str) -> bool:
     return bool(_SCRAP.fullmatch(text))
 
 
-def barred_deal(text: str) -> Found:
-    fields = text.strip().split("|")
-    if len(fields) not in (4, 8):
+def barred_deal(line: Line) -> Found:
+    fields = line.text.strip().split("|")
+    # Hands among the tricks are those of a second line, which must not be lost.
+    if len(fields) < 4 or _PART_OF_A_HAND.search("".join(fields[4:])):
         raise MalformedError(
             "a line of Deal's has four hands with | between, and in ddline four lists of tricks; "
             f"this has {len(fields)} part{'s' * (len(fields) > 1)}"
@@ -50,7 +53,10 @@ def barred_deal(text: str) -> Found:
         raise MalformedError(f"a hand in a line of Deal's has 13 cards, not {deal.size}")
     if len(fields) == 4:
         return Found("line", deal)
-    return Found("ddline", deal, tricks=_table(fields[4:]))
+    try:
+        return Found("ddline", deal, tricks=_table(fields[4:]))
+    except MalformedError as error:
+        return Found("ddline", deal, fault=line._replace(text=str(error)))
 
 
 def _mended_hands(fields: list[str]) -> list[str]:
@@ -74,6 +80,8 @@ def _mended_hands(fields: list[str]) -> list[str]:
 
 
 def _table(fields: list[str]) -> TrickTable | None:
+    if len(fields) != len(SEATS):
+        raise MalformedError("ddline has four lists of tricks after the hands, with | between")
     entries: list[int | None] = [None] * (_STRAINS * len(SEATS))
     for seat, field in zip(SEATS, fields, strict=True):
         tricks = list(map(_TRICKS.get, field.split()))

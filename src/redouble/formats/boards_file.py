@@ -13,22 +13,26 @@ from redouble.formats.bbo.recognition import bbo_items, goes_on_as_bbo, may_star
 from redouble.formats.deal_lines import line_items, starts_line_deals
 from redouble.formats.input_files import input_chunks, input_name
 from redouble.formats.json_lines import json_items, starts_json_lines
-from redouble.formats.pbn.reader import pbn_items, starts_pbn
+from redouble.formats.pbn.reader import has_a_deal_tag, may_start_pbn, pbn_items, starts_pbn
 from redouble.formats.reading import Detail, Items, Reading
-from redouble.formats.text import Line, decoded_blocks, lines_of
+from redouble.formats.text import Line, decoded_blocks, is_binary, lines_of
 
 OnDamage = Callable[[InputError], object]
 
 _LEAST_BYTE_OF_TEXT = ord("\t")
 _BYTES_TO_RECOGNISE = 256
-_SURELY_PBN = re.compile(rb'(\xef\xbb\xbf)?\s*(% ?PBN|\[(Event|Board|Dealer|Deal) ")')
-_ONLY_WRITTEN = {
+_SURELY_PBN = re.compile(rb'(\xef\xbb\xbf)?\s*+(% ?PBN|\[(Event|Board|Dealer|Deal) ")')
+_NOT_READ = {
     "a PDF": re.compile(rb"%PDF-"),
     "a Parquet table": re.compile(rb"PAR1[\x00-\x1f]"),
     "a CSV table of Redouble's": re.compile(rb"(\xef\xbb\xbf)?board,dealer,vulnerability,deal,"),
-    "a ZIP archive": re.compile(rb"PK\x03\x04"),
+    "a ZIP archive, or a Word or Excel file": re.compile(rb"PK\x03\x04"),
     "a gzip archive": re.compile(rb"\x1f\x8b\x08"),
+    "a Word or Excel file": re.compile(rb"\xd0\xcf\x11\xe0|\{\\rtf"),
+    "a picture": re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a"),
+    "an Access database, such as Bridgemate's BWS": re.compile(rb"\0\x01\0\0Standard (Jet|ACE) DB"),
 }
+_RBN = re.compile(r"%[ {]?RB[NX]\b|H [NESW]:[^\s:;]*+[:;]|(?:\w\{[^{}]*+\})*?H\{[NESW]:")
 # Each reader is given the lines from the first one that it knows.
 _BY_LINES: list[tuple[Callable[[str], bool], Callable[[Iterator[Line], Reading], Items]]] = [
     (starts_json_lines, json_items),
@@ -86,16 +90,20 @@ def _items(chunks: Iterator[bytes], reading: Reading) -> Items:
         head += chunk
     chunks = chain([head], chunks)
     if not _SURELY_PBN.match(head):
-        if items := _binary_items(head, chunks, reading):
+        kind = next((kind for kind, start in _NOT_READ.items() if start.match(head)), "")
+        if not kind and (items := _binary_items(head, chunks, reading)):
             return items
         from redouble.formats.plugins import plugin_items
 
         if items := plugin_items(head, chunks, reading):
             return items
-        for kind, start in _ONLY_WRITTEN.items():
-            if start.match(head):
-                raise MalformedError(f"{reading.name} is {kind}, which Redouble does not read")
+        if kind or is_binary(head):
+            raise _not_read(reading, kind or "a binary file of an unknown kind")
     return _text_items(decoded_blocks(chunks, reading.name, harmless_break), reading)
+
+
+def _not_read(reading: Reading, kind: str) -> MalformedError:
+    return MalformedError(f"{reading.name} is {kind}, which Redouble does not read")
 
 
 def _is_whole_line(head: bytes) -> bool:
@@ -117,18 +125,26 @@ def _binary_items(head: bytes, chunks: Iterator[bytes], reading: Reading) -> Ite
 def _text_items(blocks: Iterator[Line], reading: Reading) -> Items:
     """The first line that belongs to a format decides. Those before it are titles."""
     while block := next(blocks, None):
-        start = 0
+        start, has_deal_tag, is_not_bbo = 0, has_a_deal_tag(block.text), False
         for line in lines_of([block]):
+            if _RBN.match(line.text) and not has_deal_tag:
+                raise _not_read(reading, "in Richard's Bridge Notation (RBN or RBX)")
             readers = [read for starts, read in _BY_LINES if starts(line.text)]
-            is_pbn = starts_pbn(line.text) and json_items not in readers
+            is_pbn = starts_pbn(line.text) or (has_deal_tag and may_start_pbn(line.text))
+            is_pbn = is_pbn and json_items not in readers
             # A link may be no more than a PBN file's title.
-            if bbo_items in readers and "|" not in line.text and '\n[Deal "' in block.text:
+            if bbo_items in readers and "|" not in line.text and has_deal_tag:
                 readers = []
-            elif not is_pbn and readers in ([], [line_items]) and may_start_bbo(line.text):
+            elif (
+                not (is_pbn or is_not_bbo)
+                and readers in ([], [line_items])
+                and may_start_bbo(line.text)
+            ):
                 following = list(islice(blocks, 1))
                 blocks = chain(following, blocks)
                 if goes_on_as_bbo(block.text[start:] + "".join(each.text for each in following)):
                     readers = [bbo_items]
+                is_not_bbo = True
             if is_pbn:
                 line, start = _with_escapes(line, block.text, start)
             if is_pbn or readers:

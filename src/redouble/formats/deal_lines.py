@@ -17,8 +17,8 @@ from redouble.formats.hand_spotting import (
     one_line_deal,
     without_colours,
 )
-from redouble.formats.line_stream import Finds, Found, LineStream
-from redouble.formats.reading import Detail, Items, Reading
+from redouble.formats.line_stream import Damaged, Finds, Found, LineStream
+from redouble.formats.reading import Detail, Items, Reading, on_board
 from redouble.formats.text import Line
 
 _HAND = "([2-9TJQKA.]{16})"
@@ -29,7 +29,7 @@ _BARRED = re.compile(r"[2-9TJQKA. ]{16}\|")
 _DDS_DEAL = re.compile(r'\s*PBN\s+([0-3])\s+([0-3])\s+[0-4]\s+[0-3]\s+"([^"]*)"\s*')
 _DDS_VULNERABILITIES = tuple(map(Vulnerability.parse, ("none", "both", "NS", "EW")))
 _WITHOUT_A_SEAT = re.compile(r"\s*[2-9tjqka.]\S*(?:\s+\S+){3}\s*", re.IGNORECASE)
-_GIB_DEAL = re.compile(r"([^:.]*+\.[^:]*+):\s*+(\w*+)\s*")
+_GIB_DEAL = re.compile(r"([^:.]*+\.[^:]*+):([^:.]*+)")
 
 
 def starts_line_deals(text: str) -> bool:
@@ -46,7 +46,9 @@ def line_items(lines: Iterable[Line], reading: Reading) -> Items:
     previous = None
     for found in _finds(LineStream(lines)):
         if isinstance(found, InputError):
-            yield found
+            yield on_board(found, reading.numbering.first_board + place)
+        elif isinstance(found, Damaged):
+            yield on_board(*found)
         # A script may print each deal in several layouts.
         elif previous and found.layout != previous.layout and found.deal == previous.deal:
             continue
@@ -59,6 +61,8 @@ def line_items(lines: Iterable[Line], reading: Reading) -> Items:
                 vulnerability=found.vulnerability,
                 tricks=found.tricks,
             )
+            if fault := found.fault:
+                fault.warn(f"{fault.text}; board {board.number} is read without its tricks")
             has_moves = found.moves and reading.detail > Detail.DEAL
             yield with_moves(board, found.moves) if has_moves else board
             previous = found
@@ -68,7 +72,7 @@ def line_items(lines: Iterable[Line], reading: Reading) -> Items:
 def _finds(lines: LineStream) -> Finds:
     layout, follows_damage = "", False
     while (line := lines.peek()) is not None:
-        if sound := _as_programs_write_it(line.text, lines):
+        if sound := _as_programs_write_it(line, lines):
             layout, follows_damage = sound.layout, False
             yield sound
             continue
@@ -77,7 +81,7 @@ def _finds(lines: LineStream) -> Finds:
             continue
         for found in _finds_at(line, lines, layout):
             layout = found.layout if isinstance(found, Found) else layout
-            follows_damage = isinstance(found, InputError)
+            follows_damage = not isinstance(found, Found)
             yield found
 
 
@@ -94,16 +98,16 @@ def _pass_over_tail(line: Line, lines: LineStream) -> None:
     gib_records.skip_moves(lines)
 
 
-def _as_programs_write_it(text: str, lines: LineStream) -> Found | None:
+def _as_programs_write_it(line: Line, lines: LineStream) -> Found | None:
     """The quick way, for a sound deal."""
-    count = 1
+    text, count = line.text, 1
     try:
         if _PBN_DEAL.fullmatch(text):
             found = Found("PBN", Deal.parse(text))
         elif hands := _ONE_LINE.fullmatch(text):
             found = Found("4 to a line", Deal.parse("N:" + " ".join(hands.groups())))
         elif _BARRED.match(text):
-            found = barred_lines.barred_deal(text)
+            found = barred_lines.barred_deal(line)
         elif compact := _compact_hands(lines):
             found, count = Found("1 to a line", Deal.parse("N:" + compact)), len(SEATS)
         else:
@@ -148,7 +152,7 @@ def _finds_at(line: Line, lines: LineStream, last_layout: str) -> Finds:
         lines.take()
         try:
             with line.blamed():
-                found = _on_one_line(text, last_layout)
+                found = _on_one_line(line, last_layout)
         except InputError as error:
             yield error
         else:
@@ -162,9 +166,10 @@ def _is_cut_short(text: str, rest: LineStream) -> bool:
     )
 
 
-def _on_one_line(text: str, last_layout: str) -> Found:
+def _on_one_line(line: Line, last_layout: str) -> Found:
+    text = line.text
     if "|" in text or ("." not in text and barred_lines.is_a_scrap(text)):
-        return barred_lines.barred_deal(text)
+        return barred_lines.barred_deal(line)
     if dds := _DDS_DEAL.fullmatch(text):
         dealer, vulnerability = SEATS[int(dds[1])], _DDS_VULNERABILITIES[int(dds[2])]
         return Found("DDS", Deal.parse(dds[3]), None, dealer, vulnerability)
@@ -172,7 +177,11 @@ def _on_one_line(text: str, last_layout: str) -> Found:
         # It imports NumPy, which the other layouts can start without.
         from redouble.formats.gib_tricks import table_from_digits
 
-        return Found("GIB", Deal.parse("W:" + gib[1]), tricks=table_from_digits(gib[2]))
+        found = Found("GIB", Deal.parse("W:" + gib[1]))
+        try:
+            return found._replace(tricks=table_from_digits(gib[2].strip()))
+        except InputError as error:
+            return found._replace(fault=line._replace(text=str(error)))
     deal = one_line_deal(text)
     # Read from North, every hand would be in the wrong seat.
     if last_layout == "GIB" and _WITHOUT_A_SEAT.fullmatch(text):

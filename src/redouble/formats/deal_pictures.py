@@ -9,7 +9,7 @@ from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
 from redouble.formats.barred_lines import holds_a_barred_hand
 from redouble.formats.hand_spotting import PBN_TAG, holds_a_hand
-from redouble.formats.line_stream import Finds, Found, LineStream
+from redouble.formats.line_stream import Damaged, Finds, Found, LineStream
 from redouble.formats.text import Line
 
 _DIAGRAM_HEADING = re.compile(r"\s*Board (\d{1,18})\s+[♠S] [-2-9TJQKA1]")
@@ -49,7 +49,7 @@ def picture_finds(first: Line, lines: LineStream) -> Finds:
             lines.take()
             return
     except InputError as error:
-        yield error
+        yield Damaged(error, int(heading[1])) if heading else error
         _skip_rows(lines, size)
     else:
         lines.take(size)

@@ -36,6 +36,8 @@ _START_OF_A_HAND = re.compile(
 )
 _COLOUR = re.compile(r"\x1b(?:\[[0-9;:]*[mK]|\(B)")
 _MOST_OF_A_PACK = 40
+# One hand and its label, with room for damage.
+_LONGEST_LONE_HAND = 32
 
 
 def without_colours(text: str) -> str:
@@ -60,6 +62,12 @@ def holds_a_hand(text: str) -> bool:
         or bool(_STARTS_WITH_A_SUIT.match(text))
         or _is_a_row_of_hands(text)
         or whole_deal(text) is not None
+    )
+
+
+def is_a_lone_hand(text: str) -> bool:
+    return (
+        len(text.strip()) <= _LONGEST_LONE_HAND and 0 < text.count(".") <= 4 and holds_a_hand(text)
     )
 
 

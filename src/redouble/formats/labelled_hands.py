@@ -11,13 +11,11 @@ from redouble.formats.hand_spotting import (
     LABELLED_HAND,
     PBN_TAG,
     holds_a_hand,
+    is_a_lone_hand,
     whole_deal,
 )
 from redouble.formats.line_stream import Finds, Found, LineStream
 from redouble.formats.text import Line
-
-# One hand and its label, with room for damage.
-_LONGEST_LONE_HAND = 32
 
 
 def is_labelled(text: str) -> bool:
@@ -34,8 +32,8 @@ def starts_labelled_hands(first: Line, lines: LineStream) -> bool:
     """Also if the first hand has lost its label."""
     if is_labelled(first.text):
         return True
-    second = lines.peek(1) if _is_a_lone_hand(first.text) else None
-    return second is not None and _is_a_lone_hand(second.text) and is_labelled(second.text)
+    second = lines.peek(1) if is_a_lone_hand(first.text) else None
+    return second is not None and is_a_lone_hand(second.text) and is_labelled(second.text)
 
 
 def labelled_finds(first: Line, lines: LineStream) -> Finds:
@@ -84,7 +82,7 @@ def _skip_damaged_deal(first: Line, lines: LineStream) -> None:
             if seats & more or count + len(more) > len(SEATS) or _starts_a_sound_deal(line, lines):
                 return
             seats, count = seats | more, count + len(more)
-        elif _is_a_lone_hand(line.text):
+        elif is_a_lone_hand(line.text):
             count += 1
         elif _starts_another_layout(line.text):
             return
@@ -99,12 +97,6 @@ def _starts_a_sound_deal(line: Line, lines: LineStream) -> bool:
 
 def _starts_another_layout(text: str) -> bool:
     return holds_a_hand(text) or deal_pictures.starts_a_picture(text) or bool(PBN_TAG.match(text))
-
-
-def _is_a_lone_hand(text: str) -> bool:
-    return (
-        len(text.strip()) <= _LONGEST_LONE_HAND and 0 < text.count(".") <= 4 and holds_a_hand(text)
-    )
 
 
 def _labelled(line: Line) -> list[tuple[Seat, str]]:

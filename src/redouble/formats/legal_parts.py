@@ -6,7 +6,7 @@ from redouble.bridge.auctions import IllegalCallError, Outcome, outcome
 from redouble.bridge.cards import Card, Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import IllegalError
-from redouble.bridge.positions import Position
+from redouble.bridge.positions import Position, recorded_position
 
 
 def legal_calls(calls: Sequence[str], dealer: Seat) -> tuple[tuple[str, ...], Outcome, str]:
@@ -22,7 +22,7 @@ def legal_play(cards: Sequence[Card], deal: Deal, bid: Outcome) -> tuple[Positio
     """The position after the legal cards, and what is wrong with the next, if there is one."""
     if bid.contract is None or bid.declarer is None:
         return None, "cards are played, but there is no contract or no declarer" if cards else ""
-    position = Position(deal, bid.contract.strain, bid.declarer.after())
+    position = recorded_position(deal, bid.contract.strain, bid.declarer.after())
     try:
         return position.play(cards), ""
     except IllegalError as error:

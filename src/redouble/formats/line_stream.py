@@ -13,7 +13,10 @@ from redouble.formats.text import Line
 
 
 class Found(NamedTuple):
-    """`moves` are the words of a GIB hand record's auction and play."""
+    """`moves` are the words of a GIB hand record's auction and play.
+
+    `fault` says why stored tricks were left out.
+    """
 
     layout: str
     deal: Deal
@@ -22,10 +25,18 @@ class Found(NamedTuple):
     vulnerability: Vulnerability | None = None
     tricks: TrickTable | None = None
     moves: Sequence[Line] = ()
+    fault: Line | None = None
+
+
+class Damaged(NamedTuple):
+    """A damaged board that states its number."""
+
+    error: InputError
+    number: int
 
 
 # An error stands for one damaged board.
-Finds: TypeAlias = Iterator[Found | InputError]
+Finds: TypeAlias = Iterator[Found | Damaged | InputError]
 
 
 class LineStream:

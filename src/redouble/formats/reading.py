@@ -11,6 +11,14 @@ from redouble.bridge.errors import InputError
 # its place in the numbering. It raises one only if it cannot go on.
 Items: TypeAlias = Iterator[Board | InputError]
 
+# Characters of text that a board may take from earlier ones. Every output repeats them.
+MOST_INHERITED = 10_000
+
+
+def on_board(error: InputError, number: int | str) -> InputError:
+    """Players know a damaged board by its number, and not by its line."""
+    return type(error)(f"{error} (board {number})")
+
 
 class Detail(IntEnum):
     """How much is wanted of each board. A reader may give more, but warns of no more."""

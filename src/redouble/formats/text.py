@@ -12,6 +12,7 @@ from typing import NamedTuple
 from redouble.bridge.errors import InputError, MalformedError
 
 _LONGEST_LINE = 10_000_000
+_LONGEST_MESSAGE = 400
 _DECLARED = re.compile(
     rb"%\s*Content-type:.*charset=\"?((?:iso-?8859-(?!1\b)|windows-|cp|koi8|gb|big5|shift|euc)[\w-]*)",
     re.IGNORECASE,
@@ -20,6 +21,9 @@ _DECLARED = re.compile(
 _NARROW_RUN = re.compile(rb"[\n\r -~]{52,}")
 _WIDE_RUN = re.compile(rb"(?:[ -~]\0){52}")
 _LONGEST_RUN = 104
+# But not white space, DOS's suit symbols and end of file, or the start of a colour.
+_CONTROL = re.compile("[\x01\x02\x07\x08\x0e-\x19\x1c-\x1f\ufffd]")
+_BYTES_TO_JUDGE = 4096
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -41,10 +45,16 @@ class Line(NamedTuple):
         return repr(text if len(text) <= 80 else text[:77] + "...")
 
     def error(self, cause: str) -> MalformedError:
-        return MalformedError(f"{self.file}, line {self.number}: {cause}")
+        return MalformedError(self.located(cause))
 
     def warn(self, message: object) -> None:
-        warn(f"{self.file}, line {self.number}: {message}")
+        warn(self.located(message))
+
+    def located(self, message: object) -> str:
+        """A message that quotes a huge text loses its middle."""
+        if len(text := str(message)) > _LONGEST_MESSAGE:
+            text = f"{text[: _LONGEST_MESSAGE // 4]}...{text[-_LONGEST_MESSAGE // 2 :]}"
+        return f"{self.file}, line {self.number}: {text}"
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -52,7 +62,7 @@ class Line(NamedTuple):
         try:
             yield
         except InputError as error:
-            raise type(error)(f"{self.file}, line {self.number}: {error}") from None
+            raise type(error)(self.located(error)) from None
 
 
 class Decoded(NamedTuple):
@@ -95,6 +105,15 @@ def _wide_encoding(data: bytes) -> str | None:
     return None
 
 
+def is_binary(head: bytes) -> bool:
+    """Text has next to no control characters, in any encoding."""
+    wide = _wide_encoding(head := head[:_BYTES_TO_JUDGE])
+    text = head.decode(wide or "latin-1", "replace")
+    # The zeros among narrow characters may be those of a part in UTF-16.
+    controls = len(_CONTROL.findall(text)) + (text.count("\0") if wide else 0)
+    return controls > max(3, len(text) / 30)
+
+
 def _tidied(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -132,7 +151,9 @@ def decoded_blocks(
             yield Line(name, number, _plain(rest[:cut] + "\n", declared))
             rest = rest[cut:]
         if len(rest) > _LONGEST_LINE:
-            raise MalformedError(f"{name}, line {number}: this is too long for a line of text")
+            raise Line(name, number, "").error(
+                f"this is too long for a line of text: the limit is {_LONGEST_LINE:,} characters"
+            )
     if rest:
         yield Line(name, number, _plain(rest + "\n", declared))
 

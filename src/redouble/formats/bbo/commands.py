@@ -22,10 +22,11 @@ KNOWN = COMMENTS | RECORD | LABELS | {"pg"}
 _ANY_KNOWN = "|".join(sorted(KNOWN))
 _WHOLE_COMMANDS = re.compile(r"(?:[a-z][a-z]\|[^|]*+\|)++")
 _KEY = re.compile("[A-Za-z]{2}")
-_FIRST_KEY = re.compile(rf"\s*({_ANY_KNOWN})\|(?!(?:{_ANY_KNOWN})\|)", re.IGNORECASE)
+_FIRST_KEY = re.compile(rf"\s*+({_ANY_KNOWN})\|(?!(?:{_ANY_KNOWN})\|)", re.IGNORECASE)
 _HAS_KEY = re.compile(rf"(?<![^\W_])(?:{_ANY_KNOWN})\|", re.IGNORECASE)
 _KEY_AFTER_TITLE = re.compile(rf"\W({_ANY_KNOWN})\Z", re.IGNORECASE)
-_THREE_HANDS = re.compile(",".join(["[SHDC][0-9SHDCTJQKA]{13,24}+"] * 3), re.IGNORECASE)
+_HAND = re.compile("[SHDC][0-9SHDCTJQKA]{13,24}+", re.IGNORECASE)
+_THREE_HANDS = re.compile(",".join([_HAND.pattern] * 3), re.IGNORECASE)
 _LONG_LINE = 1 << 16
 _BEFORE_LAST_DEAL = re.compile(r".*\|(?=md\|[0-4S])", re.IGNORECASE)
 _OPENS_A_BOARD = frozenset(("pn", "mn", "st", "nt", "at", STRAY))
@@ -41,15 +42,20 @@ def has_key(text: str) -> bool:
 
 def harmless_break(text: str) -> int:
     """Where the start of a long line can be cut off and read, if it is LIN. Otherwise 0."""
-    if len(text) < _LONG_LINE or not starts_with_command(text.removeprefix("\ufeff")):
+    if len(text) < _LONG_LINE or not starts_with_command(text[:_LONG_LINE].lstrip("\ufeff")):
         return 0
-    found = _BEFORE_LAST_DEAL.match(text)
+    # What came before the latest piece has been searched already.
+    found = _BEFORE_LAST_DEAL.match(text, max(0, len(text) - 2 * _LONG_LINE))
     return found.end() if found else 0
 
 
 def has_hands(text: str) -> bool:
     """The value of an `md`, even if its key is damaged."""
     return bool(_THREE_HANDS.search(text))
+
+
+def has_a_hand(text: str) -> bool:
+    return bool(_HAND.search(text))
 
 
 class Splitter:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field
 
-from redouble.bridge.errors import InputError
 from redouble.formats.bbo.commands import (
     COMMENTS,
     LABELS,
@@ -11,6 +10,7 @@ from redouble.formats.bbo.commands import (
     STRAY,
     TEXTS,
     Command,
+    has_a_hand,
     has_hands,
 )
 from redouble.formats.text import Line
@@ -31,6 +31,7 @@ ALL_NAMES = "names"
 
 # A text that ends so has probably swallowed the next command's key.
 _MAY_LACK_A_BAR = ("md", "qx", "pn", "ah", "sv", "mb", "pc", "mc", "pg")
+_VULNERABILITY = re.compile(r"sv|\A(?:[oneb0-]|ns|ew|all|both|none)\Z", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -39,7 +40,8 @@ class Draft:
 
     labels: dict[str, Command] = field(default_factory=dict)
     record: list[Command] = field(default_factory=list)
-    fault: InputError | None = None
+    # Text that stands where a key should, each after so many commands of the record.
+    strays: list[tuple[int, Line]] = field(default_factory=list)
     has_calls_or_cards: bool = False
     has_page_break: bool = False
     _has_a_head_page: bool = False
@@ -54,7 +56,7 @@ class Draft:
 
     @property
     def is_a_board(self) -> bool:
-        return self.has_body or bool(self.fault) or "qx" in self.labels or "ah" in self.labels
+        return self.has_body or bool(self.strays) or "qx" in self.labels or "ah" in self.labels
 
     @property
     def line(self) -> Line:
@@ -151,5 +153,23 @@ class Draft:
         if follows_a_text and not self.record[-1][1].endswith(_MAY_LACK_A_BAR):
             stray.warn(f"the | before {stray.quoted} is read as part of a text")
             self.record.append((STRAY, stray.text, stray))
-        elif not self.fault:
-            self.fault = stray.error(f"{stray.quoted} stands where a command such as mb| should")
+        else:
+            self.strays.append((len(self.record), stray))
+            if (heading := NUMBERED_HEADING.fullmatch(stray.text)) and heading["word"]:
+                self.labels.setdefault("ah", ("ah", stray.text, stray))
+
+    def check_strays(self) -> None:
+        """They cost the board only if one may be its deal or its vulnerability."""
+        for _, stray in self.strays:
+            may_be_sv = "sv" not in self.labels and _VULNERABILITY.search(stray.text.strip())
+            if "md" not in self.labels or may_be_sv or has_a_hand(stray.text):
+                raise stray.error(_misplaced(stray))
+
+    def tell_strays(self, number: int) -> None:
+        if self.strays:
+            _, stray = self.strays[0]
+            stray.warn(f"{_misplaced(stray)}, on board {number}")
+
+
+def _misplaced(stray: Line) -> str:
+    return f"{stray.quoted} stands where a command such as mb| should"

@@ -128,6 +128,11 @@ def has_deal(link: dict[str, str]) -> bool:
     return not _OF_THE_DEAL.isdisjoint(link)
 
 
+def board_number(link: dict[str, str]) -> int | None:
+    text = link.get("b", "")
+    return int(text) if text.isdecimal() and len(text) <= 18 else None
+
+
 def unknown_parameters(link: dict[str, str]) -> set[str]:
     return link.keys() - _KNOWN
 
@@ -160,11 +165,11 @@ def _spelled_out(values: dict[str, str], line: Line) -> Iterator[tuple[str, str]
         raise line.error(f"the dealer is n, e, s or w, not {values['d'][:40]!r}")
     if (number := values.get("b", "")) and not (number.isascii() and number.isdigit()):
         line.warn(f"{number[:40]!r} is not a board's number, and is kept as a comment")
-    # The viewer lays an auction out from North with none vulnerable, unless it is told otherwise.
-    digit = _DEALERS.get(dealer or ("n" if auction else ""), "0")
+    # North deals in the viewer, whatever the board's number.
+    digit = _DEALERS[dealer or "n"]
     yield "md", digit + ",".join(values.get(seat, "") for seat in "swne")
     yield "pn", ",".join(values.get(f"{seat}n", "").replace(",", "%COMMA%") for seat in "swne")
-    if auction or "v" in values:
+    if "v" in values:
         yield "sv", values.get("v", "")
     yield "ah" if number.isdigit() else "nt", number
     yield "nt", values.get("i", "")

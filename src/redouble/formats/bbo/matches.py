@@ -3,6 +3,7 @@
 from redouble.formats.bbo.commands import MATCH, Command
 from redouble.formats.bbo.drafts import ALL_NAMES, Draft
 from redouble.formats.bbo.spelling import FROM_SOUTH, unescaped
+from redouble.formats.reading import MOST_INHERITED
 from redouble.formats.text import Line
 
 _SCORINGS = {"I": "IMP", "B": "BAM"}
@@ -65,6 +66,11 @@ class Match:
         is_named = draft.value("qx").lower().endswith(",open room")
         if room == "c" or (room and (self._has_rooms or has_two_tables or is_named)):
             tags["Room"] = _ROOMS[room]
+        if sum(map(len, tags.values())) > MOST_INHERITED + _own_length(draft):
+            raise draft.line.error(
+                "the title and names that this board takes from earlier ones are too long: "
+                f"the limit is {MOST_INHERITED:,} characters"
+            )
         return {name: value for name, value in tags.items() if value}
 
     def _names(self, draft: Draft, room: str, number: int | None) -> tuple[list[str], bool]:
@@ -102,6 +108,10 @@ class Match:
         place = width * self._numbers.index(number) + offset
         text = entries[place].strip() if place < len(entries) else ""
         return line._replace(text=text) if text else None
+
+
+def _own_length(draft: Draft) -> int:
+    return sum(len(value) for _, value, _ in draft.labels.values())
 
 
 def _are_numbers(fields: list[str]) -> bool:

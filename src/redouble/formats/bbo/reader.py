@@ -9,7 +9,7 @@ from redouble.formats.bbo.drafts import NUMBERED_HEADING, ROOM_AND_NUMBER, Draft
 from redouble.formats.bbo.matches import Match
 from redouble.formats.bbo.records import Record
 from redouble.formats.bbo.spelling import read_deal
-from redouble.formats.reading import Detail, Items, Reading
+from redouble.formats.reading import Detail, Items, Reading, on_board
 
 # They only say how the board is shown: whose hand is seen, colours, sizes and buttons.
 _OF_THE_DISPLAY = frozenset(("sk", "sa", "va", "bt", "tu", "pf", "hc", "lc", "hs", "ls"))
@@ -43,11 +43,15 @@ class LinReader:
             last.labels["sv"][2].warn("this vulnerability (sv|) has no board, and is not read")
         self._match, self._draft, self._held = Match(), Draft(), None
 
-    def damaged(self, error: InputError) -> Items:
+    def damaged(self, error: InputError, number: int | None = None) -> Items:
         """It takes a board's place."""
         yield from self.finish()
         self._place += 1
-        yield error
+        yield on_board(error, number or self._implied_number)
+
+    @property
+    def _implied_number(self) -> int:
+        return self._reading.numbering.first_board + self._place - 1
 
     def _whole_drafts(self, commands: Iterable[Command]) -> Iterator[Draft]:
         for command in commands:
@@ -98,39 +102,39 @@ class LinReader:
     def _item(self, draft: Draft) -> Board | InputError:
         self._place += 1
         self._match.update(draft)
-        try:
-            return self._board(draft)
-        except InputError as error:
-            return error
-
-    def _board(self, draft: Draft) -> Board:
-        if draft.fault:
-            raise draft.fault
-        if "md" not in draft.labels:
-            raise draft.line.error("the board that starts here has no deal (md|)")
-        _, hands, line = draft.labels["md"]
-        with line.blamed():
-            deal, dealer = read_deal(hands)
         slot = ROOM_AND_NUMBER.fullmatch(draft.value("qx"))
         room, listed = (slot[1].lower(), int(slot[2])) if slot else ("", None)
         heading = NUMBERED_HEADING.fullmatch(draft.value("ah"))
-        board = self._reading.numbering.board(
-            deal,
-            self._place - 1,
-            number=int(heading["number"]) if heading else self._match.board_number(listed),
-            dealer=dealer,
-            vulnerability=_vulnerability(draft),
-        )
+        number = int(heading["number"]) if heading else self._match.board_number(listed)
+        number = number or self._implied_number
+        try:
+            board = self._bare_board(draft, number)
+        except InputError as error:
+            return on_board(error, number)
         if self._reading.detail is Detail.DEAL:
             return board
         board = unchecked_replace(board, tags=self._match.tags(draft, room, listed))
         if heading and heading["title"]:
             draft.record.insert(0, draft.labels["ah"])
+            draft.strays = [(place + 1, stray) for place, stray in draft.strays]
         result = self._match.result(room, listed)
         if not (draft.record or result or "dt" in draft.labels):
             return board
         fields = Record(draft, board, self._reading.detail).fields(result)
         return unchecked_replace(board, **fields)
+
+    def _bare_board(self, draft: Draft, number: int) -> Board:
+        draft.check_strays()
+        if "md" not in draft.labels:
+            raise draft.line.error("the board that starts here has no deal (md|)")
+        _, hands, line = draft.labels["md"]
+        with line.blamed():
+            deal, dealer = read_deal(hands, partial=self._reading.partial)
+        numbering = self._reading.numbering
+        # BBO's viewer takes no vulnerability from the board's number.
+        vulnerability = _vulnerability(draft) or numbering.vulnerability or Vulnerability.NONE
+        draft.tell_strays(number)
+        return numbering.board(deal, 0, number=number, dealer=dealer, vulnerability=vulnerability)
 
 
 def _as_meant(command: Command) -> Command:

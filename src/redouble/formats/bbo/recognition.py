@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from redouble.formats.bbo.reader import LinReader
 
 _SURELY_LIN = re.compile(r"\b(?:md\|[0-4S]|qx\|[oc][0-9]|pn\|[^|,]*+,|vg\|)", re.IGNORECASE)
-_OPENS_LIN = re.compile(r"\s*\|?(?:md|qx|pn|vg|mn|st|rh|ah|sv|nt|at|rs)\|")
+_OPENS_LIN = re.compile(r"\s*+\|?(?:md|qx|pn|vg|mn|st|rh|ah|sv|nt|at|rs)\|")
 # "#1" numbers a list.
-_COMMENT = re.compile(r"\s*(?:[%;]|#(?![0-9]))")
+_COMMENT = re.compile(r"\s*+(?:[%;]|#(?![0-9]))")
 _SUITS_BY_LETTER = re.compile(r"H[0-9TJQKA]*+D[0-9TJQKA]*+C", re.IGNORECASE)
 _PBN_OR_JSON = re.compile(r'^[ \t]*+(?:\[ *\w+ *"|\{ *")', re.MULTILINE)
 _MOST_PARAMETERS_NAMED = 20
@@ -95,13 +95,13 @@ def bbo_items(lines: Iterator[Line], reading: Reading) -> Items:
 
 
 def _link_items(line: Line, reader: "LinReader", reading: Reading, named: set[str]) -> Items:
-    from redouble.formats.bbo.links import link_commands, links_in, unknown_parameters
+    from redouble.formats.bbo.links import board_number, link_commands, links_in, unknown_parameters
 
     for link in links_in(line.text):
         try:
             yield from reader.items(link_commands(link, line))
         except InputError as error:
-            yield from reader.damaged(error)
+            yield from reader.damaged(error, board_number(link))
             continue
         yield from reader.finish()
         if reading.detail is Detail.ALL:

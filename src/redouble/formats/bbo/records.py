@@ -78,7 +78,17 @@ class Record:
         return fields
 
     def _gather(self) -> None:
-        for key, value, line in _mended(self._draft.record):
+        record = self._draft.record
+        lost = next((each for each in self._draft.strays if _may_be_a_call(each[1].text)), None)
+        self._take(record[: lost[0]] if lost else record)
+        if lost:
+            # Without it, every later call would be another seat's.
+            if not is_over(self._calls):
+                self._stops.setdefault("call", (f"{lost[1].quoted} may be a call", lost[1]))
+            self._take(record[lost[0] :])
+
+    def _take(self, record: list[Command]) -> None:
+        for key, value, line in _mended(record):
             if key == "pc":
                 self._add_cards(value, line)
             elif key == "mb":
@@ -196,6 +206,10 @@ class Record:
             else:
                 opening["Deal"] = texts
         return Annotations(calls, cards, opening)
+
+
+def _may_be_a_call(text: str) -> bool:
+    return not any(unknown for *_, unknown in _CALL.findall(plain(text).strip().lstrip("MB")))
 
 
 def _mended(record: list[Command]) -> list[Command]:

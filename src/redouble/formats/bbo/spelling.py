@@ -14,7 +14,7 @@ from redouble.bridge.cards import (
     parse_holding,
     plain,
 )
-from redouble.bridge.deals import Deal, unchecked_deal
+from redouble.bridge.deals import Deal, PartialDeal, unchecked_deal
 from redouble.bridge.errors import IllegalError, MalformedError
 
 # The order of hands and of names, whoever deals. A dealer is its place here, from 1.
@@ -32,8 +32,8 @@ _UNSAFE_IN_TEXT, _UNSAFE_IN_NAME = re.compile(_UNSAFE), re.compile(f"{_UNSAFE}|,
 _AMPERSAND = re.compile(r"&#?\w{1,32};?")
 
 
-def read_deal(value: str) -> tuple[Deal, Seat | None]:
-    """The value of `md`, which may leave out the dealer and one hand."""
+def read_deal(value: str, *, partial: bool) -> tuple[Deal, Seat | None]:
+    """The value of `md`, which may leave out the dealer and some hands."""
     text = "".join((value.upper() if value.isascii() else plain(value)).split())
     digit = text[:1] if text[:1].isdigit() else ""
     if digit not in ("", "0", *_DEALERS):
@@ -44,7 +44,7 @@ def read_deal(value: str) -> tuple[Deal, Seat | None]:
     hands = [0, 0, 0, 0]
     for seat, hand in zip(FROM_SOUTH, texts, strict=False):
         hands[seat] = _read_hand(hand, seat)
-    return _completed(hands), _DEALERS.get(digit)
+    return Deal.parse(_completed(hands), partial=partial), _DEALERS.get(digit)
 
 
 def _read_hand(text: str, seat: Seat) -> int:
@@ -69,15 +69,16 @@ def _read_suit(text: str) -> int:
 
 
 def _completed(hands: list[int]) -> Deal:
-    if (given := len(hands) - hands.count(0)) < 3:
-        count = ("no hand is", "only one hand is", "only two hands are")[given]
-        raise MalformedError(f"{count} given, and a deal needs at least three")
+    if not (given := len(hands) - hands.count(0)):
+        raise MalformedError("no hand is given")
     dealt = hands[0] | hands[1] | hands[2] | hands[3]
-    if given == 3:
+    if given < len(SEATS):
         # So that a fault is laid on a hand that the file has.
         for seat, hand in zip(SEATS, hands, strict=True):
             if hand.bit_count() not in (0, HAND_SIZE):
                 raise IllegalError(f"{seat.label} has {hand.bit_count()} cards, not {HAND_SIZE}")
+        if given < 3:
+            return unchecked_deal(PartialDeal(tuple(hands)).hands)
         hands[hands.index(0)], dealt = WHOLE_PACK - dealt, WHOLE_PACK
     if dealt == WHOLE_PACK and list(map(int.bit_count, hands)) == [HAND_SIZE] * 4:
         return unchecked_deal(tuple(hands))

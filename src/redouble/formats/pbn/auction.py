@@ -58,6 +58,12 @@ def _dashes(section: Section) -> int:
     return next((place for place, word in enumerate(section.words) if word != "-"), 0)
 
 
+def with_opening_passes(auction: Auction, count: int, dealer: Seat) -> Auction:
+    calls = (PASS,) * count + auction.calls
+    remarks = {place + count: each for place, each in auction.remarks.items()}
+    return Auction(calls, outcome(calls, dealer), remarks, auction.fault)
+
+
 def read_auction(section: Section, column: Seat, dealer: Seat) -> Auction:
     start = _dashes(section) if section.words[:1] == ["-"] else 0
     calls, fault = _calls(section.words, start)
@@ -83,6 +89,8 @@ def _calls(words: list[str], start: int) -> tuple[list[str], Fault | None]:
             calls.append(call)
         elif word.upper() == "AP":
             calls += closing_passes(calls)
+        elif word.upper() == "ALL" and "".join(words[place + 1 : place + 2]).upper() == "PASS":
+            calls += closing_passes(calls)[1:]
         elif word in "-+" and set(words[place:]) <= {"-", "+"}:
             break
         elif irregularity := _IRREGULARITIES.get(word.upper()):

@@ -1,7 +1,7 @@
 """PBN's Play section, which has a column for each seat."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from redouble._native import follow_play
@@ -10,7 +10,7 @@ from redouble.bridge.boards import Board
 from redouble.bridge.cards import WHOLE_PACK, Card, Seat, cards_in
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
-from redouble.bridge.positions import Position, winning_place
+from redouble.bridge.positions import Position, recorded_position, winning_place
 from redouble.bridge.scoring import Strain
 from redouble.formats.pbn.sections import Fault, Section, read_section, section_lines
 
@@ -50,29 +50,75 @@ def bare_play(
     trailer: str, column: Seat, deal: Deal, strain: Strain, declarer: Seat
 ) -> Play | None:
     """The quick way, for a section that has legal cards and nothing else."""
-    if not trailer.isascii():
+    if not trailer.isascii() or deal.is_partial:
         return None
     bits, _, _, won, is_whole = follow_play(trailer, deal.hands, column, strain.trump, declarer)
     return Play(tuple(map(_CARDS.__getitem__, bits)), won, {}, None) if bits and is_whole else None
 
 
 def read_play(section: Section, column: Seat, deal: Deal, strain: Strain, declarer: Seat) -> Play:
-    words = section.words
+    words, start = section.words, recorded_position(deal, strain, declarer.after())
     cells, places = _cells(words)
-    table = " ".join(cells)
-    bits, order, stop, won, is_whole = follow_play(
-        table, deal.hands, column, strain.trump, declarer
-    )
+    followed = _followed(cells, column, start)
+    if not followed.is_whole:
+        turned, turned_places = _under_their_owners(cells, places, column, start.hands)
+        if len((other := _followed(turned, column, start)).bits) > len(followed.bits):
+            cells, places, followed = turned, turned_places, other
+    bits, order, stop, won, is_whole = followed
     cards = tuple(map(_CARDS.__getitem__, bits))
     in_order = enumerate(places[cell] for cell in order)
     remarks = {n: section.remarks[place] for n, place in in_order if place in section.remarks}
     if is_whole:
         return Play(cards, won, remarks, None)
-    position = Position(deal, strain, declarer.after(), cards)
+    position = start.play(cards)
     if not position.tricks_left:
         stop = next(cell for cell in range(len(cards), len(cells)) if cells[cell] != _BLANK)
     place, is_blank = places[min(stop, len(cells) - 1)], cells[stop : stop + 1] in ([], [_BLANK])
     return Play(cards, won, remarks, Fault(place, _cause(position, words, place, is_blank)))
+
+
+class _Followed(NamedTuple):
+    """The legal cards as played, their cells, and the cell that comes next."""
+
+    bits: Sequence[int]
+    order: Sequence[int]
+    stop: int
+    won: int
+    is_whole: bool
+
+
+def _followed(cells: list[str], column: Seat, position: Position) -> _Followed:
+    deal, declarer = position.deal, position.leader.after(3)
+    if not deal.is_partial:
+        table, trump = " ".join(cells), position.strain.trump
+        return _Followed(*follow_play(table, deal.hands, column, trump, declarer))
+    order = []
+    while True:
+        cell = 4 * len(position.winners) + (position.turn - column) % 4
+        if cell >= len(cells) or cells[cell] not in map(str, position.legal_cards()):
+            break
+        position = position.play(cells[cell])
+        order.append(cell)
+    bits, is_whole = (
+        [card.bit for card in position.played],
+        len(order) + cells.count(_BLANK) == len(cells),
+    )
+    return _Followed(bits, order, cell, position.tricks_won(declarer), is_whole)
+
+
+def _under_their_owners(
+    cells: list[str], places: list[int], column: Seat, hands: Sequence[int]
+) -> tuple[list[str], list[int]]:
+    """Some archives start a row with the trick's leader, or any seat, and go on clockwise."""
+    owners = [{_BLANK, *map(str, cards_in(hands[column.after(n)]))} for n in range(4)]
+    pairs = [*zip(cells, places, strict=True), *[(_BLANK, places[-1])] * (-len(cells) % 4)]
+    for start in range(0, min(len(pairs), len(_CARDS)), 4):
+        row = pairs[start : start + 4]
+        for turned in (row[n:] + row[:n] for n in range(4)):
+            if all(cell in held for (cell, _), held in zip(turned, owners, strict=True)):
+                pairs[start : start + 4] = turned
+                break
+    return [cell for cell, _ in pairs], [place for _, place in pairs]
 
 
 def _cells(words: list[str]) -> tuple[list[str], list[int]]:

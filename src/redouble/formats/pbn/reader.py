@@ -3,35 +3,47 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from redouble.bridge.annotations import Passage
 from redouble.bridge.boards import Board, unchecked_replace
 from redouble.bridge.errors import InputError
-from redouble.formats.hand_spotting import PBN_TAG, holds_a_hand
+from redouble.formats.hand_spotting import PBN_TAG, holds_a_hand, is_a_lone_hand
 from redouble.formats.pbn import auction, play
 from redouble.formats.pbn.boards import read_board
 from redouble.formats.pbn.records import commentary
-from redouble.formats.pbn.spelling import LOOKS_INHERITED, TABLE_TAGS, pieces
+from redouble.formats.pbn.spelling import LOOKS_INHERITED, TABLE_TAGS, TAG_IN_TEXT, pieces
 from redouble.formats.pbn.syntax import Game, games
-from redouble.formats.pbn.values import UNKNOWN
-from redouble.formats.reading import Detail, Items, Reading
+from redouble.formats.pbn.values import UNKNOWN, read_number
+from redouble.formats.reading import MOST_INHERITED, Detail, Items, Reading, on_board
 from redouble.formats.text import Line
 
 BELONG_TO_A_DEAL = ("Board", "Dealer", "Vulnerable", "Contract", "Play", *TABLE_TAGS[:2])
 
-_STARTS_PBN = re.compile(r"%\s*PBN|\s*\{")
+_STARTS_PBN = re.compile(r"%\s*+PBN|\s*+\{")
+_ANY_TAG = re.compile(r"\s*+\[\s*+\w++[\s:=]++[^\s\]]")
+_ANY_DEAL_TAG = re.compile(r"\[Deal[ :=]++\W?[NESW]:", re.IGNORECASE)
 # Each writer states its own.
-_ABOUT_THE_FILE = re.compile(r"\s*(PBN \d|EXPORT\s*$|IMPORT\s*$|Content-type:|$)", re.IGNORECASE)
-_DEAL_TAG = re.compile(r'^\[Deal "', re.MULTILINE)
+_ABOUT_THE_FILE = re.compile(r"\s*+(PBN \d|EXPORT\s*$|IMPORT\s*$|Content-type:|$)", re.IGNORECASE)
 # In his archives, a board's second table leaves out what the first has said.
-_PAVLICEK = re.compile(r"\s*PBN .*rpbridge\.net")
+_PAVLICEK = re.compile(r"\s*+(?:PBN .*|www\.)rpbridge\.net")
 _BOARD = ("Board", "Dealer", "Vulnerable", "Deal")
+_MOST_SLIPS_TOLD = 20
 _WHY_NO_DEAL = "an empty line ends a game"
 _IS_BARE = {"Auction": auction.is_bare, "Play": play.is_bare}
 
 
 def starts_pbn(text: str) -> bool:
     return bool(PBN_TAG.match(text) or _STARTS_PBN.match(text))
+
+
+def may_start_pbn(text: str) -> bool:
+    """A tag without its quotes, or else a title in brackets."""
+    return bool(_ANY_TAG.match(text))
+
+
+def has_a_deal_tag(text: str) -> bool:
+    return bool(_ANY_DEAL_TAG.search(text))
 
 
 def pbn_items(blocks: Iterator[Line], reading: Reading) -> Items:
@@ -46,32 +58,40 @@ def _items(
 ) -> Iterator[Board | InputError | Passage | str]:
     """A text is a `%` line."""
     inheritance, place = _Inheritance(), 0
-    has_bare_replays = False
+    is_an_archive = False
     for game in games(blocks):
         if game.escapes:
             yield from (text for text in game.escapes if not _ABOUT_THE_FILE.match(text))
-            has_bare_replays |= any(map(_PAVLICEK.match, game.escapes))
-        if has_bare_replays and "Contract" in game.values and game.values.keys().isdisjoint(_BOARD):
+            is_an_archive |= any(map(_PAVLICEK.match, game.escapes))
+        game.is_from_an_archive = is_an_archive
+        if is_an_archive and "Contract" in game.values and game.values.keys().isdisjoint(_BOARD):
             game.values.update(dict.fromkeys(_BOARD, "#"))
             game.has_hash = True
         own_names = inheritance.apply(game)
+        has_deal = game.values.get("Deal", "").strip() not in UNKNOWN
         try:
-            if game.fault:
-                raise game.fault
-            if game.values.get("Deal", "").strip() in UNKNOWN:
-                _refuse_stray_hands(game)
-                if reading.detail is not Detail.DEAL:
-                    _warn_of_stray_calls(game)
-                yield _passage(game, own_names or list(game.values))
+            if not has_deal:
+                yield _passage(game, own_names or list(game.values), reading.detail)
                 continue
+            if game.slips:
+                _tell_slips(game, f", on board {_number(game, place, reading)}")
             board = read_board(game, place, reading)
-            if game.trailers or game.notes:
-                _refuse_stray_hands(game)
         except InputError as error:
-            yield error
+            yield on_board(error, _number(game, place, reading))
         else:
-            yield board
+            yield from _with_strays(board, game) if game.trailers or game.notes else (board,)
         place += 1
+
+
+def _number(game: Game, place: int, reading: Reading) -> int:
+    return (
+        read_number(game.values.get("Board", "").strip()) or reading.numbering.first_board + place
+    )
+
+
+def _tell_slips(game: Game, where: str) -> None:
+    for slip in game.slips[:_MOST_SLIPS_TOLD]:
+        slip.warn(slip.text + where)
 
 
 def _with_passages(items: Iterator[Board | InputError | Passage | str]) -> Items:
@@ -104,7 +124,7 @@ def _with_passages(items: Iterator[Board | InputError | Passage | str]) -> Items
         yield held
 
 
-def _annotated(board: Board, **changes: tuple[object, ...]) -> Board:
+def _annotated(board: Board, **changes: object) -> Board:
     annotations = replace(board.annotations, **changes)  # type: ignore[arg-type]
     return unchecked_replace(board, annotations=annotations)
 
@@ -119,15 +139,25 @@ class _Inheritance:
     def apply(self, game: Game) -> list[str] | None:
         """Gives the names of the game's own tags, if it may now have others."""
         values, own_names = game.values, None
-        if game.has_hash:
-            for name, value in values.items():
-                if LOOKS_INHERITED.fullmatch(value):
-                    values[name] = self._resolved(name, value)
+        if not values or not (game.has_hash or self._standing):
+            self._previous.update(values)
+            return None
+        inherited = []
+        for name, value in values.items():
+            if "#" in value and LOOKS_INHERITED.fullmatch(value):
+                values[name] = self._resolved(name, value)
+                inherited += [name] if value == "#" else []
         self._previous.update(values)
-        if self._standing and values:
+        if self._standing:
             own_names = list(values)
+            inherited += [name for name in self._standing if name not in values]
             for name in self._standing:
                 values[name] = self._previous[name]
+        if sum(len(name) + len(values[name]) for name in inherited) > MOST_INHERITED:
+            raise game.start.error(
+                "the tags that this game takes from earlier ones by # or ## are too long: "
+                f"the limit is {MOST_INHERITED:,} characters"
+            )
         return own_names
 
     def _resolved(self, name: str, value: str) -> str:
@@ -141,21 +171,50 @@ class _Inheritance:
         return value[2:]
 
 
-def _refuse_stray_hands(game: Game) -> None:
-    """Other loose text, such as a title or Dealer's statistics, is no fault."""
+def _stray_hands(game: Game) -> Iterator[Line]:
+    """Other loose text, such as a title or Dealer's statistics, is no fault.
+
+    On the way, it warns of comments that hide tags.
+    """
     trailers = [*game.trailers.items(), *[("Note", n.trailer) for n in game.notes if n.trailer]]
+    hides_tags = False
     for name, trailer in trailers:
-        if name.endswith("Table") or trailer.isspace():
+        is_a_table = name.endswith("Table")
+        if (is_a_table and "{" not in trailer) or trailer.isspace():
             continue
         if name in _IS_BARE and _IS_BARE[name](trailer.split()):
             continue
         for start, text, is_comment in pieces(trailer):
-            if is_comment and _DEAL_TAG.search(text):
-                game.line(name, start).warn("this comment hides a Deal tag: is its } missing?")
-            for row in () if is_comment else re.finditer(".+", text):
-                if holds_a_hand(play.without_cards(row[0]) if name == "Play" else row[0]):
-                    line = game.line(name, start + row.start())._replace(text=row[0])
-                    raise line.error(f"{line.quoted} stands outside a Deal tag, in a PBN file")
+            if not hides_tags and trailer[start] == "{" and (tag := TAG_IN_TEXT.search(text)):
+                hides_tags = True
+                game.line(name, start).warn(
+                    f"this comment hides a {tag[1][:40]} tag: is its }} missing?"
+                )
+            for row in () if is_comment or is_a_table else re.finditer(".+", text):
+                if _holds_a_hand(name, row[0]):
+                    yield game.line(name, start + row.start())._replace(text=row[0])
+
+
+def _holds_a_hand(tag: str, row: str) -> bool:
+    return holds_a_hand(play.without_cards(row) if tag == "Play" else row)
+
+
+def _outside_a_tag(line: Line) -> str:
+    return f"{line.quoted} stands outside a Deal tag, in a PBN file"
+
+
+def _with_strays(board: Board, game: Game) -> tuple[Board | InputError, ...]:
+    """A hand or two beside a board are commentary. More may be another deal, and are damage."""
+    if not (lines := list(islice(_stray_hands(game), 3))):
+        return (board,)
+    if len(lines) < 3 and all(is_a_lone_hand(line.text) for line in lines):
+        lines[0].warn(_outside_a_tag(lines[0]))
+        return (board,)
+    sections = {
+        name: tuple(row for row in rows if not _holds_a_hand(name, row))
+        for name, rows in board.annotations.sections.items()
+    }
+    return _annotated(board, sections=sections), lines[0].error(_outside_a_tag(lines[0]))
 
 
 def _warn_of_stray_calls(game: Game) -> None:
@@ -166,15 +225,26 @@ def _warn_of_stray_calls(game: Game) -> None:
         game.line("").warn(f"these calls or cards belong to no board ({_WHY_NO_DEAL})")
 
 
-def _passage(game: Game, names: list[str]) -> Passage:
+def _passage(game: Game, names: list[str], detail: Detail) -> Passage:
     """A game may be just a heading or a page of comment."""
+    if game.fault:
+        raise game.fault
+    _tell_slips(game, "")
+    if line := next(_stray_hands(game), None):
+        raise line.error(_outside_a_tag(line))
+    if detail is not Detail.DEAL:
+        _warn_of_stray_calls(game)
     tags = {name: game.values[name] for name in names}
     for name in ("Board",) if "Deal" in tags else BELONG_TO_A_DEAL:
         if tags.get(name, "").strip() not in UNKNOWN:
-            raise game.line(name).error(
-                f"the game with this {name} tag has no deal ({_WHY_NO_DEAL})"
-            )
+            message = f"the game with this {name} tag has no deal ({_WHY_NO_DEAL})"
+            # Any other tag shows a board that has lost its deal.
+            if name != "Play" and name not in TABLE_TAGS:
+                raise game.line(name).error(message)
+            game.line(name).warn(message)
     for name, value in tags.items():
         if holds_a_hand(value):
-            raise game.line(name).error(f"this {name} tag holds hands, but there is no Deal tag")
+            raise game.line(name).error(
+                f"this {name[:40]} tag holds hands, but there is no Deal tag"
+            )
     return Passage(tags, *commentary(game.trailers, game.notes))

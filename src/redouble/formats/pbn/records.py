@@ -10,19 +10,29 @@ from functools import partial
 from typing import Any, TypeVar
 
 from redouble.bridge.annotations import Annotations, Remark
-from redouble.bridge.auctions import Outcome, is_over
+from redouble.bridge.auctions import BIDS, Outcome, is_over
 from redouble.bridge.cards import HAND_SIZE, Card, Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
-from redouble.bridge.scoring import Contract
-from redouble.formats.pbn.auction import auction_section, bare_auction, read_auction
-from redouble.formats.pbn.play import bare_play, play_section, read_play
+from redouble.bridge.evaluators import kaplan_rubens
+from redouble.bridge.positions import recorded_position
+from redouble.bridge.scoring import Contract, Strain
+from redouble.formats.pbn.auction import (
+    Auction,
+    auction_section,
+    bare_auction,
+    first_caller,
+    read_auction,
+    with_opening_passes,
+)
+from redouble.formats.pbn.play import Play, bare_play, play_section, read_play
 from redouble.formats.pbn.sections import Fault, Section, word_offsets
 from redouble.formats.pbn.spelling import MANDATORY, comments_and_rows
 from redouble.formats.pbn.syntax import Game, Note
 from redouble.formats.pbn.values import (
     PASSED_OUT,
     UNKNOWN,
+    counted_tricks,
     read_contract,
     read_result,
     read_seat,
@@ -35,6 +45,7 @@ _Value = TypeVar("_Value")
 _Texts = dict[str, tuple[str, ...]]
 
 _NOTE = re.compile(r"\s*([0-9]{1,9})\s*:(.*)")
+_SCORE = re.compile("[0-9]{1,4}")
 _SEATS = {seat.letter: seat for seat in Seat}
 _RESULT_READERS = {seat: partial(read_result, seat) for seat in (*Seat, None)}
 _NOUNS = {"Auction": "call", "Play": "card"}
@@ -79,26 +90,30 @@ class RecordReader:
         self._sections: _Texts = {}
         self._remarks: dict[str, dict[int, Remark]] = {}
         self._notes_used: set[Note] = set()
+        # The Result tag may count only the tricks so far.
+        self._is_unfinished = False
 
     def fields(self, deal: Deal, dealer: Seat) -> dict[str, Any]:
         tags = self._tags
-        calls, bid = self._auction(dealer) if "Auction" in tags else ((), Outcome())
+        calls, bid = self._auction(deal, dealer) if "Auction" in tags else ((), Outcome())
         contract, declarer = self._contract(calls, bid)
         cards, won = self._play(deal, contract, declarer) if "Play" in tags else ((), 0)
         fields: dict[str, Any] = {"auction": calls, "play": cards}
         fields["contract"], fields["declarer"] = contract, declarer
         if self._detail is Detail.ALL:
-            if contract and "Result" in tags:
+            if contract and "Result" in tags and not self._is_unfinished:
                 fields["result"] = self._result(declarer, won, len(cards) // 4)
             if annotations := self._annotations():
                 fields["annotations"] = annotations
         return fields
 
-    def _auction(self, dealer: Seat) -> tuple[tuple[str, ...], Outcome]:
+    def _auction(self, deal: Deal, dealer: Seat) -> tuple[tuple[str, ...], Outcome]:
         trailers = self._game.trailers
         if _SEATS.get(self._tags["Auction"]) is dealer and (
             bare := bare_auction(trailers.get("Auction", ""), dealer)
         ):
+            if _SEATS.get(self._tags.get("Declarer", "")) is not bare.outcome.declarer:
+                bare = self._completed(bare, dealer, deal, dealer) or bare
             del self._tags["Auction"], trailers["Auction"]
             return bare.calls, bare.outcome
         section, notes = self._section("Auction", auction_section)
@@ -106,9 +121,54 @@ class RecordReader:
         if column is None:
             self._keep("Auction", section, notes, {}, 0, fault)
             return (), Outcome()
-        calls, bid, remarks, fault = read_auction(section, column, dealer)
-        self._keep("Auction", section, notes, remarks, len(calls), fault)
-        return calls, bid
+        first = first_caller(column, section)
+        auction = read_auction(section, column, first)
+        if completed := self._completed(auction, first, deal, dealer):
+            auction = completed
+        elif first != dealer:
+            auction = read_auction(section, column, dealer)
+        self._keep("Auction", section, notes, auction.remarks, len(auction.calls), auction.fault)
+        return auction.calls, auction.outcome
+
+    def _completed(self, auction: Auction, first: Seat, deal: Deal, dealer: Seat) -> Auction | None:
+        """With the opening passes, if the game shows that it leaves some out."""
+        if auction.fault or not auction.calls or auction.calls[0] not in BIDS:
+            return None
+        opener, declarer = first, auction.outcome.declarer
+        tagged = _SEATS.get(self._tags.get("Declarer", "").strip().upper())
+        if declarer is not None and tagged not in (None, declarer):
+            assert tagged is not None
+            if first != dealer or not self._is_tagged(auction.calls):
+                return None
+            opener = dealer.after(tagged - declarer)
+            if not (self._game.is_from_an_archive or self._bears_out(opener, tagged, deal, dealer)):
+                return None
+        if opener == dealer:
+            return None
+        if not self._game.is_from_an_archive:
+            self._warn(
+                "Auction",
+                f"{opener.label} opens, so passes are put in from {dealer.label}, who deals",
+            )
+        return with_opening_passes(auction, (opener - dealer) % 4, dealer)
+
+    def _is_tagged(self, calls: tuple[str, ...]) -> bool:
+        """Whether the Contract tag allows the last bid."""
+        last = next(call for call in reversed(calls) if call in BIDS)
+        text = self._tags.get("Contract", "").strip().upper()
+        return text in UNKNOWN or text.startswith(last[:2])
+
+    def _bears_out(self, opener: Seat, declarer: Seat, deal: Deal, dealer: Seat) -> bool:
+        """The Declarer tag may be wrong instead, or a later call be missing. So the lead must be
+        against that declarer, and the opener's hand be better than those that would have passed."""
+        leader = declarer.after()
+        *passed, opening = [deal.hands[dealer.after(n)] for n in range((opener - dealer) % 4 + 1)]
+        if _SEATS.get(self._tags.get("Play", "")) is not leader or not all((*passed, opening)):
+            return False
+        if kaplan_rubens(opening) <= max(map(kaplan_rubens, passed)):
+            return False
+        section = play_section(self._game.trailers.get("Play", ""), {})
+        return bool(read_play(section, leader, deal, Strain.NOTRUMP, declarer).cards)
 
     def _contract(self, calls: tuple[str, ...], bid: Outcome) -> Outcome:
         """The tags have the last word, since the play follows them."""
@@ -142,24 +202,58 @@ class RecordReader:
         trailers, column = self._game.trailers, _SEATS.get(self._tags["Play"])
         if column is not None and contract and declarer is not None:
             bare = bare_play(trailers.get("Play", ""), column, deal, contract.strain, declarer)
-            if bare:
+            if bare and ("*" in trailers["Play"] or len(bare.cards) == 4 * deal.size):
                 del self._tags["Play"], trailers["Play"]
                 return bare.cards, bare.won
         section, notes = self._section("Play", play_section)
         column, fault = self._column("Play", section)
-        if column is None or contract is None or declarer is None:
-            if column is not None and deal.size == HAND_SIZE:
-                fault = Fault(-1, "cards are played, but there is no contract or no declarer")
-            self._keep("Play", section, notes, {}, 0, fault)
-            return (), 0
-        cards, won, remarks, fault = read_play(section, column, deal, contract.strain, declarer)
-        self._keep("Play", section, notes, remarks, len(cards), fault)
-        return cards, won
+        play = Play((), 0, {}, fault)
+        if column is not None and contract and declarer is not None:
+            play = read_play(section, column, deal, contract.strain, declarer)
+        elif column is not None and deal.size == HAND_SIZE:
+            play = Play(
+                (), 0, {}, Fault(-1, "cards are played, but there is no contract or no declarer")
+            )
+        if "+" in section.words:
+            self._is_unfinished = True
+        elif not section.is_closed and contract and declarer is not None:
+            self._is_unfinished = self._may_be_running(section, play, deal, contract, declarer)
+            if self._is_unfinished:
+                self._warn(
+                    "Result",
+                    "the play stops with no *, so the Result tag counts the tricks so far and is "
+                    "not the result; if it is final, end the play with *",
+                )
+        self._keep("Play", section, notes, play.remarks, len(play.cards), play.fault)
+        return play.cards, play.won
+
+    def _may_be_running(
+        self, section: Section, play: Play, deal: Deal, contract: Contract, declarer: Seat
+    ) -> bool:
+        """By PBN 2.1, 3.4.15, the Result of a play that stops with no * is the tricks so far.
+
+        But many files just omit the *. More tricks than have been won can only be final.
+        """
+        counted = counted_tricks(declarer, self._tags.get("Result", ""))
+        if not counted or (not section.words and self._tags["Play"].strip() in UNKNOWN):
+            return False
+        (count, is_declarers), followed = counted, len(play.cards) // 4
+        unchecked = max(0, len(section.words) // 4 - followed) if play.fault else 0
+        won = play.won if is_declarers else followed - play.won
+        if count > won + unchecked or len(section.words) >= 4 * deal.size:
+            return False
+        tricks = count if is_declarers else HAND_SIZE - count
+        if followed == HAND_SIZE - 1 and not deal.is_partial:
+            # The last trick plays itself.
+            position = recorded_position(deal, contract.strain, declarer.after(), play.cards)
+            while position.tricks_left:
+                position = position.play(position.legal_cards())
+            if position.tricks_won(declarer) == tricks:
+                return False
+        scores = {str(abs(contract.score(tricks, vulnerable=each))) for each in (False, True)}
+        return scores.isdisjoint(_SCORE.findall(self._tags.get("Score", ""))[:1])
 
     def _result(self, declarer: Seat | None, won: int, tricks: int) -> int | None:
-        if "+" in "".join(self._sections.get("Play", ())):
-            # The play is to be continued, so these are the tricks so far.
-            return None
         result = self._taken("Result", _RESULT_READERS[declarer])
         is_possible = result is None or won <= result <= won + HAND_SIZE - tricks
         if not is_possible and "Result" not in self._tags:
@@ -172,8 +266,6 @@ class RecordReader:
         try:
             return taken(self._game, self._tags, name, parse)
         except InputError as error:
-            if self._detail is not Detail.ALL:
-                raise
             warn(f"{error}, on board {self._number}")
             return None
 
@@ -223,7 +315,7 @@ class RecordReader:
                 f"{fault.cause}; board {self._number} keeps the {count} {_NOUNS[name]}s before it"
             )
         is_blank = not section.words and self._tags[name].strip() in UNKNOWN
-        is_irregular = fault or section.has_strays or (name == "Play" and "+" in section.words)
+        is_irregular = fault or section.has_strays or (name == "Play" and self._is_unfinished)
         if is_irregular or not (count or is_blank):
             section.opening, (comments, rows) = [], comments_and_rows(trailer)
             section.closing = list(comments)
@@ -245,7 +337,7 @@ class RecordReader:
     def _annotations(self) -> Annotations | None:
         game, comments, sections = self._game, self._comments, self._sections
         for line in game.repeats:
-            line.warn(f"board {self._number} has a second {line.text} tag, which is ignored")
+            line.warn(f"board {self._number} has a second {line.text[:40]} tag, which is ignored")
         unused = []
         for note in game.notes:
             if note not in self._notes_used:

@@ -15,6 +15,8 @@ _KNOWN_TAGS = {
 }
 # `#` and `##text` stand for other games' values. As text, they get one more space in front.
 LOOKS_INHERITED = re.compile(" *#(#.*)?")
+# In braces, it looks as if their } had been forgotten.
+TAG_IN_TEXT = re.compile(r'\[(\w++) "[^"\n]*+"\]')
 _MOST_NAMES_KEPT = 1000
 # Lines are at most 255 characters.
 _LONGEST_TITLE = 230
@@ -41,6 +43,10 @@ class _TagNames(dict[str, str]):
 TAG_NAMES = _TagNames()
 
 
+def is_known_tag(name: str) -> bool:
+    return name.lower() in _KNOWN_TAGS
+
+
 def has_controls(text: str) -> bool:
     return bool(_CONTROL.search(text))
 
@@ -61,10 +67,10 @@ def fitted_title(text: str) -> str:
 
 
 def comment_text(text: str) -> str:
-    """Braces cannot hold a }, and around a Deal tag they look like a slip. Such a comment takes
+    """Braces cannot hold a }, and around a tag they look like a slip. Such a comment takes
     the rest of its lines, and ends the last."""
     text = _CONTROL_IN_COMMENT.sub(" ", text)
-    if "}" in text or '\n[Deal "' in text:
+    if "}" in text or TAG_IN_TEXT.search(text):
         return ";" + text.replace("\n", "\n;") + "\n"
     return "{" + text + "}"
 

@@ -6,22 +6,32 @@ from typing import NamedTuple
 
 from redouble._native import plain_game
 from redouble.bridge.errors import InputError
-from redouble.formats.pbn.spelling import MANDATORY_TAGS, TAG_NAMES
+from redouble.formats.hand_spotting import holds_a_hand
+from redouble.formats.pbn.spelling import MANDATORY_TAGS, TAG_IN_TEXT, TAG_NAMES, is_known_tag
 from redouble.formats.text import Line
 
 # Programs leave quotes unescaped in names, so a value runs to the quote before the bracket.
-_TAG = re.compile(r'\[\s*(\w+)\s*"((?:[^\\"]|\\.|"(?!\s*\]))*\\?)"\s*\]')
-_UNFINISHED_TAG = re.compile(r'\[\s*(\w+\s*("(?:[^\\"]|\\.)*+"\s*)?)?')
+# But one that lacks its closing quote must not swallow the next tag.
+_TAG = re.compile(
+    r'\[\s*+(\w++)\s*+"((?:[^\\"\[]++|\\.|"(?!\s*+\])|\[(?!\s*+\w++\s*+"(?!\s*+\])))*+)"\s*+\]'
+)
+# A folder's name may end in a backslash.
+_TAG_WITHOUT_ESCAPES = re.compile(r'\[\s*+(\w++)\s*+"([^"]*+)"\s*+\]')
+_UNFINISHED_TAG = re.compile(r'\[\s*+(\w++\s*+("(?:[^\\"]++|\\.)*+"\s*+)?)?')
+_BRACKETED = re.compile(r"\[\s*+(\w*+)[\s:=]*+([^\[\]]*+)(\]?)")
+_WITHOUT_ITS_BRACKET = re.compile(r'\s*+(\w++)\s*+"[^"]*+"\s*+\]')
+_QUOTES = "\"'“”„‘’"
 _PLAIN_TAG = re.compile(r'\[(\w+) "([^"\n]*)"\]')
 _SECTION_TEXT = re.compile(r'(?:[^\[{;"]+|"[^"]*"?|;.*|\{[^}]*\})++')
 _ESCAPE_LINES = re.compile(r"(?:%.*\n)+")
 _ESCAPE = re.compile(r'\\([\\"])')
 _NEW_FILE = re.compile(r"% ?PBN \d")
 # Its brackets are no tags.
-_TITLE = re.compile(r'\s*\w[^"{]*')
+_TITLE = re.compile(r'\s*+\w[^"{]*+')
 _BEFORE_THE_DEAL = MANDATORY_TAGS[: MANDATORY_TAGS.index("Deal")]
 _LONGEST_PLAIN = 8192
 _LONGEST_COMMENT = 2_000_000
+_MOST_LINES_OF_A_TAG = 5
 
 
 class Note(NamedTuple):
@@ -35,11 +45,14 @@ class Note(NamedTuple):
 class Game:
     """`trailers` are the text after a tag, comments and all, or under "" before the first tag.
 
-    `repeats` are tags that the standard says to ignore. `has_hash` is false if no value has a `#`.
+    `repeats` are tags that the standard says to ignore, and `slips` say what was mended, and where.
+    `fault` is for a file that ends inside a tag. `has_hash` is false if no value has a `#`.
+    `is_from_an_archive` is for those of rpbridge.net, which leave out what can be worked out.
     """
 
     __slots__ = (
-        "escapes", "fault", "has_hash", "notes", "places", "repeats", "start", "trailers", "values",
+        "escapes", "fault", "has_hash", "is_from_an_archive", "notes", "places", "repeats",
+        "slips", "start", "trailers", "values",
     )  # fmt: skip
 
     def __init__(
@@ -49,8 +62,10 @@ class Game:
         self.notes: list[Note] = []
         self.escapes: list[str] = []
         self.repeats: list[Line] = []
+        self.slips: list[Line] = []
         self.places: dict[str, int] = {}
         self.fault: InputError | None = None
+        self.is_from_an_archive = False
 
     def line(self, name: str, offset: int = 0) -> Line:
         """Of a tag, or of a place in its trailer. It has no text."""
@@ -95,8 +110,10 @@ class _Cursor:
         return line
 
     def give_back(self, texts: list[str]) -> None:
-        self._text = "\n".join([*texts, self._text[self._place :]])
-        self._place, self._number = 0, self._number - len(texts)
+        """The lines that were taken last."""
+        if (place := self._place - sum(map(len, texts)) - len(texts)) < 0:
+            self._text, place = "\n".join([*texts, self._text[self._place :]]), 0
+        self._place, self._number = place, self._number - len(texts)
 
     def plain_game(self) -> Game | None:
         """The next game in one step, if it has arrived whole and needs no care."""
@@ -135,7 +152,9 @@ class _Scanner:
     def __init__(self, cursor: _Cursor) -> None:
         self._cursor = cursor
         self._tags: list[_Tag] = []
-        self._faults: list[tuple[int, InputError]] = []
+        # A slip's text says what it is. Each goes with the tag before it.
+        self._slips: list[tuple[int, Line]] = []
+        self._fault: InputError | None = None
         self._escapes: list[str] = []
 
     def games(self) -> Iterator[Game]:
@@ -149,7 +168,7 @@ class _Scanner:
             self._scan(line)
             while seen < len(self._tags):
                 name = self._tags[seen].name
-                if name in names and name != "Note" and ("Deal" in names or self._faults):
+                if name in names and name != "Note" and "Deal" in names:
                     next_board = next_board or seen
                 names.add(name)
                 if next_board and name == "Deal":
@@ -189,8 +208,10 @@ class _Scanner:
                 game.repeats.append(line._replace(text=name))
         game.values.pop("", None)
         game.escapes, self._escapes = self._escapes, []
-        game.fault = next((fault for place, fault in self._faults if place <= count), None)
-        self._faults = [(place - count, fault) for place, fault in self._faults if place > count]
+        game.slips = [slip for place, slip in self._slips if place <= count]
+        self._slips = [(place - count, slip) for place, slip in self._slips if place > count]
+        if not self._tags:
+            game.fault = self._fault
         return game
 
     def _scan(self, line: Line) -> None:
@@ -199,53 +220,96 @@ class _Scanner:
         if rest.startswith("%"):
             self._escapes.append(rest[1:])
             rest = ""
+        elif (tag := _WITHOUT_ITS_BRACKET.match(rest)) and is_known_tag(tag[1]):
+            self._slip(line, f"{line.quoted} lacks its [")
+            rest = "[" + rest
         elif len(self._tags) == 1 and _TITLE.fullmatch(rest):
             self._tags[0].trailer.append(rest)
             rest = ""
-        try:
-            while place < len(rest):
-                if text := _SECTION_TEXT.match(rest, place):
-                    self._tags[-1].trailer.append(text[0])
-                    place = text.end()
-                elif rest[place] == "[":
-                    line, rest, place = self._scan_tag(line, rest, place)
-                else:
-                    line, rest, place = self._scan_comment(line, rest[place:])
-        except InputError as error:
-            self._faults.append((len(self._tags), error))
+        follows_text = False
+        while place < len(rest):
+            if text := _SECTION_TEXT.match(rest, place):
+                self._tags[-1].trailer.append(text[0])
+                place, follows_text = text.end(), not text[0].isspace()
+            elif rest[place] == "{":
+                line, rest, place = self._scan_comment(line, rest[place:])
+            elif scanned := self._scan_tag(line, rest, place):
+                (line, rest, place), follows_text = scanned, False
+            else:
+                place = self._scan_brackets(line, rest, place, follows_text)
         self._tags[-1].trailer.append("\n")
 
-    def _scan_tag(self, start: Line, rest: str, place: int) -> tuple[Line, str, int]:
-        line = start
-        while not (tag := _TAG.match(rest, place)):
-            more = self._cursor.line() if _UNFINISHED_TAG.fullmatch(rest, place) else None
+    def _slip(self, line: Line, message: str) -> None:
+        self._slips.append((len(self._tags), line._replace(text=message)))
+
+    def _scan_tag(self, start: Line, rest: str, place: int) -> tuple[Line, str, int] | None:
+        line, taken = start, list[str]()
+        while not (tag := _TAG.match(rest, place) or _TAG_WITHOUT_ESCAPES.match(rest, place)):
+            may_go_on = len(taken) < _MOST_LINES_OF_A_TAG and _UNFINISHED_TAG.fullmatch(rest, place)
+            more = self._cursor.line() if may_go_on else None
+            taken += [more.text] if more else []
             if more is None or more.text.lstrip()[:1] in ("[", ""):
-                if more:
-                    self._cursor.give_back([more.text])
-                raise start.error(f'{start.quoted} is not a tag such as [Dealer "N"]')
-            line, rest = more, f"{rest} {more.text}"
+                self._cursor.give_back(taken)
+                return None
+            line, rest, place = more, f"{rest[place:]} {more.text}", 0
         value = _ESCAPE.sub(r"\1", tag[2]) if "\\" in tag[2] else tag[2]
         self._tags.append(_Tag(TAG_NAMES[tag[1]], value, start, []))
         return line, rest, tag.end()
 
+    def _scan_brackets(self, line: Line, rest: str, place: int, follows_text: bool) -> int:
+        """A tag that lacks a quote or its bracket, or else a remark."""
+        found = _BRACKETED.match(rest, place)
+        assert found
+        whole, (name, value, closing) = line._replace(text=found[0]), found.groups()
+        value = value.strip()
+        is_closed = closing or (len(value) > 1 and value[-1] in _QUOTES)
+        if not is_closed and found.end() == len(rest) and not self._cursor.has_more():
+            self._fault = whole.error(f"the file ends inside the tag {whole.quoted}")
+            self._slip(line, f"the file ends inside the tag {whole.quoted}, which is not read")
+        elif name and (is_known_tag(name) or value) and (not follows_text or '"' in value):
+            if value.count('"') == 2 and value[0] == '"':
+                value = value.split('"')[1]
+            self._tags.append(_Tag(TAG_NAMES[name], value.strip(_QUOTES), line, []))
+            self._slip(
+                line, f'{whole.quoted} is read as a tag, but is not written like [Dealer "N"]'
+            )
+        elif holds_a_hand(value):
+            self._tags[-1].trailer.append(found[0])
+        else:
+            self._add_comment(found[0] if name or value else "")
+            self._slip(line, f'{whole.quoted} is not a tag such as [Dealer "N"]')
+        return found.end()
+
+    def _add_comment(self, text: str) -> None:
+        if text:
+            self._tags[-1].trailer.append("{" + text.replace("}", "") + "}")
+
     def _scan_comment(self, start: Line, opening: str) -> tuple[Line, str, int]:
+        """One whose } is missing ends before the next tag, or else at an empty line."""
         cursor, texts, size = self._cursor, [opening], 0
-        unclosed, hides_a_deal = start.error("the comment that starts here has no closing }"), False
-        while start.number >= cursor.unclosed_until and size < _LONGEST_COMMENT:
-            if not (line := cursor.line()):
-                break
+        first_tag, may_close = 0, start.number >= cursor.unclosed_until
+        while size < _LONGEST_COMMENT and (line := cursor.line()):
             inside, closing, _ = line.text.partition("}")
-            hides_a_deal |= inside.startswith('[Deal "')
-            if hides_a_deal and "{" in inside:
-                # The next } is that of a later board's comment.
-                cursor.give_back([*texts[1:], line.text])
-                raise unclosed
-            if closing:
+            if not first_tag and TAG_IN_TEXT.match(inside.lstrip()):
+                first_tag = len(texts)
+            # After tags, a { shows that the next } is a later comment's.
+            has_run_on = first_tag and ("{" in inside or not may_close)
+            if closing and not has_run_on:
                 self._tags[-1].trailer.append("\n".join([*texts, inside + closing]))
                 return line, line.text, len(inside) + 1
             texts.append(line.text)
             size += len(line.text) + 1
-        if texts[1:]:
+            if has_run_on or not (may_close or line.text.strip()):
+                break
+        else:
             cursor.unclosed_until = start.number + len(texts)
-            cursor.give_back(texts[1:])
-        raise unclosed
+        end = first_tag or next((n for n, text in enumerate(texts) if not text.strip()), len(texts))
+        while not texts[end - 1].strip():
+            end -= 1
+        cursor.give_back(texts[end:])
+        self._add_comment("\n".join(texts[:end])[1:])
+        last = start.number + end - 1
+        self._slip(
+            start, f"the comment that starts here has no closing }}, so it ends on line {last}"
+        )
+        return start, "", 0

@@ -36,10 +36,14 @@ class TableError(MalformedError):
 
 
 class Stored(NamedTuple):
-    """`says_all` is whether the table has everything that the rows say."""
+    """`says_all` is whether the table has everything that the rows say.
+
+    `faults` are those of the tags that cannot be read, and give no entries.
+    """
 
     table: TrickTable | None
     says_all: bool
+    faults: list[TableError]
 
 
 def _place(declarer: str, strain: str) -> int:
@@ -63,19 +67,26 @@ _FROM_USUAL_ORDER = itemgetter(*map(list(_ROW_STARTS).index, range(20)))
 
 def stored_tricks(tags: Mapping[str, str], cells: Sequence[str]) -> Stored:
     """What can be trusted. Leaving an entry out costs only the time to solve it."""
-    heading = tags.get(ROWS, "")
-    rows = _from_rows(heading, cells) if cells else _NO_ENTRIES
-    digits = _from_digits(tags.get(DIGITS, ""))
+    heading, faults = tags.get(ROWS, ""), []
+    rows = digits = _NO_ENTRIES
+    try:
+        rows = _from_rows(heading, cells) if cells else rows
+    except TableError as error:
+        faults.append(error)
+    try:
+        digits = _from_digits(tags.get(DIGITS, ""))
+    except TableError as error:
+        faults.append(error)
     entries = trusted = rows if tags.get(EXACT) == "Yes" else _without_fillers(rows)
     if digits not in (rows, _NO_ENTRIES):
         pairs = list(zip(trusted, _without_fillers(digits), strict=True))
         if any(None not in pair and pair[0] != pair[1] for pair in pairs):
-            return Stored(None, False)
+            return Stored(None, False, faults)
         entries = tuple(second if first is None else first for first, second in pairs)
     if entries == _NO_ENTRIES:
-        return Stored(None, False)
-    says_all = trusted == rows != _NO_ENTRIES and heading.count(";") == 2
-    return Stored(unchecked_table(entries), says_all)
+        return Stored(None, False, faults)
+    says_all = trusted == rows != _NO_ENTRIES and _columns(heading)[0] == len(_COLUMNS)
+    return Stored(unchecked_table(entries), says_all, faults)
 
 
 def table_tags(table: TrickTable) -> tuple[dict[str, str], list[str]]:
@@ -99,7 +110,8 @@ def _from_digits(value: str) -> _Entries:
 @lru_cache(maxsize=16)
 def _columns(heading: str) -> tuple[int, list[int]]:
     # A column's name may have a sign for its order, and a width after a backslash.
-    names = [name.partition("\\")[0].strip(" +-").lower() for name in heading.split(";")]
+    written = heading.split(";") if ";" in heading else heading.replace(",", " ").split()
+    names = [name.partition("\\")[0].strip(" +-").lower() for name in written]
     if missing := [name for name in _COLUMNS if name not in names]:
         raise TableError(f"{ROWS} has no {missing[0].title()} column")
     return len(names), [names.index(name) for name in _COLUMNS]

@@ -9,7 +9,7 @@ from redouble._native import plain_hands
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import HAND_SIZE, Seat
 from redouble.bridge.deals import Deal, unchecked_deal
-from redouble.bridge.errors import IllegalError, InputError, MalformedError
+from redouble.bridge.errors import InputError, MalformedError
 from redouble.bridge.scoring import Contract
 from redouble.formats.pbn.syntax import Game
 
@@ -18,7 +18,10 @@ _Value = TypeVar("_Value")
 UNKNOWN = ("", "?")
 PASSED_OUT = re.compile(r"p|ap|pass|all ?pass|passed( out)?", re.IGNORECASE)
 _NO_LEVEL = re.compile(r"-|[shdc]|nt?", re.IGNORECASE)
-_RESULT = re.compile(r"\^?\s*(?:(NS|EW)\s*)?([0-9]{1,2})(?:\s+(?:NS|EW)\s*[0-9]+)?", re.IGNORECASE)
+_REDOUBLED = re.compile("[1-7](?:[SHDC]|NT?)R")
+_RESULT = re.compile(
+    r"\^?\s*+(?:(NS|EW)\s*+)?([0-9]{1,2})(?:\s++(?:NS|EW)\s*+([0-9]{1,2}))?", re.IGNORECASE
+)
 
 
 def taken(
@@ -31,23 +34,28 @@ def taken(
     try:
         value = parse(text)
     except InputError as error:
-        line = game.line(name)
-        raise type(error)(f"{line.file}, line {line.number}: {error}") from None
+        raise type(error)(game.line(name).located(error)) from None
     # A caret marks an irregularity, for which the board has no field.
     if value is not None and text[0] != "^":
         del tags[name]
     return value
 
 
-def read_deal(text: str) -> Deal:
+def read_deal(game: Game, tags: dict[str, str], *, partial: bool) -> Deal:
+    """Removes the tag."""
+    text = tags.pop("Deal")
     if text.isascii() and (hands := plain_hands(text)):
         return unchecked_deal(hands)
-    try:
-        return Deal.parse(text)
-    except IllegalError:
-        if text.partition(":")[2].split().count("-") < 2:
-            raise
-    raise IllegalError("the deal gives fewer than three hands, and a board needs all its cards")
+    # Teachers' programs also write an unknown hand as ?, or as nothing between its spaces.
+    first, colon, rest = text.partition(":")
+    if len(places := rest.split(" ", 4)) == 4 and ":" not in rest and _are_whole_hands(places):
+        text = first + colon + " ".join("-" if hand in UNKNOWN else hand for hand in places)
+    with game.line("Deal").blamed():
+        return Deal.parse(text, partial=partial)
+
+
+def _are_whole_hands(places: list[str]) -> bool:
+    return all(hand in UNKNOWN or hand.count(".") == 3 for hand in places)
 
 
 def read_number(text: str) -> int | None:
@@ -69,7 +77,9 @@ def read_vulnerability(text: str) -> Vulnerability:
 @lru_cache(maxsize=256)
 def read_contract(text: str) -> Contract | None:
     """An ending has a strain but no level."""
-    return None if PASSED_OUT.fullmatch(text) or _NO_LEVEL.fullmatch(text) else Contract.parse(text)
+    if PASSED_OUT.fullmatch(text) or _NO_LEVEL.fullmatch(text):
+        return None
+    return Contract.parse(text[:-1] + "XX" if _REDOUBLED.fullmatch(text) else text)
 
 
 @lru_cache(maxsize=256)
@@ -80,8 +90,18 @@ def read_result(declarer: Seat | None, text: str) -> int | None:
     match = _RESULT.fullmatch(text)
     if not match or int(match[2]) > HAND_SIZE:
         raise MalformedError(f"'{text[:40]}' is not a result: declarer's tricks, from 0 to 13")
+    if match[3] and int(match[2]) + int(match[3]) != HAND_SIZE:
+        raise MalformedError(f"'{text[:40]}' is not a final result: the sides have 13 tricks")
     if not match[1]:
         return int(match[2])
     if declarer is None:
         return None
     return int(match[2]) if declarer.letter in match[1].upper() else HAND_SIZE - int(match[2])
+
+
+def counted_tricks(declarer: Seat, text: str) -> tuple[int, bool] | None:
+    """The one number that a Result gives, and whether it is of declarer's side."""
+    match = _RESULT.fullmatch(text.strip())
+    if not match or match[3]:
+        return None
+    return int(match[2]), not match[1] or declarer.letter in match[1].upper()
