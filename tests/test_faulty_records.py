@@ -241,6 +241,11 @@ def test_a_trick_may_start_in_any_column(row, more):
     assert cards(board) == EIGHT_CARDS + more
 
 
+def test_an_archives_contract_has_the_double_that_was_called():
+    [board] = read_bytes(ARCHIVE + PLAYED + '[Dealer "N"]\n[Auction "N"]\n3NT X AP\n')
+    assert (str(board.contract), board.auction[:3]) == ("3NTX", ("P", "3NT", "X"))
+
+
 def test_r_is_redoubled():
     assert str(read_bytes(TAG + '[Contract "3NR"]')[0].contract) == "3NTXX"
 

@@ -79,7 +79,10 @@ def _items(
         except InputError as error:
             yield on_board(error, _number(game, place, reading))
         else:
-            yield from _with_strays(board, game) if game.trailers or game.notes else (board,)
+            if game.trailers or game.notes:
+                yield from _with_strays(board, game)
+            else:
+                yield board
         place += 1
 
 
@@ -142,18 +145,21 @@ class _Inheritance:
         if not values or not (game.has_hash or self._standing):
             self._previous.update(values)
             return None
-        inherited = []
+        size = 0
         for name, value in values.items():
-            if "#" in value and LOOKS_INHERITED.fullmatch(value):
+            if value == "#":
+                # Another deal's tricks would be wrong for this one.
+                values[name] = value = "" if name in TABLE_TAGS else self._previous.get(name, "")
+                size += len(value)
+            elif "#" in value and LOOKS_INHERITED.fullmatch(value):
                 values[name] = self._resolved(name, value)
-                inherited += [name] if value == "#" else []
         self._previous.update(values)
         if self._standing:
             own_names = list(values)
-            inherited += [name for name in self._standing if name not in values]
             for name in self._standing:
+                size += 0 if name in values else len(name) + len(self._previous[name])
                 values[name] = self._previous[name]
-        if sum(len(name) + len(values[name]) for name in inherited) > MOST_INHERITED:
+        if size > MOST_INHERITED:
             raise game.start.error(
                 "the tags that this game takes from earlier ones by # or ## are too long: "
                 f"the limit is {MOST_INHERITED:,} characters"
@@ -163,9 +169,6 @@ class _Inheritance:
     def _resolved(self, name: str, value: str) -> str:
         if value[0] == " ":
             return value[1:]
-        # Another deal's tricks would be wrong for this one.
-        if value == "#":
-            return "" if name in TABLE_TAGS else self._previous.get(name, "")
         if name not in TABLE_TAGS:
             self._standing[name] = None
         return value[2:]

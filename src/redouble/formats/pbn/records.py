@@ -188,6 +188,13 @@ class RecordReader:
         if declarer is not None and not tags.get("Declarer", "^").startswith("^"):
             del tags["Declarer"]
         tags.pop("Contract", None)
+        if (
+            self._game.is_from_an_archive
+            and contract
+            and str(bid.contract).startswith(f"{contract}X")
+        ):
+            self._warn("Contract", f"the Contract tag lacks a double; {bid.contract} is as bid")
+            contract = bid.contract
         played = Outcome(contract or bid.contract, declarer)
         if (says_pass or played != bid) and is_over(calls) and "Declarer" not in tags:
             tagged = _described(Outcome() if says_pass else played)
