@@ -181,7 +181,7 @@ def test_a_faulty_dealer_is_whoever_calls_first(caplog):
     assert "the dealer is East, who calls first" in caplog.text
 
 
-@pytest.mark.parametrize("tag", ['[Dealer "Ost"]', '[Vulnerable "some"]'])
+@pytest.mark.parametrize("tag", ['[Dealer "Ost"]', '[Vulnerable "some"]', '[Vulnerable "N'])
 def test_the_dealer_and_the_vulnerability_are_never_guessed(tag):
     with pytest.raises(InputError, match=r"line 3: .* \(board 7\)"):
         read_bytes(f'[Board "7"]\n{TAG}{tag}')
@@ -347,6 +347,13 @@ def test_a_format_that_is_not_read_is_named(content, kind):
 @pytest.mark.parametrize("text", [TAG, DEAL, MD], ids=["pbn", "line", "lin"])
 def test_millions_of_leading_spaces(text):
     assert [str(board.deal) for board in read_bytes(" " * 3_000_000 + text)] == [DEAL]
+
+
+def test_a_call_with_a_huge_number_of_marks():
+    marks = " ".join(f"${n} =1=" for n in range(50_000))
+    [board] = read_bytes(f'{TAG}[Auction "N"]\n1C {marks} AP\n[Note "1:{"x" * 1500}"]')
+    assert (board.auction, board.notes) == (("1C", *"PPP"), {0: "x" * 1500})
+    assert board.annotations.sections["Auction"] == (f"1C {marks} AP",)
 
 
 def test_a_warning_does_not_quote_a_huge_text(caplog):

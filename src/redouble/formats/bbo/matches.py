@@ -10,6 +10,8 @@ _SCORINGS = {"I": "IMP", "B": "BAM"}
 _ROOMS = {"o": "Open", "c": "Closed"}
 # Title, segment, scoring, first and last board, and each team with its score so far.
 _HEADING_FIELDS = 9
+# Every board looks through them.
+_MOST_EMPTY_NAMES = 1000
 
 
 class Match:
@@ -88,7 +90,7 @@ class Match:
             tables = len(names) // (4 * boards)
             first = 4 * (tables * self._numbers.index(number) + table % tables)
             return names[first : first + 4], tables == 2
-        if len(names) > 4 and any(map(str.strip, names[4:])):
+        if len(names) > _MOST_EMPTY_NAMES or any(map(str.strip, names[4:])):
             line.warn(f"{len(names)} names cannot be given their seats, and are left out")
             return [], False
         return names[:4], False

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from redouble.bridge.annotations import Remark
@@ -13,6 +14,8 @@ _SUFFIXES = ("!", "?", "!!", "??", "!?", "?!")
 _REFERENCES = {f"={number}=": number for number in range(1, 33)}
 _ALERT = "Alert"
 _NO_REMARK = Remark()
+# Past these, marks and comments stay in the section's text, and are not given to their words.
+_MOST_TOKENS, _LONGEST_JOINED_NOTE = 3000, 2000
 
 
 class Fault(NamedTuple):
@@ -69,14 +72,16 @@ def _simple_section(trailer: str, notes: Mapping[int, str]) -> Section | None:
 
 
 def _any_section(trailer: str, notes: Mapping[int, str], first_glyph: int) -> Section:
-    section, last, below = Section(), None, 0
+    section, last, below, count = Section(), None, 0, 0
     words, remarks = section.words, section.remarks
     for start, text, is_comment in pieces(trailer):
         if is_comment:
             section.closing.append(text)
             continue
         for token in _TOKEN.finditer(text):
-            word = token[0]
+            word, count = token[0], count + 1
+            if count > _MOST_TOKENS:
+                section.has_strays, last = True, None
             if section.closing and not section.is_closed:
                 _move_comments(section, last, len(section.closing))
             if section.is_closed or (token.lastindex and last is None):
@@ -92,8 +97,8 @@ def _any_section(trailer: str, notes: Mapping[int, str], first_glyph: int) -> Se
             below = start + token.end()
     if section.closing and not section.is_closed:
         # Those on the last word's own line are about that word.
-        count = len(section.closing) if last is None else _on_first_line(trailer[below:])
-        _move_comments(section, last, count)
+        own = len(section.closing) if last is None else _on_first_line(trailer[below:])
+        _move_comments(section, last, own)
     return section
 
 
@@ -129,9 +134,13 @@ def _marked(
         return Remark(note, alert, tuple(sorted({*glyphs, glyph})), comments)
     section.notes_used.append(int(token[1]))
     more = _noted(notes.get(int(token[1]), ""))
+    if note and len(note) + len(more.note) > _LONGEST_JOINED_NOTE:
+        section.has_strays = True
+        return Remark(note, alert, glyphs, comments)
     return Remark("; ".join(filter(None, (note, more.note))), alert or more.alert, glyphs, comments)
 
 
+@lru_cache(maxsize=64)
 def _noted(text: str) -> Remark:
     """A reference without its note is still an alert."""
     if text in ("", _ALERT) or text.startswith(_ALERT + ": "):

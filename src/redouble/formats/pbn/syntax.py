@@ -266,6 +266,9 @@ class _Scanner:
         if not is_closed and found.end() == len(rest) and not self._cursor.has_more():
             self._fault = whole.error(f"the file ends inside the tag {whole.quoted}")
             self._slip(line, f"the file ends inside the tag {whole.quoted}, which is not read")
+            # These must not pass for missing, and be taken from the board's number.
+            if name in ("Dealer", "Vulnerable"):
+                self._tags.append(_Tag(name, found[0], line, []))
         elif name and (is_known_tag(name) or value) and (not follows_text or '"' in value):
             if value.count('"') == 2 and value[0] == '"':
                 value = value.split('"')[1]
