@@ -37,7 +37,7 @@ def raced(outcomes: Outcomes, measure: Measure, *, stops_early: bool = True) -> 
     """`outcomes` is by option and deal."""
 
     def play(heats: Sequence[Heat]) -> Generator[Outcomes, None, None]:
-        return (outcomes[:, heat] for heat in heats)
+        return (outcomes[options, deals] for deals, options in heats)
 
     race = Race(measure, outcomes.shape[1])
     race.run(play, stops_early=stops_early)
@@ -58,10 +58,10 @@ def experiment(table: Outcomes, scoring: str, runs: int, most: int, seed: int) -
         (best, *others), _, finding = race.standing()
         clear += finding is Finding.CLEAR
         wrong += finding is Finding.CLEAR and truth[others, best].max() >= 0
-        work += race.deals
+        work += sum(race.counts)
         for option in others:
             low, high = race.gains(option, best, measure).interval()
             covered.append(low <= truth[option, best] <= high)
-            widths.append((high - low) * race.deals**0.5 / (3.92 * spread[option, best]))
+            widths.append((high - low) * race.counts[option] ** 0.5 / (3.92 * spread[option, best]))
     shares = float(np.mean(covered)), wrong / runs, clear / runs
-    return Record(*shares, float(np.median(widths)), work / (runs * most))
+    return Record(*shares, float(np.median(widths)), work / (runs * most * len(table)))

@@ -71,7 +71,7 @@ def test_an_east_west_hand_scores_for_east_west():
     assert answer.choices[0].score >= 990
 
 
-def test_threads_change_nothing_and_an_option_that_is_out_has_every_deal(redouble):
+def test_threads_change_nothing_and_a_dropped_option_shows_its_deals(redouble):
     arguments = ["compare", "--hand", FINESSE, "--where", DUMMY, "1C", "6NT", "7NT", "--json"]
     one, many = (redouble(*arguments, "--samples", 90, "--seed", 3, "--threads", n) for n in (1, 3))
     assert one == many
@@ -80,7 +80,7 @@ def test_threads_change_nothing_and_an_option_that_is_out_has_every_deal(redoubl
     assert [(each["samples"], each["out"]) for each in answer["choices"]] == [
         (90, False),
         (90, False),
-        (90, True),
+        (32, True),
     ]
 
 
@@ -157,3 +157,11 @@ def test_where_and_strategies_share_their_words_and_the_result_is_frozen():
 def test_bad_input_names_its_cause(options, keywords, cause):
     with pytest.raises(InputError, match=cause):
         compare(FINESSE, options, **keywords)
+
+
+def test_an_option_that_cannot_beat_a_loser_is_no_contender(redouble):
+    question = ["--hand", "K83.Q94.K762.J65", "--auction", "1NT P", "--vul", "NS", "--seed", 1]
+    answer = json.loads(redouble("compare", *question, "pass", "2NT", "3NT", "--json").out)
+    assert answer["verdict"] == "The best is 3NT."
+    assert [each["name"] for each in answer["choices"]] == ["3NT", "pass", "2NT"]
+    assert {each["samples"] for each in answer["choices"]} == {answer["samples"]}

@@ -56,13 +56,13 @@ def test_imps_are_by_the_laws():
 def test_a_plain_case_stops_at_the_first_look():
     race = race_of([[2] * 500, [9] * 500])
     assert race.standing() == ([1, 0], [1], Finding.CLEAR)
-    assert race.deals == 32
-    assert race_of([[2] * 500, [9] * 500], stops_early=False).deals == 500
+    assert race.counts == [32, 32]
+    assert race_of([[2] * 500, [9] * 500], stops_early=False).counts == [500, 500]
 
 
-def test_an_option_that_is_out_still_plays_every_deal():
-    race = race_of([[0] * 32 + [2] * 268, [7, 9] * 150, [9, 7] * 150])
-    assert race.values(0, np.arange(14.0)).tolist() == [0] * 32 + [2] * 268
+def test_an_option_that_is_out_is_solved_no_more():
+    race = race_of([[0] * 300, [7, 9] * 150, [9, 7] * 150])
+    assert race.counts == [32, 300, 300]
     assert race.standing()[1:] == ([1, 2], Finding.OPEN)
 
 
@@ -72,40 +72,40 @@ def test_options_that_never_differ_stop_as_level():
     assert race.deals < 400
 
 
-def test_options_that_beat_each_other_in_a_circle_have_no_best():
+def test_an_option_comes_back_when_its_conqueror_is_beaten():
     # At matchpoints 1 beats 0 by far, 2 beats 1 narrowly, and 0 beats 2.
     kinds = [[1, 2, 3]] * 3 + [[2, 3, 1]] * 4 + [[3, 1, 2]] * 2
     race = race_of(np.transpose(kinds * 400), "matchpoints")
     assert race.standing().finding is Finding.CIRCLE
-    assert race.deals < 3600
+    assert 32 < race.counts[0] < 3600
+    played = race.counts[0]
+    assert race.outcomes[0, :played].tolist() == [kind[0] for kind in kinds * 400][:played]
 
 
-def test_an_option_is_out_with_one_that_it_never_beats():
-    # The last has so much more to gain that these deals cannot show it to lose.
-    worths = [np.arange(14.0), np.arange(14.0), np.array([*range(13), 1000.0])]
-    outcomes = np.array([[9] * 32, [2] * 32, [2, 1] * 16], dtype=np.int16)
-    race = raced(outcomes, Measure(worths, SCALES["tricks"]))
-    assert race.standing() == ([0, 1, 2], [0], Finding.OPEN)
+def test_an_option_that_comes_back_at_the_last_look_plays_the_deals_that_it_missed():
+    # The first loses at once to the second, which only the last deals show to be beaten.
+    race = race_of([[5] * 32 + [13] * 32, [6] * 64, [4, 7] * 16 + [7] * 32], "matchpoints")
+    assert race.counts == [64, 64, 64]
+    assert race.standing().order[0] == 0
 
 
 @pytest.mark.parametrize("scoring", ["imps", "matchpoints", "total"])
 def test_a_race_agrees_with_brute_force(scoring):
     contracts = [Contract.parse(text) for text in ("1NT", "2NT", "3NT", "3NTX", "4NT", "6NT")]
     worths = np.array([[each.score(n, vulnerable=True) for n in range(14)] for each in contracts])
-    gain = {"imps": np.vectorize(imps), "matchpoints": lambda d: np.sign(d) / 2}.get(
-        scoring, np.array
-    )
+    by_scoring = {"imps": np.vectorize(imps), "matchpoints": lambda d: np.sign(d) / 2}
     for seed in range(40):
         random = np.random.default_rng(seed)
         tricks = random.binomial(13, random.uniform(0.55, 0.85), random.integers(20, 700))
         measure = Measure(worths.astype(float), SCALES[scoring])
         race = raced(np.tile(tricks, (len(contracts), 1)), measure)
         order, live, finding = race.standing()
+        assert {race.counts[option] for option in live} == {race.deals}
         scores = worths[:, tricks[: race.deals]]
         for option, rival in permutations(order, 2):
-            gains = gain(scores[option] - scores[rival])
-            assert race.gains(option, rival, measure).mean == pytest.approx(gains.mean())
+            gains = by_scoring.get(scoring, np.array)(scores[option] - scores[rival])
+            if option in live and rival in live:
+                assert race.gains(option, rival, measure).mean == pytest.approx(gains.mean())
             if gains.max() <= 0 and gains.min() < 0:
-                assert order.index(rival) < order.index(option)
                 assert rival in live or option not in live
             assert finding is not Finding.CLEAR or option != order[0] or gains.mean() > 0

@@ -10,9 +10,9 @@ from redouble.bridge.scoring import Contract
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
-    """Every option's figures stand on the same `samples` deals. `imps` and `matchpoints` are
-    against the best option, and so is `gain`, which is in the measure that ranks. `interval` is the
-    gain's."""
+    """Its figures stand on the first `samples` deals. `imps` and `matchpoints` are against the
+    best option on those same deals, and so is `gain`, which is in the measure that ranks.
+    `interval` is the gain's."""
 
     name: str
     samples: int

@@ -65,15 +65,15 @@ class ContractQuestion(Question):
 
     def _endings(self, heat: Heat) -> NDArray[np.int32]:
         """Their places, by option and deal."""
-        return evaluate(self._choosers, self._stock[heat])
+        return evaluate([self._choosers[n] for n in heat.options], self._stock[heat.deals])
 
     def _trial(self, heat: Heat) -> ContractTrial:
-        endings = [strategy.endings for strategy in self._strategies]
+        endings = [self._strategies[option].endings for option in heat.options]
         plays = [
             [_play_of(own[place]) for own, place in zip(endings, places, strict=True)]
             for places in self._endings(heat).T.tolist()
         ]
-        return ContractTrial(self._stock[heat].tolist(), plays)
+        return ContractTrial(self._stock[heat.deals].tolist(), plays)
 
     def _result_text(self, option: int, outcome: int) -> str:
         ending = self._strategies[option].endings[outcome // _RESULTS]
@@ -88,7 +88,7 @@ class ContractQuestion(Question):
         )
 
     def _choice(self, option: int, standing: Standing) -> Choice:
-        endings, count = self._strategies[option].endings, self.race.deals
+        endings, count = self._strategies[option].endings, self.race.counts[option]
         places = (self.race.outcomes[option, :count] // _RESULTS).tolist()
         reached = Counter(ending_text(endings[place]) for place in sorted(places))
         makes, interval = self._rate(option, np.concatenate([_makes(each) for each in endings]))

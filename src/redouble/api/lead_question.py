@@ -96,8 +96,10 @@ class LeadQuestion(Question):
         self, crew: Crew, show: Callable[[], None], heats: Sequence[Heat]
     ) -> Generator[Outcomes, None, None]:
         strain, leader = self._defence.contract.strain, self.situation.seat
-        cards = [run[0] for run in self._runs]
-        trials = (LeadTrial(self._stock[heat].tolist(), strain, leader, cards) for heat in heats)
+        trials = (
+            LeadTrial(self._stock[deals].tolist(), strain, leader, [self._runs[n][0] for n in live])
+            for deals, live in heats
+        )
         with closing(crew.map(defenders_tricks, trials, while_waiting=show)) as results:
             for tricks in results:
                 yield np.array(tricks, dtype=np.int16).T

@@ -85,14 +85,13 @@ def as_chart(question: Question, answer: Answer) -> "Chart":
             factor * each.gain,
             factor * each.interval[0],
             factor * each.interval[1],
-            note="out" if each.out else "",
+            note=counted(each.samples, "deal") + ", out" * each.out,
             is_faint=each.out,
         )
         for each in entries
     ]
     axis = f"Gain over {entries[0].name} in {unit}, with paired 95 % intervals"
-    footnote = f"{counted(answer.samples, 'deal')}. {_DOUBLE_DUMMY}"
-    return Chart(_heading(question, answer), answer.verdict, rows, axis, footnote)
+    return Chart(_heading(question, answer), answer.verdict, rows, axis, _DOUBLE_DUMMY)
 
 
 def _fields(result: Answer | Entry) -> dict[str, object]:
@@ -128,7 +127,7 @@ def _lead_table(answer: LeadRanking) -> str:
 
     rows = [["Lead", "Beats it", "Tricks", *_paired_headings(answer)]]
     rows += [[*own(lead), *_paired(lead, answer)] for lead in answer.leads]
-    return aligned(rows, "<>>>>><")
+    return aligned(rows, "<>>>>>><")
 
 
 def _choice_table(answer: Comparison) -> str:
@@ -142,11 +141,11 @@ def _choice_table(answer: Comparison) -> str:
 
     rows = [["Option", "Makes", "Score", *_paired_headings(answer), "Contract"]]
     rows += [[*own(each), *_paired(each, answer), contracts(each)] for each in answer.choices]
-    return aligned(rows, "<>>>>><<")
+    return aligned(rows, "<>>>>>><<")
 
 
 def _paired_headings(answer: Answer) -> list[str]:
-    return ["IMPs", "MPs", f"Gain in {_UNITS[answer.scoring][0]}", ""]
+    return ["IMPs", "MPs", f"Gain in {_UNITS[answer.scoring][0]}", "Deals", ""]
 
 
 def _paired(entry: Entry, answer: Answer) -> list[str]:
@@ -156,6 +155,7 @@ def _paired(entry: Entry, answer: Answer) -> list[str]:
         _signed(entry.imps, 2),
         _percent(entry.matchpoints),
         "" if entry is _entries(answer)[0] else f"{low} to {high}",
+        f"{entry.samples:,}",
         "out" * entry.out,
     ]
 
@@ -177,10 +177,10 @@ def _cross_tables(choices: Sequence[Choice]) -> list[str]:
 def _notes(answer: Answer) -> list[str]:
     best, *others = _entries(answer)
     notes = [f"IMPs, MPs and the gain's 95 % interval are against {best.name}, on the same deals."]
+    if any(each.samples < answer.samples for each in others):
+        notes.append("A row with fewer deals was dropped early, so all its figures are rougher.")
     if any(each.out and each.interval[1] >= 0 for each in others):
-        notes.append(
-            "An option is also out if it clearly loses to any other, or never beats one that does."
-        )
+        notes.append("An option is also out if it clearly loses to another that is still in.")
     if any(not each.out and each.interval[1] < 0 for each in others):
         notes.append("To allow for the many options, ruling one out takes more than its interval.")
     return notes
