@@ -28,7 +28,6 @@ _ABOUT_THE_FILE = re.compile(r"\s*+(PBN \d|EXPORT\s*$|IMPORT\s*$|Content-type:|$
 # In his archives, a board's second table leaves out what the first has said.
 _PAVLICEK = re.compile(r"\s*+(?:PBN .*|www\.)rpbridge\.net")
 _BOARD = ("Board", "Dealer", "Vulnerable", "Deal")
-_MOST_SLIPS_TOLD = 20
 _WHY_NO_DEAL = "an empty line ends a game"
 _IS_BARE = {"Auction": auction.is_bare, "Play": play.is_bare}
 
@@ -93,7 +92,7 @@ def _number(game: Game, place: int, reading: Reading) -> int:
 
 
 def _tell_slips(game: Game, where: str) -> None:
-    for slip in game.slips[:_MOST_SLIPS_TOLD]:
+    for slip in game.slips:
         slip.warn(slip.text + where)
 
 

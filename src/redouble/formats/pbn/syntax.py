@@ -32,6 +32,7 @@ _BEFORE_THE_DEAL = MANDATORY_TAGS[: MANDATORY_TAGS.index("Deal")]
 _LONGEST_PLAIN = 8192
 _LONGEST_COMMENT = 2_000_000
 _MOST_LINES_OF_A_TAG = 5
+_MOST_SLIPS_TOLD = 40
 
 
 class Note(NamedTuple):
@@ -240,7 +241,8 @@ class _Scanner:
         self._tags[-1].trailer.append("\n")
 
     def _slip(self, line: Line, message: str) -> None:
-        self._slips.append((len(self._tags), line._replace(text=message)))
+        if len(self._slips) < _MOST_SLIPS_TOLD:
+            self._slips.append((len(self._tags), line._replace(text=message)))
 
     def _scan_tag(self, start: Line, rest: str, place: int) -> tuple[Line, str, int] | None:
         line, taken = start, list[str]()
