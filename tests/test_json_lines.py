@@ -160,6 +160,7 @@ def test_a_bad_line_is_named_and_skipped(cause):
     assert [board.number for board in boards] == [1, 3]
     assert "boards, line 2: " in error
     assert cause in error
+    assert error.endswith("(board 0)" if "'board' must be from" in cause else "(board 2)")
 
 
 @pytest.mark.parametrize("cause", LESSER_FAULTS)

@@ -68,7 +68,8 @@ def _options(arguments: list[str]) -> Namespace:
 def _ends_with_output(parser: Options, options: Namespace) -> bool:
     """A shell's pattern gives only files that exist, so the last may be one more to read."""
     *others, last = map(Path, options.files)
-    is_new = options.files[-1] == "-" or not os.path.lexists(last)
+    is_there = os.path.lexists(last)
+    is_new = str(last) in ("-", "/dev/stdout") or not is_there or last.is_char_device()
     if not options.outputs:
         if len(others) > 1 and not is_new:
             parser.error(f"{last} exists, so it may be one of the files to join: give -o OUT")

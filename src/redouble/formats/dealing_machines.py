@@ -22,7 +22,7 @@ from redouble.formats.machine_deals import (
 )
 from redouble.formats.machine_sets import HIGHEST_NUMBER, NO_SETTINGS, BoardSet, SetNumbering
 from redouble.formats.parts import Part
-from redouble.formats.reading import Items, Reading
+from redouble.formats.reading import Items, Reading, on_board
 from redouble.formats.text import decoded_lines
 from redouble.formats.writing import Style, Writer
 
@@ -80,6 +80,7 @@ def machine_items(chunks: Iterator[bytes], reading: Reading) -> Items:
 
 def _record_items(chunks: Iterator[bytes], layout: _Layout, reading: Reading) -> Items:
     numbering, place = SetNumbering(reading.name), 0
+    first = reading.numbering.first_board
     for piece in _pieces(chunks, layout):
         where = f"{reading.name}, record {place + 1}"
         if isinstance(piece, re.Match):
@@ -89,12 +90,12 @@ def _record_items(chunks: Iterator[bytes], layout: _Layout, reading: Reading) ->
                 if layout is _DUP and piece["copy"]:
                     check_suited_copy(piece["copy"], deal)
             except InputError as error:
-                yield type(error)(f"{where}: {error}")
+                yield on_board(type(error)(f"{where}: {error}"), number or first + place)
             else:
                 yield reading.numbering.board(deal, place, number=number)
         elif len(piece) >= layout.size // 2:
-            numbering.skip()
-            yield MalformedError(f"{where}: {_fault(piece, layout)}")
+            fault = MalformedError(f"{where}: {_fault(piece, layout)}")
+            yield on_board(fault, numbering.skip() or first + place)
         else:
             if piece.strip(_FILLER):
                 yield MalformedError(f"{where}: {_fault(piece, layout)}, and takes no number")
@@ -153,7 +154,7 @@ def _line_items(chunks: Iterator[bytes], reading: Reading) -> Items:
                     raise MalformedError(f"a deal is {NUMBERED_BYTES} digits, not {len(text)}")
                 deal = numbered_deal(text.encode("ascii", "replace"))
         except InputError as error:
-            yield error
+            yield on_board(error, reading.numbering.first_board + place)
         else:
             yield reading.numbering.board(deal, place)
         place += 1

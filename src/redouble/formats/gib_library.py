@@ -21,7 +21,7 @@ from redouble.formats.file_claims import claim_input
 from redouble.formats.gib_tricks import Entries, entries_from_words, tables, words_from_table
 from redouble.formats.holding_text import Hands
 from redouble.formats.parts import Part
-from redouble.formats.reading import Items, Reading
+from redouble.formats.reading import Items, Reading, on_board
 from redouble.formats.writing import Writer
 
 _RECORD = np.dtype([("suits", ">u4", 4), ("tricks", ">u2", 5)])
@@ -76,7 +76,8 @@ def library_items(chunks: Iterable[bytes], reading: Reading) -> Items:
         ):
             # After a lost byte every record is noise, and one in 400 has even hands by chance.
             if is_uneven or has_stray_bits:
-                yield _damage(name, place, "has uneven hands" if is_uneven else "has stray bits")
+                cause = "has uneven hands" if is_uneven else "has stray bits"
+                yield on_board(_damage(name, place, cause), numbering.first_board + place)
             else:
                 yield numbering.board(unchecked_deal(tuple(hands)), place, tricks=tricks)
             place += 1

@@ -11,7 +11,7 @@ from redouble.bridge.errors import InputError, MalformedError
 from redouble.formats.hand_spotting import holds_a_hand
 from redouble.formats.json_boards import KEYS, VERSION, board_object, read_board
 from redouble.formats.parts import Part
-from redouble.formats.reading import Detail, Items, Reading
+from redouble.formats.reading import Detail, Items, Reading, on_board
 from redouble.formats.text import Line
 from redouble.formats.writing import Dealt, Writer
 
@@ -41,12 +41,15 @@ def json_items(lines: Iterator[Line], reading: Reading) -> Items:
             continue
         if _TITLE.fullmatch(line.text) and not holds_a_hand(line.text):
             continue
+        keys: dict[str, Any] = {}
         try:
             keys = _object(line.text)
             unread = _take_unread(keys)
             board = read_board(keys, line, place, reading)
         except InputError as error:
-            yield type(error)(f"{line.file}, line {line.number}: {error}")
+            own = keys.get("board")
+            number = own if type(own) is int else reading.numbering.first_board + place
+            yield on_board(type(error)(f"{line.file}, line {line.number}: {error}"), number)
         else:
             unread -= named if reading.detail is Detail.ALL else named | _ANSWERS
             if new := sorted(unread)[: _MOST_KEYS_NAMED - len(named)]:

@@ -57,12 +57,12 @@ class SetNumbering:
             self._follow(settings)
         if self._set is None:
             self._doubt("the first board's number cannot be read, so boards are numbered by place")
+        return self.skip()
+
+    def skip(self) -> int | None:
+        """A record too damaged to show its settings keeps its place. Gives its number."""
         self._count += 1
         return self._set.lowest + self._count - 1 if self._set else None
-
-    def skip(self) -> None:
-        """A record too damaged to show its settings keeps its place."""
-        self._count += 1
 
     def finish(self) -> None:
         board_set = self._set
