@@ -19,11 +19,13 @@ from redouble.conditions.expressions import (
     walk,
 )
 from redouble.conditions.shapes import CODE_COUNT, SHAPE_CODES
+from redouble.robot.bidding.limits import MAX_JOINED_TESTS
 from redouble.robot.bidding.terms import Fact, Shown
 
 
 class Graph:
-    """Raises ValueError for a condition that nests deeper than the core allows."""
+    """Raises ValueError for a condition that nests deeper than the core allows, or joins too many
+    tests."""
 
     def __init__(self) -> None:
         self.native = RuleGraph(code_path())
@@ -33,6 +35,7 @@ class Graph:
         self._constants: dict[int, int] = {}
         # For each node that reads the hand, one that does not, and that is 0 only if it must be.
         self._guards: dict[int, int] = {}
+        self._joined: dict[int, int] = {}
         self.false, self.true = self._constant(0), self._constant(1)
 
     def node(self, root: Expression) -> int:
@@ -86,6 +89,10 @@ class Graph:
         if (simpler := self._simplified(op, operands)) is not None:
             return simpler
         node = self._shared(Opcode[op.name], *(*operands, 0, 0)[:3])
+        if op is Op.AND:
+            self._joined[node] = sum(self._joined.get(operand, 1) for operand in operands)
+            if self._joined[node] > MAX_JOINED_TESTS:
+                raise ValueError("too many tests")
         if node not in self._guards and any(operand in self._guards for operand in operands):
             self._guards[node] = self._guard_of(op, operands)
         return node

@@ -86,7 +86,7 @@ def _without_hyphens(layout: Layout, pieces: list[re.Match[str]]) -> list[re.Mat
 
 def _element(layout: Layout, word: re.Match[str]) -> Element:
     written = word[0][1:-1].strip() if word[0].startswith("(") else word[0]
-    element = tuple(map(_spelling, written.split("|")))
+    element = tuple(dict.fromkeys(map(_spelling, written.split("|"))))
     if not all(element):
         span = Span(*word.span())
         hints = (hint for form, hint in _HINTS.items() if re.fullmatch(form, word[0][:100]))

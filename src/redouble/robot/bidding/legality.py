@@ -1,10 +1,11 @@
 """Whether any legal auction fits a pattern, whatever the hands and the systems."""
 
 from collections.abc import Iterator
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 
 from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE
 from redouble.robot.bidding.facts import NATURAL, State
+from redouble.robot.bidding.limits import MAX_AUCTIONS_A_PATTERN
 from redouble.robot.bidding.patterns import ANY_CALL, Bindings, Element, Pattern, matching, names_in
 from redouble.robot.bidding.rules import TRUMP, CallForm
 
@@ -12,6 +13,10 @@ CALLS = (PASS, DOUBLE, REDOUBLE, *BIDS)
 _FIRST = State.first(vulnerable=False, they_vulnerable=False)
 # Whatever may follow some auction may follow one of these.
 _LOWEST_STARTS = ("", "1C", "1C P", "1C P P", "1C X", "1C X P", "1C X P P")
+
+
+class TooManyAuctionsError(Exception):
+    """The search for one that fits was given up."""
 
 
 def can_occur(pattern: Pattern, call: CallForm | None = None) -> bool:
@@ -31,15 +36,23 @@ def _can_be_called(elements: tuple[Element, ...], is_tail: bool) -> bool:
     pending: list[tuple[int, Iterator[tuple[State, Bindings]]]] = [
         (0, ((reduce(_after, start.split(), _FIRST), ()) for start in starts))
     ]
-    seen = set()
+    # Whatever may follow a bid may follow a lower one, if all else is alike.
+    lowest: dict[object, int] = {}
+    tried = 0
     while pending:
         place, ways = pending[-1]
         if (way := next(ways, None)) is None:
             pending.pop()
         elif place == len(elements):
             return True
-        elif (place, way) not in seen:
-            seen.add((place, way))
+        else:
+            state, bindings = way
+            key = (place, bindings, bool(state.bid), state.is_ours, state.doubled, state.passes)
+            if key in lowest and lowest[key] <= state.bid:
+                continue
+            lowest[key], tried = state.bid, tried + 1
+            if tried > MAX_AUCTIONS_A_PATTERN:
+                raise TooManyAuctionsError
             pending.append((place + 1, _ways_on(*way, elements[place], place + 1 == len(elements))))
     return False
 
@@ -54,6 +67,7 @@ def _ways_on(
             yield _after(state, call), extended
 
 
+@cache
 def _after(state: State, call: str) -> State:
     """Without the history, so that auctions which allow the same calls are equal."""
     return state.after(call, NATURAL)._replace(seats=_FIRST.seats, position=_FIRST.position)

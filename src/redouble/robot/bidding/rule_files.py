@@ -1,6 +1,7 @@
 """Reads a system's files, statement by statement. Conditions are left as text."""
 
 import re
+from itertools import islice
 from pathlib import Path
 
 from redouble.bridge.errors import InputError
@@ -8,6 +9,12 @@ from redouble.formats.text import decode
 from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.source import ScriptError, Source, Span, did_you_mean
 from redouble.robot.bidding.headings import DEFAULT_PRIORITY, read_heading
+from redouble.robot.bidding.limits import (
+    MAX_FILES,
+    MAX_PARAMETERS,
+    MAX_STATEMENTS,
+    MAX_SYSTEM_BYTES,
+)
 from redouble.robot.bidding.patterns import VARIABLES
 from redouble.robot.bidding.rule_lines import call_form, read_rule, starts_rule
 from redouble.robot.bidding.rule_text import QUOTED, Layout
@@ -19,10 +26,9 @@ STANDARD = "standard"
 BUNDLED = Path(__file__).with_name("systems")
 MAX_ERRORS = 100
 
-_MAX_FILES = 100
 _HEADINGS = ("opening", "after", "general")
 _STATEMENTS = ("system", "extends", "include", "define", *_HEADINGS)
-_DEFINITION = re.compile(r"\s*([A-Za-z_]\w*)\s*(?:\(([\w\s,]*)\))?\s*=(?!=)", re.ASCII)
+_DEFINITION = re.compile(r"\s*([A-Za-z_]\w*)\s*(?:\(([\w\s,]*)\)\s*)?=(?!=)", re.ASCII)
 
 
 def read_rule_file(path: str | Path, errors: list[ScriptError] | None = None) -> RuleFile:
@@ -35,7 +41,8 @@ class _Loader:
     def __init__(self, errors: list[ScriptError] | None) -> None:
         self._errors = errors
         self._open: list[Path] = []
-        self._count = 0
+        self._count = self._bytes = 0
+        self.statements = 0
 
     def system(self, name: str | Path) -> RuleFile:
         file = RuleFile(is_bundled=name == STANDARD)
@@ -54,8 +61,11 @@ class _Loader:
         if path.resolve() in self._open:
             raise InputError(f"{name} includes or extends itself")
         self._count += 1
-        if self._count > _MAX_FILES:
-            raise InputError(f"a system may have {_MAX_FILES} files")
+        if self._count > MAX_FILES:
+            raise InputError(f"a system may have {MAX_FILES} files")
+        self._bytes += len(data)
+        if self._bytes > MAX_SYSTEM_BYTES:
+            raise InputError(f"a system's files may have {MAX_SYSTEM_BYTES:,} bytes in all")
         self._open.append(path.resolve())
         _FileReader(Source(name, decode(data, name).text), path.parent, file, self).read()
         self._open.pop()
@@ -75,7 +85,12 @@ class _FileReader:
         file.sources.append(source)
 
     def read(self) -> None:
-        statements = list(self._layout.statements())
+        room = MAX_STATEMENTS - self._loader.statements
+        statements = list(islice(self._layout.statements(), room + 1))
+        if len(statements) > room:
+            message = f"a system may have {MAX_STATEMENTS:,} rules, headings and definitions"
+            raise self._source.error(statements[-1].span, message)
+        self._loader.statements += len(statements)
         self._check_version(statements[0].span if statements else Span(0, 0))
         for span, is_indented in statements[1:]:
             word, _, rest = self._layout.first_word(span)
@@ -191,6 +206,10 @@ class _FileReader:
             raise self._source.error(name_span, f"'{name}' is a reserved word", "Choose another.")
         if first := self._file.definitions.get(name):
             raise self._source.error(name_span, f"'{name}' is already defined at {first.place}")
+        if len(parameters) > MAX_PARAMETERS:
+            raise self._source.error(
+                name_span, f"a definition may have {MAX_PARAMETERS} parameters"
+            )
         for place, parameter in enumerate(parameters):
             if is_taken(parameter) or parameter[0].isdigit() or parameter in parameters[:place]:
                 message = f"'{parameter}' cannot name this parameter"

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from redouble.languages.source import Source, Span
 
-QUOTED = re.compile(r'["“„”]([^"“”\n]*)["“”]')
+# A low quote opens no text if another follows, or each of a long row would be tried to its end.
+QUOTED = re.compile(r'(?:["“”]|„(?![^"“„”\n]*„))([^"“”\n]*)["“”]')
 
-_COMMENT = re.compile(rf"{QUOTED.pattern}|(?P<comment>(?:#|//).*|/\*[\s\S]*?\*/)")
+_COMMENT = re.compile(rf"{QUOTED.pattern}|(?P<comment>(?:#|//).*|/\*[\s\S]*?\*/)|(?P<open>/\*)")
 _LINE = re.compile(r"^([^\S\n]*)(\S(?:.*\S)?)", re.MULTILINE)
 _WORD = re.compile(r"\S+")
 # Pasted text brings these along, and no editor shows them.
@@ -25,7 +26,14 @@ class Layout:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.text = _COMMENT.sub(_without_comment, _INVISIBLE.sub(" ", source.text))
+        self.text = _COMMENT.sub(self._without_comment, _INVISIBLE.sub(" ", source.text))
+
+    def _without_comment(self, match: re.Match[str]) -> str:
+        if match["open"]:
+            raise self.source.error(
+                Span(*match.span()), "this comment is never closed", "Add '*/'."
+            )
+        return re.sub(".", " ", match[0]) if match["comment"] else match[0]
 
     def statements(self) -> Iterator[Statement]:
         """A line continues the statement above if it is indented further, unless it is a rule
@@ -56,7 +64,3 @@ class Layout:
         if match is None:
             return "", Span(span.end, span.end), Span(span.end, span.end)
         return match[0], Span(*match.span()), Span(match.end(), span.end)
-
-
-def _without_comment(match: re.Match[str]) -> str:
-    return re.sub(".", " ", match[0]) if match["comment"] else match[0]

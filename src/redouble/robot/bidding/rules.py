@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from redouble.languages.dealer.lexer import Token, scan
 from redouble.languages.source import Source, Span
+from redouble.robot.bidding.limits import MAX_TERMS_A_CONDITION
 from redouble.robot.bidding.patterns import VARIABLES, Pattern
 
 # The variable for the suit that the partnership has agreed.
@@ -31,7 +33,12 @@ class Text:
 
     @cached_property
     def tokens(self) -> list[Token]:
-        return list(scan(self.source, self.source.text, within=self.span))
+        scanning = scan(self.source, self.source.text, within=self.span)
+        tokens = list(islice(scanning, MAX_TERMS_A_CONDITION))
+        if excess := next(scanning, None):
+            message = f"a condition may have {MAX_TERMS_A_CONDITION:,} terms"
+            raise self.source.error(excess.span, message)
+        return tokens
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -1,9 +1,11 @@
 """A bidding system: which rules apply to an auction, with their suits and levels filled in."""
 
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import all_of
 from redouble.robot.bidding.facts import CALL_CODES, NATURAL, STRAIN_RANKS, State, Status
 from redouble.robot.bidding.graph import Graph
+from redouble.robot.bidding.limits import MAX_RULES_A_TURN
 from redouble.robot.bidding.patterns import Bindings, PatternTree, Progress, completions
 from redouble.robot.bidding.rule_files import STANDARD, read_rule_file
 from redouble.robot.bidding.rules import PLACEHOLDER, TRUMP, Block, CallForm, Rule, RuleFile, Text
@@ -99,8 +102,14 @@ class System:
         for block, bindings in progress.matches:
             key = (block, bindings, legality)
             if key not in self._block_options:
-                self._block_options[key] = list(self._legal_options(block, bindings, legality))
+                legal = self._legal_options(block, bindings, legality)
+                self._block_options[key] = list(islice(legal, MAX_RULES_A_TURN + 1))
             options.update(dict.fromkeys(self._block_options[key]))
+            if len(options) > MAX_RULES_A_TURN:
+                largest = Counter(each.rule.source for each in options).most_common(1)[0][0]
+                rule = next(each.rule for each in reversed(options) if each.rule.source is largest)
+                message = f"with this rule, over {MAX_RULES_A_TURN:,} apply at one turn"
+                raise rule.source.error(rule.span, message, "Each choice of suits counts.")
         ranked = sorted(options, key=lambda option: option.order)
         return Candidates(ranked, [self._guard(option) for option in ranked])
 

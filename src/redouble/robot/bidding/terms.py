@@ -8,7 +8,18 @@ from typing import NamedTuple, TypeAlias
 from redouble._native import Statistic
 from redouble.bridge.cards import Seat, Suit
 from redouble.conditions import evaluators
-from redouble.conditions.expressions import COMPARISONS, Constant, Expression, Op, Operation, walk
+from redouble.conditions.expressions import (
+    COMPARISONS,
+    Constant,
+    Expression,
+    Lookup,
+    Op,
+    Operation,
+    ShapeValue,
+    Table,
+    Total,
+    walk,
+)
 from redouble.conditions.folding import Folder, is_test
 from redouble.languages.dealer import vocabulary
 from redouble.languages.dealer.expressions import ExpressionParser
@@ -23,6 +34,12 @@ from redouble.robot.bidding.facts import (
     STRAIN_RANKS,
     fact_place,
 )
+from redouble.robot.bidding.limits import (
+    MAX_NESTED_DEFINITIONS,
+    MAX_TERMS,
+    MAX_TERMS_A_CONDITION,
+    TABLE_ENTRIES_A_TERM,
+)
 from redouble.robot.bidding.patterns import VARIABLES
 from redouble.robot.bidding.rules import FLAGS, TRUMP, Definition, Text
 from redouble.robot.bidding.shorthand import SEEING_MORE, with_seats
@@ -31,8 +48,6 @@ from redouble.robot.bidding.shorthand import SEEING_MORE, with_seats
 BIDDER = Seat.NORTH
 LEVEL = "level"
 
-_MAX_NESTED_DEFINITIONS = 30
-_MAX_EXPANSIONS = 100_000
 _COUNTS = {"hcp": evaluators.HIGH_CARD_POINTS, **vocabulary.ALTERNATE_COUNTS}
 _STATISTICS = {statistic.name.lower(): statistic for statistic in Statistic}
 _EXTREMES = {"min": Op.MINIMUM, "max": Op.MAXIMUM}
@@ -91,24 +106,56 @@ def is_taken(name: str) -> bool:
     return is_dealers or is_own
 
 
-def reads_auction(expression: Expression) -> bool:
-    return any(isinstance(node, Fact | Shown) for node in walk([expression]))
+class _TooLargeError(Exception):
+    """The outermost text takes the blame."""
 
 
 class Glossary:
-    """A system's definitions. Each is parsed once for each choice of arguments."""
+    """A system's definitions. Each is parsed once for each choice of arguments. `is_overgrown`
+    once a text has been refused for its size."""
 
     def __init__(self, definitions: Mapping[str, Definition]) -> None:
         self.definitions = definitions
+        self.is_overgrown = False
         self._values: dict[tuple[object, ...], Expression] = {}
         self._tokens: dict[Text, list[Token]] = {}
+        self._sizes: dict[Text, int] = {}
         self._reading_auction: set[Expression] = set()
         self._open: list[str] = []
+        self._terms = self._terms_before = 0
 
     def parse(self, text: Text, scope: Mapping[str, Argument]) -> Expression:
         """Raises ScriptError. Warnings collect in the text's source."""
+        self._terms_before = self._terms
+        try:
+            return self._parsed(text, scope)
+        except _TooLargeError as error:
+            self.is_overgrown = True
+            hint = "A definition counts again for each choice of its arguments."
+            raise text.source.error(text.tokens[0].span, str(error), hint) from None
+
+    def reads_auction(self, expression: Expression) -> bool:
+        nodes = walk([expression])
+        self._count(len(nodes))
+        return any(isinstance(node, Fact | Shown) for node in nodes)
+
+    def _count(self, terms: int) -> None:
+        self._terms += terms
+        if self._terms - self._terms_before > MAX_TERMS_A_CONDITION:
+            raise _TooLargeError(
+                f"with its definitions written out, this has over {MAX_TERMS_A_CONDITION:,} terms"
+            )
+        if self._terms > MAX_TERMS:
+            raise _TooLargeError(
+                f"with its definitions and suits written out, the system passes {MAX_TERMS:,} "
+                "terms here"
+            )
+
+    def _parsed(self, text: Text, scope: Mapping[str, Argument]) -> Expression:
         if is_new := text not in self._tokens:
-            self._tokens[text] = with_seats(text, BIDDER)
+            self._tokens[text] = tokens = with_seats(text, BIDDER)
+            self._sizes[text] = sum(len(t.text) if t.kind == "braces" else 1 for t in tokens)
+        self._count(self._sizes[text])
         reader = _Reader(text, self._tokens[text], scope)
         parser = _Parser(reader, self)
         try:
@@ -131,8 +178,10 @@ class Glossary:
         if key not in self._values:
             if name in self._open:
                 raise error(f"'{name}' is defined in terms of itself")
-            if len(self._open) >= _MAX_NESTED_DEFINITIONS or len(self._values) >= _MAX_EXPANSIONS:
-                raise error("the definitions nest too deeply")
+            if len(self._open) >= MAX_NESTED_DEFINITIONS:
+                raise error(
+                    f"the definitions nest too deeply: {MAX_NESTED_DEFINITIONS} is the most"
+                )
             self._open.append(name)
             try:
                 self._values[key] = self._expanded(self.definitions[name], arguments)
@@ -142,13 +191,23 @@ class Glossary:
 
     def _expanded(self, definition: Definition, arguments: tuple[Argument, ...]) -> Expression:
         scope = dict(zip(definition.parameters, arguments, strict=True))
-        value = self.parse(definition.body, scope)
+        value = self._parsed(definition.body, scope)
         if value in self._reading_auction:
             return value
-        if any(isinstance(each, Expression) and reads_auction(each) for each in arguments):
+        if any(isinstance(each, Expression) and self.reads_auction(each) for each in arguments):
             self._reading_auction.add(value)
             return value
-        return Folder().fold(value)
+        self._count(len(walk([value])))
+        folded = Folder().fold(value)
+        sizes = {id(table): len(table) for node in walk([folded]) for table in _tables_of(node)}
+        self._count(sum(sizes.values()) // TABLE_ENTRIES_A_TERM)
+        return folded
+
+
+def _tables_of(node: Expression) -> list[Table]:
+    if isinstance(node, Total):
+        return [term.table for term in node.terms]
+    return [node.table] if isinstance(node, ShapeValue | Lookup) else []
 
 
 def _warn_of_whole_means(text: Text, spans: Mapping[Expression, Span]) -> None:
@@ -268,7 +327,7 @@ class _Parser(ExpressionParser):
         if word == NAMED:
             return Fact(fact_place(word, seat, reader.rank()))
         first, value = reader.peek(), self.parse()
-        if reads_auction(value):
+        if self._glossary.reads_auction(value):
             message = f"'{word}' takes a value of the hand alone, and this reads the auction"
             raise reader.source.error(reader.since(first), message)
         return Shown(_STATISTICS[word], seat, value)

@@ -2,13 +2,15 @@
 
 import logging
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 
 from redouble.bridge.cards import Suit
 from redouble.conditions.logic import all_of
 from redouble.languages.source import ScriptError, did_you_mean
 from redouble.robot.bidding.graph import Graph
-from redouble.robot.bidding.legality import can_occur
+from redouble.robot.bidding.legality import TooManyAuctionsError, can_occur
+from redouble.robot.bidding.limits import MAX_AUCTIONS_A_PATTERN, MAX_JOINED_TESTS, MAX_RULES
 from redouble.robot.bidding.patterns import VARIABLES, Pattern, completions, names_in
 from redouble.robot.bidding.rules import (
     PLACEHOLDER,
@@ -24,6 +26,7 @@ from redouble.robot.bidding.terms import ANYTHING, LEVEL, Argument, Glossary, sh
 # What parses with one suit and level parses with any.
 _SCOPE: dict[str, Argument] = dict.fromkeys((*VARIABLES, TRUMP), Suit.SPADES)
 _SCOPE[LEVEL] = shared_constant(1)
+_MOST_HINTS = 10
 _OTHERS = {"M": "oM", "oM": "M", "m": "om", "om": "m"}
 _TEST_STARTS, _TEST_ENDS = ("", "and", "or", "("), ("", "and", "or", ")")
 
@@ -35,6 +38,18 @@ def validate(file: RuleFile) -> None:
         raise error
     for warning in validation.warnings():
         logging.getLogger("redouble").warning("%s", warning)
+
+
+class _Names:
+    """Of the conventions. Looking for a near one is slow, so only the first few slips get it."""
+
+    def __init__(self, known: set[str]) -> None:
+        self.known, self._hints_left = known, _MOST_HINTS
+
+    def hint_for(self, name: str) -> str:
+        self._hints_left -= 1
+        near = did_you_mean(name, self.known) if self._hints_left >= 0 else ""
+        return near or f"Give the rule the flag: as {name}"
 
 
 class Validation:
@@ -63,24 +78,22 @@ class Validation:
         for error in chain(self._definition_errors(), *map(self._condition_errors, self.blocks)):
             found = True
             yield error
+            if self._glossary.is_overgrown:
+                return
         if not found:
-            yield from self._broken_bundled_rules()
+            yield from chain(self._broken_bundled_rules(), self._too_many_rules())
 
     def errors_of_sense(self) -> Iterator[ScriptError]:
         """What reads well, but cannot be what was meant."""
-        names = {rule.name for each in self._all for block in each.blocks for rule in block.rules}
+        names = _Names({r.name for each in self._all for block in each.blocks for r in block.rules})
         for block in self.blocks:
-            if block.patterns and not block.rules:
-                hint = "To share rules between auctions, join the patterns with commas."
-                block.source.warn(block.span, "this heading has no rules", hint)
-            errors = [e for each in block.patterns for e in _pattern_errors(block, each, names)]
-            self.faulty.update(block.rules if errors else ())
-            yield from errors
-            patterns = [pattern for pattern in block.patterns if can_occur(pattern)]
-            for rule in block.rules if patterns else ():
-                for error in _rule_errors(block, patterns, rule):
-                    self.faulty.add(rule)
-                    yield error
+            try:
+                yield from self._block_errors(block, names)
+            except TooManyAuctionsError:
+                self.faulty.update(block.rules)
+                message = f"a pattern here was not settled by {MAX_AUCTIONS_A_PATTERN:,} auctions"
+                yield block.source.error(block.span, message, "Give it fewer alternatives.")
+                return
 
     def redefined(self) -> dict[Rule, Definition]:
         """The bundled rules that read one of the user's definitions, each with such a one."""
@@ -105,6 +118,30 @@ class Validation:
             for rule in block.rules
             if (used := [word for word in _words(block, rule) if word in causes])
         }
+
+    def _block_errors(self, block: Block, names: _Names) -> Iterator[ScriptError]:
+        if block.patterns and not block.rules:
+            hint = "To share rules between auctions, join the patterns with commas."
+            block.source.warn(block.span, "this heading has no rules", hint)
+        for error in (e for each in block.patterns for e in _pattern_errors(block, each, names)):
+            self.faulty.update(block.rules)
+            yield error
+        patterns = [pattern for pattern in block.patterns if can_occur(pattern)]
+        for rule in block.rules if patterns else ():
+            for error in _rule_errors(block, patterns, rule):
+                self.faulty.add(rule)
+                yield error
+
+    def _too_many_rules(self) -> Iterator[ScriptError]:
+        count = 0
+        for block in self.blocks:
+            for rule in block.rules:
+                count += len(block.patterns) * _choices_of_suits(*block.variables_of(rule))
+                if count > MAX_RULES:
+                    message = f"the system passes {MAX_RULES:,} rules here"
+                    hint = "A rule counts for each of its heading's patterns and choice of suits."
+                    yield rule.source.error(rule.span, message, hint)
+                    return
 
     def _definition_errors(self) -> Iterator[ScriptError]:
         for file in self._own:
@@ -147,8 +184,14 @@ class Validation:
         try:
             self._graph.node(condition)
         except ValueError:
-            message, hint = "this condition is too long a chain", "Group its parts in brackets."
+            message = "this condition is too long a chain"
+            hint = f"Group its parts in brackets, and join at most {MAX_JOINED_TESTS:,} by 'and'."
             raise present[0].source.error(present[0].span, message, hint) from None
+
+
+@cache
+def _choices_of_suits(*variables: str) -> int:
+    return len(completions((), [name for name in variables if name != TRUMP]))
 
 
 def _check_wording(text: Text) -> None:
@@ -166,7 +209,7 @@ def _check_wording(text: Text) -> None:
             raise text.source.error(token.span, "this adds, so it is always true", hint)
 
 
-def _pattern_errors(block: Block, pattern: Pattern, names: set[str]) -> Iterator[ScriptError]:
+def _pattern_errors(block: Block, pattern: Pattern, names: _Names) -> Iterator[ScriptError]:
     if not can_occur(pattern):
         hint = "Put the opponents' calls in brackets, and leave out their passes."
         if not completions((), pattern.variables):
@@ -174,9 +217,9 @@ def _pattern_errors(block: Block, pattern: Pattern, names: set[str]) -> Iterator
         yield block.source.error(pattern.span, "no legal auction fits this pattern", hint)
     for back, element in enumerate(reversed(pattern.elements)):
         for name in names_in(element):
-            if name not in names:
+            if name not in names.known:
                 message = f"no rule is named '{name}'"
-                hint = did_you_mean(name, names) or f"Give the rule the flag: as {name}"
+                hint = names.hint_for(name)
                 if back % 2:
                     yield block.source.error(pattern.span, message, hint)
                 else:
