@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from redouble.bridge.cards import Seat
-from redouble.robot.bidding.extremes import Hands, extreme_hands, ranges
-from redouble.robot.bidding.readings import Reading, readings_of
+from redouble.robot.bidding.extremes import Hands, best_hands, extreme_hands, ranges
+from redouble.robot.bidding.readings import SEARCHED_CALLS, Reading, readings_of
 from redouble.robot.bidding.rules import Force
 from redouble.robot.bidding.system import Option
 from redouble.robot.bidding.turns import UNREAD, Turn
@@ -46,12 +46,28 @@ def meaning_of(option: Option | None) -> str:
 
 def explain(auction: Turn) -> list[Explanation]:
     readings = readings_of(auction)
-    found: dict[Reading, Hands] = {}
-    # A hand that fits a seat's later call fits its earlier ones, so a range can only narrow.
-    for place, reading in reversed(list(enumerate(readings))):
-        later = [found[each] for each in readings[place + 4 :: 4]]
+    searched, found = readings[:SEARCHED_CALLS], dict[Reading, Hands]()
+    for place, reading in reversed(list(enumerate(searched))):
+        later = [found[each] for each in searched[place + 4 :: 4]]
         found[reading] = extreme_hands(reading.fits, np.concatenate([reading.hands, *later]))
+    for earlier, reading in zip(
+        readings[SEARCHED_CALLS - 4 :], readings[SEARCHED_CALLS:], strict=False
+    ):
+        found[reading] = _remaining_extremes(reading, found[earlier])
+    # A hand that fits a seat's later call fits its earlier ones, so a range can only narrow.
+    for reading in reversed(readings):
+        if reading.earlier:
+            found[reading.earlier] = np.union1d(found[reading.earlier], found[reading])
     return [_explained(reading, found[reading]) for reading in readings]
+
+
+def _remaining_extremes(reading: Reading, earlier: Hands) -> Hands:
+    """Searches again only if the call may have narrowed a range."""
+    known = best_hands(np.concatenate([earlier[reading.allows(earlier)], reading.hands]))
+    ends = zip(ranges(known), ranges(earlier), strict=True)
+    if all(low <= least and most <= high for (low, high), (least, most) in ends):
+        return known
+    return extreme_hands(reading.fits, np.concatenate([known, reading.hands]))
 
 
 def _explained(reading: Reading, extremes: Hands) -> Explanation:

@@ -60,6 +60,12 @@ def ranges(hands: Hands) -> list[tuple[int, int]]:
     return list(zip(ends[::2], ends[1::2], strict=True))
 
 
+def best_hands(hands: Hands) -> Hands:
+    """One for each aim, and so with the same ranges as all."""
+    best: Hands = hands[_merits(np.tile(hands, (len(_SIGNS), 1))).argmax(axis=1)]
+    return best
+
+
 def extreme_hands(fits: Test, known: Hands) -> Hands:
     """The best that is found for each aim. The `known` hands all fit."""
     random = np.random.default_rng(0)

@@ -17,7 +17,7 @@ from redouble.robot.bidding.explanation import commonest_meanings, meanings_amon
 from redouble.robot.bidding.extremes import Hands, ranges
 from redouble.robot.bidding.inference import inference_of
 from redouble.robot.bidding.pools import Pool, dealt, holds
-from redouble.robot.bidding.readings import Reading, readings_of
+from redouble.robot.bidding.readings import Reading, readings_to_deal_by
 from redouble.robot.bidding.turns import Turn
 
 # The least share of its usual frequency that a call must keep beside the hand and the other calls.
@@ -52,7 +52,8 @@ def clues(auction: Turn, seat: Seat, hand: int, where: Expression, predeal: Pred
 
     Only the calls with a warning give way to `where` and `predeal`, which includes the hand.
     """
-    readings = {n: each for n, each in enumerate(readings_of(auction), 1) if each.step.seat != seat}
+    numbered = enumerate(readings_to_deal_by(auction), 1)
+    readings = {number: each for number, each in numbered if each.step.seat != seat}
     alone = Predeal(PartialDeal().with_cards(seat, hand))
     fitter = _Fitter(readings)
     # Passes give way to bids, and later calls to earlier ones.

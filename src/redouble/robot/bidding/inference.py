@@ -3,10 +3,16 @@
 from typing import NamedTuple
 
 from redouble.bridge.cards import SEATS
+from redouble.bridge.errors import InputError
 from redouble.conditions.expressions import Expression, Op, Operation, reseated
 from redouble.conditions.logic import FALSE, all_of
-from redouble.robot.bidding.readings import Reading, readings_of
+from redouble.conditions.predeal import Predeal
+from redouble.robot.bidding.pools import dealt
+from redouble.robot.bidding.readings import Reading, readings_to_deal_by
 from redouble.robot.bidding.turns import Turn
+
+# With so many calls outside it, seldom does any deal fit, and a full search would take minutes.
+_FAR_FROM_THE_BOOK, _EFFORT = 8, 5
 
 
 class Inference(NamedTuple):
@@ -19,8 +25,19 @@ class Inference(NamedTuple):
 
 
 def inferences(auction: Turn) -> list[Inference]:
-    """With no warning, all hold exactly on the deals whose book auction starts with these calls."""
-    return [inference_of(n, each) for n, each in enumerate(readings_of(auction), start=1)]
+    """With no warning, all hold exactly on the deals whose book auction starts with these calls.
+
+    Raises InputError if the auction is too long, or far from the book and fitted by no deal found.
+    """
+    calls = [inference_of(n, each) for n, each in enumerate(readings_to_deal_by(auction), start=1)]
+    outside = sum(bool(call.warning) for call in calls)
+    conditions = tuple(call.condition for call in calls)
+    if outside >= _FAR_FROM_THE_BOOK and not len(dealt(conditions, Predeal(), _EFFORT).hands):
+        raise InputError(
+            f"{outside} of the auction's calls are outside the book, and a short search found no "
+            "deal that fits them all. Give only its first calls, and a condition for the rest"
+        )
+    return calls
 
 
 def inference_of(number: int, reading: Reading) -> Inference:

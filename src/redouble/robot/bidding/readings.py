@@ -1,7 +1,8 @@
 """How each call of an auction is understood, and some hands that fit it.
 
 The bidder's own reading (`Step.shown`) is built for speed: it looks at few hands, and may miss a
-rare meaning. Explanations and conditions need the whole truth.
+rare meaning. Explanations and conditions need the whole truth, and search for it. Each search goes
+over all the seat's calls, so past SEARCHED_CALLS a call is tried only on the hands found so far.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from redouble._native import ShownHands
 from redouble.bridge.auctions import PASS
+from redouble.bridge.errors import InputError
 from redouble.conditions.expressions import Constant, Expression, Op, Operation, rewritten, walk
 from redouble.conditions.folding import Folder
 from redouble.conditions.logic import FALSE, all_of, any_of, is_always, negation
@@ -23,6 +25,10 @@ from redouble.robot.bidding.extremes import Hands, varied_hands, wandered
 from redouble.robot.bidding.system import Option, System
 from redouble.robot.bidding.terms import BIDDER
 from redouble.robot.bidding.turns import ASSUMED, EXACT, LOOSE, UNREAD, Step, Turn
+
+SEARCHED_CALLS = 40
+# All the calls make one condition, whose planning grows faster than their number.
+MAX_CALLS_TO_DEAL = 64
 
 _SAMPLE = 1024
 _FIRST_SAMPLE = 8192
@@ -70,11 +76,23 @@ class Reading:
         nodes = [option.node for option in self.ranked]
         return self.step.menu.situation.first_true_of_each(nodes, np.ascontiguousarray(hands))
 
+    def allows(self, hands: Hands) -> NDArray[np.bool_]:
+        """By this call alone."""
+        return np.array(self.is_wanted)[self.places(hands)]
+
     def fits(self, hands: Hands) -> NDArray[np.bool_]:
-        fits = np.ones(len(hands), dtype=np.bool_)
+        places = np.arange(len(hands))
         for each in self.history:
-            fits[fits.copy()] = np.array(each.is_wanted)[each.places(hands[fits])]
+            if each.kind != UNREAD:
+                places = places[each.allows(hands[places])]
+        fits = np.zeros(len(hands), dtype=np.bool_)
+        fits[places] = True
         return fits
+
+    @cached_property
+    def wider_hands(self) -> Hands:
+        """Many more that fit, though less typical."""
+        return wandered(self.fits, self.hands)
 
     @cached_property
     def tests(self) -> list[Expression]:
@@ -122,20 +140,33 @@ def _never_faulting(test: Expression) -> Expression:
 
 
 def readings_of(auction: Turn) -> list[Reading]:
-    """For each call, the strictest reading that some hand fits."""
+    """For each call, the strictest reading that some hand is found to fit."""
     readings: list[Reading] = []
     turn = auction.table.turn(auction.dealer, auction.vulnerability)
-    for call in auction.calls:
+    for place, call in enumerate(auction.calls):
         before, turn = turn, turn.after(call)
         earlier = readings[-4] if len(readings) >= 4 else None
         hands = earlier.hands if earlier else ShownHands().first(_FIRST_SAMPLE)
+        if earlier and place - 4 < SEARCHED_CALLS <= place:
+            hands = _thinned(earlier.wider_hands, hands)
+        search = _fitting_hands if place < SEARCHED_CALLS else _remaining_hands
         system, step = turn.table.systems[before.seat.side], turn.steps[-1]
         for kind, ranked, is_wanted in _ways_to_read(call, before):
             reading = Reading(step, system, kind, ranked, is_wanted, earlier, hands)
-            if any(is_wanted) and len(found := _fitting_hands(reading)):
+            if any(is_wanted) and len(found := search(reading)):
                 readings.append(replace(reading, hands=found))
                 break
     return readings
+
+
+def readings_to_deal_by(auction: Turn) -> list[Reading]:
+    """Raises InputError if the auction is too long."""
+    if len(auction.steps) > MAX_CALLS_TO_DEAL:
+        raise InputError(
+            f"the auction has {len(auction.steps)} calls, and deals can be fitted to at most "
+            f"{MAX_CALLS_TO_DEAL}"
+        )
+    return readings_of(auction)
 
 
 def _ways_to_read(call: str, turn: Turn) -> Iterator[tuple[int, list[Option], list[bool]]]:
@@ -154,19 +185,31 @@ def _ways_to_read(call: str, turn: Turn) -> Iterator[tuple[int, list[Option], li
 
 def _fitting_hands(reading: Reading) -> Hands:
     """From ever dearer sources, starting with the hands that fit the earlier calls."""
-    found = reading.hands[reading.fits(reading.hands)]
+    found = reading.hands[reading.allows(reading.hands)]
     if len(found) < _SAMPLE:
         more = reading.step.shown.first(_SAMPLE)
         found = np.union1d(found, more[reading.fits(more)])
     if not len(found):
         found = varied_hands()[reading.fits(varied_hands())]
     if not len(found) and reading.earlier:
-        more = wandered(reading.earlier.fits, reading.earlier.hands)
-        found = more[reading.fits(more)]
+        more = reading.earlier.wider_hands
+        found = more[reading.allows(more)]
     # Only the exact reading must not be missed, and planning is slow.
     if not len(found) and reading.kind == EXACT:
         found = _planned_hands([test for each in reading.history for test in each.tests])
     return found
+
+
+def _remaining_hands(reading: Reading) -> Hands:
+    """Of those that fit the earlier calls. Only a call that rules most out needs more found."""
+    found = reading.hands[reading.allows(reading.hands)]
+    if 0 < len(found) < min(_SAMPLE, len(reading.hands) // 2):
+        return _thinned(wandered(reading.fits, found), found)
+    return found
+
+
+def _thinned(many: Hands, kept: Hands) -> Hands:
+    return np.union1d(many[:: len(many) // _FIRST_SAMPLE + 1], kept)
 
 
 def _planned_hands(tests: Sequence[Expression]) -> Hands:
