@@ -17,27 +17,38 @@ void look_up(const std::vector<u64>& verdicts, const Layouts& layouts, Visit vis
 }  // namespace
 
 Step Lines::add(std::span<const Branch> branches) {
-  nodes_.push_back({static_cast<u32>(branches_.size()), static_cast<u32>(branches.size()), {}});
   branches_.insert(branches_.end(), branches.begin(), branches.end());
+  nodes_.push_back({static_cast<u32>(branches_.size()), 0});
   return static_cast<Step>(nodes_.size() - 1);
+}
+
+std::span<const Branch> Lines::branches_of(Step step) const {
+  if (step <= cashing_out) return {};
+  const u32 first = nodes_[step - 1].branches_end;
+  return std::span(branches_).subspan(first, nodes_[step].branches_end - first);
 }
 
 Step Lines::after(Step step, u32 event) const {
   if (step == cashing_out) return step;
-  const Node& node = nodes_[step];
-  for (u32 number = node.first_branch; number < node.first_branch + node.branch_count; ++number)
-    if (branches_[number].event == event) return branches_[number].next;
+  for (const Branch& branch : branches_of(step))
+    if (branch.event == event) return branch.next;
   return giving_up;
 }
 
 Card Lines::card(Step step) const {
-  const Node& node = nodes_[step];
-  return node.branch_count ? Card{1} << branches_[node.first_branch].event : 0;
+  const std::span<const Branch> branches = branches_of(step);
+  return branches.empty() ? 0 : Card{1} << branches[0].event;
 }
 
 void Lines::note(Step step, const Layouts& tried, const Layouts& won) {
   if (step <= cashing_out) return;
-  std::vector<u64>& verdicts = nodes_[step].verdicts;
+  u32& place = nodes_[step].verdicts_place;
+  if (!place) {
+    place = static_cast<u32>(verdicts_.size());
+    verdicts_.emplace_back();
+  }
+  std::vector<u64>& verdicts = verdicts_[place];
+  verdict_count_ += tried.size();
   std::vector<u64> all;
   all.reserve(verdicts.size() + tried.size());
   auto old = verdicts.begin();
@@ -54,7 +65,7 @@ void Lines::note(Step step, const Layouts& tried, const Layouts& won) {
 
 u64 Lines::weight_known_won(Step step, const Layouts& layouts) const {
   u64 sum = 0;
-  look_up(nodes_[step].verdicts, layouts,
+  look_up(verdicts_of(step), layouts,
           [&](const Layout& layout, int verdict) { sum += verdict > 0 ? layout.weight : 0; });
   return sum;
 }
@@ -64,13 +75,13 @@ Layouts Lines::won(const Scene& scene, Step step, const Layouts& layouts) {
   if (step == giving_up || layouts.empty()) return {};
   if (scene.played) return walk(scene, step, layouts);
   Layouts found;
-  look_up(nodes_[step].verdicts, layouts, [&](const Layout& layout, int verdict) {
+  look_up(verdicts_of(step), layouts, [&](const Layout& layout, int verdict) {
     if (verdict < 0) found.push_back(layout);
   });
   if (!found.empty()) note(step, found, walk(scene, step, found));
   found.clear();
   found.reserve(layouts.size());
-  look_up(nodes_[step].verdicts, layouts, [&](const Layout& layout, int verdict) {
+  look_up(verdicts_of(step), layouts, [&](const Layout& layout, int verdict) {
     if (verdict > 0) found.push_back(layout);
   });
   return found;

@@ -33,20 +33,31 @@ class Lines {
   void note(Step step, const Layouts& tried, const Layouts& won);
   u64 weight_known_won(Step step, const Layouts& layouts) const;
 
+  // About how many it holds, reckoned alike on every machine.
+  u64 bytes() const {
+    return 8 * (nodes_.size() + branches_.size() + verdict_count_) + 40 * verdicts_.size();
+  }
+
   // Layouts taken through a step.
   u64 work = 0;
 
  private:
+  // There are millions, and few have verdicts. Its branches start where the last node's end.
   struct Node {
-    u32 first_branch, branch_count;
-    // West's cards times two, plus one if the line wins; in order.
-    std::vector<u64> verdicts;
+    u32 branches_end, verdicts_place;
   };
 
+  std::span<const Branch> branches_of(Step step) const;
+  const std::vector<u64>& verdicts_of(Step step) const {
+    return verdicts_[nodes_[step].verdicts_place];
+  }
   Layouts walk(const Scene& scene, Step step, const Layouts& layouts);
 
   std::vector<Node> nodes_{2};
   std::vector<Branch> branches_;
+  // West's cards times two, plus one if the line wins; in order. The first list stays empty.
+  std::vector<std::vector<u64>> verdicts_{1};
+  u64 verdict_count_ = 0;
 };
 
 }  // namespace redouble::planner

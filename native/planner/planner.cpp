@@ -9,6 +9,9 @@
 namespace redouble::planner {
 namespace {
 
+// For the lines and the positions met, beside the solver's cache.
+constexpr u64 most_bytes = 320 << 20;
+
 u64 hash_of(const Scene& scene, const Layouts& layouts) {
   u64 sum = scene.hash() + scene.is_exact;
   for (const Layout& layout : layouts)
@@ -76,7 +79,7 @@ bool Planner::must_stop() {
     is_stopped_ |= taken.count() > effort_.seconds;
     solver_.check_if_due();
   }
-  return is_stopped_ |= work() >= effort_.work_limit;
+  return is_stopped_ |= work() >= effort_.work_limit || bytes() > most_bytes;
 }
 
 Planner::Result Planner::follow(const Scene& scene, const Layouts& layouts, Step step) {

@@ -26,7 +26,7 @@ class Planner {
   // The same on every machine, and roughly in proportion to time.
   u64 work() const { return solver_.nodes + work_ + lines_->work / 4; }
   u64 nodes() const { return nodes_; }
-  // Whether the last search ran out of work or time, and whether it passed over any card.
+  // Whether the last search ran out of work, time or memory, and whether it passed over any card.
   bool was_stopped() const { return is_stopped_; }
   bool was_narrow() const { return is_narrow_; }
 
@@ -62,6 +62,7 @@ class Planner {
 
   bool makes(const Scene& scene, Cards wests);
   u64 sure_loss(const Scene& scene, const Layouts& layouts, u64 limit, Layouts& rest);
+  u64 bytes() const { return lines_->bytes() + 160 * known_.size() + 80 * attempts_.size(); }
   bool must_stop();
   Result follow(const Scene& scene, const Layouts& layouts, Step step);
 

@@ -28,6 +28,8 @@ _ROUNDS, _SMALLEST_ROUND = 8, 6
 # In standard errors: how clearly a call must gain, and how far behind it may fall on the way.
 _CLEAR, _HOPELESS = 0.75, 0.75
 _LEAST_GAIN_IN_IMPS = 0.2
+# For each candidate. A turn takes some 20 kB, and many deals reach tens of thousands.
+_KEPT_TURNS = 1000
 
 
 class Scoring(Enum):
@@ -66,19 +68,18 @@ class Verdict(NamedTuple):
 
 
 class _Branch:
-    """A turn, with the turns after it that some deal has reached."""
+    """A turn, with the first few turns after it that some deal has reached."""
 
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
-        self._branches: dict[str, _Branch] = {}
+        self._kept: dict[tuple[Turn, str], Turn] = {}
 
     def outcomes(self, deals: Cards) -> list[Outcome]:
         """Where the book ends on each deal."""
         ends = [Outcome()] * len(deals)
-        pending = [(self, list(range(len(deals))))]
+        pending = [(self.turn, list(range(len(deals))))]
         while pending:
-            branch, rows = pending.pop()
-            turn = branch.turn
+            turn, rows = pending.pop()
             if turn.is_over:
                 result = outcome(turn.calls, turn.dealer)
                 for row in rows:
@@ -88,13 +89,14 @@ class _Branch:
             places = turn.choose_each(deals[rows, turn.seat]).tolist()
             for row, place in zip(rows, places, strict=True):
                 by_call.setdefault(turn.choice_at(place).call, []).append(row)
-            pending += [(branch._after(call), rows) for call, rows in by_call.items()]
+            pending += [(self._after(turn, call), rows) for call, rows in by_call.items()]
         return ends
 
-    def _after(self, call: str) -> "_Branch":
-        if call not in self._branches:
-            self._branches[call] = _Branch(self.turn.after(call))
-        return self._branches[call]
+    def _after(self, turn: Turn, call: str) -> Turn:
+        after = self._kept.get((turn, call)) or turn.after(call)
+        if len(self._kept) < _KEPT_TURNS:
+            self._kept[turn, call] = after
+        return after
 
 
 class _Trial:

@@ -16,7 +16,7 @@ from redouble.robot.bidding.turns import Turn
 
 Cards = NDArray[np.uint64]
 
-_BLOCK = 2048
+_BLOCK, _SHUFFLED_AT_ONCE = 2048, 16_384
 # What each stage of shuffling may spend, for each deal wanted.
 _TRIES_A_DEAL = 1024
 _WALKERS = 128
@@ -48,6 +48,14 @@ class Shuffler:
 
     def hands(self, packs: Cards, size: int = HAND_SIZE) -> Cards:
         """So many cards of each pack. The packs are of one size."""
+        hands = np.empty(len(packs), np.uint64)
+        # A block at a time, since shuffling takes a kilobyte for each pack.
+        for start in range(0, len(packs), _SHUFFLED_AT_ONCE):
+            block = slice(start, start + _SHUFFLED_AT_ONCE)
+            hands[block] = self._hands(packs[block], size)
+        return hands
+
+    def _hands(self, packs: Cards, size: int) -> Cards:
         distinct, places = np.unique(packs, return_inverse=True)
         bits = _bit_numbers(distinct)[places]
         # A key ends in its card, so there are no ties for a sort to settle in its own way.

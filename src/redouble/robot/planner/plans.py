@@ -25,7 +25,6 @@ __all__ = ["Kept", "Plan", "Report", "Target", "plan", "planned"]
 
 # For each of `declaring_samples`: the work for a card at the table, and for a problem.
 _WORK_A_CARD, _WORK_A_PROBLEM = 45_000, 400_000
-# So much can take a gigabyte.
 _MOST_WORK = 160_000_000
 _LAYOUTS_A_CARD, _LAYOUTS_A_PROBLEM, _MOST_LAYOUTS = 10, 40, 50_000
 _LEAST_SECONDS = 0.02

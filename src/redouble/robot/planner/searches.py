@@ -87,8 +87,10 @@ class Search:
 
     @property
     def is_spent(self) -> bool:
-        allowance = self.allowance
-        return self._planner.work >= allowance.work or time.monotonic() >= allowance.deadline
+        """Whether the work, the time or the memory has run out."""
+        planner, allowance = self._planner, self.allowance
+        is_late = time.monotonic() >= allowance.deadline
+        return planner.was_stopped or planner.work >= allowance.work or is_late
 
     @property
     def was_narrow(self) -> bool:
@@ -115,7 +117,7 @@ class Search:
         allowance, work, kinds = self.allowance, self._planner.work, self.kinds
         few = _FINER * max(allowance.few, kinds.count)
         exact = Kinds(kinds.sight, is_exact=True)
-        if kinds.is_exact or few > _MOST_KINDS or _FINER * work > allowance.work:
+        if self.is_spent or kinds.is_exact or few > _MOST_KINDS or _FINER * work > allowance.work:
             return None
         rest = allowance._replace(work=allowance.work - work, few=few)
         if kinds.demoted:

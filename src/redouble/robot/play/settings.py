@@ -8,7 +8,7 @@ from enum import Enum
 from redouble.bridge.errors import InputError
 
 DEFAULT_SAMPLES = 100
-MAX_SAMPLES = 100_000
+MAX_SAMPLES = 10_000
 
 
 class Scoring(Enum):
