@@ -96,13 +96,20 @@ class ClusterCrew(Crew):
             wait([self._watching], _WAIT_SECONDS)
             self._check()
         self._check()
+        if self._is_short:
+            self._tell(
+                f"Going on without the workers that did not start in {_START_SECONDS} seconds."
+            )
+
+    @property
+    def _is_short(self) -> bool:
+        """Whether some of a local cluster's workers have not joined."""
+        joined = len(self._link.threads) + len(self._link.silent)
+        return self._local is not None and joined < self._local.living
 
     @property
     def _is_starting(self) -> bool:
-        """Whether workers of a local cluster are still expected to join."""
-        if not self._local or time.monotonic() > self._started + _START_SECONDS:
-            return False
-        return len(self._link.threads) + len(self._link.silent) < self._local.living
+        return self._is_short and time.monotonic() < self._started + _START_SECONDS
 
     def _check(self) -> None:
         if self._watching.done():
