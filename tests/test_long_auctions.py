@@ -59,7 +59,7 @@ def test_no_deals_are_fitted_to_it(redouble, command):
 
 
 def test_an_auction_far_from_the_book_that_no_deal_fits_is_refused(redouble):
-    result = redouble("deal", "--auction", " P ".join(BIDS[:30]), "--effort", 1000)
+    result = redouble("deal", "--auction", " P ".join(list(BIDS)[:30]), "--effort", 1000)
     assert (result.status, result.out) == (2, "")
     assert "outside the book, and a short search found no deal" in result.err
 
