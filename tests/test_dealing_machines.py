@@ -175,7 +175,7 @@ def test_the_oldest_form_has_a_deal_to_a_line(encoding):
     lines[2] = lines[2][1:]
     boards, [error] = boards_and_damage("\r\n".join(["Pairs 2024", "", *lines]).encode(encoding))
     assert boards == BOARDS[:2] + BOARDS[3:]
-    assert error.endswith("boards, line 5: a deal is 78 digits, not 77")
+    assert error.endswith("boards, line 5: a deal is 78 digits, not 77 (board 3)")
 
 
 @pytest.mark.parametrize(

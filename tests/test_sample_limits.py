@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from rule_support import turn_after
 
-from redouble import Hand, InputError
+from redouble import Hand, InputError, lead
 from redouble.bridge.cards import WHOLE_PACK
 from redouble.robot.bidding import borel
 from redouble.robot.bidding.layouts import Shuffler, layouts
@@ -31,6 +31,14 @@ def test_too_many_samples_for_a_card_are_refused(redouble, command):
     assert "at most 10000" in result.err.replace(",", "")
     with pytest.raises(InputError, match="1 to 10,000 samples, not 10001"):
         Settings(defending_samples=10_001)
+
+
+def test_too_many_samples_for_a_question_are_refused(redouble):
+    hand = "K973.Q8642.J5.T4"
+    result = redouble("compare", "--hand", hand, "3NT", "7NT", "--samples", 100_001)
+    assert (result.status, "at most 100000" in result.err) == (2, True)
+    with pytest.raises(InputError, match="100,000"):
+        lead(hand, contract="3NT by South", samples=100_001)
 
 
 def test_many_hands_are_shuffled_in_little_memory_and_as_a_few_are():

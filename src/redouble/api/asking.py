@@ -126,6 +126,6 @@ def _settings(
 def _run(question: Question, cluster: str | None, progress: bool) -> tuple[Board, ...]:
     """Gives the deals on which the options differ."""
     warn(question.knowledge.warnings)
-    with open_crew(question.settings.threads, cluster) as crew:
+    with open_crew(question.settings.threads, cluster, tell=lambda text: warn([text])) as crew:
         question.run(crew, TallyBar(lambda: question.race.most) if progress else Tally())
     return tuple(question.differences())

@@ -20,7 +20,7 @@ from redouble.simulation.measures import SCALES, Measure, Numbers
 from redouble.simulation.races import Finding, Heat, Outcomes, Race, Standing
 from redouble.simulation.solving import Tally
 
-DEFAULT_SAMPLES, MAX_SAMPLES = 2000, 1_000_000
+DEFAULT_SAMPLES, MAX_SAMPLES = 2000, 100_000
 _TRIFLES = {
     "imps": "{:g} IMPs a deal",
     "matchpoints": "{:.0%} of the matchpoints",

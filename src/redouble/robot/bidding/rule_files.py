@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from redouble.bridge.errors import InputError
+from redouble.formats.file_claims import claim_input
 from redouble.formats.text import decode
 from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.source import ScriptError, Source, Span, did_you_mean
@@ -51,6 +52,7 @@ class _Loader:
 
     def read(self, path: Path, file: RuleFile) -> None:
         name = f"{STANDARD}/{path.name}" if path.parent == BUNDLED else str(path)
+        claim_input(path, name)
         try:
             with path.open("rb") as stream:
                 data = stream.read(MAX_SCRIPT_BYTES + 1)
