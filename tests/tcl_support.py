@@ -44,6 +44,9 @@ def output_of(program, folder, script, deals=None, reader="line", lang="C"):
     arguments = ["-x", "script.tcl"]
     if deals:
         arguments = ["-I", f"{reader} deals", "-i", "script.tcl", str(deals.count("\n"))]
+    if reader == "ddline" and program is ours:
+        # Its tricks are invented, and Deal believes them.
+        arguments.insert(0, "--trust-tables")
     result = succeed(program(*arguments, cwd=folder, env={"LANG": lang}))
     written = set(folder.iterdir()) - {folder / "script.tcl", folder / "deals"}
     return Output(result.stdout, result.stderr, {path.name: path.read_bytes() for path in written})

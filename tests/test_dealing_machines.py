@@ -298,3 +298,11 @@ def test_a_set_that_a_machine_would_deal_wrongly_is_refused_with_advice_that_wor
     )
     assert machine == [replace(board, tags={}) for board in record]
     assert [b.deal[b.dealer] for b in machine] == [b.deal[b.dealer] for b in before]
+
+
+def test_rotating_a_scored_file_deals_each_board_once(redouble, tmp_path):
+    scored = written([board for board in BOARDS[::2] for _ in range(3)], "pbn")
+    file = tmp_path / "set.dup"
+    redouble("deal", "-e", "1", "--input", "-", "--rotate", "-o", file, script=scored)
+    dealt = [board.deal[board.dealer] for board in read_bytes(file.read_bytes())]
+    assert dealt == [board.deal[board.dealer] for board in BOARDS[::2]]

@@ -530,7 +530,7 @@ def test_deals_as_people_type_them(gib, text):
         ("-IJ", OWN, "two forms of scoring"),
         ("-ZN", OWN, "-Z gives the robot no seat"),
         ("-zA", OWN, "-z keeps to the book"),
-        ("-f deal", OWN, "-f would write over deal"),
+        ("-f deal", OWN, "never written over"),
         ("-f no/notes", OWN, "cannot write no/notes"),
         ("-Y deal", OWN, "line 1: expected a line like"),
         ("-Y deal", "1N 1C = Odd", "line 1: call 2"),

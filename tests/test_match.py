@@ -254,7 +254,7 @@ def test_ctrl_c_reports_the_boards_so_far(tmp_path):
 def test_a_rules_meaning_names_its_suits(redouble, tmp_path):
     rules = tmp_path / "wild.rules"
     rules.write_text('system 1\nextends standard\nopening\n  7M 999 "Long {M}: a slam" M >= 5\n')
-    arguments = ("match", "--first", rules, "-n", 8, "--seed", 1, "--worst", 3)
+    arguments = ("match", "--first", rules, "-n", 12, "--seed", 1, "--worst", 3)
     text, keys = redouble(*arguments).out, json.loads(redouble(*arguments, "--json").out)
     assert keys["first"]["losses"][0]["meaning"] == "Long hearts/spades: a slam"
     assert "Long hearts/spades: a slam" in text

@@ -123,6 +123,11 @@ def test_a_redirected_file_is_known_too(line):
     assert files() == before
 
 
+def test_printed_lines_and_a_file_do_not_share_a_name():
+    shell = ["sh", "-c", '"$@" deal -e "action printoneline" -o a.pbn > a.pbn', "sh", *COMMAND]
+    assert b"the same file" in subprocess.run(shell, capture_output=True).stderr
+
+
 def test_an_included_rule_file_is_an_input(redouble):
     Path("mine.rules").write_text("system 1\nextends base.txt\n")
     Path("base.txt").write_text("system 1\nextends standard\n")
@@ -314,6 +319,14 @@ def test_a_second_name_that_is_new_is_written(redouble, second):
     dealt = written_days("mon.pbn")
     assert redouble("convert", "mon.pbn", second, "-o", "new.pdf").status == 0
     assert [board.deal for board in read_boards(second)] == dealt
+
+
+def test_a_command_that_is_repeated_does_not_read_its_own_output(redouble):
+    written_days("mon.pbn")
+    command = ("convert", "mon.pbn", "bbo.lin", "-o", "handout.pdf")
+    assert redouble(*command).status == 0
+    before = files()
+    assert (redouble(*command).status, files()) == (2, before)
 
 
 @pytest.mark.parametrize(

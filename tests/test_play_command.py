@@ -389,7 +389,7 @@ def test_a_person_who_leaves_keeps_the_finished_boards(redouble, farewell):
         ("in.pbn --keep most", "not none, lead, all"),
         ("in.pbn --others record", "add --seats"),
         ("in.pbn -o - --json", "both write to standard output"),
-        ("in.pbn -o ./in.pbn", "it is the file to play"),
+        ("in.pbn -o ./in.pbn", "never written over"),
         ("- --human S", "need a file"),
         ("missing.pbn", "cannot read missing.pbn"),
     ],

@@ -118,8 +118,8 @@ def test_bad_input(redouble, arguments, message):
 
 @pytest.mark.parametrize("options", [QUICK, "--simulate none"])
 def test_the_boards_to_play_are_not_written_over(redouble, tmp_path, options):
-    path, text = tmp_path / "set.txt", "N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. -"
+    path, text = tmp_path / "set.line", "N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. -"
     path.write_text(text)
-    result = redouble("match", path, *options.split(), "-o", tmp_path / "." / "set.txt")
+    result = redouble("match", path, *options.split(), "-o", tmp_path / "." / "set.line")
     assert (result.status, path.read_text()) == (2, text)
-    assert "it is the file to play" in result.err
+    assert "never written over" in result.err

@@ -75,7 +75,7 @@ def solved_file(tmp_path):
 def test_evalcontract_of_one_contract(redouble, solved_file):
     script = "action evalcontract(NS, x2Nx, vul), evalcontract(EW, z1C, nv)"
     # 2NT doubled: -200, 890, 1490 and 1690. Game gains 10 IMPs thrice; the slams 15 and 18.
-    assert redouble("deal", "-e", script, "--input", solved_file).out == (
+    assert redouble("deal", "-e", script, "--input", solved_file, "--trust-tables").out == (
         "Contract  2Nx V by NS Avg Result =  967.50, Made pct=  75.00, Fail pct=  25.00\n"
         "Missed Game_pct=  75.00, Missed Slam_pct=  50.00, "
         "Missed Game Imps/board=   7.50, Missed Slam Imps/board=   8.25\n\n"
@@ -86,7 +86,9 @@ def test_evalcontract_of_one_contract(redouble, solved_file):
 
 
 def test_evalcontract_of_all_contracts(redouble, solved_file):
-    out = redouble("deal", "-e", "action evalcontract", "--input", solved_file).out
+    out = redouble(
+        "deal", "-e", "action evalcontract", "--input", solved_file, "--trust-tables"
+    ).out
     expected = [
         int(sum(Contract(level, strain).score(n, vulnerable=vulnerable) for n in tricks) / 4)
         for vulnerable in (False, True)

@@ -52,6 +52,12 @@ def test_a_recorded_seed_goes_into_no_copy(redouble):
     assert "copy.pbn" in files_with("Dealt by Redouble")
 
 
+def test_the_seed_in_dealers_event_tag_goes_into_no_copy(redouble):
+    Path("all.pbn").write_text(redouble("dealer", "-p2", "-s", SEED, script="action printpbn").out)
+    assert redouble("convert", "all.pbn", *EVERY_FILE).status == 0
+    assert files_with(SEED) == ["all.pbn"]
+
+
 def test_a_question_puts_it_in_no_file(redouble):
     question = ["compare", "--hand", "K973.Q8642.J5.T4", "3NT", "1C", "--samples", 4]
     result = redouble(*question, "--seed", SEED, "-o", "a.pbn", "-o", "a.pdf", "--chart", "c.svg")

@@ -68,6 +68,21 @@ def test_a_format_that_is_read_for_its_tricks_gets_solved_ones(redouble, file):
     assert [board.tricks for board in read_boards(file)] == [TRUE]
 
 
+def test_a_librarys_table_is_not_believed_beside_another_deal():
+    write_boards(deals(count=1, seed=1), "library.dat")
+    [board] = read_boards("library.dat")
+    boards = [board] * 40
+    boards[1] = replace(board, deal=DEAL)
+    write_boards(boards, "edited.ddline")
+    assert list(read_boards("edited.ddline"))[1].tricks == TRUE
+
+
+def test_solving_leaves_no_unchecked_par():
+    stale = Board(DEAL, tags={"OptimumScore": "NS 1520", "ParContract": "NS 7NT"})
+    write_boards([stale], "out.pbn", double_dummy=True)
+    assert [board.tags for board in read_boards("out.pbn")] == [{"OptimumScore": "EW 400"}]
+
+
 def test_a_copy_keeps_the_files_table(redouble):
     redouble("convert", floored("pbn"), "out.jsonl")
     assert [board.tricks for board in read_boards("out.jsonl")] == [FLOORED]

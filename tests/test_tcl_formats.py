@@ -93,7 +93,7 @@ def test_formats_with_tricks_match_deal(debian_deal, tmp_path):
 
 def written(tmp_path, line, script, reader="line", lang="C"):
     (tmp_path / "deals").write_text(line + "\n")
-    arguments = ["-I", f"{reader} deals", "-e", script, "1"]
+    arguments = ["--trust-tables", "-I", f"{reader} deals", "-e", script, "1"]
     return succeed(ours(*arguments, cwd=tmp_path, env={"LANG": lang})).stdout
 
 

@@ -38,7 +38,7 @@ def write_boards(
 ) -> None:
     """The extension picks the format, unless that is given. A bare deal is numbered by its place.
 
-    The file appears whole or not at all, and is never one that `boards` is still reading. What
+    The file appears whole or not at all, and is never one that `boards` opens. What
     its format cannot hold is logged as a warning.
     """
     if isinstance(boards, str) or not isinstance(boards, Iterable):

@@ -161,6 +161,9 @@ class Board:
             annotations=annotations,
         )
         self._check()
+        if tricks and tricks.is_from_library:
+            # The library vouches for it only beside its own deal.
+            vars(self)["tricks"] = TrickTable(tricks.entries)
 
     def _check(self) -> None:
         if not 1 <= self.number <= LARGEST_NUMBER:

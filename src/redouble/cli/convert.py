@@ -3,10 +3,11 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from redouble.bridge.boards import Board
-from redouble.bridge.errors import IllegalError
+from redouble.bridge.errors import IllegalError, InputError
 from redouble.cli.main import INTERRUPTED
 from redouble.cli.messages import counted, tell
 from redouble.cli.options import Options
@@ -22,6 +23,7 @@ from redouble.cli.skipping import Skipper, add_skip_option
 from redouble.formats.boards_file import read_boards
 from redouble.formats.input_files import claim_file_to_read, input_name
 from redouble.formats.outputs import Outputs
+from redouble.formats.reading import Detail
 
 _MOST_NAMED = 4
 
@@ -79,16 +81,26 @@ def _ends_with_output(parser: Options, options: Namespace) -> bool:
     first, name = others[0], options.files[-1]
     is_alike = bool(last.suffix) and last.suffix.lower() == first.suffix.lower()
     # As in set.pbn and set.dup, but not monday/set.pbn and tuesday/set.pbn.
-    copies = [Path(each).stem for each in options.outputs if Path(each).suffix != last.suffix]
-    is_copy = last.stem in copies or (last.stem == first.stem and not is_alike)
-    if is_copy and not is_new:
+    stems = [Path(each).stem for each in options.outputs if Path(each).suffix != last.suffix]
+    is_namesake = last.stem in stems or (last.stem == first.stem and not is_alike)
+    if not is_new and (is_namesake or (not is_alike and _start_alike(first, last))):
         parser.error(
-            f"{name} exists, so it is not clear whether to read or write it. "
+            f"{name} may be an earlier copy, so it is not clear whether to read or write it. "
             "To write it, put -o before it. To read it, add --join"
         )
-    if is_alike and is_new and not is_copy:
+    if is_alike and is_new and not is_namesake:
         parser.error(f"cannot read {name}: there is no such file. To write it, put -o before it")
     return is_new
+
+
+def _start_alike(*files: Path) -> bool:
+    """Whether their first deals are the same. A pipe can be read only once."""
+    if not all(file.is_file() for file in files):
+        return False
+    with suppress(InputError):
+        boards = [next(read_boards(file, detail=Detail.DEAL, partial=True)) for file in files]
+        return len({board.deal for board in boards}) == 1
+    return False
 
 
 def main(arguments: list[str]) -> int:

@@ -90,7 +90,8 @@ class Delivery(ExitStack):
             # These may not be the boards of the whole run, or not in its order.
             self._record.freeze()
         is_cut_short = finish_files(self._export, in_haste=in_haste)
-        self._lacks_deals = is_cut_short and self._export.outputs.needs_tricks
+        outputs = self._export.outputs
+        self._lacks_deals = outputs.is_cut_short or (is_cut_short and outputs.needs_tricks)
         return is_cut_short
 
     def told_files(self) -> list[str]:

@@ -64,7 +64,7 @@ def claim_redirection(file: Path | IO[Any], name: str) -> None:
 def claimed_output(path: Path) -> Iterator[None]:
     claims, identity = current_claims(), _identity(path) or _full_name(path)
     _check_unread(identity, str(path))
-    if other := claims.open_outputs.get(identity):
+    if other := claims.open_outputs.get(identity) or claims.redirected.get(identity):
         raise InputError(f"cannot write both {other} and {path}: they are the same file")
     claims.open_outputs[identity], claims.has_output_file = str(path), True
     try:

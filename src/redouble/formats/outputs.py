@@ -77,7 +77,10 @@ class Outputs(ExitStack):
 
     @property
     def names(self) -> str:
-        return ", ".join(output.name for output in self.files)
+        return ", ".join(
+            f"{output.name} (in part)" if writer.shortfall else output.name
+            for output, writer in self._writers
+        )
 
     @property
     def needs_tricks(self) -> bool:

@@ -28,7 +28,9 @@ _Entries = tuple[int | None, ...]
 _FEWEST_IN_BULK = 8
 # How long work that a file cannot do without goes on after Ctrl-C. A lesson set needs less.
 _SECONDS_OF_GRACE = 2
+# As --record-seed writes it above a PBN file, and as Dealer's printpbn puts it in the Event tag.
 _RECORDED_SEED = re.compile(r"^(\s*Dealt by Redouble \S+) with seed -?\d+")
+_DEALERS_SEED = re.compile(r"(Hand simulated by dealer with file .*), seed -?\d+")
 
 
 class Export(ExitStack):
@@ -108,8 +110,7 @@ class Export(ExitStack):
         return len(waiting) - done
 
     def _write(self, board: Board) -> None:
-        if board.annotations.escapes:
-            board = _without_seed(board)
+        board = _without_seed(board)
         self.outputs.add(board if self._keeps_comments else _without_comments(board))
 
     def _solved(
@@ -163,6 +164,7 @@ def _with_table(board: Board, table: TrickTable) -> Board:
     tags = dict(board.tags)
     if any(old not in (None, new) for old, new in zip(stored, table.entries, strict=True)):
         warn(f"board {board.number}: the file's own double-dummy table is wrong, and is replaced")
+    if board.tricks != table:
         tags.pop("ParContract", None)
     if board.deal.size == HAND_SIZE:
         score = par(table, board.dealer, board.vulnerability).score
@@ -172,7 +174,10 @@ def _with_table(board: Board, table: TrickTable) -> Board:
 
 def _without_seed(board: Board) -> Board:
     """A copy of some of a set's boards would give away the others."""
-    old = board.annotations
+    if match := _DEALERS_SEED.fullmatch(board.tags.get("Event", "")):
+        board = unchecked_replace(board, tags={**board.tags, "Event": match[1]})
+    if not (old := board.annotations).escapes:
+        return board
     escapes = tuple(_RECORDED_SEED.sub(r"\1", line) for line in old.escapes)
     return unchecked_replace(board, annotations=replace(old, escapes=escapes))
 

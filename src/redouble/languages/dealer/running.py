@@ -28,6 +28,7 @@ from redouble.simulation.statistics import Statistics
 DEFAULT_PRODUCE = 40
 DEFAULT_GENERATE = 10_000_000
 _MAX_PARTS_SHOWN = 12
+_HIGHEST_SCORED_BOARD = 9999
 
 # Where a division was written. It makes the error from a message and a hint.
 Origin = Callable[[str, str], InputError]
@@ -169,7 +170,7 @@ def _file_source(script: Script, condition: Expression, request: Request, path: 
     if request.renumbers:
         # `par` is then reckoned as for fresh deals.
         dealer, vulnerability = script.numbering.dealer, search_for(script).vulnerability
-        boards = (_bare(board, dealer, vulnerability) for board in boards)
+        boards = (_bare(board, dealer, vulnerability) for board in _once_each(boards))
     deals = from_boards(
         boards,
         input_name(path),
@@ -180,6 +181,16 @@ def _file_source(script: Script, condition: Expression, request: Request, path: 
     )
     condition = all_of([*script.predeal.tests(), condition])
     return ListedSource(condition, deals, size, request.seed, request.generate)
+
+
+def _once_each(boards: Iterator[Board]) -> Iterator[Board]:
+    """A scored file has each board once for every table that played it."""
+    deals: dict[int, Deal] = {}
+    for board in boards:
+        if deals.get(board.number) != board.deal:
+            yield board
+        if board.number <= _HIGHEST_SCORED_BOARD:
+            deals[board.number] = board.deal
 
 
 def _bare(board: Board, dealer: Seat | None, vulnerability: Vulnerability) -> Board:
