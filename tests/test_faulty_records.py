@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from file_support import read_bytes, written
+from file_support import losses, read_bytes, written
 
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
@@ -58,7 +58,7 @@ def errors_in(text, **options):
         ("NS 4", TWO_TRICKS, 9),
         ("NS 11 EW 2", TWO_TRICKS, 2),
         ("9", '[Play "S"]\nS6\n', 9),
-        ("2", TWO_TRICKS + "- - - -\n" * 11, 2),
+        ("2", TWO_TRICKS + "- - - -\n" * 11, None),
         ("2", '[Score "NS 350"]\n' + TWO_TRICKS, 2),
         ("0", "", 0),
     ],
@@ -374,3 +374,70 @@ def test_a_warning_does_not_quote_a_huge_text(caplog):
 def test_what_boards_inherit_has_a_limit(text):
     with pytest.raises(InputError, match="the limit is 10,000 characters"):
         errors_in(text)
+
+
+SOUND = (
+    '[Board "2"]\n[North "Ann"]\n[Dealer "W"]\n[Vulnerable "All"]\n'
+    f'{PLAYED}[Result "9"]\n{TWO_TRICKS}*\n'
+)
+
+
+def facts(board):
+    return (
+        board.number, board.dealer, board.vulnerability, board.deal, board.contract, board.play,
+        board.result, board.tags["North"],
+    )  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Deal 1", "Deal of the week", "Dealer has a hard choice", "Vulnerable games, lesson 3",
+        "Contract bridge for beginners", "Play of the hand", "North London Bridge Club",
+        "Board one is easy", "Board 7",
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("before", ["[Board", "[Deal "])
+def test_a_title_in_brackets_changes_no_tag(title, before):
+    [board] = read_bytes(SOUND.replace(before, f"[{title}]\n{before}"))
+    assert facts(board) == facts(*read_bytes(SOUND))
+
+
+@pytest.mark.parametrize("tag", ['[Vulnerable"All"]', '[Vulnerable  "All"]', "[Vulnerable All]"])
+@pytest.mark.parametrize("ending", ["", "{a later remark}\n"])
+def test_an_open_comment_swallows_no_spelling_of_a_tag(tag, ending, caplog):
+    [board] = read_bytes(SOUND.replace('[Vulnerable "All"]', "{open\n" + tag) + ending)
+    assert facts(board) == facts(*read_bytes(SOUND))
+    assert "no closing }" in caplog.text
+
+
+def test_a_vulnerability_without_brackets_is_not_guessed():
+    [board] = read_bytes(SOUND.replace('[Vulnerable "All"]', 'Vulnerable "All"'))
+    assert board.vulnerability is Vulnerability.ALL
+
+
+def test_a_remark_on_its_own_line_takes_no_calls():
+    [board] = read_bytes(TAG + '[Auction "N"]\nPass 1NT Pass 3NT\n[see note below]\nAP\n')
+    assert (str(board.contract), len(board.auction)) == ("3NT", 7)
+
+
+def test_a_play_that_is_padded_with_dashes_is_unfinished_and_loses_no_card():
+    [board] = read_bytes(PLAYED + '[Result "2"]\n' + TWO_TRICKS + "- - - -\n" * 11)
+    assert (board.result, cards(board)) == (None, EIGHT_CARDS)
+    assert "irregular" not in str(losses([board], "csv"))
+
+
+def test_the_second_room_of_a_match_has_the_firsts_vulnerability():
+    boards = read_bytes(f"qx|o2|{MD}sv|b|pg||\nqx|c2|{MD}pg||\n")
+    assert [board.vulnerability for board in boards] == [Vulnerability.ALL] * 2
+
+
+def test_a_lone_hand_needs_nothing_after_it():
+    [board] = read_bytes(f'[Deal "S:{SOUTH}"]', partial=True)
+    assert str(board.deal) == f"N:- - {SOUTH} -"
+    assert "since none is known" in str(losses([board], "html", sheets=("E",)))
+
+
+def test_a_teachers_board_that_lacks_a_card_blames_that_hand():
+    with pytest.raises(InputError, match="South has 12 cards, and a hand needs 13"):
+        read_bytes(f'[Deal "N:{NORTH} - {SOUTH[:-1]} -"]', partial=True)

@@ -1,5 +1,6 @@
 """The parts of a board, of which most formats hold only some."""
 
+import re
 from collections.abc import Collection, Iterator
 from enum import StrEnum
 
@@ -32,6 +33,7 @@ class Part(StrEnum):
     COMMENTS = "comments"
 
 
+_CARD = re.compile(r"[^\s*+-]+")
 _WORDS = {
     Part.NUMBER: "board numbers",
     Part.DEALER: "dealers",
@@ -81,16 +83,20 @@ def lost_parts(board: Board, place: int, holds: Collection[str]) -> set[str]:
 
 
 def _lost_tags(board: Board, holds: Collection[str]) -> Iterator[str]:
+    sections = board.annotations.sections
     for name, value in board.tags.items():
         part = _TAG_PARTS.get(name, Part.TAGS)
         is_passed_out = name == "Contract" and board.auction and not board.contract
         if value.strip() in PLACEHOLDERS or is_passed_out:
             continue
-        if name in ("Auction", "Play") and not board.annotations.sections.get(name):
+        if name in ("Auction", "Play") and not sections.get(name):
             continue
         if part not in holds and part is not Part.TAGS:
             yield _WORDS.get(part, part)
         elif Part.TAGS in holds or (part is Part.TRICKS and board.tricks):
+            continue
+        elif name == "Play" and len(_CARD.findall(" ".join(sections[name]))) == len(board.play):
+            # It is only unfinished.
             continue
         elif name in ("Auction", "Play"):
             yield f"the part of an irregular {name.lower()} that follows its fault"

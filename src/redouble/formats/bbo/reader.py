@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from redouble.bridge.boards import Board, Vulnerability, unchecked_replace
+from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
 from redouble.formats.bbo.commands import KNOWN, LABELS, NEW_LINE, RECORD, STRAY, Command, has_hands
 from redouble.formats.bbo.drafts import NUMBERED_HEADING, ROOM_AND_NUMBER, Draft
@@ -22,6 +23,7 @@ class LinReader:
 
     def __init__(self, reading: Reading) -> None:
         self._reading, self._place = reading, 0
+        self._other_rooms: dict[tuple[int, Deal], Vulnerability] = {}
         self._unknown: set[str] = set()
         self._match, self._draft = Match(), Draft()
         # The board before `_draft`, while that may yet be no more than a change of names in it.
@@ -132,9 +134,15 @@ class LinReader:
             deal, dealer = read_deal(hands, partial=self._reading.partial)
         numbering = self._reading.numbering
         # BBO's viewer takes no vulnerability from the board's number.
-        vulnerability = _vulnerability(draft) or numbering.vulnerability or Vulnerability.NONE
+        vulnerability = _vulnerability(draft) or self._other_rooms.get((number, deal))
+        if vulnerability and "qx" in draft.labels and len(self._other_rooms) < _LONGEST_MATCH:
+            self._other_rooms[number, deal] = vulnerability
+        vulnerability = vulnerability or numbering.vulnerability or Vulnerability.NONE
         draft.tell_strays(number)
         return numbering.board(deal, 0, number=number, dealer=dealer, vulnerability=vulnerability)
+
+
+_LONGEST_MATCH = 1000
 
 
 def _as_meant(command: Command) -> Command:

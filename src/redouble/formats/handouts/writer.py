@@ -142,6 +142,8 @@ class HandoutWriter(Writer):
         unknown = frozenset(
             seat.letter for seat in SEATS if seat not in (self._known_seats or SEATS)
         )
+        for sheet in filter(unknown.issuperset, self.style.sheets):
+            self.losses[f"any card on the sheet {sheet}, since none is known"] = self.count
         survey = Survey(title, self._has_stories, self._has_tables, caption, unknown)
         setter = Typesetter(self.measure, self.printable)
         pages = Pages(self._boards, survey, self.style, setter)

@@ -62,9 +62,17 @@ def commentary(trailers: Mapping[str, str], notes: Iterable[Note]) -> tuple[_Tex
             sections[name] = rows
         if texts:
             comments[name] = texts
-    for note in notes:
-        _extend(comments, _end_of(note.owner), (f"Note {note.value}", *_after(note)))
+    _add_by_owner(comments, ((note, (f"Note {note.value}", *_after(note))) for note in notes))
     return comments, sections
+
+
+def _add_by_owner(comments: _Texts, texts: Iterable[tuple[Note, tuple[str, ...]]]) -> None:
+    """All at once, since a tuple is copied to grow."""
+    by_owner: dict[str, list[str]] = {}
+    for note, more in texts:
+        by_owner.setdefault(note.owner, []).extend(more)
+    for owner, whole in by_owner.items():
+        _extend(comments, _end_of(owner), whole)
 
 
 def _after(note: Note) -> tuple[str, ...]:
@@ -247,7 +255,8 @@ class RecordReader:
         (count, is_declarers), followed = counted, len(play.cards) // 4
         unchecked = max(0, len(section.words) // 4 - followed) if play.fault else 0
         won = play.won if is_declarers else followed - play.won
-        if count > won + unchecked or len(section.words) >= 4 * deal.size:
+        is_played_out = len(section.words) >= 4 * deal.size and set(section.words[-4:]) != {"-"}
+        if count > won + unchecked or is_played_out:
             return False
         tricks = count if is_declarers else HAND_SIZE - count
         if followed == HAND_SIZE - 1 and not deal.is_partial:
@@ -345,12 +354,9 @@ class RecordReader:
         game, comments, sections = self._game, self._comments, self._sections
         for line in game.repeats:
             line.warn(f"board {self._number} has a second {line.text[:40]} tag, which is ignored")
-        unused = []
-        for note in game.notes:
-            if note not in self._notes_used:
-                unused.append(note)
-            elif note.trailer.strip():
-                _extend(comments, _end_of(note.owner), _after(note))
+        unused = [note for note in game.notes if note not in self._notes_used]
+        if used := [n for n in game.notes if n.trailer.strip() and n in self._notes_used]:
+            _add_by_owner(comments, ((note, _after(note)) for note in used))
         if game.trailers or unused:
             trailers = {name: text for name, text in game.trailers.items() if name not in _NOUNS}
             more_comments, more_sections = commentary(trailers, unused)

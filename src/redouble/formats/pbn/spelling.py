@@ -16,7 +16,9 @@ _KNOWN_TAGS = {
 # `#` and `##text` stand for other games' values. As text, they get one more space in front.
 LOOKS_INHERITED = re.compile(" *#(#.*)?")
 # In braces, it looks as if their } had been forgotten.
-TAG_IN_TEXT = re.compile(r'\[(\w++) "[^"\n]*+"\]')
+TAG_IN_TEXT = re.compile(
+    r'\[ *+(\w++(?=[ \t]*+"[^"\n]*+" *+\])|(?:Dealer|Vulnerable)(?= [\w-]++\]))'
+)
 _MOST_NAMES_KEPT = 1000
 # Lines are at most 255 characters.
 _LONGEST_TITLE = 230

@@ -20,6 +20,10 @@ _TAG_WITHOUT_ESCAPES = re.compile(r'\[\s*+(\w++)\s*+"([^"]*+)"\s*+\]')
 _UNFINISHED_TAG = re.compile(r'\[\s*+(\w++\s*+("(?:[^\\"]++|\\.)*+"\s*+)?)?')
 _BRACKETED = re.compile(r"\[\s*+(\w*+)[\s:=]*+([^\[\]]*+)(\]?)")
 _WITHOUT_ITS_BRACKET = re.compile(r'\s*+(\w++)\s*+"[^"]*+"\s*+\]')
+_WITHOUT_BRACKETS = re.compile(r'\s*+(?:Dealer|Vulnerable)\s*+"[^"]*+"\s*+')
+# Their values are a word or two, which tells [Contract 3NT] from [Contract bridge for beginners].
+_SHORT_TAGS = ("Board", "Declarer", "Contract", "Result", "Auction", "Play")
+_LONGEST_SHORT_VALUE = 8
 _QUOTES = "\"'“”„‘’"
 _PLAIN_TAG = re.compile(r'\[(\w+) "([^"\n]*)"\]')
 _SECTION_TEXT = re.compile(r'(?:[^\[{;"]+|"[^"]*"?|;.*|\{[^}]*\})++')
@@ -145,6 +149,7 @@ class _Tag(NamedTuple):
     value: str
     line: Line
     trailer: list[str]
+    is_mended: bool = False
 
 
 class _Scanner:
@@ -193,10 +198,15 @@ class _Scanner:
         """Takes the first tags."""
         tags, self._tags = self._tags[:count], self._tags[count:]
         game, owner = Game(tags[0].line._replace(text=""), {}, {}, has_hash=True), ""
-        for name, value, line, pieces in tags:
+        loose: list[str] = []
+        sound = {tag.name for tag in tags if not tag.is_mended}
+        for name, value, line, pieces, is_mended in tags:
             trailer = "".join(pieces)
             if name == "Note":
                 game.notes.append(Note(owner, value, trailer))
+            elif is_mended and name in sound:
+                game.repeats.append(line._replace(text=name))
+                loose.append(trailer)
             # Some programs write an empty Auction tag first, and the calls under a second.
             elif name not in game.places or (
                 value == game.values[name] and name not in game.trailers
@@ -207,7 +217,10 @@ class _Scanner:
                     game.trailers[name] = trailer
             elif value != game.values[name] or trailer.strip():
                 game.repeats.append(line._replace(text=name))
+        if (text := "".join(loose)).strip():
+            game.trailers[""] = game.trailers.get("", "") + text
         game.values.pop("", None)
+        del game.repeats[_MOST_SLIPS_TOLD:]
         game.escapes, self._escapes = self._escapes, []
         game.slips = [slip for place, slip in self._slips if place <= count]
         self._slips = [(place - count, slip) for place, slip in self._slips if place > count]
@@ -224,6 +237,9 @@ class _Scanner:
         elif (tag := _WITHOUT_ITS_BRACKET.match(rest)) and is_known_tag(tag[1]):
             self._slip(line, f"{line.quoted} lacks its [")
             rest = "[" + rest
+        elif _WITHOUT_BRACKETS.fullmatch(rest):
+            self._slip(line, f"{line.quoted} lacks its brackets")
+            rest = f"[{rest}]"
         elif len(self._tags) == 1 and _TITLE.fullmatch(rest):
             self._tags[0].trailer.append(rest)
             rest = ""
@@ -271,10 +287,10 @@ class _Scanner:
             # These must not pass for missing, and be taken from the board's number.
             if name in ("Dealer", "Vulnerable"):
                 self._tags.append(_Tag(name, found[0], line, []))
-        elif name and (is_known_tag(name) or value) and (not follows_text or '"' in value):
+        elif name and ('"' in value or (not follows_text and self._may_be_a_tag(name, value))):
             if value.count('"') == 2 and value[0] == '"':
                 value = value.split('"')[1]
-            self._tags.append(_Tag(TAG_NAMES[name], value.strip(_QUOTES), line, []))
+            self._tags.append(_Tag(TAG_NAMES[name], value.strip(_QUOTES), line, [], True))
             self._slip(
                 line, f'{whole.quoted} is read as a tag, but is not written like [Dealer "N"]'
             )
@@ -284,6 +300,14 @@ class _Scanner:
             self._add_comment(found[0] if name or value else "")
             self._slip(line, f'{whole.quoted} is not a tag such as [Dealer "N"]')
         return found.end()
+
+    def _may_be_a_tag(self, name: str, value: str) -> bool:
+        """Without quotes, it may as well be a title or a remark."""
+        if not is_known_tag(name):
+            return bool(value) and self._tags[-1].name not in ("Auction", "Play")
+        if TAG_NAMES[name] == "Deal":
+            return "." in value or holds_a_hand(value)
+        return TAG_NAMES[name] not in _SHORT_TAGS or len(value) <= _LONGEST_SHORT_VALUE
 
     def _add_comment(self, text: str) -> None:
         if text:

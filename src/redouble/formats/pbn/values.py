@@ -48,7 +48,10 @@ def read_deal(game: Game, tags: dict[str, str], *, partial: bool) -> Deal:
         return unchecked_deal(hands)
     # Teachers' programs also write an unknown hand as ?, or as nothing between its spaces.
     first, colon, rest = text.partition(":")
-    if len(places := rest.split(" ", 4)) == 4 and ":" not in rest and _are_whole_hands(places):
+    places = rest.split(" ", 4)
+    if len(places) == 1 and len(rest) == HAND_SIZE + 3:
+        places += ["", "", ""]
+    if len(places) == 4 and ":" not in rest and _are_whole_hands(places):
         text = first + colon + " ".join("-" if hand in UNKNOWN else hand for hand in places)
     with game.line("Deal").blamed():
         return Deal.parse(text, partial=partial)
