@@ -109,9 +109,11 @@ def test_a_body_of_no_stated_length_has_the_limit_too(server):
 def test_a_worker_that_dies_is_reported_and_replaced(server):
     with server.reports("deal", **ENDLESS) as reports:
         next(reports)
-        for helper in psutil.Process(server.process.pid).children():
-            for worker in helper.children():
-                worker.kill()
+        helpers = psutil.Process(server.process.pid).children()
+        workers = [worker for helper in helpers for worker in helper.children()]
+        for worker in workers:
+            worker.kill()
+        psutil.wait_procs(workers)
         *_, last = reports
     assert "ended" in last["error"]["message"]
     assert server.answer("deal", script="", count=1)["deals"] == 1

@@ -48,7 +48,8 @@ class Workers:
         with self._lock:
             if not (worker := self._unparked(key)):
                 worker, self._spare = self._spare, None
-            if worker and worker.process.is_alive():
+            # An idle worker sends nothing, and its pipe ends before its death is reported.
+            if worker and worker.process.is_alive() and not worker.pipe.poll():
                 return worker
         self.end(worker)
         return self._started()
