@@ -17,6 +17,7 @@ def _finished(boards, name, style):
     writer = target_named(name).writer(io.BytesIO(), Style(**style))
     try:
         for board in boards:
+            writer.check(board)
             writer.add(board)
         writer.finish()
     finally:

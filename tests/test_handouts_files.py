@@ -185,3 +185,11 @@ def test_the_command_writes_the_same_bytes_every_time(tmp_path):
     # East takes nine tricks in notrump.
     assert re.search(r" E( \d+){4} 9 W ", pages[0].text)
     assert_tidy(pages)
+
+
+@pytest.mark.parametrize("count", [2, 20])
+def test_a_title_past_the_limit_is_refused_however_many_boards_are_dealt(redouble, tmp_path, count):
+    path = tmp_path / "set.pdf"
+    result = redouble("deal", "-e", "1", "-n", count, "--title", "x" * 10_001, "-o", path)
+    assert (result.status, path.exists()) == (2, False)
+    assert "the limit in a handout is 10,000" in result.err

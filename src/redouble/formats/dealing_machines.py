@@ -205,7 +205,6 @@ class _MachineWriter(Writer):
         return self._deals.get(board.number) == board.deal
 
     def add(self, board: Board) -> None:
-        self.check(board)
         if self._is_repeat(board):
             self.losses["a board more than once"] += 1
             return

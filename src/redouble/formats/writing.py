@@ -141,6 +141,7 @@ class Writer:
     def add_dealt(self, dealt: Dealt) -> None:
         """A format may do this faster, with arrays."""
         for board in dealt.boards():
+            self.check(board)
             self.add(board)
 
     def put(self, text: str) -> None:
