@@ -186,9 +186,10 @@ def _check_each_card_has_one_owner(hands: tuple[int, ...]) -> None:
 
 
 def _check_sizes(sizes: list[int]) -> None:
-    wrong = [seat for seat in SEATS if sizes[seat] not in (0, HAND_SIZE)]
-    if wrong and sizes.count(0) > 1 and max(sizes) >= HAND_SIZE - 1:
-        raise IllegalError(f"{wrong[0].label} has {sizes[wrong[0]]} cards, and a hand needs 13")
+    if sizes.count(0) > 1 and max(sizes) >= HAND_SIZE - 1:
+        for seat in SEATS:
+            if sizes[seat] not in (0, HAND_SIZE):
+                raise IllegalError(f"{seat.label} has {sizes[seat]} cards, and a hand needs 13")
     usual = max(sizes, key=lambda size: (sizes.count(size), size))
     if odd := [seat for seat in SEATS if sizes[seat] != usual]:
         counts = " and ".join(f"{seat.label} has {sizes[seat]}" for seat in odd)

@@ -30,8 +30,7 @@ def ask(question: Question, options: Namespace) -> int:
 
             chart.write(drawn(reports.as_chart(question, answer), options.chart.suffix.lower()))
         if export:
-            for board in question.differences():
-                export.add(board)
+            export.add_all(question.differences())
         is_cut_short = export and finish_files(export, in_haste=not is_whole)
     if export:
         tell_written(export, "deal")

@@ -49,7 +49,7 @@ def json_items(lines: Iterator[Line], reading: Reading) -> Items:
         except InputError as error:
             own = keys.get("board")
             number = own if type(own) is int else reading.numbering.first_board + place
-            yield on_board(type(error)(f"{line.file}, line {line.number}: {error}"), number)
+            yield on_board(type(error)(line.located(error)), number)
         else:
             unread -= named if reading.detail is Detail.ALL else named | _ANSWERS
             if new := sorted(unread)[: _MOST_KEYS_NAMED - len(named)]:

@@ -174,12 +174,13 @@ def _put_in_place(drafts: dict[Path, Path]) -> None:
             except OSError as error:
                 raise _locked(path, error) from None
     finally:
-        waiting = [draft for draft in drafts if draft.exists()]
-        for draft, path in drafts.items() if waiting else ():
-            if draft not in waiting and draft in backups:
-                backups.pop(draft).replace(_target(path))
-            elif draft not in waiting:
-                _target(path).unlink()
+        placed = [draft for draft in drafts if not draft.exists()]
+        if len(placed) < len(drafts):
+            for draft in placed:
+                if draft in backups:
+                    backups.pop(draft).replace(_target(drafts[draft]))
+                else:
+                    _target(drafts[draft]).unlink()
         for backup in backups.values():
             backup.unlink(missing_ok=True)
 

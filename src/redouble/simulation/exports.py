@@ -126,8 +126,7 @@ class Export(ExitStack):
 
         with closing(batch.recorded(solve, boards, tuple, tuple)) as solved:
             for board, entries in solved:
-                table = TrickTable(entries, board.deal.size) if entries else None
-                yield _with_table(board, table) if table else board
+                yield _with_table(board, TrickTable(entries, board.deal.size)) if entries else board
 
     def _deals_to_solve(self, boards: Iterator[Board]) -> Iterator[Deal | None]:
         """None for a board that stays as it is."""

@@ -16,6 +16,8 @@ from redouble.formats.reading import Detail, Items, Reading, on_board
 _OF_THE_DISPLAY = frozenset(("sk", "sa", "va", "bt", "tu", "pf", "hc", "lc", "hs", "ls"))
 _EXPECTED = KNOWN | _OF_THE_DISPLAY | {STRAY, NEW_LINE}
 _MAY_END_A_BOARD = LABELS | {STRAY, NEW_LINE}
+# How many boards are remembered for their other room.
+_LONGEST_MATCH = 1000
 
 
 class LinReader:
@@ -140,9 +142,6 @@ class LinReader:
         vulnerability = vulnerability or numbering.vulnerability or Vulnerability.NONE
         draft.tell_strays(number)
         return numbering.board(deal, 0, number=number, dealer=dealer, vulnerability=vulnerability)
-
-
-_LONGEST_MATCH = 1000
 
 
 def _as_meant(command: Command) -> Command:
