@@ -98,8 +98,8 @@ def bench(arguments: list[str]) -> int:
     names += ["questions", "cluster", "play", "web"]
     if arguments and arguments[0] in names:
         names, arguments = arguments[:1], arguments[1:]
-    scripts = [ROOT / "bench" / f"{name}.py" for name in names]
-    return max(subprocess.call([PYTHON, script, *arguments]) != 0 for script in scripts)
+    commands = [[PYTHON, "-m", f"bench.{name}", *arguments] for name in names]
+    return max(subprocess.call(command, cwd=ROOT) != 0 for command in commands)
 
 
 def main() -> int:

@@ -11,8 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from statistics import median
 
-from measuring import heading, marked, row, run_parts
-
+from bench.measuring import heading, marked, row, run_parts
 from redouble import Condition, Value, batches, deals, holding_function, north, south
 
 NOTRUMP_SCRIPT = Path(__file__).parent / "workloads" / "notrump_opening.dl"

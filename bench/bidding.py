@@ -12,26 +12,25 @@ from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 
-from epbot import EPBot
-from measuring import heading, marked, row
-
+from bench.epbot import EPBot
+from bench.measuring import heading, marked, row
 from redouble import deals, read_boards, solve_tables
 from redouble.bridge.auctions import PASS, Outcome
 from redouble.bridge.boards import DUPLICATE_CYCLE, Board
 from redouble.bridge.errors import RedoubleError
 from redouble.bridge.par import par
 from redouble.bridge.scoring import imps
-from redouble.cli.options import thread_count, whole_number
-from redouble.dealing.seeds import fresh_seed
-from redouble.robot.bidding.bidders import Bidder, Call, RuleBidder, View
+from redouble.cli.options.parser import thread_count, whole_number
+from redouble.generator.seeds import fresh_seed
+from redouble.parallel.threads import available_cores
+from redouble.robot.bidding.bidders import BiddingEngine, BiddingView, ExplainedCall, RuleBidder
 from redouble.robot.bidding.borel import Judge
-from redouble.robot.bidding.matches import Match, Standing, auction, outcome_of
 from redouble.robot.bidding.outcomes import results
 from redouble.robot.bidding.system import standard_system
-from redouble.robot.bidding.turns import Table
-from redouble.simulation.estimates import mean_interval
-from redouble.simulation.workers import available_cores
-from redouble.solving.solver import Solver
+from redouble.robot.bidding.turns import SystemPair
+from redouble.robot.match import Match, MatchScore, auction, outcome_of
+from redouble.solver.solver import Solver
+from redouble.stats.intervals import mean_interval
 
 AWARDS = Path(__file__).resolve().parents[2] / "shared" / "data" / "bidding" / "pav_first120.pbn"
 AGAINST_EPBOT, OVER_THE_BOOK, AUCTIONS_A_SECOND = -0.7, 0.2, 200
@@ -44,11 +43,11 @@ class Silent:
 
     system = None
 
-    def sit(self, view: View) -> "Silent":
+    def sit(self, view: BiddingView) -> "Silent":
         return self
 
-    def call(self, calls: Sequence[str]) -> Call:
-        return Call(PASS)
+    def call(self, calls: Sequence[str]) -> ExplainedCall:
+        return ExplainedCall(PASS)
 
 
 def epbot(options: argparse.Namespace) -> bool:
@@ -82,7 +81,7 @@ def simulation(options: argparse.Namespace) -> bool:
 def awards(options: argparse.Namespace) -> bool:
     """Richard Pavlicek's awards, out of 10. East and West pass throughout."""
     system, judge = standard_system(), Judge(seed=options.seed, threads=options.threads)
-    bidders: dict[str, Bidder] = {"Book": RuleBidder(system)}
+    bidders: dict[str, BiddingEngine] = {"Book": RuleBidder(system)}
     bidders["Simulation"] = RuleBidder(system, judge)
     if options.epbot:
         bidders["EPBot"] = EPBot(options.epbot, options.card)
@@ -111,14 +110,14 @@ def fresh_boards(count: int, seed: int) -> list[Board]:
     return [DUPLICATE_CYCLE.board(deal, place) for place, deal in enumerate(dealt)]
 
 
-def played(match: Match, boards: Iterable[Board], threads: int) -> Standing:
-    standing = Standing()
+def played(match: Match, boards: Iterable[Board], threads: int) -> MatchScore:
+    standing = MatchScore()
     for swing in match.swings(boards, threads):
         standing.add(swing)
     return standing
 
 
-def report(name: str, standing: Standing, met: bool) -> None:
+def report(name: str, standing: MatchScore, met: bool) -> None:
     low, high = standing.interval or (standing.mean, standing.mean)
     heading("Match", "Boards", "IMPs a board", "95 % interval")
     mean = marked(f"{standing.mean:+.2f}", met)
@@ -128,7 +127,7 @@ def report(name: str, standing: Standing, met: bool) -> None:
         row(f"{blame.reason.place} {blame.reason.meaning}", str(blame.boards), str(blame.imps))
 
 
-def self_play(bidder: Bidder, boards: Sequence[Board]) -> tuple[str, str]:
+def self_play(bidder: BiddingEngine, boards: Sequence[Board]) -> tuple[str, str]:
     """The mean distance from par, and the auctions a second."""
     started = time.process_time()
     auctions = [auction(board, bidder, bidder) for board in boards]
@@ -160,7 +159,7 @@ def estimate(values: Sequence[int]) -> str:
 
 def seconds_to_bid(boards: Sequence[Board]) -> float:
     started = time.process_time()
-    table = Table(standard_system(), standard_system())
+    table = SystemPair(standard_system(), standard_system())
     for board in boards:
         table.turn(board.dealer, board.vulnerability).bid_out(board.deal.hands)
     return time.process_time() - started

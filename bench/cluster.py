@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from measuring import REDOUBLE, heading, marked, row, run_parts, scratch, timed
+from bench.measuring import REDOUBLE, heading, marked, row, run_parts, scratch, timed
 
 CORES = 2
 TABLES = 400

@@ -10,7 +10,7 @@ from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import SEATS, Seat
 from redouble.bridge.errors import InputError, RedoubleError
 from redouble.bridge.hand_text import hand_text
-from redouble.robot.bidding.bidders import Call, View
+from redouble.robot.bidding.bidders import BiddingView, ExplainedCall
 
 _CODES = {PASS: 0, DOUBLE: 1, REDOUBLE: 2} | {bid: code for code, bid in enumerate(BIDS, start=5)}
 _CALLS = {code: call for call, code in _CODES.items()}
@@ -69,22 +69,22 @@ class _Engine:
             raise RedoubleError(f"EPBot's {function} failed with {answer}: {cause}")
         return answer
 
-    def start(self, view: View) -> None:
+    def start(self, view: BiddingView) -> None:
         from_clubs = "\n".join(reversed(hand_text(view.hand).split(".")))
         vulnerability = _VULNERABILITIES[view.vulnerability]
         self.ask("new_hand", view.seat, from_clubs.encode(), view.dealer, vulnerability, 0, 0)
         self.ask("set_scoring", _IMPS)
         self._dealer, self._heard = view.dealer, 0
 
-    def call(self, calls: Sequence[str]) -> Call:
+    def call(self, calls: Sequence[str]) -> ExplainedCall:
         for place in range(self._heard, len(calls)):
             self.ask("set_bid", self._dealer.after(place), _CODES[calls[place]], b"")
         self._heard = len(calls)
-        return Call(_CALLS[self.ask("get_bid")])
+        return ExplainedCall(_CALLS[self.ask("get_bid")])
 
 
 class EPBot:
-    """A bidder for `redouble.robot.bidding.matches`, at one table at a time."""
+    """A bidder for `redouble.robot.match`, at one table at a time."""
 
     system = None
 
@@ -99,7 +99,7 @@ class EPBot:
     def _engines(self) -> list[_Engine]:
         return [_Engine(self._library, self._card) for _ in SEATS]
 
-    def sit(self, view: View) -> _Engine:
+    def sit(self, view: BiddingView) -> _Engine:
         engine = self._engines[view.seat]
         engine.start(view)
         return engine

@@ -13,8 +13,16 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from measuring import REDOUBLE, debian_program, heading, marked, row, run_parts, scratch, timed
-
+from bench.measuring import (
+    REDOUBLE,
+    debian_program,
+    heading,
+    marked,
+    row,
+    run_parts,
+    scratch,
+    timed,
+)
 from redouble import Board, deals, read_boards, write_boards
 
 RECORDS = Path(__file__).parent.parent.parent / "shared" / "data" / "records"

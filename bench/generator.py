@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from measuring import REDOUBLE, Timing, debian_program, heading, marked, row, run_parts, timed
+from bench.measuring import REDOUBLE, Timing, debian_program, heading, marked, row, run_parts, timed
 
 HERE = Path(__file__).parent
 DEALER_TRIES = 2_000_000

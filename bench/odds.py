@@ -7,8 +7,8 @@ import json
 import sys
 from statistics import median
 
-from generator import WORKLOADS, dealer
-from measuring import REDOUBLE, heading, marked, row, run_parts, timed
+from bench.generator import WORKLOADS, dealer
+from bench.measuring import REDOUBLE, heading, marked, row, run_parts, timed
 
 DEALER_TRIES = 5_000_000
 

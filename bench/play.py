@@ -12,16 +12,15 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from measuring import heading, marked, row
-from wbridge5 import GAMES, games
-
+from bench.measuring import heading, marked, row
+from bench.wbridge5 import GAMES, games
 from redouble import Board, Seat, review
 from redouble.bridge.scoring import BOOK, imps
-from redouble.cli.options import thread_count, whole_number
+from redouble.cli.options.parser import thread_count, whole_number
+from redouble.parallel.threads import available_cores
 from redouble.robot.play.robots import Chooser, Robot, play_out
-from redouble.robot.play.settings import DEFAULT_SAMPLES, Settings
-from redouble.simulation.estimates import mean_interval
-from redouble.simulation.workers import available_cores
+from redouble.robot.play.settings import DEFAULT_SAMPLES, PlaySettings
+from redouble.stats.intervals import mean_interval
 
 CLEAN_LEADS, DECLARER, DEFENCE, SECONDS = 0.81, 0.48, 0.39, 10
 
@@ -53,12 +52,12 @@ def losses(board: Board) -> Losses:
 
 def played(board: Board, choosers: dict[Seat, Chooser]) -> Board:
     turns = list(play_out(board, choosers))
-    sight, last = turns[-1]
-    end = sight.after(last.card)
+    view, last = turns[-1]
+    end = view.after(last.card)
     return replace(board, play=end.played, result=end.declarer_tricks)
 
 
-def outcome(settings: Settings, compares: bool, board: Board) -> Outcome:
+def outcome(settings: PlaySettings, compares: bool, board: Board) -> Outcome:
     """The defenders remember their cards, which saves time until the two lines part."""
     assert board.contract
     assert board.declarer is not None
@@ -122,7 +121,7 @@ def main() -> int:
         parser.error(f"there is no file {options.games}; name WBridge5's games with --games")
     boards = list(islice(games(options.games), options.skip, options.skip + options.boards))
     samples = options.samples
-    settings = Settings(declaring_samples=samples, defending_samples=samples, seed=options.seed)
+    settings = PlaySettings(declaring_samples=samples, defending_samples=samples, seed=options.seed)
     work, outcomes = partial(outcome, settings, not options.no_comparison), []
     with Pool(options.threads) as pool:
         for each in pool.imap(work, boards):

@@ -9,14 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 from statistics import fmean, median
 
-from known_races import experiment, lead_table
-from libdds import Libdds
-from measuring import REDOUBLE, heading, marked, row, run_parts, timed
-
+from bench.measuring import REDOUBLE, heading, marked, row, run_parts, timed
 from redouble import Card, Hand, Seat, Strain, Vulnerability
-from redouble.api.situations import Knowledge, Situation
+from redouble.analysis.situations import Constraints, Situation
 from redouble.bridge.auctions import parse_calls
-from redouble.cli.system_options import table_of
+from redouble.cli.options.system import table_of
+from tests.support.known_races import experiment, lead_table
+from tests.support.libdds import Libdds
 
 HAND, AUCTION, DEALS = "K973.Q8642.J5.T4", "1NT P 3NT P P P", 1000
 LEADER, TRICKS_TO_BEAT_IT = Seat.EAST, 5
@@ -42,7 +41,7 @@ def dealt(seed: int) -> list[list[int]]:
         where=None,
         table=lambda: table_of(None, None),
     )
-    with Knowledge(situation).dealing(DEALS, seed, 1) as stock:
+    with Constraints(situation).dealing(DEALS, seed, 1) as stock:
         return list(stock[:DEALS].tolist())
 
 

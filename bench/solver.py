@@ -11,11 +11,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import median
 
-from libdds import Libdds
-from measuring import REDOUBLE, heading, marked, row, run_parts, timed
-
+from bench.measuring import REDOUBLE, heading, marked, row, run_parts, timed
 from redouble import Deal, Position, Seat, Solver
 from redouble.bridge.scoring import STRAINS
+from tests.support.libdds import Libdds
 
 SOLVED = Path(__file__).resolve().parents[2] / "shared" / "data" / "solved"
 HARD_FILES = ["largest.txt", "thomas1.txt", "thomas2.txt"]

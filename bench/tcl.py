@@ -11,7 +11,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
-from measuring import REDOUBLE, debian_program, heading, marked, row, run_parts, scratch, timed
+from bench.measuring import (
+    REDOUBLE,
+    debian_program,
+    heading,
+    marked,
+    row,
+    run_parts,
+    scratch,
+    timed,
+)
 
 EXAMPLES = Path("/usr/share/doc/deal/html/ex")
 LEAST_SECONDS, AIMED_SECONDS = 10, 12

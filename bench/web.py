@@ -5,9 +5,9 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from measuring import heading, marked, row, run_parts
-from web_crowd import crowd
-from web_server import Server, wait_until
+from bench.measuring import heading, marked, row, run_parts
+from tests.support.web_crowd import crowd
+from tests.support.web_server import Server, wait_until
 
 ERRANDS = 10
 # Memory afterwards, as a multiple of that before the first request.

@@ -1,17 +1,17 @@
 import io
-import os
-import shutil
 import subprocess
 import sys
 from functools import partial
 from typing import NamedTuple
 
 import pytest
-import tcl_support
 from hypothesis import settings
-from libdds import Libdds
 
 from redouble.cli.main import main
+from tests.support import tcl
+from tests.support.libdds import Libdds
+from tests.support.references import missing_reference, reference_program
+from tests.support.solved_list import records  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -36,17 +36,6 @@ def redouble(capsys, monkeypatch):
     return run
 
 
-def missing_reference(reason):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-
-
-def reference_program(name):
-    path = shutil.which(name, path=os.environ.get("PATH", "") + os.pathsep + "/usr/games")
-    if path is None:
-        missing_reference(f"needs {name}, from Debian's {name.partition('.')[0]} package")
-    return path
-
-
 @pytest.fixture
 def debian_dealer():
     """Runs the real Dealer, and gives its standard output."""
@@ -63,8 +52,8 @@ def debian_dealer():
 
 @pytest.fixture
 def debian_deal():
-    """Runs the real Deal, as `tcl_support.ours` runs ours."""
-    return partial(tcl_support.run, ["env", "-u", "LD_PRELOAD", reference_program("deal")])
+    """Runs the real Deal, as `tcl.ours` runs ours."""
+    return partial(tcl.run, ["env", "-u", "LD_PRELOAD", reference_program("deal")])
 
 
 @pytest.fixture
@@ -88,7 +77,7 @@ def debian_libdds():
 @pytest.fixture(scope="module")
 def server():
     """A real `redouble serve`, which must end cleanly and log no fault."""
-    from web_server import Server
+    from tests.support.web_server import Server
 
     with Server() as running:
         yield running

@@ -5,8 +5,9 @@ import shlex
 import shutil
 
 import pytest
-from support import ROOT
-from tcl_support import ours
+
+from tests.support.common import ROOT
+from tests.support.tcl import ours
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 

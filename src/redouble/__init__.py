@@ -11,19 +11,19 @@ __version__ = "0.1.0"
 _HOMES = {
     name: module
     for module, names in {
-        "api.answers": "Choice Comparison Lead LeadRanking",
-        "api.asking": "compare lead",
+        "analysis.answers": "Choice Comparison Lead LeadRanking",
+        "api.analysis": "compare lead",
         "api.batches": "Batch",
         "api.bidding": "Bidder Candidate Decision",
         "api.dealing": "batches deals",
         "api.files": "read_boards write_boards",
-        "api.functions": "holding_function shape_function",
+        "api.conditions.functions": "holding_function shape_function",
         "api.odds": "distribution odds",
-        "api.play_results": "Line Play PlayedCard",
-        "api.playing": "plan play",
-        "api.review": "Review Slip review",
-        "api.seats": "SeatVariable east north south west",
-        "api.values": "Condition Value",
+        "robot.play.results": "Line Play PlayedCard",
+        "api.play": "plan play",
+        "analysis.review": "Review Slip review",
+        "api.conditions.seats": "SeatVariable east north south west",
+        "api.conditions.values": "Condition Value",
         "bridge.boards": "Board Vulnerability",
         "bridge.cards": "Card Seat Suit",
         "bridge.deals": "Deal",
@@ -35,9 +35,9 @@ _HOMES = {
         "bridge.tables": "TrickTable",
         "formats.plugins": "Format",
         "robot.bidding.explanation": "Explanation",
-        "simulation.chances": "Odds",
-        "simulation.solving": "solve_each solve_tables",
-        "solving.solver": "Solver",
+        "probability.chances": "Odds",
+        "solver.batch": "solve_each solve_tables",
+        "solver.solver": "Solver",
     }.items()
     for name in names.split()
 }

@@ -3,8 +3,8 @@
 import operator
 
 from redouble.bridge.errors import InputError
-from redouble.dealing.seeds import fresh_seed
-from redouble.simulation.workers import available_cores
+from redouble.generator.seeds import fresh_seed
+from redouble.parallel.threads import available_cores
 
 
 def run_settings(seed: int | None, threads: int | None, effort: int) -> tuple[int, int, int]:

@@ -7,13 +7,13 @@ from typing import Any, NoReturn, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.api.labels import Lengths, SuitTexts, TrueSuits, objects
-from redouble.api.seats import SeatVariable, east, north, south, west
-from redouble.api.values import Value, columns_of
+from redouble.api.conditions.labels import Lengths, SuitTexts, TrueSuits, objects
+from redouble.api.conditions.seats import SeatVariable, east, north, south, west
+from redouble.api.conditions.values import Value, columns_of
 from redouble.bridge.cards import SEATS, Seat
 from redouble.bridge.deals import Deal
 from redouble.formats.holding_text import HAND, filled, from_north
-from redouble.simulation.matches import deals_in
+from redouble.generator.stream import deals_in
 
 _ROWS_SHOWN = 5
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from redouble.api.arguments import run_settings, whole
-from redouble.api.scripts import warn
-from redouble.api.values import Condition
-from redouble.api.wording import Wording
+from redouble.api.conditions.scripts import warn
+from redouble.api.conditions.spelling import Wording
+from redouble.api.conditions.values import Condition
 from redouble.bridge.auctions import parse_calls
 from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import Seat
@@ -16,13 +16,13 @@ from redouble.bridge.deals import Deal
 from redouble.bridge.errors import MalformedError
 from redouble.bridge.hands import Hand
 from redouble.conditions.logic import all_of
+from redouble.generator.stream import DealSpec
 from redouble.robot.bidding.borel import DEFAULT_SAMPLES, Judge, Scoring
 from redouble.robot.bidding.decisions import bid_board, decide
 from redouble.robot.bidding.explanation import NO_RULE, Explanation, explain, meaning_of
 from redouble.robot.bidding.inference import inferences
 from redouble.robot.bidding.system import System, load_system
-from redouble.robot.bidding.turns import Table, Turn
-from redouble.simulation.matches import Search
+from redouble.robot.bidding.turns import AuctionState, SystemPair
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +66,7 @@ class Bidder:
         samples, form = whole("samples", samples, 0), _scoring(scoring)
         self._judge = Judge(samples, form, seed, threads) if samples else None
         ours = _loaded(system)
-        self._table = Table(ours, ours if east_west is None else _loaded(east_west))
+        self._table = SystemPair(ours, ours if east_west is None else _loaded(east_west))
 
     def call(
         self,
@@ -118,11 +118,11 @@ class Bidder:
         calls = inferences(turn)
         warn([call.warning for call in calls if call.warning])
         wording = Wording(f"<{' '.join(turn.calls) or 'no calls'}, from {turn.dealer.label}>")
-        return Condition(Search(all_of(call.condition for call in calls)), wording)
+        return Condition(DealSpec(all_of(call.condition for call in calls)), wording)
 
     def _turn(
         self, auction: str | Iterable[str], dealer: Seat | str, vulnerability: Vulnerability | str
-    ) -> Turn:
+    ) -> AuctionState:
         calls = parse_calls(auction)
         return self._table.turn(Seat.parse(dealer), Vulnerability.parse(vulnerability), calls)
 

@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 
 from redouble.api.arguments import run_settings, whole
 from redouble.api.batches import Batch, batch_of
+from redouble.api.conditions.values import ConditionLike, as_condition
 from redouble.api.endings import matching_endings
-from redouble.api.values import ConditionLike, as_condition
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
-from redouble.dealing.survey import ImpossibleError
+from redouble.generator.plan.bounds import ImpossibleError
+from redouble.generator.run import DEFAULT_EFFORT
+from redouble.generator.stream import Batches, deals_in, matching_batches
 from redouble.languages.dealer.running import impossibility, locating_faults, search_for
-from redouble.simulation.matches import Batches, deals_in, matching_batches
-from redouble.simulation.runs import DEFAULT_EFFORT
 
 _Item = TypeVar("_Item")
 _DEFAULT_SIZE = 100_000

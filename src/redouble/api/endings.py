@@ -1,10 +1,10 @@
 """Random endings that meet a condition. The planner knows only full deals, so these are sifted."""
 
-from redouble.api.evaluation import Evaluator
 from redouble.conditions.faults import Faults
 from redouble.conditions.logic import all_of, conjuncts
-from redouble.dealing.endings import random_endings
-from redouble.simulation.matches import Batches, GaveUpError, Search, filtered
+from redouble.generator.endings import random_endings
+from redouble.generator.evaluation import Evaluator
+from redouble.generator.stream import Batches, DealSpec, GaveUpError, filtered
 
 # What an ending, and one that is solved, add to the effort.
 _TRIES_AN_ENDING, _TRIES_A_SOLVED_ENDING = 20, 2_000
@@ -12,7 +12,7 @@ _TO_SOLVE = 64
 
 
 def matching_endings(
-    search: Search, cards: int, seed: int, threads: int, count: int | None, effort: int
+    search: DealSpec, cards: int, seed: int, threads: int, count: int | None, effort: int
 ) -> Batches:
     """As `matching_batches`. What has no meaning on an ending is refused at once."""
     condition = all_of([*search.predeal.tests(), search.condition])

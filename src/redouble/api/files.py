@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from redouble.bridge.boards import Board
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
-from redouble.formats import boards_file
+from redouble.formats import read as boards_file
 from redouble.formats.file_claims import own_claims
 from redouble.formats.outputs import Output
-from redouble.formats.targets import target_for, target_named
+from redouble.formats.registry import target_for, target_named
 from redouble.formats.text import warn
 from redouble.formats.writing import Style, paper_named, sheets_named
-from redouble.simulation.exports import Export
-from redouble.simulation.workers import available_cores
+from redouble.parallel.threads import available_cores
+from redouble.solver.export import Export
 
 
 def read_boards(

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from redouble.api.arguments import run_settings
-from redouble.api.scripts import warn
-from redouble.api.searches import both
-from redouble.api.values import ConditionLike, Value, as_condition, as_value
+from redouble.api.conditions.scripts import warn
+from redouble.api.conditions.searches import both
+from redouble.api.conditions.values import ConditionLike, Value, as_condition, as_value
 from redouble.conditions.logic import TRUE
+from redouble.generator.run import DEFAULT_EFFORT
+from redouble.generator.stream import DealSpec
 from redouble.languages.dealer.running import locating_faults
-from redouble.simulation.chances import Odds
-from redouble.simulation.matches import Search
-from redouble.simulation.odds import Analyser, checked_precision
-from redouble.simulation.runs import DEFAULT_EFFORT
+from redouble.probability.analyser import Analyser, checked_precision
+from redouble.probability.chances import Odds
 
 
 def odds(
@@ -34,7 +34,7 @@ def odds(
     margin, as a part of the result.
     """
     event = as_condition(condition)._search
-    known = both(_search_of(given), Search(TRUE, event.predeal))
+    known = both(_search_of(given), DealSpec(TRUE, event.predeal))
     with _analyser(exact, precision, seed, threads, effort) as analyser:
         return analyser.chance(event, known)
 
@@ -59,8 +59,8 @@ def distribution(
     return dict(zip(keys, shares.values(), strict=True))
 
 
-def _search_of(given: ConditionLike | None) -> Search:
-    return Search(TRUE) if given is None else as_condition(given)._search
+def _search_of(given: ConditionLike | None) -> DealSpec:
+    return DealSpec(TRUE) if given is None else as_condition(given)._search
 
 
 def _hashable(result: object) -> object:

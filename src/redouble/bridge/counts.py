@@ -3,7 +3,7 @@
 from typing import Any, Generic, TypeVar, cast
 
 from redouble.bridge import evaluators
-from redouble.bridge.functions import HoldingRule
+from redouble.bridge.functions import CachedHoldingFunction
 
 _Whole = TypeVar("_Whole")
 _Fractional = TypeVar("_Fractional")
@@ -14,13 +14,13 @@ class Counts(Generic[_Whole, _Fractional]):
 
     __slots__ = ()
 
-    def _count(self, rule: HoldingRule) -> Any:
+    def _count(self, rule: CachedHoldingFunction) -> Any:
         raise NotImplementedError
 
-    def _whole(self, rule: HoldingRule) -> _Whole:
+    def _whole(self, rule: CachedHoldingFunction) -> _Whole:
         return cast(_Whole, self._count(rule))
 
-    def _fractional(self, rule: HoldingRule) -> _Fractional:
+    def _fractional(self, rule: CachedHoldingFunction) -> _Fractional:
         return cast(_Fractional, self._count(rule))
 
     @property

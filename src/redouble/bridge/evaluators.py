@@ -3,32 +3,32 @@
 from typing import cast
 
 from redouble.bridge.cards import parse_holding
-from redouble.bridge.functions import HoldingRule, ShapeRule, check_whole_hand
+from redouble.bridge.functions import CachedHoldingFunction, CachedShapeFunction, check_whole_hand
 
 
-@HoldingRule
+@CachedHoldingFunction
 def hcp(ace: int, king: int, queen: int, jack: int) -> int:
     return 4 * ace + 3 * king + 2 * queen + jack
 
 
-@HoldingRule
+@CachedHoldingFunction
 def controls(ace: int, king: int) -> int:
     return 2 * ace + king
 
 
-@HoldingRule
+@CachedHoldingFunction
 def losers(ace: int, king: int, queen: int, length: int) -> int:
     """Each of the first three rounds, as far as the suit goes, that its top cards do not cover."""
     return sum([1 - ace, 1 - king, 1 - queen][:length])
 
 
-@HoldingRule
+@CachedHoldingFunction
 def new_losers(ace: int, king: int, queen: int, length: int) -> float:
     """Koelman's New Losing Trick Count."""
     return sum([1.5 * (1 - ace), 1 - king, 0.5 * (1 - queen)][:length])
 
 
-@HoldingRule
+@CachedHoldingFunction
 def quick_tricks(ace: int, king: int, queen: int, length: int) -> float:
     if ace:
         return 2 if king else 1.5 if queen else 1
@@ -52,7 +52,7 @@ _TOP_TRICKS = [
 ]
 
 
-@HoldingRule
+@CachedHoldingFunction
 def playing_tricks(ace: int, king: int, queen: int, jack: int, ten: int, length: int) -> float:
     """The tricks of the top three cards, and one for each further card."""
     held = ace << 12 | king << 11 | queen << 10 | jack << 9 | ten << 8
@@ -60,17 +60,17 @@ def playing_tricks(ace: int, king: int, queen: int, jack: int, ten: int, length:
     return max(fits, default=0) + max(length - 3, 0)
 
 
-@HoldingRule
+@CachedHoldingFunction
 def shortness_points(length: int) -> int:
     return max(3 - length, 0)
 
 
-@HoldingRule
+@CachedHoldingFunction
 def length_points(length: int) -> int:
     return max(length - 4, 0)
 
 
-@HoldingRule
+@CachedHoldingFunction
 def suit_quality(
     ace: int, king: int, queen: int, jack: int, ten: int, nine: int, eight: int, length: int
 ) -> float:
@@ -86,7 +86,7 @@ def suit_quality(
     return points * length / 10
 
 
-@HoldingRule
+@CachedHoldingFunction
 def kaplan_rubens_honours(
     ace: int, king: int, queen: int, jack: int, ten: int, nine: int, length: int
 ) -> float:
@@ -102,7 +102,7 @@ def kaplan_rubens_honours(
     )
 
 
-@ShapeRule
+@CachedShapeFunction
 def kaplan_rubens_shape(spades: int, hearts: int, diamonds: int, clubs: int) -> float:
     """The first doubleton is free, and 4333 costs a half."""
     return -0.5 if min(spades, hearts, diamonds, clubs) == 3 else -1
@@ -120,12 +120,12 @@ def kaplan_rubens(cards: int) -> float:
     return round(100 * sum(parts)) / 100
 
 
-@ShapeRule
+@CachedShapeFunction
 def balanced(spades: int, hearts: int, diamonds: int, clubs: int) -> bool:
     return sorted((spades, hearts, diamonds, clubs)) in ([3, 3, 3, 4], [2, 3, 4, 4], [2, 3, 3, 5])
 
 
-@ShapeRule
+@CachedShapeFunction
 def semibalanced(spades: int, hearts: int, diamonds: int, clubs: int) -> bool:
     """Balanced, 5422 or 6322."""
     lengths = (spades, hearts, diamonds, clubs)

@@ -13,24 +13,23 @@ from redouble.bridge.parameters import (
     LENGTH,
     SHAPE_WORDS,
     TEXT,
-    Reading,
+    AdaptedFunction,
     Vocabulary,
     read,
 )
-from redouble.bridge.results import Kind as Kind
-from redouble.bridge.results import Result, Results, encoded
+from redouble.bridge.results import Result, Results, ResultType, encoded
 
 
-class Rule(ABC):
-    """A Python function's parameters say what it sees. Another language gives a `Reading`.
+class CachedFunction(ABC):
+    """A Python function's parameters say what it sees. Another language gives a `AdaptedFunction`.
 
     The function first runs when a result is needed, and then for all its cases.
     """
 
     _WORDS: ClassVar[Vocabulary]
 
-    def __init__(self, function: Callable[..., object] | Reading) -> None:
-        reading = function if isinstance(function, Reading) else read(function, self._WORDS)
+    def __init__(self, function: Callable[..., object] | AdaptedFunction) -> None:
+        reading = function if isinstance(function, AdaptedFunction) else read(function, self._WORDS)
         self.name, self.sees, self._call, self._declared_kind = reading
         self._results: Results | None = None
         self._lock, self._is_running = RLock(), False
@@ -40,7 +39,7 @@ class Rule(ABC):
         return self._results or self._run_once()
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ResultType:
         return self.results.kind
 
     @abstractmethod
@@ -76,7 +75,7 @@ class Rule(ABC):
         return encoded(self.name, returned, self._declared_kind, self._describe)
 
 
-class HoldingRule(Rule):
+class CachedHoldingFunction(CachedFunction):
     """A case is the lowest holding that looks the same to the function.
 
     That is the holding's cards among the `ranks` seen, and `fillers[n]` for its `n` others.
@@ -84,7 +83,7 @@ class HoldingRule(Rule):
 
     _WORDS = HOLDING_WORDS
 
-    def __init__(self, function: Callable[..., object] | Reading) -> None:
+    def __init__(self, function: Callable[..., object] | AdaptedFunction) -> None:
         super().__init__(function)
         seen = [bit for bit in range(13) if bit in self.sees or TEXT in self.sees]
         self.ranks = sum(1 << bit for bit in seen)
@@ -97,9 +96,9 @@ class HoldingRule(Rule):
     def of_hand(self, cards: int) -> Result | list[str]:
         """Numbers add up. Otherwise it is the suits that are true, or the four texts."""
         results, entries = self.results, self._entries(cards, (0, 16, 32, 48))
-        if results.kind is Kind.BOOLEAN:
+        if results.kind is ResultType.BOOLEAN:
             return [suit.label for suit in Suit if entries[suit]]
-        if results.kind is Kind.TEXT:
+        if results.kind is ResultType.TEXT:
             return [results.texts[entry] for entry in entries]
         return results.decoded(sum(entries))
 
@@ -116,27 +115,27 @@ class HoldingRule(Rule):
         for bit in range(13):
             if self.ranks >> bit & 1:
                 cases += [case | 1 << bit for case in cases]
-        columns = [_argument(sight, cases) for sight in self.sees]
+        columns = [_argument(view, cases) for view in self.sees]
         return ((row[0], row[1:]) for row in zip(cases, *columns, strict=True))
 
     def _describe(self, case: int) -> str:
         return f"the holding {holding_text(case)}" if case else "a void"
 
 
-def _argument(sight: int, holdings: list[int]) -> Sequence[object]:
-    if sight == TEXT:
+def _argument(view: int, holdings: list[int]) -> Sequence[object]:
+    if view == TEXT:
         return list(map(holding_text, holdings))
-    if sight == LENGTH:
+    if view == LENGTH:
         return list(map(int.bit_count, holdings))
-    return [holding >> sight & 1 for holding in holdings]
+    return [holding >> view & 1 for holding in holdings]
 
 
-class ShapeRule(Rule):
+class CachedShapeFunction(CachedFunction):
     """A case is the sum of the suits' lengths times their `weights`, which are 0 if unseen."""
 
     _WORDS = SHAPE_WORDS
 
-    def __init__(self, function: Callable[..., object] | Reading) -> None:
+    def __init__(self, function: Callable[..., object] | AdaptedFunction) -> None:
         super().__init__(function)
         self.weights = tuple((suit in self.sees) << 4 * suit for suit in range(4))
 

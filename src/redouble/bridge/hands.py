@@ -26,7 +26,7 @@ from redouble.bridge.cards import (
 from redouble.bridge.counts import Counts
 from redouble.bridge.deal_text import closed_up
 from redouble.bridge.errors import IllegalError, MalformedError
-from redouble.bridge.functions import HoldingRule
+from redouble.bridge.functions import CachedHoldingFunction
 from redouble.bridge.hand_text import VOIDS, hand_text, parse_hand
 from redouble.bridge.scoring import Strain, suit_named
 
@@ -72,7 +72,7 @@ class Holding(Counts[int, float], int):
             ranks = ranks[1:]
         return cls(0 if ranks in VOIDS else parse_holding(ranks), suit)
 
-    def _count(self, rule: HoldingRule) -> Any:
+    def _count(self, rule: CachedHoldingFunction) -> Any:
         return rule.of_holding(self.bits)
 
     def __len__(self) -> int:
@@ -203,7 +203,7 @@ class Hand(Counts[int, float]):
         """Cards and wildcards, such as `SA` or `SAK?? *H`."""
         return _wildcards(cards_text(cards)).matches(self.bits)
 
-    def _count(self, rule: HoldingRule) -> Any:
+    def _count(self, rule: CachedHoldingFunction) -> Any:
         return rule.of_hand(self.bits)
 
     def __len__(self) -> int:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from redouble.bridge.cards import RANKS, Suit
-from redouble.bridge.results import Kind
+from redouble.bridge.results import ResultType
 
 # A function of a holding may see these two, and ranks by their bits, 0 to 12.
 LENGTH, TEXT = 13, 14
 
 
-class Reading(NamedTuple):
+class AdaptedFunction(NamedTuple):
     """A function as a rule runs it, in whatever language it was written.
 
     `call` takes one argument for each of `sees`, in order. For a shape they are suits. `kind` is
@@ -21,7 +21,7 @@ class Reading(NamedTuple):
     name: str
     sees: tuple[int, ...]
     call: Callable[..., object]
-    kind: Kind | None = None
+    kind: ResultType | None = None
 
 
 class Vocabulary(NamedTuple):
@@ -46,10 +46,15 @@ SHAPE_WORDS = Vocabulary(
     {word: suit for suit in Suit for word in (suit.label, suit.label[0])},
     "spades, hearts, diamonds and clubs (or s, h, d, c)",
 )
-_KINDS = {"bool": Kind.BOOLEAN, "int": Kind.INTEGER, "float": Kind.FLOAT, "str": Kind.TEXT}
+_KINDS = {
+    "bool": ResultType.BOOLEAN,
+    "int": ResultType.INTEGER,
+    "float": ResultType.FLOAT,
+    "str": ResultType.TEXT,
+}
 
 
-def read(function: Callable[..., object], words: Vocabulary) -> Reading:
+def read(function: Callable[..., object], words: Vocabulary) -> AdaptedFunction:
     if not callable(function):
         raise TypeError(
             f"a {words.subject} function is made from a function, not {type(function).__name__}"
@@ -62,7 +67,7 @@ def read(function: Callable[..., object], words: Vocabulary) -> Reading:
     filled = [each for each in signature.parameters.values() if _is_filled(each, name, words)]
     # Under `from __future__ import annotations` it is already a name.
     annotation = getattr(signature.return_annotation, "__name__", signature.return_annotation)
-    return Reading(
+    return AdaptedFunction(
         name,
         tuple(words.meanings[each.name.lower()] for each in filled),
         _by_position(function, signature, [each.name for each in filled]),

@@ -18,7 +18,7 @@ MAX_ENTRY = 2**26
 _SMALLEST_ROUNDED = 0.01
 
 
-class Kind(Enum):
+class ResultType(Enum):
     """The values are the types of the results."""
 
     BOOLEAN = bool
@@ -30,21 +30,24 @@ class Kind(Enum):
 class Results(NamedTuple):
     """An entry for each case. A float is `entry / denominator`, and a text `texts[entry]`."""
 
-    kind: Kind
+    kind: ResultType
     entries: Mapping[int, int]
     denominator: int = 1
     texts: tuple[str, ...] = ()
 
     def decoded(self, entry: int) -> Result:
-        if self.kind is Kind.INTEGER:
+        if self.kind is ResultType.INTEGER:
             return entry
-        if self.kind is Kind.FLOAT:
+        if self.kind is ResultType.FLOAT:
             return entry / self.denominator
-        return self.texts[entry] if self.kind is Kind.TEXT else bool(entry)
+        return self.texts[entry] if self.kind is ResultType.TEXT else bool(entry)
 
 
 def encoded(
-    name: str, returned: Mapping[int, object], kind: Kind | None, describe: Callable[[int], str]
+    name: str,
+    returned: Mapping[int, object],
+    kind: ResultType | None,
+    describe: Callable[[int], str],
 ) -> Results:
     """`returned` is by case, and `describe` puts a case in words. `kind` is the one declared."""
     values: dict[int, Any] = {case: _plain(value) for case, value in returned.items()}
@@ -56,16 +59,16 @@ def encoded(
     kind = _kind(examples, kind, gave)
     # Any one case for each value is enough to check.
     cases = {value: case for case, value in reversed(values.items())}
-    if kind is Kind.TEXT:
+    if kind is ResultType.TEXT:
         texts = tuple(sorted(cases))
         places = {text: place for place, text in enumerate(texts)}
         return Results(kind, {case: places[text] for case, text in values.items()}, 1, texts)
     for value, case in cases.items():
         if isinstance(value, float) and not math.isfinite(value):
             raise IllegalError(f"{gave(case)}, but a result must be a finite number")
-        if kind is Kind.INTEGER and value != int(value):
+        if kind is ResultType.INTEGER and value != int(value):
             raise TypeError(f"{gave(case)}, but is declared to return int")
-    if kind is Kind.BOOLEAN:
+    if kind is ResultType.BOOLEAN:
         return Results(kind, {case: int(value != 0) for case, value in values.items()})
     steps, denominator = _in_steps(cases, gave)
     return Results(kind, {case: steps[value] for case, value in values.items()}, denominator)
@@ -98,15 +101,17 @@ def _shown(value: object) -> str:
     return text if len(text := repr(value)) <= 60 else text[:59] + "…"
 
 
-def _kind(examples: Mapping[type, int], declared: Kind | None, gave: Callable[[int], str]) -> Kind:
+def _kind(
+    examples: Mapping[type, int], declared: ResultType | None, gave: Callable[[int], str]
+) -> ResultType:
     """`examples` has a case for each type of result."""
     if type(None) in examples:
         raise TypeError(
             f"{gave(examples[type(None)])}, but a result must be a number, True or False, or text"
         )
-    found = next(kind for kind in reversed(Kind) if kind.value in examples)
+    found = next(kind for kind in reversed(ResultType) if kind.value in examples)
     if declared is None:
-        if found is Kind.TEXT and len(examples) > 1:
+        if found is ResultType.TEXT and len(examples) > 1:
             number = next(case for type_, case in examples.items() if type_ is not str)
             raise TypeError(
                 f"{gave(examples[str])}, but {gave(number)}: "
@@ -114,7 +119,7 @@ def _kind(examples: Mapping[type, int], declared: Kind | None, gave: Callable[[i
             )
         return found
     for type_, case in examples.items():
-        if (type_ is str) != (declared is Kind.TEXT):
+        if (type_ is str) != (declared is ResultType.TEXT):
             raise TypeError(f"{gave(case)}, but is declared to return {declared.value.__name__}")
     return declared
 

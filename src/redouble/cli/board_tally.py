@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 
 from redouble.bridge.errors import InputError
-from redouble.formats.boards_file import read_boards
+from redouble.formats.read import read_boards
 from redouble.formats.reading import Detail
-from redouble.simulation.solving import Tally, TallyBar
+from redouble.solver.batch import Tally, TallyBar
 
 _COUNTING_SECONDS = 0.02
 

@@ -6,7 +6,7 @@ import os
 import sys
 from typing import TextIO
 
-from redouble.formats.whole_file import NamedFile
+from redouble.formats.atomic import NamedFile
 
 _PLAIN_SPELLING = "redouble-plain"
 _PLAIN = {"♠": "S", "♥": "H", "♦": "D", "♣": "C", "−": "-", "–": "-", "×": "x", "±": "+/-"}

@@ -9,9 +9,8 @@ from importlib import import_module
 from redouble import __version__
 from redouble.bridge.errors import InputError, RedoubleError
 from redouble.cli.console import spell_plainly, take_over_streams
+from redouble.cli.status import BAD_INPUT, FAILED, INTERRUPTED
 from redouble.formats.file_claims import claim_redirection, own_claims
-
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 _COMMANDS = {
     "deal": "deal hands that fit a script, as diagrams, statistics, files or handouts",
@@ -95,7 +94,7 @@ def _dispatch(arguments: list[str]) -> int:
         return 0
     if command not in _COMMANDS:
         raise InputError(f"'{command}' is not a command\n{_USAGE}")
-    status: int = import_module(f"redouble.cli.{command}").main(options)
+    status: int = import_module(f"redouble.cli.commands.{command}").main(options)
     return status
 
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import SEATS
 from redouble.cli.messages import tell
-from redouble.cli.system_options import table_of
+from redouble.cli.options.system import table_of
 from redouble.robot.bidding.bidders import RuleBidder
 from redouble.robot.bidding.borel import Judge
-from redouble.robot.bidding.matches import Match, Swing
+from redouble.robot.match import Match, Swing
 
 if TYPE_CHECKING:
-    from redouble.robot.matches import RobotTeam
+    from redouble.robot.match import RobotTeam
 
 
 def bidders_for(options: Namespace) -> list[RuleBidder]:
@@ -34,10 +34,10 @@ def seated(
     if not options.play:
         yield Match(*bidders).swing
         return
-    from redouble.robot.bluechip.lines import Manners
+    from redouble.robot.bluechip.connection import Manners
     from redouble.robot.bluechip.lobby import Venue, gather
     from redouble.robot.bluechip.tables import TableManager
-    from redouble.robot.matches import PlayedMatch
+    from redouble.robot.match import PlayedMatch
 
     robots = [_robots(bidder, side, options) for side, bidder in enumerate(bidders)]
     if not any(options.remotes):
@@ -55,10 +55,10 @@ def seated(
 
 
 def _robots(bidder: RuleBidder, side: int, options: Namespace) -> "RobotTeam":
-    from redouble.robot.matches import RobotTeam
-    from redouble.robot.play.settings import Settings
+    from redouble.robot.match import RobotTeam
+    from redouble.robot.play.settings import PlaySettings
 
-    settings = Settings(
+    settings = PlaySettings(
         declaring_samples=options.card_samples[side],
         defending_samples=options.card_samples[side],
         seconds=options.time[side],

@@ -7,7 +7,3 @@ def tell(message: str) -> None:
     """After any results so far, so that a terminal shows them in order."""
     sys.stdout.flush()
     print(message, file=sys.stderr, flush=True)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

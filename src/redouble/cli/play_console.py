@@ -2,21 +2,22 @@
 
 import sys
 
-from redouble.api.card_tables import Claim
-from redouble.api.play_results import PlayedCard
-from redouble.api.play_seats import Seats
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import RANKS, Card, plain
 from redouble.bridge.errors import IllegalError, InputError, MalformedError
 from redouble.bridge.hands import Hand
-from redouble.cli import review_wording as wording
-from redouble.cli.messages import counted, tell
-from redouble.cli.play_reports import decision_lines
+from redouble.bridge.views import PlayerView
+from redouble.bridge.wording import counted
+from redouble.cli.messages import tell
 from redouble.formats.input_files import input_chunks
 from redouble.formats.text import decoded_lines
+from redouble.reports.play import decision_lines
+from redouble.reports.review import wording
 from redouble.robot.play.claims import is_sure
+from redouble.robot.play.results import PlayedCard
 from redouble.robot.play.robots import Robot
-from redouble.robot.play.sights import Sight
+from redouble.robot.play.seats import Seats
+from redouble.robot.table import Claim
 
 _HELP = (
     "Type a card such as SK, or just its rank to follow suit. Enter plays your only legal card.\n"
@@ -44,17 +45,17 @@ class Console:
             tell(f"Auction: {' '.join(board.auction)}")
         tell(f"{board.contract} by {'' if board.declarer is None else board.declarer.label}")
 
-    def act(self, sight: Sight, can_undo: bool) -> Card | Claim | None:
-        self._show(sight)
+    def act(self, view: PlayerView, can_undo: bool) -> Card | Claim | None:
+        self._show(view)
         while True:
             try:
-                match self._ask(sight).split():
+                match self._ask(view).split():
                     case ["quit" | "exit"]:
                         raise QuitError
                     case ["help" | "?"]:
                         tell(_HELP)
                     case ["hint"]:
-                        self._hint(sight)
+                        self._hint(view)
                     case ["undo"] if can_undo:
                         return None
                     case ["undo"]:
@@ -62,43 +63,43 @@ class Console:
                     case ["concede"]:
                         return Claim(0)
                     case ["claim", *words]:
-                        return _claim(sight, " ".join(words))
+                        return _claim(view, " ".join(words))
                     case words:
-                        return _card(sight, "".join(words))
+                        return _card(view, "".join(words))
             except IllegalError as error:
                 tell(f"{error}.")
             except InputError as error:
                 tell(f"{error}. Type 'help' for the other commands.")
 
-    def _ask(self, sight: Sight) -> str:
-        print(f"{sight.turn.label}'s card: ", end="", file=sys.stderr, flush=True)
+    def _ask(self, view: PlayerView) -> str:
+        print(f"{view.turn.label}'s card: ", end="", file=sys.stderr, flush=True)
         if (line := next(self._lines, None)) is None:
             tell("\nThe input has ended, so this board is not finished.")
             raise QuitError
         return line.text.lower()
 
-    def _show(self, sight: Sight) -> None:
-        players, winners = sight.course.players, sight.course.winners
-        cards = [f"{seat.letter} {card}" for seat, card in zip(players, sight.played, strict=True)]
+    def _show(self, view: PlayerView) -> None:
+        players, winners = view.course.players, view.course.winners
+        cards = [f"{seat.letter} {card}" for seat, card in zip(players, view.played, strict=True)]
         for trick in range(self._tricks_told, len(winners)):
             played = ", ".join(cards[4 * trick : 4 * trick + 4])
             tell(f"Trick {trick + 1}: {played}. {winners[trick].label} wins.")
-        self._tricks_told, ours = len(winners), sight.declarer_tricks
+        self._tricks_told, ours = len(winners), view.declarer_tricks
         tell(f"\nDeclarer has {counted(ours, 'trick')}, and the defence {len(winners) - ours}.")
-        if sight.dummy:
-            tell(f"  {sight.dummy_seat.label:5}  {Hand(sight.held(sight.dummy_seat))}  (dummy)")
-        tell(f"  {sight.seat.label:5}  {Hand(sight.held(sight.seat))}")
-        if sight.trick:
+        if view.dummy:
+            tell(f"  {view.dummy_seat.label:5}  {Hand(view.held(view.dummy_seat))}  (dummy)")
+        tell(f"  {view.seat.label:5}  {Hand(view.held(view.seat))}")
+        if view.trick:
             tell(f"On the table: {', '.join(cards[4 * len(winners) :])}")
 
-    def _hint(self, sight: Sight) -> None:
-        advice = PlayedCard.by_robot(sight.turn, self._adviser.decide(sight))
+    def _hint(self, view: PlayerView) -> None:
+        advice = PlayedCard.by_robot(view.turn, self._adviser.decide(view))
         lines = decision_lines(advice, self._adviser.settings.scoring.value)
         tell("\n".join([f"The robot would play {advice.card}.", *lines]))
 
 
-def _card(sight: Sight, text: str) -> Card:
-    legal = sight.legal_cards()
+def _card(view: PlayerView, text: str) -> Card:
+    legal = view.legal_cards()
     if not text and len(legal) == 1:
         return legal[0]
     if not text:
@@ -106,16 +107,16 @@ def _card(sight: Sight, text: str) -> Card:
     if plain(text) in (*RANKS, "10") and legal[0].suit == legal[-1].suit:
         text = legal[0].suit.letter + text
     card = Card.parse(text)
-    sight.after(card)
+    view.after(card)
     return card
 
 
-def _claim(sight: Sight, text: str) -> Claim:
-    left = sight.tricks_left
+def _claim(view: PlayerView, text: str) -> Claim:
+    left = view.tricks_left
     if text not in ("", *map(str, range(left + 1))):
         raise IllegalError(f"Claim 0 to {left} of the tricks left, with the one on the table")
     tricks = int(text or left)
-    if not is_sure(sight, tricks):
+    if not is_sure(view, tricks):
         raise IllegalError(
             f"No line is proven to take {counted(tricks, 'trick')} on every layout, so play on"
         )

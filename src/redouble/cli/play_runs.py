@@ -7,18 +7,19 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from redouble.api.play_records import is_unbid
 from redouble.bridge.boards import Board
 from redouble.bridge.errors import IllegalError, RedoubleError
+from redouble.bridge.wording import counted
 from redouble.cli.board_tally import tally_for
 from redouble.cli.interrupts import whole_step
-from redouble.cli.main import INTERRUPTED
-from redouble.cli.messages import counted, tell
-from redouble.cli.output_options import finish_files
-from redouble.formats.boards_file import read_boards
+from redouble.cli.messages import tell
+from redouble.cli.options.output import finish_files
+from redouble.cli.status import INTERRUPTED
 from redouble.formats.input_files import input_name
-from redouble.simulation.exports import Export
-from redouble.simulation.processes import process_map
+from redouble.formats.read import read_boards
+from redouble.parallel.processes import process_map
+from redouble.robot.play.records import is_unbid
+from redouble.solver.export import Export
 
 _Result = TypeVar("_Result")
 

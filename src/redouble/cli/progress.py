@@ -2,8 +2,8 @@
 
 import sys
 
-from redouble.simulation.progress_bar import ProgressBar
-from redouble.simulation.runs import Run
+from redouble.generator.run import Run
+from redouble.reports.progress_bar import ProgressBar
 
 
 class Meter:

@@ -4,14 +4,15 @@ import sys
 from argparse import Namespace
 from contextlib import ExitStack
 
-from redouble.api.questions import Question
-from redouble.cli import question_reports as reports
-from redouble.cli.cluster_option import crew_for
-from redouble.cli.main import INTERRUPTED
-from redouble.cli.messages import counted, tell
-from redouble.cli.output_options import export_to, finish_files, tell_written
-from redouble.formats.whole_file import whole_file
-from redouble.simulation.solving import Tally, TallyBar
+from redouble.analysis.questions import Question
+from redouble.bridge.wording import counted
+from redouble.cli.messages import tell
+from redouble.cli.options.cluster import executor_for
+from redouble.cli.options.output import export_to, finish_files, tell_written
+from redouble.cli.status import INTERRUPTED
+from redouble.formats.atomic import whole_file
+from redouble.reports import questions as reports
+from redouble.solver.batch import Tally, TallyBar
 
 
 def ask(question: Question, options: Namespace) -> int:
@@ -26,7 +27,7 @@ def ask(question: Question, options: Namespace) -> int:
         answer = question.answer()
         print((reports.as_json if options.json else reports.as_text)(question, answer))
         if chart:
-            from redouble.formats.interval_charts import drawn
+            from redouble.reports.interval_charts import drawn
 
             chart.write(drawn(reports.as_chart(question, answer), options.chart.suffix.lower()))
         if export:
@@ -43,8 +44,8 @@ def _run(question: Question, options: Namespace) -> bool:
     """Says whether it reached the end."""
     tally = TallyBar(lambda: options.samples) if sys.stderr.isatty() else Tally()
     try:
-        with crew_for(options) as crew:
-            question.run(crew, tally)
+        with executor_for(options) as executor:
+            question.run(executor, tally)
     except KeyboardInterrupt:
         if not question.race.deals:
             raise

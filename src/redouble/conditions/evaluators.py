@@ -8,7 +8,7 @@ import numpy as np
 
 from redouble.bridge import evaluators as rules
 from redouble.bridge.cards import HAND_SIZE, RANKS, Suit
-from redouble.bridge.functions import Rule
+from redouble.bridge.functions import CachedFunction
 from redouble.bridge.scoring import IMP_STEPS, Contract, imps
 from redouble.conditions.expressions import (
     Constant,
@@ -89,7 +89,7 @@ def kaplan_rubens(seat: int) -> Expression:
 
 
 @cache
-def _hundredths(*parts: Rule) -> Table:
+def _hundredths(*parts: CachedFunction) -> Table:
     tables = [each.table * 100 // each.denominator for each in map(tabulated, parts)]
     return np.asarray(sum(tables), dtype=np.int32)
 

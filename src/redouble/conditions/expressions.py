@@ -183,13 +183,13 @@ class Tricks(DoubleDummy):
         return cls(4 * trump + declarer, np.arange(HAND_SIZE + 1, dtype=np.int32))
 
 
-class Par(DoubleDummy):
+class ParScore(DoubleDummy):
     """North-South's par score."""
 
     __slots__ = ()
 
     @classmethod
-    def at(cls, vulnerability: Vulnerability | None) -> "Par":
+    def at(cls, vulnerability: Vulnerability | None) -> "ParScore":
         return cls(TRICK_COLUMNS + PAR_VULNERABILITIES.index(vulnerability))
 
 

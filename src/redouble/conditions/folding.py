@@ -22,7 +22,7 @@ from redouble.conditions.expressions import (
     Lookup,
     Op,
     Operation,
-    Par,
+    ParScore,
     Random,
     ShapeValue,
     Table,
@@ -288,7 +288,7 @@ def _detail(node: Expression) -> Hashable:
         return id(node.table)
     if isinstance(node, Tricks):
         return node.column, id(node.table)
-    if isinstance(node, Par):
+    if isinstance(node, ParScore):
         return node.column
     assert isinstance(node, Constant | Random)
     return node.value if isinstance(node, Constant) else node.stream

@@ -18,7 +18,7 @@ from redouble.conditions.expressions import (
     Expression,
     Op,
     Operation,
-    Par,
+    ParScore,
     ShapeValue,
     Total,
     Tricks,
@@ -65,7 +65,7 @@ def extremes_in(root: Expression) -> dict[Expression, Bounds]:
 
 
 def _extremes(node: Expression, known: dict[Expression, Bounds]) -> Bounds:
-    if isinstance(node, Par):
+    if isinstance(node, ParScore):
         return Bounds(np.asarray(-MAX_PAR), np.asarray(MAX_PAR))
     if isinstance(node, Total):
         tables = [term.table for term in node.terms]

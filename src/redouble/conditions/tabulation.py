@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from redouble.bridge.functions import HoldingRule, Rule, ShapeRule
+from redouble.bridge.functions import CachedFunction, CachedHoldingFunction, CachedShapeFunction
 from redouble.conditions.expressions import Table
 from redouble.conditions.holdings import HOLDINGS, LENGTHS
 from redouble.conditions.shapes import SHAPES
@@ -20,19 +20,19 @@ class Tabulated(NamedTuple):
 
 
 # Weak, since a search for the best weights may make a rule for every trial.
-_TABULATED: WeakKeyDictionary[Rule, Tabulated] = WeakKeyDictionary()
+_TABULATED: WeakKeyDictionary[CachedFunction, Tabulated] = WeakKeyDictionary()
 
 
-def tabulated(rule: Rule) -> Tabulated:
+def tabulated(rule: CachedFunction) -> Tabulated:
     """The same table every time."""
     return _TABULATED.get(rule) or _TABULATED.setdefault(rule, _tabulate(rule))
 
 
-def _tabulate(rule: Rule) -> Tabulated:
-    if isinstance(rule, HoldingRule):
+def _tabulate(rule: CachedFunction) -> Tabulated:
+    if isinstance(rule, CachedHoldingFunction):
         cases = HOLDINGS & rule.ranks | np.array(rule.fillers)[LENGTHS[HOLDINGS & ~rule.ranks]]
     else:
-        assert isinstance(rule, ShapeRule)
+        assert isinstance(rule, CachedShapeFunction)
         cases = SHAPES @ np.array(rule.weights)
     results = rule.results
     by_case = np.zeros(cases.max() + 1, dtype=np.int32)

@@ -21,8 +21,8 @@ from redouble.bridge.scoring import STRAINS, Contract
 from redouble.bridge.tables import TrickTable
 from redouble.formats.json_values import Keys
 from redouble.formats.legal_parts import legal_calls, legal_play, what_is_kept
-from redouble.formats.reading import Detail, Reading
-from redouble.formats.text import Line
+from redouble.formats.reading import Detail, ReadContext
+from redouble.formats.text import FileLine
 
 # A line has the lowest version that can hold its board, so that older readers take it.
 VERSION, _VERSION_WITH_UNKNOWN_HANDS = 1, 2
@@ -78,7 +78,7 @@ def _filled(keys: dict[str, object]) -> dict[str, object]:
     }
 
 
-def read_board(values: dict[str, Any], line: Line, place: int, reading: Reading) -> Board:
+def read_board(values: dict[str, Any], line: FileLine, place: int, reading: ReadContext) -> Board:
     """`line` is for warnings."""
     keys = Keys(values)
     if (version := keys.number("version", 1, LARGEST_NUMBER) or 1) > _VERSION_WITH_UNKNOWN_HANDS:
@@ -113,7 +113,7 @@ def read_board(values: dict[str, Any], line: Line, place: int, reading: Reading)
 class _Optional(NamedTuple):
     """Around the reading of a part whose fault does not cost the board."""
 
-    line: Line
+    line: FileLine
     part: str
 
     def __enter__(self) -> None:
@@ -133,7 +133,7 @@ def _table(keys: Keys, deal: Deal) -> TrickTable | None:
     return TrickTable(tuple(entries), deal.size)
 
 
-def _record(keys: Keys, board: Board, line: Line, detail: Detail) -> dict[str, Any]:
+def _record(keys: Keys, board: Board, line: FileLine, detail: Detail) -> dict[str, Any]:
     all_calls: tuple[str, ...] = ()
     all_cards: tuple[Card, ...] = ()
     contract = declarer = result = None
@@ -190,7 +190,7 @@ def _words(keys: Keys, key: str) -> str | tuple[str, ...]:
     return text if isinstance(text, str) else tuple(word[:40] for word in keys.each(key, str))
 
 
-def _tags(keys: Keys, line: Line) -> dict[str, str]:
+def _tags(keys: Keys, line: FileLine) -> dict[str, str]:
     tags = {}
     for name in keys.values:
         with _Optional(line, "that tag"):
@@ -217,7 +217,7 @@ def _remarks(keys: Keys, count: int, kept: int) -> dict[int, Remark]:
     return {place: remark for place, remark in remarks.items() if place < kept}
 
 
-def _passages(keys: Keys, key: str, line: Line) -> tuple[Passage, ...]:
+def _passages(keys: Keys, key: str, line: FileLine) -> tuple[Passage, ...]:
     path = f"{keys.path}{key}."
     return tuple(
         Passage(

@@ -10,8 +10,8 @@ from typing import BinaryIO, NamedTuple
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.errors import IllegalError, InputError
-from redouble.formats.targets import Target
-from redouble.formats.whole_file import whole_file
+from redouble.formats.atomic import whole_file
+from redouble.formats.registry import OutputFormat
 from redouble.formats.writing import Dealt, Style, Writer
 
 _MOST_TAGS_NAMED = 12
@@ -21,7 +21,7 @@ class Output(NamedTuple):
     """A `path` of `-` is standard output. With a `stream`, the path is only a name."""
 
     path: str
-    target: Target
+    target: OutputFormat
     stream: BinaryIO | None = None
 
     @property

@@ -8,9 +8,9 @@ from typing import Any, BinaryIO
 
 from redouble.bridge.boards import Board
 from redouble.bridge.errors import InputError, MalformedError, RedoubleError
-from redouble.formats.reading import Items, Reading
+from redouble.formats.reading import Items, ReadContext
+from redouble.formats.registry import OutputFormat
 from redouble.formats.spool import Spool
-from redouble.formats.targets import Target
 from redouble.formats.text import warn
 from redouble.formats.writing import Style, Writer
 
@@ -72,11 +72,13 @@ def _blamed(name: str) -> Iterator[None]:
         ) from error
 
 
-def plugin_targets() -> Iterator[Target]:
+def plugin_targets() -> Iterator[OutputFormat]:
     for name, plugin in _installed().items():
         if type(plugin).write is not Format.write:
             extensions = tuple("." + each.lower().lstrip(".") for each in plugin.extensions)
-            yield Target(name, f"the format {name}", extensions, partial(_Writer, name, plugin))
+            yield OutputFormat(
+                name, f"the format {name}", extensions, partial(_Writer, name, plugin)
+            )
 
 
 class _Writer(Writer):
@@ -124,7 +126,7 @@ class _Joined(io.RawIOBase):
         return size
 
 
-def plugin_items(head: bytes, chunks: Iterable[bytes], reading: Reading) -> Items | None:
+def plugin_items(head: bytes, chunks: Iterable[bytes], reading: ReadContext) -> Items | None:
     """`chunks` are the whole file."""
     for name, plugin in _installed().items():
         try:

@@ -31,7 +31,7 @@ class Detail(IntEnum):
     ALL = 2
 
 
-class Reading(NamedTuple):
+class ReadContext(NamedTuple):
     """`name` is the file's, for messages. `numbering` gives a board what the file does not.
     Without `partial`, a board of one or two hands counts as damaged."""
 

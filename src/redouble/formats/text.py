@@ -32,7 +32,7 @@ def warn(message: str) -> None:
     logging.getLogger("redouble").warning("warning: %s", message)
 
 
-class Line(NamedTuple):
+class FileLine(NamedTuple):
     """A line, or a part of one, that knows where it came from."""
 
     file: str
@@ -118,20 +118,20 @@ def _tidied(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def decoded_lines(chunks: Iterable[bytes], name: str) -> Iterator[Line]:
+def decoded_lines(chunks: Iterable[bytes], name: str) -> Iterator[FileLine]:
     """The lines of a stream in any of `decode`'s encodings, each as soon as it has arrived."""
     return lines_of(decoded_blocks(chunks, name))
 
 
-def lines_of(blocks: Iterable[Line]) -> Iterator[Line]:
+def lines_of(blocks: Iterable[FileLine]) -> Iterator[FileLine]:
     for file, first, text in blocks:
         for number, line in enumerate(text[:-1].split("\n"), first):
-            yield Line(file, number, line)
+            yield FileLine(file, number, line)
 
 
 def decoded_blocks(
     chunks: Iterable[bytes], name: str, break_in: Callable[[str], int] | None = None
-) -> Iterator[Line]:
+) -> Iterator[FileLine]:
     """The same, many whole lines at a time. Every line ends in \\n.
 
     `break_in` gives a place where an unfinished line may be broken, or 0.
@@ -144,18 +144,18 @@ def decoded_blocks(
         whole, end, last = piece.rpartition("\n")
         if end:
             text, rest = _plain(rest + whole + end, declared), ""
-            yield Line(name, number, text)
+            yield FileLine(name, number, text)
             number += text.count("\n")
         rest += last
         if break_in and (cut := break_in(rest)):
-            yield Line(name, number, _plain(rest[:cut] + "\n", declared))
+            yield FileLine(name, number, _plain(rest[:cut] + "\n", declared))
             rest = rest[cut:]
         if len(rest) > _LONGEST_LINE:
-            raise Line(name, number, "").error(
+            raise FileLine(name, number, "").error(
                 f"this is too long for a line of text: the limit is {_LONGEST_LINE:,} characters"
             )
     if rest:
-        yield Line(name, number, _plain(rest + "\n", declared))
+        yield FileLine(name, number, _plain(rest + "\n", declared))
 
 
 def _decoded_pieces(chunks: Iterable[bytes], name: str) -> Iterator[str]:

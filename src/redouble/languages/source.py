@@ -20,7 +20,7 @@ class Span(NamedTuple):
 class Complaint(NamedTuple):
     """An error or a warning, for an editor to mark. `places` are all those to blame."""
 
-    places: tuple[tuple["Source", Span], ...]
+    places: tuple[tuple["ScriptText", Span], ...]
     message: str
     hint: str
 
@@ -34,7 +34,7 @@ class ScriptError(InputError):
         return str(self)
 
 
-class Source:
+class ScriptText:
     def __init__(self, name: str, text: str) -> None:
         self.name, self.text = name, text
         self.warnings: list[str] = []

@@ -23,7 +23,7 @@ from redouble.conditions.logic import TRUE
 from redouble.conditions.predeal import Predeal
 from redouble.languages.dealer.parser import parse_script
 from redouble.languages.dealer.script import Script
-from redouble.languages.source import Source
+from redouble.languages.source import ScriptText
 
 _DECLARED = re.compile(
     r"([1-7] ?(?:NT?|[CDHS]) ?[X*×]{0,2})(?: ?(?:BY|[-/])? ?([NESW]|NORTH|EAST|SOUTH|WEST))?"
@@ -91,7 +91,7 @@ def parse_strategy(text: str, viewpoint: Viewpoint, where: Script | None = None)
     endings, tests, warnings = [], [], []
     for ending, condition in map(_IF.split, branches):
         condition = with_partner(condition, viewpoint.seat, where.definitions if where else ())
-        source = Source(f"<{name or 'strategy'}>", condition.strip())
+        source = ScriptText(f"<{name or 'strategy'}>", condition.strip())
         endings.append(_ending(ending, viewpoint))
         tests.append(_test(source, where))
         warnings += source.warnings
@@ -135,7 +135,7 @@ def _height(contract: Contract) -> tuple[int, int]:
     return list(BIDS).index(bid), _DOUBLINGS.index(contract.doubling)
 
 
-def _test(source: Source, where: Script | None) -> Expression:
+def _test(source: ScriptText, where: Script | None) -> Expression:
     script = parse_script(source, earlier=where and replace(where, predeal=Predeal()))
     if script.condition is TRUE or script.predeal:
         raise InputError(f"'if' needs a condition and no predeal, as in '{_EXAMPLE}'")

@@ -13,9 +13,9 @@ from starlette.responses import FileResponse, Response
 from redouble import __version__
 from redouble.bridge.errors import InputError
 from redouble.web import game_routes, routes
+from redouble.web.errors import HttpError, refusal
 from redouble.web.games import Games
 from redouble.web.guard import Guard
-from redouble.web.refusals import RefusalError, refusal
 from redouble.web.replies import FAILURES
 from redouble.web.tidying import Tidying
 
@@ -50,7 +50,7 @@ def make_app(names: Iterable[str] = (), *, is_shared: bool = False) -> FastAPI:
         if path.suffix in _MEDIA_TYPES:
             _add_page(app, "/" + path.relative_to(_PAGES).as_posix(), path)
     _add_page(app, "/", _PAGES / "index.html")
-    for kind in (HTTPException, InputError, RefusalError, RequestValidationError):
+    for kind in (HTTPException, InputError, HttpError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.add_middleware(Guard, names=names, is_shared=is_shared)
     app.add_middleware(Tidying)
@@ -65,7 +65,7 @@ def _add_page(app: FastAPI, address: str, path: Path) -> None:
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
-    if isinstance(error, RefusalError):
+    if isinstance(error, HttpError):
         return refusal(error.status, str(error))
     if isinstance(error, RequestValidationError):
         faults = map(_fault_text, error.errors()[:_MOST_FAULTS_TOLD])

@@ -8,13 +8,13 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request
 from starlette.responses import Response
 
+from redouble.web.errors import HttpError
 from redouble.web.games import Games
+from redouble.web.handlers import play as playing
 from redouble.web.jobs import LONG, SHORT, Task
-from redouble.web.refusals import RefusalError
 from redouble.web.replies import JobResponse, job_route
 from redouble.web.schemas.boards import Download
 from redouble.web.schemas.games import GameView, Hint, Move, NewGame
-from redouble.web.work import playing
 
 router = APIRouter(prefix="/games")
 
@@ -48,7 +48,7 @@ async def move(id: str, move: Move, games: Kept) -> Response:
     saved = games.get(id)
     if move.revision not in (None, saved.revision):
         message = "the game had moved on, perhaps in another tab, so that move was not made"
-        raise RefusalError(HTTPStatus.CONFLICT, message)
+        raise HttpError(HTTPStatus.CONFLICT, message)
     work = partial(playing.move, saved.game, move)
     return JobResponse(Task(work, SHORT, id, partial(games.keep, id)))
 

@@ -4,8 +4,8 @@ import time
 from http import HTTPStatus
 from typing import NamedTuple
 
+from redouble.web.errors import HttpError
 from redouble.web.limits import MAX_GAMES, MAX_GAMES_BYTES
-from redouble.web.refusals import RefusalError
 
 # After so long untouched, a game gives up its place if that is needed.
 _ABANDONED_SECONDS = 3600
@@ -32,7 +32,7 @@ class Games:
         while limit := self._limit_reached():
             oldest = next(iter(self._games))
             if time.monotonic() - self._games[oldest][1] < _ABANDONED_SECONDS:
-                raise RefusalError(
+                raise HttpError(
                     HTTPStatus.TOO_MANY_REQUESTS,
                     f"the server keeps {limit} at once. End one, or try again later",
                 )
@@ -40,7 +40,7 @@ class Games:
 
     def get(self, key: str) -> Saved:
         if key not in self._games:
-            raise RefusalError(
+            raise HttpError(
                 HTTPStatus.NOT_FOUND,
                 "there is no such game. Games end when the server is stopped, so start a new one",
             )

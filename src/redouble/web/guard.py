@@ -10,8 +10,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from redouble.web.errors import HttpError, refusal
 from redouble.web.limits import MAX_BODY_BYTES, MAX_FILE_BYTES
-from redouble.web.refusals import RefusalError, refusal
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::[0-9]{1,5})?", re.ASCII)
 _RESPONSE_HEADERS = {
@@ -45,7 +45,7 @@ class Guard:
         try:
             self._check_sender(Headers(scope=scope), scope["method"], scope["path"])
             unread = [await _body(Request(scope, receive))]
-        except RefusalError as error:
+        except HttpError as error:
             await refusal(error.status, str(error))(scope, receive, send_with_headers)
             return
         # A server that is stopping cancels the requests that are still arriving.
@@ -63,7 +63,7 @@ class Guard:
     def _check_sender(self, headers: Headers, method: str, path: str) -> None:
         host = ", ".join(headers.getlist("host")).lower()
         if not self._is_ours(host):
-            raise RefusalError(
+            raise HttpError(
                 HTTPStatus.FORBIDDEN,
                 f"this server does not answer to the host {host[:80]!r}. "
                 "To let it, start it with --allow-host NAME",
@@ -73,11 +73,11 @@ class Guard:
         # Following a shared link from another site is fine.
         is_visit = (method, path, headers.get("sec-fetch-mode")) == ("GET", "/", "navigate")
         if origins - {f"http://{host}", f"https://{host}"} or (is_foreign and not is_visit):
-            raise RefusalError(HTTPStatus.FORBIDDEN, "requests from another origin are refused")
+            raise HttpError(HTTPStatus.FORBIDDEN, "requests from another origin are refused")
         kind = headers.get("content-type", "").partition(";")[0].strip().lower()
         has_body = headers.get("content-length", "0") != "0" or "transfer-encoding" in headers
         if has_body and kind != "application/json":
-            raise RefusalError(
+            raise HttpError(
                 HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "send JSON, with Content-Type: application/json"
             )
 
@@ -92,7 +92,7 @@ class Guard:
 
 
 async def _body(request: Request) -> bytes:
-    too_large = RefusalError(
+    too_large = HttpError(
         HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
         f"a request may have {MAX_BODY_BYTES:,} bytes, and a file in it {MAX_FILE_BYTES:,}",
     )

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from redouble.simulation.workers import available_cores
+from redouble.parallel.threads import available_cores
 from redouble.web import limits
+from redouble.web.errors import HttpError
 from redouble.web.processes import Worker, Workers
-from redouble.web.refusals import RefusalError
 from redouble.web.schemas.common import Problem
-from redouble.web.worker import News, Work
+from redouble.web.worker import Message, Work
 
 _POLL_SECONDS = 0.02
 # A client that reads slowly misses the older reports.
@@ -52,17 +52,17 @@ class Job:
     def __init__(self, task: Task) -> None:
         self.task, self.is_over = task, False
         self._loop = asyncio.get_running_loop()
-        self._unread: deque[News] = deque(maxlen=_MOST_UNREAD)
+        self._unread: deque[Message] = deque(maxlen=_MOST_UNREAD)
         self._has_news = asyncio.Event()
 
-    async def next_news(self) -> News:
+    async def next_news(self) -> Message:
         while not self._unread:
             self._has_news.clear()
             await self._has_news.wait()
         return self._unread.popleft()
 
     def stop(self, status: HTTPStatus, reason: str) -> None:
-        self._hear(News.of_error(status, Problem(message=reason)))
+        self._hear(Message.of_error(status, Problem(message=reason)))
 
     def attend(self, workers: Workers) -> None:
         """Returns when the job is over, and its worker has ended or is parked."""
@@ -74,19 +74,19 @@ class Job:
             news = self._last_news(worker)
         except (EOFError, OSError, psutil.Error):
             message = "the process for this work ended or could not start. Memory may be short"
-            news = News.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=message))
+            news = Message.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=message))
         if worker and news.stays:
             workers.park(self.task.key, worker)
             worker = None
         self._post(news)
         workers.end(worker)
 
-    def _last_news(self, worker: Worker) -> News:
+    def _last_news(self, worker: Worker) -> Message:
         lane, process = self.task.lane, psutil.Process(worker.process.pid)
         deadline = time.monotonic() + lane.seconds
         while not self.is_over and time.monotonic() < deadline:
             if worker.pipe.poll(_POLL_SECONDS):
-                news: News = worker.pipe.recv()
+                news: Message = worker.pipe.recv()
                 if news.is_last:
                     return news
                 self._post(news)
@@ -95,12 +95,12 @@ class Job:
                 return _stopped_at(f"{lane.megabytes:,} MB of memory")
         return _stopped_at(f"{lane.seconds:g} seconds")
 
-    def _post(self, news: News) -> None:
+    def _post(self, news: Message) -> None:
         # The loop may have closed.
         with suppress(RuntimeError):
             self._loop.call_soon_threadsafe(self._hear, news)
 
-    def _hear(self, news: News) -> None:
+    def _hear(self, news: Message) -> None:
         if self.is_over:
             return
         if news.kind == "state":
@@ -113,9 +113,9 @@ class Job:
         self._has_news.set()
 
 
-def _stopped_at(limit: str) -> News:
+def _stopped_at(limit: str) -> Message:
     message = f"the work was stopped at its limit of {limit}. Ask for less"
-    return News.of_error(HTTPStatus.UNPROCESSABLE_ENTITY, Problem(message=message))
+    return Message.of_error(HTTPStatus.UNPROCESSABLE_ENTITY, Problem(message=message))
 
 
 class Jobs:
@@ -132,7 +132,7 @@ class Jobs:
         if task.key:
             self.stop(task.key, "a later request for this game has taken this one's place")
         if self.count(lane := task.lane) >= lane.most:
-            raise RefusalError(
+            raise HttpError(
                 HTTPStatus.TOO_MANY_REQUESTS,
                 f"the server is busy: it runs {lane.most} {lane.name} jobs at once. "
                 "Cancel one, or try again in a moment",

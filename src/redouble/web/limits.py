@@ -1,4 +1,4 @@
-"""How much a request may ask. docs/web-api.md states the same numbers."""
+"""How much a request may ask. docs/reference/web-api.md states the same numbers."""
 
 MAX_BODY_BYTES = 8_000_000
 MAX_FILE_BYTES = 5_000_000

@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple
 
-from redouble.simulation.processes import ignoring_ctrl_c
+from redouble.parallel.processes import ignoring_ctrl_c
 from redouble.web.worker import serve_jobs
 
 # Forking is not safe with macOS's system libraries.

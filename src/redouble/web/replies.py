@@ -11,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 from redouble.web.jobs import Job, Jobs, Task
 from redouble.web.schemas.common import Failure
-from redouble.web.worker import News
+from redouble.web.worker import Message
 
 LINES = "application/x-ndjson"
 FAILURES: dict[int | str, dict[str, Any]] = {
@@ -51,7 +51,7 @@ async def _stop_when_gone(job: Job, receive: Receive) -> None:
     job.stop(HTTPStatus.CONFLICT, "cancelled")
 
 
-async def _send_lines(job: Job, news: News, send: Send) -> None:
+async def _send_lines(job: Job, news: Message, send: Send) -> None:
     headers = [(b"content-type", LINES.encode())]
     await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": headers})
     while not news.is_last:
@@ -60,7 +60,7 @@ async def _send_lines(job: Job, news: News, send: Send) -> None:
     await send({"type": "http.response.body", "body": _line(news)})
 
 
-def _line(news: News) -> bytes:
+def _line(news: Message) -> bytes:
     return b'{"%s":%s}\n' % (news.kind.encode(), news.body)
 
 

@@ -8,12 +8,15 @@ from starlette.responses import Response
 from redouble import __version__
 from redouble.web import limits
 from redouble.web.examples import bundled_examples
+from redouble.web.handlers import analysis, deals, files
+from redouble.web.handlers import odds as prospects
+from redouble.web.handlers import questions as asking
+from redouble.web.handlers import solve as solving
+from redouble.web.handlers.setup_scripts import script_of
 from redouble.web.jobs import LONG, SHORT, Task
 from redouble.web.replies import JobResponse, job_route
 from redouble.web.schemas import boards, dealing, questions, setups
 from redouble.web.schemas.common import Odds, Status
-from redouble.web.work import analysis, asking, files, prospects, sets, solving
-from redouble.web.work.setup_scripts import script_of
 
 router = APIRouter()
 
@@ -53,7 +56,7 @@ async def odds(subject: setups.Subject) -> Response:
 @router.post("/deal", **job_route(dealing.DealtSet))
 async def deal(order: dealing.Order) -> Response:
     """Boards and statistics. With one seed, they are those of `redouble deal`."""
-    return JobResponse(Task(partial(sets.dealt_set, order), LONG))
+    return JobResponse(Task(partial(deals.dealt_set, order), LONG))
 
 
 @router.post("/read", **job_route(boards.Boards))

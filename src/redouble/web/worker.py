@@ -14,14 +14,14 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple, TypeAlias
 
 from redouble.bridge.errors import InputError, RedoubleError
+from redouble.web.handlers.errors import problem_of, reworded
 from redouble.web.limits import MAX_REPLY_BYTES, MAX_WARNINGS
 from redouble.web.schemas.common import Problem, Reply
-from redouble.web.work.problems import problem_of, reworded
 
 _SECONDS_BETWEEN_REPORTS = 0.2
 
 
-class News(NamedTuple):
+class Message(NamedTuple):
     """`kind` is progress, result or error, with JSON as the `body`; or else state, with whatever
     the server is to keep. A worker that `stays` has thoughts that its next job can use."""
 
@@ -31,7 +31,7 @@ class News(NamedTuple):
     stays: bool = False
 
     @classmethod
-    def of_error(cls, status: int, problem: Problem) -> "News":
+    def of_error(cls, status: int, problem: Problem) -> "Message":
         return cls("error", problem.as_json(), status)
 
     @property
@@ -42,7 +42,7 @@ class News(NamedTuple):
 class Reporter(logging.Handler):
     """A job's way to the outside. `warnings` has what the toolkit has logged."""
 
-    def __init__(self, send: Callable[[News], None]) -> None:
+    def __init__(self, send: Callable[[Message], None]) -> None:
         super().__init__()
         self._send, self._sending = send, threading.Lock()
         self._due_at = time.monotonic() + _SECONDS_BETWEEN_REPORTS / 2
@@ -57,13 +57,13 @@ class Reporter(logging.Handler):
         self._due_at = time.monotonic() + _SECONDS_BETWEEN_REPORTS
         figures = f'"done":{done},"share":{"null" if share is None else min(share, 1)}'
         so_far = _json_of(partial) if partial else b"null"
-        self.tell(News("progress", b'{%s,"partial":%s}' % (figures.encode(), so_far)))
+        self.tell(Message("progress", b'{%s,"partial":%s}' % (figures.encode(), so_far)))
 
     def progress_if_due(self, done: int, share: float | None) -> None:
         if self.is_due:
             self.progress(done, share)
 
-    def tell(self, news: News) -> None:
+    def tell(self, news: Message) -> None:
         with self._sending:
             self._send(news)
 
@@ -101,22 +101,22 @@ def serve_jobs(pipe: Connection) -> None:
             reporter.tell(_outcome(work, reporter))
 
 
-def _outcome(work: Work, reporter: Reporter) -> News:
+def _outcome(work: Work, reporter: Reporter) -> Message:
     logging.getLogger("redouble").handlers = [reporter]
     try:
-        return News("result", _json_of(work(reporter)), stays=reporter.stays)
+        return Message("result", _json_of(work(reporter)), stays=reporter.stays)
     except RedoubleError as error:
         is_bad = isinstance(error, InputError)
         status = HTTPStatus.BAD_REQUEST if is_bad else HTTPStatus.UNPROCESSABLE_ENTITY
-        return News.of_error(status, problem_of(error))
+        return Message.of_error(status, problem_of(error))
     except MemoryError:
         message = "the computer ran out of memory. Ask for less"
-        return News.of_error(HTTPStatus.UNPROCESSABLE_ENTITY, Problem(message=message))
+        return Message.of_error(HTTPStatus.UNPROCESSABLE_ENTITY, Problem(message=message))
     except Exception:
         # The error's own text could name a hidden card.
         traceback.print_exc()
         message = "Redouble itself has failed. The window where it was started has the details"
-        return News.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=message))
+        return Message.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=message))
 
 
 def _json_of(reply: Reply) -> bytes:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import SUIT_SYMBOLS
 from redouble.formats.handouts.drawing import Text
-from redouble.formats.handouts.lines import Line, prose
+from redouble.formats.handouts.lines import TextRow, prose
 from redouble.formats.handouts.pieces import call_words, card_words
 from redouble.formats.handouts.typesetting import Typesetter
 
@@ -48,9 +48,9 @@ def comments(board: Board) -> list[tuple[str, str]]:
     return [(subject, text) for subject, text in found if text.strip()]
 
 
-def paragraphs(setter: Typesetter, board: Board, room: float) -> Iterator[list[Line]]:
+def paragraphs(setter: Typesetter, board: Board, room: float) -> Iterator[list[TextRow]]:
     for subject, text in comments(board):
-        heading = [Line(_SIZE + 2.5, [Text(0, 0, subject, _SIZE, bold=True)])] if subject else []
+        heading = [TextRow(_SIZE + 2.5, [Text(0, 0, subject, _SIZE, bold=True)])] if subject else []
         for block in re.split(r"\n\s*\n", "\n".join(text.expandtabs().splitlines())):
             typed = [line.rstrip() for line in block.split("\n") if line.strip()]
             if lines := _paragraph(setter, typed, room):
@@ -62,30 +62,30 @@ def has_columns(board: Board) -> bool:
     return any(_WIDE_GAP.search(text.expandtabs()) for _, text in comments(board))
 
 
-def _paragraph(setter: Typesetter, typed: list[str], room: float) -> list[Line]:
+def _paragraph(setter: Typesetter, typed: list[str], room: float) -> list[TextRow]:
     if len(typed) > 1 and any(map(_WIDE_GAP.search, typed)):
         size = min(_SIZE, room / _PITCH / max(map(len, typed)))
         if size >= _SMALLEST_COLUMNS:
             return [_in_columns(setter, line, size, room) for line in typed]
-    lines: list[Line] = []
+    lines: list[TextRow] = []
     for text in _rejoined(typed):
         if _TYPED_RULE.fullmatch(text):
-            lines.append(Line(5, [], is_underlined=True))
+            lines.append(TextRow(5, [], is_underlined=True))
         else:
             lines += prose(setter, setter.printable(text), _SIZE, room)
     return lines
 
 
-def _in_columns(setter: Typesetter, typed: str, size: float, room: float) -> Line:
+def _in_columns(setter: Typesetter, typed: str, size: float, room: float) -> TextRow:
     if _TYPED_RULE.fullmatch(typed):
-        return Line(5, [], is_underlined=True)
+        return TextRow(5, [], is_underlined=True)
     cells = list(_CELL.finditer(typed))
     starts = [cell.start() * _PITCH * size for cell in cells]
     texts = [
         setter.fitted(Text(x, 0, setter.printable(cell[0]), size), end - x)
         for cell, x, end in zip(cells, starts, [*(x - 3 for x in starts[1:]), room], strict=True)
     ]
-    return Line(size + 2.5, texts)
+    return TextRow(size + 2.5, texts)
 
 
 def _rejoined(typed: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from redouble.formats.handouts.drawing import Mark, Text, rule
 from redouble.formats.handouts.typesetting import Typesetter
 
 
-class Line(NamedTuple):
+class TextRow(NamedTuple):
     """Its texts' `x` is from the start of the line, and their `y` from its baseline."""
 
     height: float
@@ -22,16 +22,18 @@ class Line(NamedTuple):
         return [*marks, rule(left, y - 1, left + room, y - 1)] if self.is_underlined else marks
 
 
-def prose(setter: Typesetter, text: str, size: float, room: float, indent: float = 0) -> list[Line]:
+def prose(
+    setter: Typesetter, text: str, size: float, room: float, indent: float = 0
+) -> list[TextRow]:
     lines = setter.wrapped(Text(indent, 0, text, size), room - indent)
-    return [Line(size + 2.5, [line]) for line in lines]
+    return [TextRow(size + 2.5, [line]) for line in lines]
 
 
-def height_of(lines: Iterable[Line]) -> float:
+def height_of(lines: Iterable[TextRow]) -> float:
     return sum(line.height for line in lines)
 
 
-def stacked(lines: Iterable[Line], left: float, top: float, room: float) -> list[Mark]:
+def stacked(lines: Iterable[TextRow], left: float, top: float, room: float) -> list[Mark]:
     marks: list[Mark] = []
     for line in lines:
         marks += line.placed(left, top, room)

@@ -20,7 +20,7 @@ from redouble.formats.handouts.drawing import (
     Text,
     rule,
 )
-from redouble.formats.handouts.lines import Line, height_of, prose, stacked
+from redouble.formats.handouts.lines import TextRow, height_of, prose, stacked
 from redouble.formats.handouts.pieces import INSET, PADDING
 from redouble.formats.handouts.play import play_lines
 from redouble.formats.handouts.practice import one_hand, two_hands
@@ -43,7 +43,7 @@ _NARROW_CORNER, _WIDE_CORNER = 12, 56
 _LOWEST_RECORD = 155
 # A longer paragraph may be split between pages.
 _LINES_KEPT_TOGETHER = 20
-_DIVIDER = Line(6, [], is_underlined=True)
+_DIVIDER = TextRow(6, [], is_underlined=True)
 _GROUPS = {"seats": ("N", "E", "S", "W"), "partnerships": ("NS", "EW")}
 _SIDES = {"NS": (Seat.NORTH, Seat.SOUTH), "EW": (Seat.WEST, Seat.EAST)}
 _NAMES = {
@@ -54,7 +54,7 @@ _NAMES = {
 }
 
 
-class Survey(NamedTuple):
+class SetOutline(NamedTuple):
     """What the layout needs to know of the whole set. `title` is empty if the titles differ."""
 
     title: str
@@ -66,7 +66,7 @@ class Survey(NamedTuple):
 
 
 class Pages:
-    def __init__(self, boards: Spool, survey: Survey, style: Style, setter: Typesetter) -> None:
+    def __init__(self, boards: Spool, survey: SetOutline, style: Style, setter: Typesetter) -> None:
         self._boards, self._survey, self._style, self._setter = boards, survey, style, setter
         self._width, self._height = (side - 2 * MARGIN for side in PAPER_SIZES[style.paper])
 
@@ -147,7 +147,7 @@ class Pages:
         """Every record gives up the room that the longest caption needs."""
         inner = _share(self._width, 2) - 2 * PADDING
 
-        def caption(board: Board) -> list[Line]:
+        def caption(board: Board) -> list[TextRow]:
             return prose(self._setter, self._caption(board), 8, inner)
 
         def draw(board: Board, width: float, height: float) -> Panel:
@@ -171,7 +171,7 @@ class Pages:
         lines = list(story_lines(setter, board, self._caption(board), inner))
         play = list(play_lines(board, inner))
         remarks = [
-            line for each in paragraphs(setter, board, inner) for line in (Line(4, []), *each)
+            line for each in paragraphs(setter, board, inner) for line in (TextRow(4, []), *each)
         ]
         if play and STORY_MARGINS + height_of([*lines, _DIVIDER, *play]) <= lowest:
             lines, play = [*lines, _DIVIDER, *play], []

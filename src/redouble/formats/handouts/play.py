@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from redouble.bridge.boards import Board, position_of_record
 from redouble.formats.handouts.drawing import GREY, Text
-from redouble.formats.handouts.lines import Line
+from redouble.formats.handouts.lines import TextRow
 from redouble.formats.handouts.pieces import card_words
 
 _SIZE = 8.5
@@ -12,7 +12,7 @@ _FIRST_CARD, _CARD_ROOM = 25, 23.5
 _TRICK_ROOM = _FIRST_CARD + 4 * _CARD_ROOM
 
 
-def play_lines(board: Board, room: float) -> Iterator[Line]:
+def play_lines(board: Board, room: float) -> Iterator[TextRow]:
     """Tricks run down the columns. Each has its number, its leader and its cards."""
     position = position_of_record(board) if len(board.play) > 1 else None
     if position is None:
@@ -32,4 +32,4 @@ def play_lines(board: Board, room: float) -> Iterator[Line]:
     key = Text((columns - 1) * step + _FIRST_CARD, 0, "Winning cards are bold", 7, colour=GREY)
     for row in range(rows):
         texts = [text for at in range(row, count, rows) for text in trick(at, at // rows * step)]
-        yield Line(10.5, [*texts, key] if row == rows - 1 else texts)
+        yield TextRow(10.5, [*texts, key] if row == rows - 1 else texts)

@@ -9,7 +9,7 @@ from redouble.bridge.boards import Board, north_south_score, tag_text
 from redouble.bridge.cards import HAND_SIZE, SEATS
 from redouble.bridge.scoring import BOOK
 from redouble.formats.handouts.drawing import GREY, Mark, Panel, Text
-from redouble.formats.handouts.lines import Line, prose
+from redouble.formats.handouts.lines import TextRow, prose
 from redouble.formats.handouts.pieces import (
     BAND,
     BAND_BASELINE,
@@ -35,7 +35,12 @@ def has_story(board: Board) -> bool:
 
 
 def story_panels(
-    setter: Typesetter, board: Board, lines: list[Line], width: float, lowest: float, highest: float
+    setter: Typesetter,
+    board: Board,
+    lines: list[TextRow],
+    width: float,
+    lowest: float,
+    highest: float,
 ) -> Iterator[Panel]:
     """One panel that is at least `lowest` high, and more if `highest` is not enough."""
     room = width - 2 * INSET
@@ -56,16 +61,16 @@ def story_panels(
     yield Panel(width, height, frame(width, height) + marks)
 
 
-def story_lines(setter: Typesetter, board: Board, caption: str, room: float) -> Iterator[Line]:
+def story_lines(setter: Typesetter, board: Board, caption: str, room: float) -> Iterator[TextRow]:
     yield from prose(setter, caption, 9, room)
     facts = " · ".join(filter(None, (setter.printable(_room(board)), _outcome(board))))
     yield from prose(setter, facts, 9.5, room)
-    yield Line(3, [])
+    yield TextRow(3, [])
     yield from _players(setter, board, room / 4)
     yield from _auction(setter, board, room)
 
 
-def _auction(setter: Typesetter, board: Board, room: float) -> Iterator[Line]:
+def _auction(setter: Typesetter, board: Board, room: float) -> Iterator[TextRow]:
     column = room / 4
     notes = {place: setter.printable(note) for place, note in sorted(board.notes.items())}
     different = dict.fromkeys(filter(None, notes.values()))
@@ -80,17 +85,17 @@ def _auction(setter: Typesetter, board: Board, room: float) -> Iterator[Line]:
             x = texts[-1].x + setter.width(texts[-1]) + 1
             texts.append(Text(x, -3.2, str(number), 7, bold=True))
         if turn == 3 or place == len(board.auction) - 1:
-            yield Line(13, texts)
+            yield TextRow(13, texts)
             texts = []
     if numbers:
-        yield Line(3, [])
+        yield TextRow(3, [])
     for note, number in numbers.items():
         lines = prose(setter, note, 8.5, room, 6 + 5.5 * len(str(len(numbers))))
         lines[0].texts.insert(0, Text(0, 0, str(number), 7.5, bold=True))
         yield from lines
 
 
-def _players(setter: Typesetter, board: Board, column: float) -> Iterator[Line]:
+def _players(setter: Typesetter, board: Board, column: float) -> Iterator[TextRow]:
     seats = [
         Text(turn * column, 0, seat.label, 9, bold=True) for turn, seat in enumerate(BIDDING_ORDER)
     ]
@@ -102,10 +107,10 @@ def _players(setter: Typesetter, board: Board, column: float) -> Iterator[Line]:
         for seat in seats
     ]
     if board.auction or any(names):
-        yield Line(12, seats)
+        yield TextRow(12, seats)
         for line in zip_longest(*names):
-            yield Line(10.5, [name for name in line if name])
-        yield Line(2, [], is_underlined=True)
+            yield TextRow(10.5, [name for name in line if name])
+        yield TextRow(2, [], is_underlined=True)
 
 
 def _room(board: Board) -> str:

@@ -12,7 +12,7 @@ from redouble.bridge.cards import SEATS, Seat
 from redouble.bridge.errors import IllegalError
 from redouble.formats.handouts.commentary import comments, with_symbols
 from redouble.formats.handouts.drawing import Page
-from redouble.formats.handouts.pages import Pages, Survey
+from redouble.formats.handouts.pages import Pages, SetOutline
 from redouble.formats.handouts.stories import has_story, says_passed_out
 from redouble.formats.handouts.typesetting import Typesetter
 from redouble.formats.parts import Part, has_tables
@@ -144,7 +144,7 @@ class HandoutWriter(Writer):
         )
         for sheet in filter(unknown.issuperset, self.style.sheets):
             self.losses[f"any card on the sheet {sheet}, since none is known"] = self.count
-        survey = Survey(title, self._has_stories, self._has_tables, caption, unknown)
+        survey = SetOutline(title, self._has_stories, self._has_tables, caption, unknown)
         setter = Typesetter(self.measure, self.printable)
         pages = Pages(self._boards, survey, self.style, setter)
         self.write_pages(title or "Bridge hands", self._until_stopped(pages))

@@ -23,7 +23,7 @@ _CALLS = {**CALL_SPELLINGS, "Pass": PASS}
 _IRREGULARITIES = {"^I": "an insufficient bid", "^S": "a call out of rotation"}
 
 
-class Auction(NamedTuple):
+class AuctionSection(NamedTuple):
     """The calls before any fault, and their remarks."""
 
     calls: tuple[str, ...]
@@ -36,11 +36,11 @@ def auction_section(trailer: str, notes: Mapping[int, str]) -> Section:
     return read_section(trailer, notes, first_glyph=1)
 
 
-def bare_auction(trailer: str, dealer: Seat) -> Auction | None:
+def bare_auction(trailer: str, dealer: Seat) -> AuctionSection | None:
     """The quick way, for a section that has legal calls and nothing else."""
     try:
         calls = tuple(map(_CALLS.__getitem__, trailer.split()))
-        return Auction(calls, outcome(calls, dealer), {}, None) if calls else None
+        return AuctionSection(calls, outcome(calls, dealer), {}, None) if calls else None
     except (KeyError, IllegalCallError):
         return None
 
@@ -58,13 +58,13 @@ def _dashes(section: Section) -> int:
     return next((place for place, word in enumerate(section.words) if word != "-"), 0)
 
 
-def with_opening_passes(auction: Auction, count: int, dealer: Seat) -> Auction:
+def with_opening_passes(auction: AuctionSection, count: int, dealer: Seat) -> AuctionSection:
     calls = (PASS,) * count + auction.calls
     remarks = {place + count: each for place, each in auction.remarks.items()}
-    return Auction(calls, outcome(calls, dealer), remarks, auction.fault)
+    return AuctionSection(calls, outcome(calls, dealer), remarks, auction.fault)
 
 
-def read_auction(section: Section, column: Seat, dealer: Seat) -> Auction:
+def read_auction(section: Section, column: Seat, dealer: Seat) -> AuctionSection:
     start = _dashes(section) if section.words[:1] == ["-"] else 0
     calls, fault = _calls(section.words, start)
     if calls and (first := column.after(start)) != dealer:
@@ -77,7 +77,7 @@ def read_auction(section: Section, column: Seat, dealer: Seat) -> Auction:
     remarks = section.remarks
     if start or fault:
         remarks = {at - start: each for at, each in remarks.items() if at - start < len(calls)}
-    return Auction(tuple(calls), result, remarks, fault)
+    return AuctionSection(tuple(calls), result, remarks, fault)
 
 
 def _calls(words: list[str], start: int) -> tuple[list[str], Fault | None]:

@@ -11,16 +11,16 @@ from redouble.bridge.tables import TrickTable
 from redouble.formats.pbn.auction import auction_section, first_caller
 from redouble.formats.pbn.records import RecordReader
 from redouble.formats.pbn.spelling import MANDATORY, comments_and_rows
-from redouble.formats.pbn.syntax import Game
+from redouble.formats.pbn.syntax import PbnGame
 from redouble.formats.pbn.tables import DIGITS, EXACT, ROWS, stored_tricks
 from redouble.formats.pbn.values import read_deal, read_number, read_seat, read_vulnerability, taken
-from redouble.formats.reading import Detail, Reading
+from redouble.formats.reading import Detail, ReadContext
 from redouble.formats.text import warn
 
 _OF_THE_RECORD = frozenset(("Auction", "Contract", "Declarer", "Play", "Result"))
 
 
-def read_board(game: Game, place: int, reading: Reading) -> Board:
+def read_board(game: PbnGame, place: int, reading: ReadContext) -> Board:
     tags = {name: value for name, value in game.values.items() if value or name not in MANDATORY}
     deal, numbering = read_deal(game, tags, partial=reading.partial), reading.numbering
     number = taken(game, tags, "Board", read_number)
@@ -45,7 +45,7 @@ def read_board(game: Game, place: int, reading: Reading) -> Board:
     )
 
 
-def _dealer(game: Game, tags: dict[str, str]) -> Seat | None:
+def _dealer(game: PbnGame, tags: dict[str, str]) -> Seat | None:
     """Scores and auctions rest on the dealer and the vulnerability, so neither is guessed."""
     try:
         return taken(game, tags, "Dealer", read_seat)
@@ -57,7 +57,7 @@ def _dealer(game: Game, tags: dict[str, str]) -> Seat | None:
         return first
 
 
-def _first_caller(game: Game) -> Seat | None:
+def _first_caller(game: PbnGame) -> Seat | None:
     if "Auction" not in game.trailers:
         return None
     section = auction_section(game.trailers["Auction"], {})
@@ -68,7 +68,7 @@ def _first_caller(game: Game) -> Seat | None:
     return first_caller(column, section) if section.has_entries else None
 
 
-def _tricks(game: Game, tags: dict[str, str], number: int) -> TrickTable | None:
+def _tricks(game: PbnGame, tags: dict[str, str], number: int) -> TrickTable | None:
     """Takes the rows from the game, unless they say more."""
     trailer = game.trailers.get(ROWS, "")
     is_plain = "{" not in trailer and ";" not in trailer

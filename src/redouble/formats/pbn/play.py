@@ -24,7 +24,7 @@ _BARE_WORDS = frozenset(("-", "*", *_NAMES.values()))
 _BLANK, _UNREADABLE = "-", "?"
 
 
-class Play(NamedTuple):
+class PlaySection(NamedTuple):
     """The cards before any fault, in the order played. `won` are declarer's finished tricks."""
 
     cards: tuple[Card, ...]
@@ -48,15 +48,21 @@ def without_cards(text: str) -> str:
 
 def bare_play(
     trailer: str, column: Seat, deal: Deal, strain: Strain, declarer: Seat
-) -> Play | None:
+) -> PlaySection | None:
     """The quick way, for a section that has legal cards and nothing else."""
     if not trailer.isascii() or deal.is_partial:
         return None
     bits, _, _, won, is_whole = follow_play(trailer, deal.hands, column, strain.trump, declarer)
-    return Play(tuple(map(_CARDS.__getitem__, bits)), won, {}, None) if bits and is_whole else None
+    return (
+        PlaySection(tuple(map(_CARDS.__getitem__, bits)), won, {}, None)
+        if bits and is_whole
+        else None
+    )
 
 
-def read_play(section: Section, column: Seat, deal: Deal, strain: Strain, declarer: Seat) -> Play:
+def read_play(
+    section: Section, column: Seat, deal: Deal, strain: Strain, declarer: Seat
+) -> PlaySection:
     words, start = section.words, recorded_position(deal, strain, declarer.after())
     cells, places = _cells(words)
     followed = _followed(cells, column, start)
@@ -69,12 +75,12 @@ def read_play(section: Section, column: Seat, deal: Deal, strain: Strain, declar
     in_order = enumerate(places[cell] for cell in order)
     remarks = {n: section.remarks[place] for n, place in in_order if place in section.remarks}
     if is_whole:
-        return Play(cards, won, remarks, None)
+        return PlaySection(cards, won, remarks, None)
     position = start.play(cards)
     if not position.tricks_left:
         stop = next(cell for cell in range(len(cards), len(cells)) if cells[cell] != _BLANK)
     place, is_blank = places[min(stop, len(cells) - 1)], cells[stop : stop + 1] in ([], [_BLANK])
-    return Play(cards, won, remarks, Fault(place, _cause(position, words, place, is_blank)))
+    return PlaySection(cards, won, remarks, Fault(place, _cause(position, words, place, is_blank)))
 
 
 class _Followed(NamedTuple):

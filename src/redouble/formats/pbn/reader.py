@@ -8,15 +8,15 @@ from itertools import islice
 from redouble.bridge.annotations import Passage
 from redouble.bridge.boards import Board, unchecked_replace
 from redouble.bridge.errors import InputError
-from redouble.formats.hand_spotting import PBN_TAG, holds_a_hand, is_a_lone_hand
+from redouble.formats.lines.hand_spotting import PBN_TAG, holds_a_hand, is_a_lone_hand
 from redouble.formats.pbn import auction, play
 from redouble.formats.pbn.boards import read_board
 from redouble.formats.pbn.records import commentary
 from redouble.formats.pbn.spelling import LOOKS_INHERITED, TABLE_TAGS, TAG_IN_TEXT, pieces
-from redouble.formats.pbn.syntax import Game, games
+from redouble.formats.pbn.syntax import PbnGame, games
 from redouble.formats.pbn.values import UNKNOWN, read_number
-from redouble.formats.reading import MOST_INHERITED, Detail, Items, Reading, on_board
-from redouble.formats.text import Line
+from redouble.formats.reading import MOST_INHERITED, Detail, Items, ReadContext, on_board
+from redouble.formats.text import FileLine
 
 BELONG_TO_A_DEAL = ("Board", "Dealer", "Vulnerable", "Contract", "Play", *TABLE_TAGS[:2])
 
@@ -45,7 +45,7 @@ def has_a_deal_tag(text: str) -> bool:
     return bool(_ANY_DEAL_TAG.search(text))
 
 
-def pbn_items(blocks: Iterator[Line], reading: Reading) -> Items:
+def pbn_items(blocks: Iterator[FileLine], reading: ReadContext) -> Items:
     items = _items(blocks, reading)
     if reading.detail is Detail.ALL:
         return _with_passages(items)
@@ -53,7 +53,7 @@ def pbn_items(blocks: Iterator[Line], reading: Reading) -> Items:
 
 
 def _items(
-    blocks: Iterator[Line], reading: Reading
+    blocks: Iterator[FileLine], reading: ReadContext
 ) -> Iterator[Board | InputError | Passage | str]:
     """A text is a `%` line."""
     inheritance, place = _Inheritance(), 0
@@ -85,13 +85,13 @@ def _items(
         place += 1
 
 
-def _number(game: Game, place: int, reading: Reading) -> int:
+def _number(game: PbnGame, place: int, reading: ReadContext) -> int:
     return (
         read_number(game.values.get("Board", "").strip()) or reading.numbering.first_board + place
     )
 
 
-def _tell_slips(game: Game, where: str) -> None:
+def _tell_slips(game: PbnGame, where: str) -> None:
     for slip in game.slips:
         slip.warn(slip.text + where)
 
@@ -138,7 +138,7 @@ class _Inheritance:
         self._previous: dict[str, str] = {}
         self._standing: dict[str, None] = {}
 
-    def apply(self, game: Game) -> list[str] | None:
+    def apply(self, game: PbnGame) -> list[str] | None:
         """Gives the names of the game's own tags, if it may now have others."""
         values, own_names = game.values, None
         if not values or not (game.has_hash or self._standing):
@@ -173,7 +173,7 @@ class _Inheritance:
         return value[2:]
 
 
-def _stray_hands(game: Game) -> Iterator[Line]:
+def _stray_hands(game: PbnGame) -> Iterator[FileLine]:
     """Other loose text, such as a title or Dealer's statistics, is no fault.
 
     On the way, it warns of comments that hide tags.
@@ -201,11 +201,11 @@ def _holds_a_hand(tag: str, row: str) -> bool:
     return holds_a_hand(play.without_cards(row) if tag == "Play" else row)
 
 
-def _outside_a_tag(line: Line) -> str:
+def _outside_a_tag(line: FileLine) -> str:
     return f"{line.quoted} stands outside a Deal tag, in a PBN file"
 
 
-def _with_strays(board: Board, game: Game) -> tuple[Board | InputError, ...]:
+def _with_strays(board: Board, game: PbnGame) -> tuple[Board | InputError, ...]:
     """A hand or two beside a board are commentary. More may be another deal, and are damage."""
     if not (lines := list(islice(_stray_hands(game), 3))):
         return (board,)
@@ -219,7 +219,7 @@ def _with_strays(board: Board, game: Game) -> tuple[Board | InputError, ...]:
     return _annotated(board, sections=sections), lines[0].error(_outside_a_tag(lines[0]))
 
 
-def _warn_of_stray_calls(game: Game) -> None:
+def _warn_of_stray_calls(game: PbnGame) -> None:
     loose = game.trailers.get("", "").replace("AP", "Pass").split()
     if "Auction" in game.trailers and "Deal" not in game.values:
         game.line("Auction").warn(f"this auction belongs to no board ({_WHY_NO_DEAL})")
@@ -227,7 +227,7 @@ def _warn_of_stray_calls(game: Game) -> None:
         game.line("").warn(f"these calls or cards belong to no board ({_WHY_NO_DEAL})")
 
 
-def _passage(game: Game, names: list[str], detail: Detail) -> Passage:
+def _passage(game: PbnGame, names: list[str], detail: Detail) -> Passage:
     """A game may be just a heading or a page of comment."""
     if game.fault:
         raise game.fault

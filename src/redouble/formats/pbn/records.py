@@ -18,17 +18,17 @@ from redouble.bridge.evaluators import kaplan_rubens
 from redouble.bridge.positions import recorded_position
 from redouble.bridge.scoring import Contract, Strain
 from redouble.formats.pbn.auction import (
-    Auction,
+    AuctionSection,
     auction_section,
     bare_auction,
     first_caller,
     read_auction,
     with_opening_passes,
 )
-from redouble.formats.pbn.play import Play, bare_play, play_section, read_play
+from redouble.formats.pbn.play import PlaySection, bare_play, play_section, read_play
 from redouble.formats.pbn.sections import Fault, Section, word_offsets
 from redouble.formats.pbn.spelling import MANDATORY, comments_and_rows
-from redouble.formats.pbn.syntax import Game, Note
+from redouble.formats.pbn.syntax import Note, PbnGame
 from redouble.formats.pbn.values import (
     PASSED_OUT,
     UNKNOWN,
@@ -92,7 +92,7 @@ def _extend(texts: _Texts, key: str, more: Iterable[str]) -> None:
 class RecordReader:
     """Takes from `tags`, and from the game's trailers, what it puts in a field."""
 
-    def __init__(self, game: Game, tags: dict[str, str], detail: Detail, number: int) -> None:
+    def __init__(self, game: PbnGame, tags: dict[str, str], detail: Detail, number: int) -> None:
         self._game, self._tags, self._detail, self._number = game, tags, detail, number
         self._comments: _Texts = {}
         self._sections: _Texts = {}
@@ -138,7 +138,9 @@ class RecordReader:
         self._keep("Auction", section, notes, auction.remarks, len(auction.calls), auction.fault)
         return auction.calls, auction.outcome
 
-    def _completed(self, auction: Auction, first: Seat, deal: Deal, dealer: Seat) -> Auction | None:
+    def _completed(
+        self, auction: AuctionSection, first: Seat, deal: Deal, dealer: Seat
+    ) -> AuctionSection | None:
         """With the opening passes, if the game shows that it leaves some out."""
         if auction.fault or not auction.calls or auction.calls[0] not in BIDS:
             return None
@@ -222,11 +224,11 @@ class RecordReader:
                 return bare.cards, bare.won
         section, notes = self._section("Play", play_section)
         column, fault = self._column("Play", section)
-        play = Play((), 0, {}, fault)
+        play = PlaySection((), 0, {}, fault)
         if column is not None and contract and declarer is not None:
             play = read_play(section, column, deal, contract.strain, declarer)
         elif column is not None and deal.size == HAND_SIZE:
-            play = Play(
+            play = PlaySection(
                 (), 0, {}, Fault(-1, "cards are played, but there is no contract or no declarer")
             )
         if "+" in section.words:
@@ -243,7 +245,7 @@ class RecordReader:
         return play.cards, play.won
 
     def _may_be_running(
-        self, section: Section, play: Play, deal: Deal, contract: Contract, declarer: Seat
+        self, section: Section, play: PlaySection, deal: Deal, contract: Contract, declarer: Seat
     ) -> bool:
         """By PBN 2.1, 3.4.15, the Result of a play that stops with no * is the tricks so far.
 

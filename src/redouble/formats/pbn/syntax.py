@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from redouble._native import plain_game
 from redouble.bridge.errors import InputError
-from redouble.formats.hand_spotting import holds_a_hand
+from redouble.formats.lines.hand_spotting import holds_a_hand
 from redouble.formats.pbn.spelling import MANDATORY_TAGS, TAG_IN_TEXT, TAG_NAMES, is_known_tag
-from redouble.formats.text import Line
+from redouble.formats.text import FileLine
 
 # Programs leave quotes unescaped in names, so a value runs to the quote before the bracket.
 # But one that lacks its closing quote must not swallow the next tag.
@@ -47,7 +47,7 @@ class Note(NamedTuple):
     trailer: str
 
 
-class Game:
+class PbnGame:
     """`trailers` are the text after a tag, comments and all, or under "" before the first tag.
 
     `repeats` are tags that the standard says to ignore, and `slips` say what was mended, and where.
@@ -61,30 +61,30 @@ class Game:
     )  # fmt: skip
 
     def __init__(
-        self, start: Line, values: dict[str, str], trailers: dict[str, str], has_hash: bool
+        self, start: FileLine, values: dict[str, str], trailers: dict[str, str], has_hash: bool
     ) -> None:
         self.start, self.values, self.trailers, self.has_hash = start, values, trailers, has_hash
         self.notes: list[Note] = []
         self.escapes: list[str] = []
-        self.repeats: list[Line] = []
-        self.slips: list[Line] = []
+        self.repeats: list[FileLine] = []
+        self.slips: list[FileLine] = []
         self.places: dict[str, int] = {}
         self.fault: InputError | None = None
         self.is_from_an_archive = False
 
-    def line(self, name: str, offset: int = 0) -> Line:
+    def line(self, name: str, offset: int = 0) -> FileLine:
         """Of a tag, or of a place in its trailer. It has no text."""
         if (number := self.places.get(name)) is None:
             # Looked for only now, since most games never need it.
             text = self.start.text
             tags = (tag for tag in _PLAIN_TAG.finditer(text) if TAG_NAMES[tag[1]] == name)
             number = self.start.number + text.count("\n", 0, next(map(re.Match.start, tags), 0))
-        return Line(
+        return FileLine(
             self.start.file, number + self.trailers.get(name, "").count("\n", 0, offset), ""
         )
 
 
-def games(blocks: Iterator[Line]) -> Iterator[Game]:
+def games(blocks: Iterator[FileLine]) -> Iterator[PbnGame]:
     """Whatever stands between empty lines is a game, even if it has no tags."""
     cursor = _Cursor(blocks)
     while cursor.has_more():
@@ -95,7 +95,7 @@ def games(blocks: Iterator[Line]) -> Iterator[Game]:
 
 
 class _Cursor:
-    def __init__(self, blocks: Iterator[Line]) -> None:
+    def __init__(self, blocks: Iterator[FileLine]) -> None:
         self._blocks = blocks
         self._file, self._number, self._text, self._place = "", 0, "", 0
         # No } stands between here and this line.
@@ -106,11 +106,11 @@ class _Cursor:
             (self._file, self._number, self._text), self._place = block, 0
         return self._place < len(self._text)
 
-    def line(self) -> Line | None:
+    def line(self) -> FileLine | None:
         if not self.has_more():
             return None
         end = self._text.index("\n", self._place)
-        line = Line(self._file, self._number, self._text[self._place : end])
+        line = FileLine(self._file, self._number, self._text[self._place : end])
         self._place, self._number = end + 1, self._number + 1
         return line
 
@@ -120,7 +120,7 @@ class _Cursor:
             self._text, place = "\n".join([*texts, self._text[self._place :]]), 0
         self._place, self._number = place, self._number - len(texts)
 
-    def plain_game(self) -> Game | None:
+    def plain_game(self) -> PbnGame | None:
         """The next game in one step, if it has arrived whole and needs no care."""
         text, place = self._text, self._place
         if text[place] != "[" or (end := text.find("\n\n", place, place + _LONGEST_PLAIN)) < 0:
@@ -128,17 +128,17 @@ class _Cursor:
         text = text[place:end]
         if not (parts := plain_game(text, TAG_NAMES)):
             return None
-        game = Game(Line(self._file, self._number, text), parts[0], parts[1], "#" in text)
+        game = PbnGame(FileLine(self._file, self._number, text), parts[0], parts[1], "#" in text)
         if parts[2]:
             game.notes = list(map(Note._make, parts[2]))
         self._place, self._number = end + 2, self._number + text.count("\n") + 2
         return game
 
-    def escapes(self) -> Game | None:
+    def escapes(self) -> PbnGame | None:
         """The `%` lines that come next, as a game of their own."""
         if not (lines := _ESCAPE_LINES.match(self._text, self._place)):
             return None
-        game = Game(Line(self._file, self._number, ""), {}, {}, has_hash=False)
+        game = PbnGame(FileLine(self._file, self._number, ""), {}, {}, has_hash=False)
         game.escapes = lines[0][1:-1].split("\n%")
         self._place, self._number = lines.end(), self._number + len(game.escapes)
         return game
@@ -147,7 +147,7 @@ class _Cursor:
 class _Tag(NamedTuple):
     name: str
     value: str
-    line: Line
+    line: FileLine
     trailer: list[str]
     is_mended: bool = False
 
@@ -159,11 +159,11 @@ class _Scanner:
         self._cursor = cursor
         self._tags: list[_Tag] = []
         # A slip's text says what it is. Each goes with the tag before it.
-        self._slips: list[tuple[int, Line]] = []
+        self._slips: list[tuple[int, FileLine]] = []
         self._fault: InputError | None = None
         self._escapes: list[str] = []
 
-    def games(self) -> Iterator[Game]:
+    def games(self) -> Iterator[PbnGame]:
         names: set[str] = set()
         seen, next_board = 1, 0
         while (line := self._cursor.line()) and line.text.strip():
@@ -194,10 +194,10 @@ class _Scanner:
                 f"{last.name} tag above is taken for the earlier board's"
             )
 
-    def _game(self, count: int) -> Game:
+    def _game(self, count: int) -> PbnGame:
         """Takes the first tags."""
         tags, self._tags = self._tags[:count], self._tags[count:]
-        game, owner = Game(tags[0].line._replace(text=""), {}, {}, has_hash=True), ""
+        game, owner = PbnGame(tags[0].line._replace(text=""), {}, {}, has_hash=True), ""
         loose: list[str] = []
         sound = {tag.name for tag in tags if not tag.is_mended}
         for name, value, line, pieces, is_mended in tags:
@@ -228,7 +228,7 @@ class _Scanner:
             game.fault = self._fault
         return game
 
-    def _scan(self, line: Line) -> None:
+    def _scan(self, line: FileLine) -> None:
         """Takes more lines while a comment or a tag is open."""
         rest, place = line.text, 0
         if rest.startswith("%"):
@@ -256,11 +256,11 @@ class _Scanner:
                 place = self._scan_brackets(line, rest, place, follows_text)
         self._tags[-1].trailer.append("\n")
 
-    def _slip(self, line: Line, message: str) -> None:
+    def _slip(self, line: FileLine, message: str) -> None:
         if len(self._slips) < _MOST_SLIPS_TOLD:
             self._slips.append((len(self._tags), line._replace(text=message)))
 
-    def _scan_tag(self, start: Line, rest: str, place: int) -> tuple[Line, str, int] | None:
+    def _scan_tag(self, start: FileLine, rest: str, place: int) -> tuple[FileLine, str, int] | None:
         line, taken = start, list[str]()
         while not (tag := _TAG.match(rest, place) or _TAG_WITHOUT_ESCAPES.match(rest, place)):
             may_go_on = len(taken) < _MOST_LINES_OF_A_TAG and _UNFINISHED_TAG.fullmatch(rest, place)
@@ -274,7 +274,7 @@ class _Scanner:
         self._tags.append(_Tag(TAG_NAMES[tag[1]], value, start, []))
         return line, rest, tag.end()
 
-    def _scan_brackets(self, line: Line, rest: str, place: int, follows_text: bool) -> int:
+    def _scan_brackets(self, line: FileLine, rest: str, place: int, follows_text: bool) -> int:
         """A tag that lacks a quote or its bracket, or else a remark."""
         found = _BRACKETED.match(rest, place)
         assert found
@@ -313,7 +313,7 @@ class _Scanner:
         if text:
             self._tags[-1].trailer.append("{" + text.replace("}", "") + "}")
 
-    def _scan_comment(self, start: Line, opening: str) -> tuple[Line, str, int]:
+    def _scan_comment(self, start: FileLine, opening: str) -> tuple[FileLine, str, int]:
         """One whose } is missing ends before the next tag, or else at an empty line."""
         cursor, texts, size = self._cursor, [opening], 0
         first_tag, may_close = 0, start.number >= cursor.unclosed_until

@@ -11,7 +11,7 @@ from redouble.bridge.cards import HAND_SIZE, Seat
 from redouble.bridge.deals import Deal, unchecked_deal
 from redouble.bridge.errors import InputError, MalformedError
 from redouble.bridge.scoring import Contract
-from redouble.formats.pbn.syntax import Game
+from redouble.formats.pbn.syntax import PbnGame
 
 _Value = TypeVar("_Value")
 
@@ -25,7 +25,7 @@ _RESULT = re.compile(
 
 
 def taken(
-    game: Game, tags: dict[str, str], name: str, parse: Callable[[str], _Value | None]
+    game: PbnGame, tags: dict[str, str], name: str, parse: Callable[[str], _Value | None]
 ) -> _Value | None:
     """Removes the tag if its value says it all."""
     text = tags.get(name, "").strip()
@@ -41,7 +41,7 @@ def taken(
     return value
 
 
-def read_deal(game: Game, tags: dict[str, str], *, partial: bool) -> Deal:
+def read_deal(game: PbnGame, tags: dict[str, str], *, partial: bool) -> Deal:
     """Removes the tag."""
     text = tags.pop("Deal")
     if text.isascii() and (hands := plain_hands(text)):

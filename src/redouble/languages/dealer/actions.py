@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from redouble.bridge.cards import Seat
+from redouble.generator.statistics import Average, Axis, Frequency
 from redouble.languages.dealer import vocabulary
 from redouble.languages.dealer.double_dummy import parse_trix
 from redouble.languages.dealer.expressions import PRECEDENCE, ExpressionParser
@@ -17,15 +18,18 @@ from redouble.languages.dealer.script import (
     AllContracts,
     BucketFrequency,
     Item,
-    Layout,
     OneContract,
     Print,
+    PrintLayout,
 )
-from redouble.simulation.statistics import Average, Axis, Frequency
 
-_PLAIN = {"printall": Layout.ALL, "printew": Layout.EAST_WEST, "printpbn": Layout.PBN}
-_WITH_VALUE = {"printcompact": Layout.COMPACT, "printoneline": Layout.ONE_LINE}
-_ROWS = {"printrpt": Layout.ROW, "csvrpt": Layout.CSV_ROW}
+_PLAIN = {
+    "printall": PrintLayout.ALL,
+    "printew": PrintLayout.EAST_WEST,
+    "printpbn": PrintLayout.PBN,
+}
+_WITH_VALUE = {"printcompact": PrintLayout.COMPACT, "printoneline": PrintLayout.ONE_LINE}
+_ROWS = {"printrpt": PrintLayout.ROW, "csvrpt": PrintLayout.CSV_ROW}
 _FREQUENCY_FORM = 'The form is: frequency "label" (value, lowest, highest)'
 _CONTRACT_FORM = "For example: evalcontract(NS, x4S, vul)"
 
@@ -59,13 +63,13 @@ class ActionParser:
         if name == "evalcontract":
             return self._evaluation()
         if name == "printes":
-            return Print(Layout.TEXT, self._text_items())
+            return Print(PrintLayout.TEXT, self._text_items())
         if name == "print":
             return Print(
-                Layout.BY_SEAT, seats=tuple(sorted(set(reader.bracketed_list(reader.seat))))
+                PrintLayout.BY_SEAT, seats=tuple(sorted(set(reader.bracketed_list(reader.seat))))
             )
         if name in ("printns", "printside"):
-            return Print(Layout.SIDE, seats=self._side(name))
+            return Print(PrintLayout.SIDE, seats=self._side(name))
         if name in vocabulary.REFUSED:
             raise reader.source.error(token.span, f"'{token.text}' {vocabulary.REFUSED[name]}")
         label = reader.take().text if reader.peek().kind == "string" else None

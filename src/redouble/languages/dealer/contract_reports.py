@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from redouble.bridge.scoring import BOOK, Contract, Strain, imps
+from redouble.generator.statistics import Frequency, Statistics
 from redouble.languages.dealer.script import AllContracts, OneContract
-from redouble.simulation.statistics import Frequency, Statistics
 
 _LEVELS = range(1, 8)
 _GAME_LEVELS = dict(zip(Strain, (5, 5, 4, 4, 3), strict=True))

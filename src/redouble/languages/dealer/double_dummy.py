@@ -2,7 +2,7 @@
 
 from redouble.bridge.cards import Seat
 from redouble.bridge.scoring import Strain
-from redouble.conditions.expressions import Constant, Expression, Op, Operation, Par, Tricks
+from redouble.conditions.expressions import Constant, Expression, Op, Operation, ParScore, Tricks
 from redouble.languages.dealer import vocabulary
 from redouble.languages.dealer.reader import Reader
 
@@ -33,7 +33,7 @@ def parse_par(reader: Reader) -> Expression:
         # Not `nv` or `vul`, which say nothing of the other side.
         expected = "who is vulnerable: none, NS, EW or all"
         vulnerability = reader.one_of(vocabulary.VULNERABILITIES, expected)
-    score = Par.at(vulnerability)
+    score = ParScore.at(vulnerability)
     return score if seat.side == Seat.NORTH.side else Operation(Op.SUBTRACT, Constant(0), score)
 
 

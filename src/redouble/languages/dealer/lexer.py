@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from redouble.languages.dealer.limits import MAX_DIGITS, MAX_SCRIPT_BYTES, MAX_TERMS
-from redouble.languages.source import ScriptError, Source, Span
+from redouble.languages.source import ScriptError, ScriptText, Span
 
 _HOLDING = r"[-AKQJTXakqjtx0-9]{0,16}"
 _TOKEN = re.compile(
@@ -61,7 +61,7 @@ class Token(NamedTuple):
 
 
 def tokenize(
-    source: Source, parameters: Mapping[str, str], line_ends: LineEnds = LineEnds.NONE
+    source: ScriptText, parameters: Mapping[str, str], line_ends: LineEnds = LineEnds.NONE
 ) -> list[Token]:
     """`parameters` maps a digit to the text for its `$0` to `$9`."""
     room = MAX_SCRIPT_BYTES
@@ -97,12 +97,12 @@ def has_unpaired_quote(text: str) -> bool:
     return any(sum(map(line.count, '"“„”')) % 2 for line in text.split("\n"))
 
 
-def too_many_terms(source: Source, span: Span, hint: str = "") -> ScriptError:
+def too_many_terms(source: ScriptText, span: Span, hint: str = "") -> ScriptError:
     return source.error(span, f"a script may have {MAX_TERMS:,} words, numbers and symbols", hint)
 
 
 def scan(
-    source: Source,
+    source: ScriptText,
     text: str,
     blame: Span | None = None,
     *,
@@ -137,5 +137,5 @@ def scan(
             yield Token(kind, _SYMBOLS.get(word, word), span)
 
 
-def _stray(source: Source, character: str, span: Span) -> ScriptError:
+def _stray(source: ScriptText, character: str, span: Span) -> ScriptError:
     return source.error(span, *_STRAYS.get(character, (f"unexpected character {character!r}", "")))

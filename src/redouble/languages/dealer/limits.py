@@ -1,4 +1,4 @@
-"""How large a script may be. docs/language.md states the same numbers."""
+"""How large a script may be. docs/reference/language.md states the same numbers."""
 
 MAX_SCRIPT_BYTES = 1_000_000
 # Words, numbers and symbols. Each use of a definition with `rnd` in it counts afresh.

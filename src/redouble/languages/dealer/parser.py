@@ -12,7 +12,7 @@ from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.dealer.predeals import parse_predeal
 from redouble.languages.dealer.reader import Reader
 from redouble.languages.dealer.script import AllContracts, Counts, Print, Script
-from redouble.languages.source import ScriptError, Source, Span
+from redouble.languages.source import ScriptError, ScriptText, Span
 
 _MAX_GIVENS = 100
 _STANDARD_COUNTS = {"hcp": HIGH_CARD_POINTS, **vocabulary.ALTERNATE_COUNTS}
@@ -21,7 +21,10 @@ _COUNTS_IN_DEALER = ("hcp", "controls", *(f"pt{number}" for number in range(10))
 
 
 def parse_script(
-    source: Source, parameters: Mapping[str, str] | None = None, *, earlier: Script | None = None
+    source: ScriptText,
+    parameters: Mapping[str, str] | None = None,
+    *,
+    earlier: Script | None = None,
 ) -> Script:
     """Raises ScriptError. Warnings collect in `source.warnings`.
 

@@ -10,12 +10,12 @@ from typing import TextIO
 from redouble.bridge.boards import VULNERABILITIES, Numbering
 from redouble.bridge.cards import SEATS, Seat
 from redouble.conditions.folding import Folder
-from redouble.dealing.batches import Batch
-from redouble.dealing.solved_machine import machine_for
-from redouble.formats import dealer_layouts
 from redouble.formats.holding_text import Hands
+from redouble.formats.lines import dealer_layouts
 from redouble.formats.pbn.spelling import fitted_title, tag_value
-from redouble.languages.dealer.script import Layout, Print, Script
+from redouble.generator.deal_arrays import DealArray
+from redouble.generator.double_dummy.evaluation import machine_for
+from redouble.languages.dealer.script import Print, PrintLayout, Script
 
 # Gives one text for each deal, from the hands, the first one's board number, and the numbering.
 Renderer = Callable[[Hands, int, Numbering], list[str]]
@@ -29,7 +29,9 @@ def event_name(file_name: str | None, seed: int | None = None) -> str:
     return name if seed is None else f"{name}, seed {seed}"
 
 
-def rendered(renderer: Renderer, batch: Batch, first_board: int, numbering: Numbering) -> list[str]:
+def rendered(
+    renderer: Renderer, batch: DealArray, first_board: int, numbering: Numbering
+) -> list[str]:
     """Boards from a file keep their own number, dealer and vulnerability."""
     if batch.boards is None:
         return renderer(batch.hands, first_board, numbering)
@@ -49,36 +51,38 @@ class Printer(ExitStack):
         out: TextIO,
         event: str,
         *,
-        renderers: Mapping[Layout, Renderer] | None = None,
+        renderers: Mapping[PrintLayout, Renderer] | None = None,
         csv_out: TextIO | None = None,
     ) -> None:
         super().__init__()
         self._out, self._csv_out = out, csv_out
         self._numbering = script.numbering
         self._next_board = script.numbering.first_board
-        self._actions = [action for action in actions if action.layout is not Layout.BY_SEAT]
+        self._actions = [action for action in actions if action.layout is not PrintLayout.BY_SEAT]
         folder = Folder()
         values = [value for action in self._actions for value in action.values]
         self._machine = machine_for([folder.fold(value) for value in values])
         title = f'[Description "{tag_value(fitted_title(script.title))}"]\n' if script.title else ""
         tags = f'[Event "{event}"]\n[Site "-"]\n{title}[Date "{time.strftime("%Y.%m.%d")}"]\n'
-        self._renderers: dict[Layout, Renderer] = {
-            Layout.ALL: lambda hands, board, _: dealer_layouts.four_hands(hands, board),
-            Layout.EAST_WEST: lambda hands, *_: dealer_layouts.side_by_side(
+        self._renderers: dict[PrintLayout, Renderer] = {
+            PrintLayout.ALL: lambda hands, board, _: dealer_layouts.four_hands(hands, board),
+            PrintLayout.EAST_WEST: lambda hands, *_: dealer_layouts.side_by_side(
                 hands[:, [Seat.WEST, Seat.EAST]]
             ),
-            Layout.PBN: partial(dealer_layouts.pbn, opening_tags=tags),
+            PrintLayout.PBN: partial(dealer_layouts.pbn, opening_tags=tags),
             **(renderers or {}),
         }
         text_size = sum(len(i) for each in self._actions for i in each.items if isinstance(i, str))
         self._deals_a_write = _CHARACTERS_A_WRITE // (text_size + 300 * len(actions) + 1) + 1
         self._pages = None
-        if seats := {s for each in actions if each.layout is Layout.BY_SEAT for s in each.seats}:
+        if seats := {
+            s for each in actions if each.layout is PrintLayout.BY_SEAT for s in each.seats
+        }:
             from redouble.languages.dealer.seat_pages import SeatPages
 
             self._pages = SeatPages(seats, self._next_board, self)
 
-    def print_deals(self, batch: Batch, seated: Batch | None = None) -> None:
+    def print_deals(self, batch: DealArray, seated: DealArray | None = None) -> None:
         """`seated` has the same deals as they lie on the boards, if their hands were turned.
         Values, and the hands that a report names, are still those of the script's seats."""
         seated = batch if seated is None else seated
@@ -93,20 +97,22 @@ class Printer(ExitStack):
         for seat in action.seats:
             self._pages.write(seat, self._out)
 
-    def _write(self, batch: Batch, seated: Batch) -> None:
+    def _write(self, batch: DealArray, seated: DealArray) -> None:
         values = (list(map(str, row.tolist())) for row in self._machine.values(batch))
         columns: list[list[str]] = []
         csv_columns: list[list[str]] = []
         for action in self._actions:
-            to_file = action.layout is Layout.CSV_ROW and self._csv_out
-            shown = batch if action.layout in (Layout.ROW, Layout.CSV_ROW) else seated
+            to_file = action.layout is PrintLayout.CSV_ROW and self._csv_out
+            shown = batch if action.layout in (PrintLayout.ROW, PrintLayout.CSV_ROW) else seated
             (csv_columns if to_file else columns).extend(self._columns(action, shown, values))
         for out, texts in ((self._out, columns), (self._csv_out, csv_columns)):
             if out and texts:
                 out.write("".join(chain.from_iterable(zip(*texts, strict=True))))
         self._next_board += len(batch)
 
-    def _columns(self, action: Print, batch: Batch, values: Iterator[list[str]]) -> list[list[str]]:
+    def _columns(
+        self, action: Print, batch: DealArray, values: Iterator[list[str]]
+    ) -> list[list[str]]:
         """Pieces of text to be joined deal by deal."""
         hands = batch.hands
 
@@ -119,22 +125,22 @@ class Printer(ExitStack):
         layout = action.layout
         if layout in self._renderers:
             return drawn(self._renderers[layout])
-        if layout is Layout.SIDE:
+        if layout is PrintLayout.SIDE:
             return drawn(
                 lambda some, board, _: dealer_layouts.partnership(some, board, *action.seats)
             )
-        quote = "" if layout is Layout.TEXT else "'"
+        quote = "" if layout is PrintLayout.TEXT else "'"
         items = [
             repeated(quote + item + quote) if isinstance(item, str)
             else dealer_layouts.labelled(hands, item, " ") if isinstance(item, tuple)
             else next(values)
             for item in action.items
         ]  # fmt: skip
-        if layout is Layout.TEXT:
+        if layout is PrintLayout.TEXT:
             return items
-        if layout is Layout.ONE_LINE:
+        if layout is PrintLayout.ONE_LINE:
             return [dealer_layouts.labelled(hands, list(Seat), " "), *items, repeated("\n")]
-        if layout is Layout.COMPACT:
+        if layout is PrintLayout.COMPACT:
             deal = dealer_layouts.labelled(hands, list(Seat), "\n")
             return [deal, *items, repeated("\n" if items else "")]
         return [[f" {','.join(row)}\n" for row in zip(*items, strict=True)]]

@@ -8,18 +8,18 @@ from redouble.bridge.errors import InputError
 from redouble.conditions.logic import TRUE, all_of
 from redouble.languages.dealer.parser import parse_script
 from redouble.languages.dealer.script import Script
-from redouble.languages.source import Source
+from redouble.languages.source import ScriptText
 
 _LABELLED = re.compile(r'\s*"([^"]*)"(.*)', re.DOTALL)
 
 
 def narrowed_by_quota(
-    script: Script, written: Source, parameters: Mapping[str, str]
+    script: Script, written: ScriptText, parameters: Mapping[str, str]
 ) -> tuple[Script, str]:
     """The kind's script and its name. A label in double quotes may come before the condition."""
     match = _LABELLED.fullmatch(written.text)
     label, text = match.groups() if match else ("", written.text)
-    quota = parse_script(Source(written.name, text), parameters, earlier=script)
+    quota = parse_script(ScriptText(written.name, text), parameters, earlier=script)
     if quota.condition is TRUE and not quota.predeal_span.end:
         what = written.name.strip("<>")
         raise InputError(f"{what} needs a condition or a predeal, and '{text}' has neither")

@@ -10,7 +10,7 @@ from redouble.bridge.errors import InputError
 from redouble.bridge.scoring import Contract
 from redouble.languages.dealer import vocabulary
 from redouble.languages.dealer.lexer import Token
-from redouble.languages.source import ScriptError, Source, Span, did_you_mean
+from redouble.languages.source import ScriptError, ScriptText, Span, did_you_mean
 
 _T = TypeVar("_T")
 _SEATS = vocabulary.SEATS | vocabulary.SEAT_LETTERS
@@ -18,7 +18,7 @@ _SUIT_LETTERS = {suit.letter.lower(): suit for suit in Suit}
 
 
 class Reader:
-    def __init__(self, source: Source, tokens: list[Token], known: Container[str] = ()) -> None:
+    def __init__(self, source: ScriptText, tokens: list[Token], known: Container[str] = ()) -> None:
         """`known` are names that were defined before this text."""
         self.source = source
         end = tokens[-1].span.end if tokens else 0

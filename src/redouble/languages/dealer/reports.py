@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from redouble.generator.statistics import Average, Frequency, Statistics
 from redouble.languages.dealer.contract_reports import contract_report
 from redouble.languages.dealer.script import AllContracts, BucketFrequency, OneContract
-from redouble.simulation.statistics import Average, Frequency, Statistics
 
 
 def report(

@@ -13,17 +13,24 @@ from redouble.bridge.errors import InputError
 from redouble.conditions.expressions import Expression
 from redouble.conditions.faults import Faults
 from redouble.conditions.logic import all_of, conjuncts
-from redouble.dealing.batches import Batch
-from redouble.dealing.clashes import find_clash
-from redouble.dealing.layouts import all_layouts
-from redouble.dealing.sources import NO_SWAPS, Listed, ListedSource, PlannedSource, Source, Swaps
-from redouble.dealing.survey import ImpossibleError
+from redouble.generator.deal_arrays import DealArray
+from redouble.generator.layouts import all_layouts
+from redouble.generator.plan.bounds import ImpossibleError
+from redouble.generator.plan.conflicts import find_clash
+from redouble.generator.run import DEFAULT_EFFORT, DivisionByZeroError, Run
+from redouble.generator.sources import (
+    NO_SWAPS,
+    DealSource,
+    Listed,
+    ListedSource,
+    PlannedSource,
+    Swaps,
+)
+from redouble.generator.statistics import Statistics
+from redouble.generator.stream import DealSpec, run_of, worth_solving
 from redouble.languages.dealer.script import Script
 from redouble.languages.source import Complaint, ScriptError, Span
-from redouble.languages.source import Source as ScriptText
-from redouble.simulation.matches import Search, run_of, worth_solving
-from redouble.simulation.runs import DEFAULT_EFFORT, DivisionByZeroError, Run
-from redouble.simulation.statistics import Statistics
+from redouble.languages.source import ScriptText as ScriptText
 
 DEFAULT_PRODUCE = 40
 DEFAULT_GENERATE = 10_000_000
@@ -42,7 +49,7 @@ SWAPS: dict[int, Swaps] = {
 
 
 @dataclass(frozen=True)
-class Request:
+class RunRequest:
     """`produce` and `generate` are final: None means no limit. `boards_file` is a path or `-`,
     whose records are all read with `whole_boards`, and whose damaged boards go to `on_damage`.
     With `renumbers`, the script's dealer and vulnerability prevail. `par_vulnerability` overrides
@@ -72,7 +79,9 @@ def limits(
     return produce, generate or (DEFAULT_GENERATE if produce is None else None)
 
 
-def start_run(script: Script, request: Request, on_deals: Callable[[Batch], None] | None) -> Run:
+def start_run(
+    script: Script, request: RunRequest, on_deals: Callable[[DealArray], None] | None
+) -> Run:
     faults = Faults([script.condition, *script.action_values()])
     condition = worth_solving(script.condition, faults.holds_or_faults(script.condition))
     return run_of(
@@ -87,8 +96,8 @@ def start_run(script: Script, request: Request, on_deals: Callable[[Batch], None
     )
 
 
-def search_for(script: Script, par_vulnerability: Vulnerability | None = None) -> Search:
-    return Search(
+def search_for(script: Script, par_vulnerability: Vulnerability | None = None) -> DealSpec:
+    return DealSpec(
         script.condition,
         script.predeal,
         dealer=script.numbering.dealer or Seat.NORTH,
@@ -107,7 +116,7 @@ def locating_faults() -> Iterator[None]:
         raise cast(Origin, fault.origin)(message, hint) from None
 
 
-def _source(script: Script, condition: Expression, request: Request) -> Source:
+def _source(script: Script, condition: Expression, request: RunRequest) -> DealSource:
     predeal = script.predeal
     if request.boards_file:
         return _file_source(script, condition, request, request.boards_file)
@@ -140,21 +149,23 @@ def _source(script: Script, condition: Expression, request: Request) -> Source:
 
 
 def _library_source(
-    script: Script, condition: Expression, request: Request, path: Path, first: int
-) -> Source:
-    from redouble.dealing.listed_deals import from_library
-    from redouble.formats.gib_library import Library
+    script: Script, condition: Expression, request: RunRequest, path: Path, first: int
+) -> DealSource:
+    from redouble.formats.gib.library import Library
+    from redouble.generator.listed_deals import from_library
 
     library = Library(path, first)
     deals = from_library(library.batches(with_tricks=script.needs_solver))
     return ListedSource(condition, deals, library.size, request.seed, request.generate)
 
 
-def _file_source(script: Script, condition: Expression, request: Request, path: str) -> Source:
-    from redouble.dealing.listed_deals import from_boards
-    from redouble.formats.boards_file import read_boards
+def _file_source(
+    script: Script, condition: Expression, request: RunRequest, path: str
+) -> DealSource:
     from redouble.formats.input_files import input_name
+    from redouble.formats.read import read_boards
     from redouble.formats.reading import Detail
+    from redouble.generator.listed_deals import from_boards
 
     size = None
     is_open_ended = request.produce is None and request.generate is None

@@ -11,9 +11,9 @@ from redouble.bridge.scoring import Contract, Strain
 from redouble.conditions.expressions import Expression, Tricks
 from redouble.conditions.logic import TRUE
 from redouble.conditions.predeal import Predeal
-from redouble.dealing.seeds import fresh_seed
-from redouble.languages.source import Source, Span
-from redouble.simulation.statistics import Average, Axis, Frequency
+from redouble.generator.seeds import fresh_seed
+from redouble.generator.statistics import Average, Axis, Frequency
+from redouble.languages.source import ScriptText, Span
 
 # Text, a value, or the hands of some seats.
 Item: TypeAlias = str | Expression | tuple[Seat, ...]
@@ -21,7 +21,7 @@ Item: TypeAlias = str | Expression | tuple[Seat, ...]
 Counts: TypeAlias = Mapping[str, tuple[int, ...]]
 
 
-class Layout(Enum):
+class PrintLayout(Enum):
     ALL = auto()
     EAST_WEST = auto()
     SIDE = auto()
@@ -39,7 +39,7 @@ class Layout(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Print:
-    layout: Layout
+    layout: PrintLayout
     items: tuple[Item, ...] = ()
     seats: tuple[Seat, ...] = ()
 
@@ -85,7 +85,7 @@ class Script:
     texts came before this one. `addition` is a later text whose condition and predeal are joined
     to this one's. `auction` names the calls that some parts of the condition stand for."""
 
-    source: Source
+    source: ScriptText
     spans: dict[Expression, Span]
     definitions: dict[str, Expression]
     counts: Counts
@@ -93,7 +93,7 @@ class Script:
     condition: Expression = TRUE
     predeal: Predeal = field(default_factory=Predeal)
     predeal_span: Span = Span(0, 0)  # noqa: RUF009
-    actions: list[Action] = field(default_factory=lambda: [Print(Layout.ALL)])
+    actions: list[Action] = field(default_factory=lambda: [Print(PrintLayout.ALL)])
     prints: bool = True
     produce: int | None = None
     generate: int | None = None
@@ -116,7 +116,7 @@ class Script:
     def chosen_seed(self, given: int | None) -> int:
         return next(seed for seed in (given, self.seed, fresh_seed()) if seed is not None)
 
-    def place_of(self, node: Expression) -> tuple[Source, Span] | None:
+    def place_of(self, node: Expression) -> tuple[ScriptText, Span] | None:
         return next(((t.source, t.spans[node]) for t in self.texts if node in t.spans), None)
 
     def label_of(self, measure: Average | Frequency) -> str:
@@ -140,7 +140,7 @@ class Script:
     def needs_solver(self) -> bool:
         return any(value.needs_solver for value in [self.condition, *self.action_values()])
 
-    def print_actions(self, without: Layout | None) -> list[Print]:
+    def print_actions(self, without: PrintLayout | None) -> list[Print]:
         return [a for a in self.actions if isinstance(a, Print) and a.layout is not without]
 
     def action_values(self, *, in_buckets: bool = False) -> list[Expression]:

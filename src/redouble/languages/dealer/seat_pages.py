@@ -8,8 +8,8 @@ from typing import TextIO
 import numpy as np
 
 from redouble.bridge.cards import Seat
-from redouble.formats.dealer_layouts import ABREAST, one_seat
 from redouble.formats.holding_text import Hands
+from redouble.formats.lines.dealer_layouts import ABREAST, one_seat
 
 
 class SeatPages:

@@ -1,7 +1,7 @@
 """Warnings for double-dummy terms whose defaults may surprise."""
 
-from redouble.conditions.expressions import Expression, Par, walk
-from redouble.languages.dealer.running import DEFAULT_GENERATE, Request
+from redouble.conditions.expressions import Expression, ParScore, walk
+from redouble.languages.dealer.running import DEFAULT_GENERATE, RunRequest
 from redouble.languages.dealer.script import Script
 from redouble.languages.source import Span
 
@@ -17,13 +17,13 @@ def warn_of_long_solving(script: Script, option: str) -> None:
         )
 
 
-def warn_of_par_on_boards(script: Script, request: Request) -> None:
+def warn_of_par_on_boards(script: Script, request: RunRequest) -> None:
     """For a run that shows each board's vulnerability."""
     if script.numbering.vulnerability or request.par_vulnerability:
         return
-    column = Par.at(None).column
+    column = ParScore.at(None).column
     nodes = _solved_nodes(script)
-    if pars := [node for node in nodes if isinstance(node, Par) and node.column == column]:
+    if pars := [node for node in nodes if isinstance(node, ParScore) and node.column == column]:
         # East-West's par is written as North-South's negated.
         negated = [node for node in nodes if node.operands[-1:] == (pars[0],)]
         _warn(

@@ -17,7 +17,7 @@ from redouble.conditions.expressions import (
 from redouble.conditions.folding import is_test
 from redouble.languages.dealer import vocabulary
 from redouble.languages.dealer.reader import Reader
-from redouble.languages.source import Source, Span
+from redouble.languages.source import ScriptText, Span
 
 _ORDERINGS = ("<", "<=", ">", ">=")
 
@@ -30,7 +30,7 @@ class Parsed(NamedTuple):
     form: str
 
 
-def check_operator(source: Source, left: Parsed, op: Op, right: Parsed) -> None:
+def check_operator(source: ScriptText, left: Parsed, op: Op, right: Parsed) -> None:
     if op is Op.OR and left.form == "==" and right.form == "number":
         compared = source.quote(left.span).rpartition("==")[0].strip()
         source.warn(
@@ -69,7 +69,7 @@ def _is_chain(left: Parsed, op: Op, right: Parsed) -> bool:
     return left.form in ("==", "!=") and not is_test(right.node)
 
 
-def _unchained(source: Source, left: Parsed, op: Op, right: Parsed) -> str:
+def _unchained(source: ScriptText, left: Parsed, op: Op, right: Parsed) -> str:
     first = source.quote(left.span)
     middle = first.rpartition(left.form)[2].strip()
     if not middle or middle.count("(") != middle.count(")"):
@@ -85,7 +85,7 @@ def _counts_in_ones(node: Expression, depth: int = 4) -> bool:
     return isinstance(node, ShapeValue | Tricks)
 
 
-def check_number(source: Source, number: int, span: Span) -> None:
+def check_number(source: ScriptText, number: int, span: Span) -> None:
     if not INT_MIN <= number <= INT_MAX:
         source.warn(span, f"numbers have 32 bits, so this wraps round to {Constant(number).value}")
 

@@ -11,7 +11,7 @@ from redouble.languages.tcl.bridge_words import seat_named, strain_named, whole_
 if TYPE_CHECKING:
     from redouble.bridge.positions import Position
     from redouble.languages.tcl.interpreter import Interpreter
-    from redouble.solving.solver import Solver
+    from redouble.solver.solver import Solver
 
 _NO_GOAL = "-1"
 _FLAGS = "-reuse, -noreuse, -diagram, -goal, -leader or -trick"
@@ -42,7 +42,7 @@ class _Commands:
 
     @cached_property
     def _solver(self) -> "Solver":
-        from redouble.solving.solver import Solver
+        from redouble.solver.solver import Solver
 
         return Solver()
 

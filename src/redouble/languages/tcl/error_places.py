@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from redouble.languages.source import Source, Span
+from redouble.languages.source import ScriptText, Span
 from redouble.languages.tcl.interpreter import Interpreter, TclError
 
 _STEP = re.compile(r'\n    (?:while executing|invoked from within)\n"')
@@ -19,14 +19,14 @@ _MAX_CALLERS = 5
 
 
 class Place(NamedTuple):
-    source: Source
+    source: ScriptText
     span: Span
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.source.line_of(self.span.start)}"
 
 
-def located(error: TclError, sources: Mapping[str, Source], tcl: Interpreter) -> Exception:
+def located(error: TclError, sources: Mapping[str, ScriptText], tcl: Interpreter) -> Exception:
     places = list(_Finder(sources, tcl).places(error.trace)) or _only_mention(str(error), sources)
     if not places:
         return error
@@ -37,7 +37,7 @@ def located(error: TclError, sources: Mapping[str, Source], tcl: Interpreter) ->
     return source.error(span, str(error), "\n  ".join(list(shown)[:_MAX_CALLERS]))
 
 
-def _only_mention(message: str, sources: Mapping[str, Source]) -> list[Place]:
+def _only_mention(message: str, sources: Mapping[str, ScriptText]) -> list[Place]:
     """For a command that fails outside any script, such as the class that smartstack is given."""
     if not (named := _NAMES_A_COMMAND.match(message)):
         return []
@@ -52,7 +52,7 @@ def _only_mention(message: str, sources: Mapping[str, Source]) -> list[Place]:
 
 
 class _Finder:
-    def __init__(self, sources: Mapping[str, Source], tcl: Interpreter) -> None:
+    def __init__(self, sources: Mapping[str, ScriptText], tcl: Interpreter) -> None:
         self._sources, self._tcl = sources, tcl
 
     def places(self, trace: str) -> Iterator[Place]:
@@ -93,7 +93,7 @@ class _Finder:
         return _place_of_body(body, re.sub(r".*::|#\d+$", "", name) or kind, self._sources)
 
 
-def _place_of_body(body: str, name: str, sources: Mapping[str, Source]) -> Place | None:
+def _place_of_body(body: str, name: str, sources: Mapping[str, ScriptText]) -> Place | None:
     """The last definition is the one that holds."""
     # A shapecond's body is its expression, inside a command of ours.
     wrapped = re.fullmatch(r"(?:expr|if) \{(.*)\}(?: \{return 1\} \{return 0\})?", body, re.S)
@@ -111,7 +111,7 @@ def _place_of_body(body: str, name: str, sources: Mapping[str, Source]) -> Place
     return None
 
 
-def _every_place(text: str, source: Source) -> Iterator[Place]:
+def _every_place(text: str, source: ScriptText) -> Iterator[Place]:
     start = 0
     while found := _search(text, Place(source, Span(start, len(source.text)))):
         yield found

@@ -10,12 +10,12 @@ from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE, SEATS, Suit, cards_of, holding_in
 from redouble.bridge.errors import IllegalError, InputError, MalformedError
 from redouble.bridge.tables import TrickTable, unchecked_table
-from redouble.formats.boards_file import read_boards
-from redouble.formats.deal_lines import line_items
 from redouble.formats.input_files import input_chunks, input_name
-from redouble.formats.reading import Detail, Items, Reading
+from redouble.formats.lines.reader import line_items
+from redouble.formats.read import read_boards
+from redouble.formats.reading import Detail, Items, ReadContext
 from redouble.formats.text import decoded_blocks, lines_of
-from redouble.solving.stored_tables import with_believed_tables
+from redouble.solver.stored_tables import with_believed_tables
 
 _AS_PBN = str.maketrans(" |.", ". !")
 _SUITS = tuple(suit.label for suit in Suit)
@@ -45,7 +45,7 @@ def line_file(path: str, trusts_tables: bool) -> Iterator[Read]:
             has_deals = True
             yield Read(array("Q", chain.from_iterable(plain)))
             continue
-        items = line_items(lines_of(chain([block], blocks)), Reading(name, detail=Detail.DEAL))
+        items = line_items(lines_of(chain([block], blocks)), ReadContext(name, detail=Detail.DEAL))
         for read in _one_by_one(_sound(items), name, trusts_tables):
             has_deals = True
             yield read

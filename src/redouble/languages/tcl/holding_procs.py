@@ -18,11 +18,11 @@ def install(tcl: Interpreter) -> None:
         """The words from which the core makes the evaluator."""
         kind, name, parameters, body = _parts(words)
         names = ["".join(tcl.split(each)[:1]) for each in tcl.split(parameters)]
-        sights = _sights(name, names)
-        ranks = _ranks(sights)
+        views = _views(name, names)
+        ranks = _ranks(views)
         procedure = tcl.call("::redouble::body_procedure", name, parameters, body)
-        role = f"holdings {kind} {ranks} {int(max(sights, default=0) >= LENGTH)}"
-        return name, kind, procedure, tuple(sights), ranks, role
+        role = f"holdings {kind} {ranks} {int(max(views, default=0) >= LENGTH)}"
+        return name, kind, procedure, tuple(views), ranks, role
 
     tcl.define("::redouble::read_holding_proc", read)
 
@@ -37,28 +37,28 @@ def _parts(words: Sequence[str]) -> Sequence[str]:
     return words
 
 
-def _sights(procedure: str, parameters: Sequence[str]) -> list[int]:
+def _views(procedure: str, parameters: Sequence[str]) -> list[int]:
     named: dict[int, str] = {}
     for parameter in parameters:
         spot = _SPOT.match(parameter.upper())
-        sight = int(spot[1]) - 2 if spot else _BY_INITIAL.get(parameter[:1].upper())
-        if sight is None:
+        view = int(spot[1]) - 2 if spot else _BY_INITIAL.get(parameter[:1].upper())
+        if view is None:
             raise InputError(
                 f'{procedure} has the parameter "{parameter}", which means nothing to a holding '
                 "procedure. A name starts with A, K, Q, J or T for that card, is x2 to x10 for a "
                 "spot, or starts with L for the length or S for the holding as a string"
             )
-        if sight in named:
+        if view in named:
             raise InputError(
-                f'the parameters "{named[sight]}" and "{parameter}" of {procedure} mean the same'
+                f'the parameters "{named[view]}" and "{parameter}" of {procedure} mean the same'
             )
-        named[sight] = parameter
+        named[view] = parameter
     return list(named)
 
 
-def _ranks(sights: Sequence[int]) -> int:
+def _ranks(views: Sequence[int]) -> int:
     """The cards that it can tell from others. A string shows all down to the lowest named."""
-    named = [sight for sight in sights if sight < LENGTH]
-    if TEXT in sights and named:
+    named = [view for view in views if view < LENGTH]
+    if TEXT in views and named:
         named = list(range(min(named), len(RANKS)))
     return sum(1 << rank for rank in named)

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 from redouble.bridge.errors import InputError, RedoubleError
 from redouble.formats.text import warn
-from redouble.languages.source import Source
+from redouble.languages.source import ScriptText
 from redouble.languages.tcl import double_dummy, holding_procs, scoring
 from redouble.languages.tcl.interpreter import Interpreter, TclError
 from redouble.languages.tcl.script_files import LIBRARY, ScriptFiles
@@ -68,7 +68,7 @@ class Program:
         name = flag
         while name in self._files.sources:
             name += "'"
-        self._files.sources[name] = Source(flag, text)
+        self._files.sources[name] = ScriptText(flag, text)
         self.tcl.call("::redouble::evaluate", text, name)
 
     def set_arguments(self, script: str, arguments: list[str]) -> None:

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from redouble.bridge.deals import PartialDeal
 from redouble.conditions.expressions import Expression
 from redouble.conditions.predeal import Predeal
-from redouble.dealing.planner import make_plan
-from redouble.dealing.plans import Plan
-from redouble.dealing.seeds import derived_seed
-from redouble.simulation.workers import ordered_map
+from redouble.generator.plan.planner import make_plan
+from redouble.generator.plan.plans import DealPlan
+from redouble.generator.seeds import derived_seed
+from redouble.parallel.threads import ordered_map
 
 Hands = NDArray[np.uint64]
 _Found = tuple[bytes, Sequence[float]]
@@ -70,7 +70,7 @@ class Sampled:
             limit = wanted if plan.match_rate < _GOOD_MATCH_RATE else math.inf
             yield from self._draw(plan, derived_seed(seed, f"stage {stage}"), limit)
 
-    def _draw(self, plan: Plan, seed: int, wanted: float) -> Generator[_Found, None, None]:
+    def _draw(self, plan: DealPlan, seed: int, wanted: float) -> Generator[_Found, None, None]:
         last_serial, found = -1, 0
         drawn = ordered_map(
             lambda block: (block, plan.draw(seed, block)), plan.blocks(), self._threads
@@ -91,7 +91,7 @@ class Sampled:
                 if found >= wanted:
                     return
 
-    def _tries(self, gaps: NDArray[np.int64], plan: Plan, seed: int) -> Sequence[float]:
+    def _tries(self, gaps: NDArray[np.int64], plan: DealPlan, seed: int) -> Sequence[float]:
         """Negative binomial, as in `dealing.shuffles`, but quick enough to draw for every deal."""
         if self.tried_among is None:
             return ()

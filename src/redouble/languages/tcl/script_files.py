@@ -7,7 +7,7 @@ from pathlib import Path
 from redouble.bridge.errors import InputError
 from redouble.formats.file_claims import claim_input
 from redouble.formats.text import decode
-from redouble.languages.source import Source
+from redouble.languages.source import ScriptText
 
 LIBRARY = Path(__file__).parent / "library"
 _INSTALLED = "/usr/share/deal/"
@@ -22,7 +22,7 @@ _DEAL_FOLDERS = ("format/", "input/", "lib/", "ex/")
 class ScriptFiles:
     def __init__(self) -> None:
         # The user's, and not ours, by the name that Tcl was given.
-        self.sources: dict[str, Source] = {}
+        self.sources: dict[str, ScriptText] = {}
 
     def prepare(self, name: str, sourced_from: str) -> tuple[str, str, str]:
         """The path, and its encoding for Tcl's `source`. If Tcl cannot read it, its text."""
@@ -37,7 +37,7 @@ class ScriptFiles:
             raise InputError(f"cannot read {shown}: {error.strerror}") from None
         text, encoding = decode(data, shown)
         text = text.partition("\x1a")[0]
-        self.sources[shown] = Source(shown, text)
+        self.sources[shown] = ScriptText(shown, text)
         # UTF-16 has zero bytes, and a pipe gives its text only once.
         if b"\0" in data or not path.is_file():
             return shown, "", text

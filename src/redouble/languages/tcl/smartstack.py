@@ -15,14 +15,14 @@ from redouble.conditions.expressions import Expression, ShapeValue
 from redouble.conditions.holdings import HOLDINGS, LENGTHS
 from redouble.conditions.logic import all_of
 from redouble.conditions.shapes import SHAPES
-from redouble.dealing.survey import ImpossibleError
+from redouble.generator.plan.bounds import ImpossibleError
+from redouble.generator.run import DEFAULT_EFFORT
 from redouble.languages.tcl.interpreter import Interpreter
 from redouble.languages.tcl.lifting import numbers
 from redouble.languages.tcl.lifting.hands import SEATS, SUITS
 from redouble.languages.tcl.lifting.oracle import numbers_in
 from redouble.languages.tcl.lifting.syntax import CannotLiftError
 from redouble.languages.tcl.sampling import Hands, Sampled
-from redouble.simulation.runs import DEFAULT_EFFORT
 
 _Values = NDArray[np.float64]
 # Values that a table cannot hold as they are get scaled to about this size.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from redouble._native import TclInput
 from redouble.bridge.errors import InputError, RedoubleError
 from redouble.bridge.tables import TrickTable
-from redouble.dealing.seeds import derived_seed
+from redouble.generator.seeds import derived_seed
 from redouble.languages.tcl.interpreter import Interpreter
 
 if TYPE_CHECKING:

@@ -5,15 +5,15 @@ from collections import Counter
 from redouble.bridge.errors import IllegalError
 from redouble.conditions.folding import Folder
 from redouble.conditions.logic import TRUE, all_of, is_always
-from redouble.dealing.clashes import find_clash
-from redouble.dealing.planner import make_plan
-from redouble.dealing.survey import ImpossibleError
 from redouble.formats.text import warn
+from redouble.generator.plan.bounds import ImpossibleError
+from redouble.generator.plan.conflicts import find_clash
+from redouble.generator.plan.planner import make_plan
+from redouble.generator.run import DEFAULT_EFFORT
 from redouble.languages.tcl.interpreter import Interpreter
 from redouble.languages.tcl.lifting.lifted import Lifted, lift
 from redouble.languages.tcl.sampling import Sampled, predeal_of
 from redouble.languages.tcl.smartstack import SmartStack, Stacking
-from redouble.simulation.runs import DEFAULT_EFFORT
 
 _MAIN = "::redouble::main"
 # A variable that has changed this often is no longer taken for a constant.

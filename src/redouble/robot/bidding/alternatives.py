@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from redouble.bridge.auctions import BIDS, DOUBLE, PASS
 from redouble.bridge.cards import WHOLE_PACK
-from redouble.robot.bidding.facts import CALL_CODES, NATURAL, State, Status
-from redouble.robot.bidding.turns import Choice, Turn
+from redouble.robot.bidding.facts import CALL_CODES, NATURAL, AuctionFacts, Obligation
+from redouble.robot.bidding.turns import AuctionState, BookCall
 
 # The one name that marks no convention.
 _PENALTY = "penalty"
@@ -19,7 +19,7 @@ _FEWEST_NEIGHBOURS = 10
 _GAMES = {bid for bid in BIDS if bid in ("3NT", "4H", "4S") or bid[0] >= "5"}
 
 
-def alternatives(turn: Turn, hand: int, book: Choice) -> list[Choice]:
+def alternatives(turn: AuctionState, hand: int, book: BookCall) -> list[BookCall]:
     """The likeliest first. Each is a natural call that some rule gives, so partner can read it."""
     state, statuses = turn.state, turn.menu.statuses
     if not state.bid or _is_conventional(statuses.get(book.call, NATURAL)) or _is_asked(turn):
@@ -36,28 +36,28 @@ def alternatives(turn: Turn, hand: int, book: Choice) -> list[Choice]:
     ][:_MOST]
 
 
-def wide_alternatives(turn: Turn, hand: int, book: Choice) -> list[Choice]:
+def wide_alternatives(turn: AuctionState, hand: int, book: BookCall) -> list[BookCall]:
     """For a bidding problem: any call of a hand one card away, and the pass and the double."""
     votes, choices = _poll(turn, hand)
     calls = dict.fromkeys([*(call for call, _ in votes.most_common()), PASS, DOUBLE])
     return [choices[call] for call in calls if call != book.call and call in choices][:_MOST_WIDELY]
 
 
-def _poll(turn: Turn, hand: int) -> tuple[Counter[str], dict[str, Choice]]:
+def _poll(turn: AuctionState, hand: int) -> tuple[Counter[str], dict[str, BookCall]]:
     """The calls of the hands one card away, and the likeliest rule for each call that has one."""
     votes: Counter[str] = Counter()
-    choices: dict[str, Choice] = {}
+    choices: dict[str, BookCall] = {}
     for place, count in Counter(turn.choose_each(_neighbours(hand)).tolist()).most_common():
         choice = turn.choice_at(place)
         votes[choice.call] += count
         if choice.option:
             choices.setdefault(choice.call, choice)
     for option in turn.menu.options:
-        choices.setdefault(option.call, Choice(option.call, option))
+        choices.setdefault(option.call, BookCall(option.call, option))
     return votes, choices
 
 
-def _is_worth_weighing(call: str, book: Choice, state: State) -> bool:
+def _is_worth_weighing(call: str, book: BookCall, state: AuctionFacts) -> bool:
     """Simulation gains next to nothing on a low part-score, or on one that the book spells out."""
     is_general = book.option is None or book.option.is_general
     if call in _GAMES or book.call in _GAMES:
@@ -65,11 +65,11 @@ def _is_worth_weighing(call: str, book: Choice, state: State) -> bool:
     return is_general and state.bid >= CALL_CODES["2C"]
 
 
-def _is_conventional(status: Status) -> bool:
+def _is_conventional(status: Obligation) -> bool:
     return status.artificial or status.name not in ("", _PENALTY)
 
 
-def _is_asked(turn: Turn) -> bool:
+def _is_asked(turn: AuctionState) -> bool:
     """In a run of artificial calls, questions and answers alternate."""
     ours = turn.steps[-2::-2]
     return len(list(takewhile(lambda step: step.status.artificial, ours))) % 2 == 1

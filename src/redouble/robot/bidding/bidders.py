@@ -9,10 +9,10 @@ from redouble.bridge.cards import Seat
 from redouble.robot.bidding.borel import Judge, Verdict
 from redouble.robot.bidding.rules import RuleFile
 from redouble.robot.bidding.system import System
-from redouble.robot.bidding.turns import Table, Turn
+from redouble.robot.bidding.turns import AuctionState, SystemPair
 
 
-class View(NamedTuple):
+class BiddingView(NamedTuple):
     """All that one seat may know before the auction. `their_system` is None if the opponents
     have none to show."""
 
@@ -35,26 +35,26 @@ class Reason(NamedTuple):
 NO_RULE = Reason("", "no rule applies")
 
 
-class Call(NamedTuple):
+class ExplainedCall(NamedTuple):
     call: str
     meaning: str = ""
     reason: Reason | None = None
     is_alert: bool = False
 
 
-class Player(Protocol):
-    def call(self, calls: Sequence[str], /) -> Call:
+class TableBidder(Protocol):
+    def call(self, calls: Sequence[str], /) -> ExplainedCall:
         """`calls` are the whole auction so far."""
 
 
-class Bidder(Protocol):
+class BiddingEngine(Protocol):
     """A match on several cores pickles it, and each process has its own copy."""
 
     @property
     def system(self) -> System | None:
         """What it shows to its opponents."""
 
-    def sit(self, view: View, /) -> Player:
+    def sit(self, view: BiddingView, /) -> TableBidder:
         """The player lasts for one auction."""
 
 
@@ -64,7 +64,7 @@ class RuleBidder:
     def __init__(self, system: System, judge: Judge | None = None) -> None:
         self.system, self.judge = system, judge
 
-    def sit(self, view: View) -> Player:
+    def sit(self, view: BiddingView) -> TableBidder:
         systems = [self.system, view.their_system or self.system]
         return _RulePlayer(
             _table(*(systems[::-1] if view.seat.side else systems)), view, self.judge
@@ -76,11 +76,11 @@ class RuleBidder:
 
 
 class _RulePlayer(NamedTuple):
-    table: Table
-    view: View
+    table: SystemPair
+    view: BiddingView
     judge: Judge | None
 
-    def call(self, calls: Sequence[str]) -> Call:
+    def call(self, calls: Sequence[str]) -> ExplainedCall:
         view = self.view
         turn = _turn(self.table, view.dealer, view.vulnerability, tuple(calls))
         if self.judge:
@@ -90,18 +90,20 @@ class _RulePlayer(NamedTuple):
             verdict = Verdict(book, book)
         call, option = verdict.choice
         if option is None:
-            return Call(call, reason=NO_RULE)
+            return ExplainedCall(call, reason=NO_RULE)
         reason = Reason(option.rule.place, option.rule.meaning, call != verdict.book.call)
-        return Call(call, option.meaning, reason, option.status.artificial)
+        return ExplainedCall(call, option.meaning, reason, option.status.artificial)
 
 
 # The seats of both tables share these, since they hold no hand and inference is most of the work.
 _system = lru_cache(maxsize=2)(System)
-_table = lru_cache(maxsize=4)(Table)
+_table = lru_cache(maxsize=4)(SystemPair)
 
 
 @lru_cache(maxsize=128)
-def _turn(table: Table, dealer: Seat, vulnerability: Vulnerability, calls: tuple[str, ...]) -> Turn:
+def _turn(
+    table: SystemPair, dealer: Seat, vulnerability: Vulnerability, calls: tuple[str, ...]
+) -> AuctionState:
     if not calls:
         return table.turn(dealer, vulnerability)
     return _turn(table, dealer, vulnerability, calls[:-1]).after(calls[-1])

@@ -13,13 +13,13 @@ from redouble.bridge.boards import Vulnerability
 from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.errors import InputError
 from redouble.bridge.scoring import imps
+from redouble.parallel.threads import ordered_map
 from redouble.robot.bidding.alternatives import alternatives
 from redouble.robot.bidding.layouts import Cards, layouts
 from redouble.robot.bidding.outcomes import results
-from redouble.robot.bidding.turns import Choice, Turn
-from redouble.simulation.estimates import student_t
-from redouble.simulation.workers import ordered_map
-from redouble.solving.solver import Solver
+from redouble.robot.bidding.turns import AuctionState, BookCall
+from redouble.solver.solver import Solver
+from redouble.stats.intervals import student_t
 
 DEFAULT_SAMPLES = 30
 MAX_SAMPLES = 100_000
@@ -48,7 +48,7 @@ class Scoring(Enum):
 _UNITS = {Scoring.IMPS: 1, Scoring.MATCHPOINTS: 10, Scoring.TOTAL: 40}
 
 
-class Candidate(NamedTuple):
+class SimulatedCall(NamedTuple):
     """`gain` is the mean over the book's call, and `margin` half the width of its 95 % interval."""
 
     call: str
@@ -61,18 +61,18 @@ class Verdict(NamedTuple):
     """`candidates` are best first, with the book's among them, or none if nothing was simulated.
     One that was dropped early had fewer deals than `samples`."""
 
-    choice: Choice
-    book: Choice
+    choice: BookCall
+    book: BookCall
     samples: int = 0
-    candidates: tuple[Candidate, ...] = ()
+    candidates: tuple[SimulatedCall, ...] = ()
 
 
 class _Branch:
     """A turn, with the first few turns after it that some deal has reached."""
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: AuctionState) -> None:
         self.turn = turn
-        self._kept: dict[tuple[Turn, str], Turn] = {}
+        self._kept: dict[tuple[AuctionState, str], AuctionState] = {}
 
     def outcomes(self, deals: Cards) -> list[Outcome]:
         """Where the book ends on each deal."""
@@ -92,7 +92,7 @@ class _Branch:
             pending += [(self._after(turn, call), rows) for call, rows in by_call.items()]
         return ends
 
-    def _after(self, turn: Turn, call: str) -> Turn:
+    def _after(self, turn: AuctionState, call: str) -> AuctionState:
         after = self._kept.get((turn, call)) or turn.after(call)
         if len(self._kept) < _KEPT_TURNS:
             self._kept[turn, call] = after
@@ -102,7 +102,7 @@ class _Branch:
 class _Trial:
     """One candidate's gains so far. Whole sums keep its verdict the same on every machine."""
 
-    def __init__(self, turn: Turn, choice: Choice) -> None:
+    def __init__(self, turn: AuctionState, choice: BookCall) -> None:
         self.choice, self.branch = choice, _Branch(turn.after(choice.call))
         self.count = self._total = self._squares = 0
 
@@ -123,9 +123,9 @@ class _Trial:
         spread = self.count * self._squares - self._total**2
         return math.sqrt(spread / (self.count - 1)) / self.count
 
-    def candidate(self) -> Candidate:
+    def candidate(self) -> SimulatedCall:
         margin = student_t(max(self.count - 1, 1)) * self.error
-        return Candidate(self.choice.call, _meaning(self.choice), self.gain, margin)
+        return SimulatedCall(self.choice.call, _meaning(self.choice), self.gain, margin)
 
 
 class Judge:
@@ -149,7 +149,12 @@ class Judge:
         return Judge, (self.samples, self.scoring, self.seed, self.threads)
 
     def verdict(
-        self, turn: Turn, hand: int, rivals: Sequence[Choice] | None = None, *, drops: bool = True
+        self,
+        turn: AuctionState,
+        hand: int,
+        rivals: Sequence[BookCall] | None = None,
+        *,
+        drops: bool = True,
     ) -> Verdict:
         """For the seat whose turn it is. `rivals` replace the usual alternatives to the book.
         Unless it `drops` those that fall behind, each gets every deal."""
@@ -170,12 +175,14 @@ class Judge:
                 break
         clear = [trial for trial in live if trial.gain - _CLEAR * trial.error > least]
         choice = max(clear, key=lambda trial: trial.gain).choice if clear else book
-        candidates = [Candidate(book.call, _meaning(book), 0.0, 0.0)]
+        candidates = [SimulatedCall(book.call, _meaning(book), 0.0, 0.0)]
         candidates += [trial.candidate() for trial in trials]
         candidates.sort(key=lambda candidate: -candidate.gain)
         return Verdict(choice, book, max(trial.count for trial in trials), tuple(candidates))
 
-    def _try(self, trials: Sequence[_Trial], book: _Branch, deals: Cards, turn: Turn) -> None:
+    def _try(
+        self, trials: Sequence[_Trial], book: _Branch, deals: Cards, turn: AuctionState
+    ) -> None:
         branches = [book, *(trial.branch for trial in trials)]
         by_deal = zip(*(branch.outcomes(deals) for branch in branches), strict=True)
         for first, *others in ordered_map(
@@ -201,5 +208,5 @@ class Judge:
         return [result.score for result in found]
 
 
-def _meaning(choice: Choice) -> str:
+def _meaning(choice: BookCall) -> str:
     return choice.option.meaning if choice.option else ""

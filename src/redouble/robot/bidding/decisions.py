@@ -13,7 +13,7 @@ from redouble.bridge.hands import Hand
 from redouble.robot.bidding.borel import Judge, Verdict
 from redouble.robot.bidding.explanation import meaning_of
 from redouble.robot.bidding.facts import CALL_CODES
-from redouble.robot.bidding.turns import Table, Turn
+from redouble.robot.bidding.turns import AuctionState, SystemPair
 
 # Tags and sections that tell of the old auction, or of what came of it.
 _STALE = frozenset((
@@ -22,7 +22,7 @@ _STALE = frozenset((
 ))  # fmt: skip
 
 
-def decide(turn: Turn, hand: Hand, judge: Judge | None) -> Verdict:
+def decide(turn: AuctionState, hand: Hand, judge: Judge | None) -> Verdict:
     if len(hand) != HAND_SIZE:
         raise IllegalError(f"the hand {hand} has {len(hand)} cards, and bidding needs 13")
     if turn.is_over:
@@ -33,7 +33,7 @@ def decide(turn: Turn, hand: Hand, judge: Judge | None) -> Verdict:
     return Verdict(book, book)
 
 
-def bid_board(table: Table, board: Board, judge: Judge | None) -> Board:
+def bid_board(table: SystemPair, board: Board, judge: Judge | None) -> Board:
     """With the meanings as notes, and without any earlier auction, contract, play or result.
 
     Every call of a known hand is the bidder's own. An unknown hand's call has no note.
@@ -58,8 +58,8 @@ def bid_board(table: Table, board: Board, judge: Judge | None) -> Board:
 
 
 def _bid_to_the_end(
-    turn: Turn, board: Board, judge: Judge | None, remarks: dict[int, Remark]
-) -> Turn:
+    turn: AuctionState, board: Board, judge: Judge | None, remarks: dict[int, Remark]
+) -> AuctionState:
     """Unknown opponents make their recorded calls until one is shut out, and otherwise pass."""
     record = board.auction
     while not turn.is_over:
@@ -77,8 +77,8 @@ def _bid_to_the_end(
 
 
 def _bid_without_partner(
-    turn: Turn, board: Board, judge: Judge | None, remarks: dict[int, Remark]
-) -> Turn:
+    turn: AuctionState, board: Board, judge: Judge | None, remarks: dict[int, Remark]
+) -> AuctionState:
     """Only the record can speak for partner, so the auction stops where it leaves the record.
     The calls for the record's later turns become comments on the last call."""
     hands, record = board.deal.hands, board.auction
@@ -100,8 +100,8 @@ def _bid_without_partner(
     return turn
 
 
-def _later_calls(turn: Turn, board: Board, judge: Judge | None) -> Iterator[str]:
-    for later in accumulate(board.auction[len(turn.steps) :], Turn.after, initial=turn):
+def _later_calls(turn: AuctionState, board: Board, judge: Judge | None) -> Iterator[str]:
+    for later in accumulate(board.auction[len(turn.steps) :], AuctionState.after, initial=turn):
         if board.deal.hands[later.seat] and not later.is_over:
             call, option = decide(later, board.deal[later.seat], judge).choice
             recorded, seat = " ".join(later.calls), later.seat.label
@@ -109,8 +109,8 @@ def _later_calls(turn: Turn, board: Board, judge: Judge | None) -> Iterator[str]
 
 
 def _after_own_call(
-    turn: Turn, board: Board, judge: Judge | None, remarks: dict[int, Remark]
-) -> Turn:
+    turn: AuctionState, board: Board, judge: Judge | None, remarks: dict[int, Remark]
+) -> AuctionState:
     call, option = decide(turn, board.deal[turn.seat], judge).choice
     if option:
         remarks[len(turn.steps)] = Remark(option.meaning, option.status.artificial)

@@ -9,8 +9,8 @@ from redouble.bridge.cards import Seat
 from redouble.robot.bidding.extremes import Hands, best_hands, extreme_hands, ranges
 from redouble.robot.bidding.readings import SEARCHED_CALLS, Reading, readings_of
 from redouble.robot.bidding.rules import Force
-from redouble.robot.bidding.system import Option
-from redouble.robot.bidding.turns import UNREAD, Turn
+from redouble.robot.bidding.system import BoundRule
+from redouble.robot.bidding.turns import UNREAD, AuctionState
 
 NO_RULE = "no rule applies"
 
@@ -40,11 +40,11 @@ class Explanation:
     caution: str
 
 
-def meaning_of(option: Option | None) -> str:
+def meaning_of(option: BoundRule | None) -> str:
     return option.meaning if option else NO_RULE
 
 
-def explain(auction: Turn) -> list[Explanation]:
+def explain(auction: AuctionState) -> list[Explanation]:
     readings = readings_of(auction)
     searched, found = readings[:SEARCHED_CALLS], dict[Reading, Hands]()
     for place, reading in reversed(list(enumerate(searched))):

@@ -33,7 +33,7 @@ def fact_place(name: str, seat: int = 0, rank: int = 0) -> int:
     return len(PLAIN_FACTS) + _PER_SEAT * seat + within
 
 
-class Status(NamedTuple):
+class Obligation(NamedTuple):
     """What a call asks of partner, whichever hand made it."""
 
     force: Force = Force.NONE
@@ -42,7 +42,7 @@ class Status(NamedTuple):
     agrees: Suit | None = None
 
 
-NATURAL = Status()
+NATURAL = Obligation()
 
 
 class _SeatRecord(NamedTuple):
@@ -60,7 +60,7 @@ class _SideRecord(NamedTuple):
     trump: Suit | None = None
 
 
-class State(NamedTuple):
+class AuctionFacts(NamedTuple):
     """Seats and sides start with the one whose turn it is. `bid` is the last bid's code, or 0, and
     `passes` have followed the last other call."""
 
@@ -74,7 +74,7 @@ class State(NamedTuple):
     passes: int = 0
 
     @classmethod
-    def first(cls, *, vulnerable: bool, they_vulnerable: bool) -> "State":
+    def first(cls, *, vulnerable: bool, they_vulnerable: bool) -> "AuctionFacts":
         return cls((_SideRecord(vulnerable), _SideRecord(they_vulnerable)))
 
     @property
@@ -121,7 +121,7 @@ class State(NamedTuple):
             facts += (seat.passed, seat.opened, seat.actions, seat.latest, *seat.named)
         return facts
 
-    def after(self, call: str, status: Status) -> "State":
+    def after(self, call: str, status: Obligation) -> "AuctionFacts":
         code, (we, they) = CALL_CODES[call], self.sides
         bid, is_ours, is_artificial = self.bid, self.is_ours, self.is_artificial
         passed, opened, actions, _, named, _ = self.seats[0]
@@ -141,7 +141,7 @@ class State(NamedTuple):
                 we = we._replace(is_game_forced=False)
         force = min(status.force, Force.ONE_ROUND)
         me = _SeatRecord(passed or not bid, opened, actions + (call != PASS), code, named, force)
-        return State(
+        return AuctionFacts(
             (they, we),
             (*self.seats[1:], me),
             self.position + (not bid),

@@ -18,7 +18,7 @@ from redouble.robot.bidding.extremes import Hands, ranges
 from redouble.robot.bidding.inference import inference_of
 from redouble.robot.bidding.pools import Pool, dealt, holds
 from redouble.robot.bidding.readings import Reading, readings_to_deal_by
-from redouble.robot.bidding.turns import Turn
+from redouble.robot.bidding.turns import AuctionState
 
 # The least share of its usual frequency that a call must keep beside the hand and the other calls.
 # A bare share of the deals would not do, since many a sound call is rare.
@@ -47,7 +47,9 @@ class Clue(NamedTuple):
         return meanings_among(self.reading, deals[:, self.seat]) if self.reading else self.meaning
 
 
-def clues(auction: Turn, seat: Seat, hand: int, where: Expression, predeal: Predeal) -> list[Clue]:
+def clues(
+    auction: AuctionState, seat: Seat, hand: int, where: Expression, predeal: Predeal
+) -> list[Clue]:
     """The other seats' calls, which some deals with that hand fit. No seed has a say in them.
 
     Only the calls with a warning give way to `where` and `predeal`, which includes the hand.

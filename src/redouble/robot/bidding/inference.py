@@ -9,7 +9,7 @@ from redouble.conditions.logic import FALSE, all_of
 from redouble.conditions.predeal import Predeal
 from redouble.robot.bidding.pools import dealt
 from redouble.robot.bidding.readings import Reading, readings_to_deal_by
-from redouble.robot.bidding.turns import Turn
+from redouble.robot.bidding.turns import AuctionState
 
 # With so many calls outside it, seldom does any deal fit, and a full search would take minutes.
 _FAR_FROM_THE_BOOK, _EFFORT = 8, 5
@@ -24,7 +24,7 @@ class Inference(NamedTuple):
     warning: str
 
 
-def inferences(auction: Turn) -> list[Inference]:
+def inferences(auction: AuctionState) -> list[Inference]:
     """With no warning, all hold exactly on the deals whose book auction starts with these calls.
 
     Raises InputError if the auction is too long, or far from the book and fitted by no deal found.

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from redouble._native import ShownHands
 from redouble.bridge.cards import HAND_SIZE, WHOLE_PACK
-from redouble.dealing.seeds import derived_seed
-from redouble.robot.bidding.turns import Turn
+from redouble.generator.seeds import derived_seed
+from redouble.robot.bidding.turns import AuctionState
 
 Cards = NDArray[np.uint64]
 
@@ -25,7 +25,7 @@ _ONE = np.uint64(1)
 _BIT_NUMBER = np.uint64(63)
 
 
-def layouts(turn: Turn, seat: int, hand: int, count: int, seed: int) -> Cards:
+def layouts(turn: AuctionState, seat: int, hand: int, count: int, seed: int) -> Cards:
     """Always `count` deals, by deal and seat, in which that seat has that hand."""
     random = Shuffler(derived_seed(seed, f"layouts/{turn.dealer:d}/{turn.calls}/{seat:d}/{hand}"))
     unseen = np.uint64(WHOLE_PACK - hand)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cache, lru_cache, reduce
 
 from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE
-from redouble.robot.bidding.facts import NATURAL, State
+from redouble.robot.bidding.facts import NATURAL, AuctionFacts
 from redouble.robot.bidding.limits import MAX_AUCTIONS_A_PATTERN
 from redouble.robot.bidding.patterns import ANY_CALL, Bindings, Element, Pattern, matching, names_in
 from redouble.robot.bidding.rules import TRUMP, CallForm
 
 CALLS = (PASS, DOUBLE, REDOUBLE, *BIDS)
-_FIRST = State.first(vulnerable=False, they_vulnerable=False)
+_FIRST = AuctionFacts.first(vulnerable=False, they_vulnerable=False)
 # Whatever may follow some auction may follow one of these.
 _LOWEST_STARTS = ("", "1C", "1C P", "1C P P", "1C X", "1C X P", "1C X P P")
 
@@ -33,7 +33,7 @@ def can_occur(pattern: Pattern, call: CallForm | None = None) -> bool:
 @lru_cache(maxsize=4096)
 def _can_be_called(elements: tuple[Element, ...], is_tail: bool) -> bool:
     starts = _LOWEST_STARTS if is_tail else _LOWEST_STARTS[:1]
-    pending: list[tuple[int, Iterator[tuple[State, Bindings]]]] = [
+    pending: list[tuple[int, Iterator[tuple[AuctionFacts, Bindings]]]] = [
         (0, ((reduce(_after, start.split(), _FIRST), ()) for start in starts))
     ]
     # Whatever may follow a bid may follow a lower one, if all else is alike.
@@ -58,8 +58,8 @@ def _can_be_called(elements: tuple[Element, ...], is_tail: bool) -> bool:
 
 
 def _ways_on(
-    state: State, bindings: Bindings, element: Element, is_last: bool
-) -> Iterator[tuple[State, Bindings]]:
+    state: AuctionFacts, bindings: Bindings, element: Element, is_last: bool
+) -> Iterator[tuple[AuctionFacts, Bindings]]:
     # Any call may be a convention, and patterns do not see the passes before the opening bid.
     name = next(iter(names_in(element)), "")
     for call in CALLS if state.bid or is_last else BIDS:
@@ -68,6 +68,6 @@ def _ways_on(
 
 
 @cache
-def _after(state: State, call: str) -> State:
+def _after(state: AuctionFacts, call: str) -> AuctionFacts:
     """Without the history, so that auctions which allow the same calls are equal."""
     return state.after(call, NATURAL)._replace(seats=_FIRST.seats, position=_FIRST.position)

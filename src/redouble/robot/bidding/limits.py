@@ -1,4 +1,4 @@
-"""How large a system may be. docs/systems.md states the same numbers."""
+"""How large a system may be. docs/reference/systems.md states the same numbers."""
 
 MAX_FILES = 100
 # These two are over all its files, each counted as often as it is included.

@@ -7,10 +7,10 @@ from redouble.bridge.auctions import Outcome
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.deals import Deal
 from redouble.bridge.tables import TrickTable
-from redouble.solving.solver import Solver
+from redouble.solver.solver import Solver
 
 
-class Result(NamedTuple):
+class ContractResult(NamedTuple):
     """Declarer's tricks, or None if the deal is passed out, and North-South's score."""
 
     tricks: int | None
@@ -23,7 +23,7 @@ def results(
     vulnerability: Vulnerability,
     outcomes: Sequence[Outcome],
     stored: TrickTable | None = None,
-) -> list[Result]:
+) -> list[ContractResult]:
     """Solves each strain and declarer once, unless its tricks are stored."""
     needed = {
         (contract.strain, declarer)
@@ -38,12 +38,12 @@ def results(
             solver.tricks(deal, declarer=seat, strain=strain) if known is None else known
         )
 
-    def result(outcome: Outcome) -> Result:
+    def result(outcome: Outcome) -> ContractResult:
         contract, declarer = outcome
         if contract is None or declarer is None:
-            return Result(None, 0)
+            return ContractResult(None, 0)
         tricks = taken[contract.strain, declarer]
         score = contract.score(tricks, vulnerable=vulnerability.includes(declarer))
-        return Result(tricks, -score if declarer.side else score)
+        return ContractResult(tricks, -score if declarer.side else score)
 
     return [result(outcome) for outcome in outcomes]

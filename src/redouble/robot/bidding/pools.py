@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import all_of
 from redouble.conditions.predeal import Predeal
-from redouble.dealing.batches import Batch
-from redouble.dealing.machine import Machine
-from redouble.dealing.planner import make_plan
-from redouble.dealing.survey import ImpossibleError
+from redouble.generator.compile import CompiledExpressions
+from redouble.generator.deal_arrays import DealArray
+from redouble.generator.plan.bounds import ImpossibleError
+from redouble.generator.plan.planner import make_plan
 from redouble.robot.bidding.extremes import Hands
 
 _ENOUGH, _FULL = 1000, 4000
@@ -61,5 +61,5 @@ def dealt(conditions: tuple[Expression, ...], predeal: Predeal, effort: float = 
 def holds(condition: Expression, hands: Hands) -> NDArray[np.bool_]:
     if not len(hands):
         return np.zeros(0, dtype=np.bool_)
-    batch = Batch(hands, np.arange(len(hands), dtype=np.uint64))
-    return np.asarray(Machine([condition]).values(batch)[0], dtype=np.bool_)
+    batch = DealArray(hands, np.arange(len(hands), dtype=np.uint64))
+    return np.asarray(CompiledExpressions([condition]).values(batch)[0], dtype=np.bool_)

@@ -19,12 +19,12 @@ from redouble.conditions.expressions import Constant, Expression, Op, Operation,
 from redouble.conditions.folding import Folder
 from redouble.conditions.logic import FALSE, all_of, any_of, is_always, negation
 from redouble.conditions.predeal import Predeal
-from redouble.dealing.planner import make_plan
-from redouble.dealing.survey import ImpossibleError
+from redouble.generator.plan.bounds import ImpossibleError
+from redouble.generator.plan.planner import make_plan
 from redouble.robot.bidding.extremes import Hands, varied_hands, wandered
-from redouble.robot.bidding.system import Option, System
+from redouble.robot.bidding.system import BoundRule, System
 from redouble.robot.bidding.terms import BIDDER
-from redouble.robot.bidding.turns import ASSUMED, EXACT, LOOSE, UNREAD, Step, Turn
+from redouble.robot.bidding.turns import ASSUMED, EXACT, LOOSE, UNREAD, AuctionState, Step
 
 SEARCHED_CALLS = 40
 # All the calls make one condition, whose planning grows faster than their number.
@@ -50,7 +50,7 @@ class Reading:
     step: Step
     system: System
     kind: int
-    ranked: list[Option]
+    ranked: list[BoundRule]
     is_wanted: list[bool]
     earlier: "Reading | None"
     hands: Hands
@@ -139,7 +139,7 @@ def _never_faulting(test: Expression) -> Expression:
     return rewritten(test, guarded)
 
 
-def readings_of(auction: Turn) -> list[Reading]:
+def readings_of(auction: AuctionState) -> list[Reading]:
     """For each call, the strictest reading that some hand is found to fit."""
     readings: list[Reading] = []
     turn = auction.table.turn(auction.dealer, auction.vulnerability)
@@ -159,7 +159,7 @@ def readings_of(auction: Turn) -> list[Reading]:
     return readings
 
 
-def readings_to_deal_by(auction: Turn) -> list[Reading]:
+def readings_to_deal_by(auction: AuctionState) -> list[Reading]:
     """Raises InputError if the auction is too long."""
     if len(auction.steps) > MAX_CALLS_TO_DEAL:
         raise InputError(
@@ -169,7 +169,9 @@ def readings_to_deal_by(auction: Turn) -> list[Reading]:
     return readings_of(auction)
 
 
-def _ways_to_read(call: str, turn: Turn) -> Iterator[tuple[int, list[Option], list[bool]]]:
+def _ways_to_read(
+    call: str, turn: AuctionState
+) -> Iterator[tuple[int, list[BoundRule], list[bool]]]:
     options = turn.menu.options
     gives = [option.call == call for option in options]
     if turn.choice_at(len(options)).call == call:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from redouble.languages.dealer.lexer import Token, scan
-from redouble.languages.source import Source, Span
+from redouble.languages.source import ScriptText, Span
 from redouble.robot.bidding.limits import MAX_TERMS_A_CONDITION
 from redouble.robot.bidding.patterns import VARIABLES, Pattern
 
@@ -25,10 +25,10 @@ class Force(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
+class RawExpression:
     """An expression as written. It is parsed when it is needed, once for each choice of suits."""
 
-    source: Source
+    source: ScriptText
     span: Span
 
     @cached_property
@@ -50,7 +50,7 @@ class Definition(NamedTuple):
 
     name: str
     parameters: tuple[str, ...]
-    body: Text
+    body: RawExpression
     span: Span
 
     @property
@@ -76,11 +76,11 @@ class Rule:
     """`name` lets patterns refer to the call, and `agrees` is the suit or variable that it makes
     trumps. An `assumed` rule is never chosen: it says what to make of a call that no rule gives."""
 
-    source: Source
+    source: ScriptText
     span: Span
     call: CallForm
     meaning: str
-    condition: Text | None
+    condition: RawExpression | None
     priority: int
     force: Force = Force.NONE
     artificial: bool = False
@@ -99,13 +99,13 @@ class Rule:
 
 
 @dataclass(eq=False)
-class Block:
+class RuleBlock:
     """Rules for the same auctions, which all need `condition` too. `span` is the heading."""
 
-    source: Source
+    source: ScriptText
     span: Span
     patterns: list[Pattern]
-    condition: Text | None
+    condition: RawExpression | None
     priority: int
     is_general: bool
     rules: list[Rule] = field(default_factory=list)
@@ -121,9 +121,9 @@ class Block:
 class RuleFile:
     """A file with those that it includes, and the system that it extends."""
 
-    sources: list[Source] = field(default_factory=list)
+    sources: list[ScriptText] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[RuleBlock] = field(default_factory=list)
     base: "RuleFile | None" = None
     is_bundled: bool = False
 
@@ -133,5 +133,5 @@ class RuleFile:
         return [self, *self.base.chain] if self.base else [self]
 
 
-def _place(source: Source, span: Span) -> str:
+def _place(source: ScriptText, span: Span) -> str:
     return f"{source.name}:{source.line_of(span.start)}"

@@ -13,28 +13,36 @@ from redouble.bridge.auctions import DOUBLE, PASS, REDOUBLE
 from redouble.bridge.cards import Suit
 from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import all_of
-from redouble.robot.bidding.facts import CALL_CODES, NATURAL, STRAIN_RANKS, State, Status
+from redouble.robot.bidding.check.validation import validate
+from redouble.robot.bidding.facts import CALL_CODES, NATURAL, STRAIN_RANKS, AuctionFacts, Obligation
 from redouble.robot.bidding.graph import Graph
 from redouble.robot.bidding.limits import MAX_RULES_A_TURN
 from redouble.robot.bidding.patterns import Bindings, PatternTree, Progress, completions
-from redouble.robot.bidding.rule_files import STANDARD, read_rule_file
-from redouble.robot.bidding.rules import PLACEHOLDER, TRUMP, Block, CallForm, Rule, RuleFile, Text
+from redouble.robot.bidding.rule_files.reader import STANDARD, read_rule_file
+from redouble.robot.bidding.rules import (
+    PLACEHOLDER,
+    TRUMP,
+    CallForm,
+    RawExpression,
+    Rule,
+    RuleBlock,
+    RuleFile,
+)
 from redouble.robot.bidding.terms import LEVEL, Argument, Glossary, shared_constant
-from redouble.robot.bidding.validation import validate
 
 _LITERAL_SUITS = {suit.letter: suit for suit in Suit}
 _Filling = tuple[Rule, dict[str, Suit]]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Option:
+class BoundRule:
     """A rule with its suits and level filled in. `node` is `condition` in the system's graph.
     A call that one `layer` gives is not given by the later layers."""
 
     rule: Rule
     call: str
     meaning: str
-    status: Status
+    status: Obligation
     condition: Expression
     node: int
     layer: int
@@ -45,7 +53,7 @@ class Option:
 class Candidates(NamedTuple):
     """Legal options in order of rank, and their guards."""
 
-    options: list[Option]
+    options: list[BoundRule]
     guards: list[int]
 
 
@@ -74,18 +82,18 @@ class System:
         }
         rules = (rule for block in self._layers for rule in block.rules)
         self._places = {rule: place for place, rule in enumerate(rules)}
-        self.start: Progress[Block] = PatternTree(
+        self.start: Progress[RuleBlock] = PatternTree(
             (pattern, block) for block in self._layers for pattern in block.patterns
         ).start
         self._lock = threading.RLock()
         self._candidates: dict[object, Candidates] = {}
-        self._block_options: dict[object, list[Option]] = {}
+        self._block_options: dict[object, list[BoundRule]] = {}
         self._known_fillings: dict[object, list[_Filling]] = {}
-        self._options: dict[object, Option] = {}
+        self._options: dict[object, BoundRule] = {}
         self._conditions: dict[object, Expression] = {}
         self._variables: dict[Rule, list[str]] = {}
 
-    def candidates(self, progress: Progress[Block], state: State) -> Candidates:
+    def candidates(self, progress: Progress[RuleBlock], state: AuctionFacts) -> Candidates:
         key = (progress.matches, state.bid, state.doubling, state.trump)
         if (found := self._candidates.get(key)) is None:
             with self._lock:
@@ -97,8 +105,8 @@ class System:
         with self._lock:
             return self.graph.node(expression)
 
-    def _gathered(self, progress: Progress[Block], legality: _Legality) -> Candidates:
-        options: dict[Option, None] = {}
+    def _gathered(self, progress: Progress[RuleBlock], legality: _Legality) -> Candidates:
+        options: dict[BoundRule, None] = {}
         for block, bindings in progress.matches:
             key = (block, bindings, legality)
             if key not in self._block_options:
@@ -113,21 +121,21 @@ class System:
         ranked = sorted(options, key=lambda option: option.order)
         return Candidates(ranked, [self._guard(option) for option in ranked])
 
-    def _guard(self, option: Option) -> int:
+    def _guard(self, option: BoundRule) -> int:
         # A rule whose condition is plainly false is how a file takes a call out of use.
         is_removal = option.node == self.graph.false and option.rule.is_removal
         return self.graph.true if is_removal else self.graph.guard(option.node)
 
     def _legal_options(
-        self, block: Block, bindings: Bindings, legal: _Legality
-    ) -> Iterator[Option]:
+        self, block: RuleBlock, bindings: Bindings, legal: _Legality
+    ) -> Iterator[BoundRule]:
         for rule, suits in self._fillings(block, bindings, legal.trump):
             if call := _legal_call(rule.call, suits, legal):
                 option = self._option(block, rule, suits, call)
                 if self._guard(option) != self.graph.false:
                     yield option
 
-    def _fillings(self, block: Block, bindings: Bindings, trump: Suit | None) -> list[_Filling]:
+    def _fillings(self, block: RuleBlock, bindings: Bindings, trump: Suit | None) -> list[_Filling]:
         """Each rule with each choice of suits for its variables."""
         key = (block, bindings, trump)
         if key not in self._known_fillings:
@@ -141,12 +149,12 @@ class System:
             ]
         return self._known_fillings[key]
 
-    def _variables_of(self, block: Block, rule: Rule) -> list[str]:
+    def _variables_of(self, block: RuleBlock, rule: Rule) -> list[str]:
         if rule not in self._variables:
             self._variables[rule] = block.variables_of(rule)
         return self._variables[rule]
 
-    def _option(self, block: Block, rule: Rule, suits: dict[str, Suit], call: str) -> Option:
+    def _option(self, block: RuleBlock, rule: Rule, suits: dict[str, Suit], call: str) -> BoundRule:
         used = [suits[name] for name in self._variables_of(block, rule)]
         key = (rule, call, *used)
         if key not in self._options:
@@ -157,8 +165,8 @@ class System:
             except ValueError:
                 raise rule.source.error(rule.span, "this condition is too long a chain") from None
             agrees = suits.get(rule.agrees, _LITERAL_SUITS.get(rule.agrees))
-            status = Status(rule.force, rule.artificial, rule.name, agrees)
-            self._options[key] = Option(
+            status = Obligation(rule.force, rule.artificial, rule.name, agrees)
+            self._options[key] = BoundRule(
                 rule,
                 call,
                 PLACEHOLDER.sub(lambda m: _suit_name(suits, m[1]) or m[0], rule.meaning),
@@ -171,7 +179,7 @@ class System:
             )
         return self._options[key]
 
-    def _parsed(self, text: Text, suits: dict[str, Suit], call: str) -> Expression:
+    def _parsed(self, text: RawExpression, suits: dict[str, Suit], call: str) -> Expression:
         scope: dict[str, Argument] = {n: suit for n, suit in suits.items() if n in text.words}
         if LEVEL in text.words:
             scope[LEVEL] = shared_constant(CALL_CODES[call] // 10)

@@ -2,16 +2,16 @@
 
 from redouble.bridge.auctions import BIDS, PASS
 from redouble.bridge.cards import lengths_in
-from redouble.dealing.seeds import derived_seed
+from redouble.generator.seeds import derived_seed
 from redouble.robot.bidding.facts import CALL_CODES
 from redouble.robot.bidding.layouts import layouts
-from redouble.robot.bidding.turns import Choice, Turn
+from redouble.robot.bidding.turns import AuctionState, BookCall
 
 _DEALS = 40
 _HIGHEST_PSYCHE = CALL_CODES["2S"]
 
 
-def chance_of_going_on(turn: Turn, hand: int, call: str, seed: int) -> float:
+def chance_of_going_on(turn: AuctionState, hand: int, call: str, seed: int) -> float:
     """The share of deals that fit on which, by the book, not everybody passes after this call."""
     deals, later = layouts(turn, turn.seat, hand, _DEALS, seed), turn.after(call)
     while len(deals) and not later.is_over:
@@ -21,7 +21,7 @@ def chance_of_going_on(turn: Turn, hand: int, call: str, seed: int) -> float:
     return 1 - len(deals) / _DEALS
 
 
-def psyche(turn: Turn, hand: int, seed: int) -> Choice | None:
+def psyche(turn: AuctionState, hand: int, seed: int) -> BookCall | None:
     """On half of the hands that would pass before their side has acted: the cheapest natural bid
     in the shortest suit that has one."""
     has_acted = any(step.call != PASS for step in turn.steps[-2::-2])
@@ -36,4 +36,4 @@ def psyche(turn: Turn, hand: int, seed: int) -> Choice | None:
         if CALL_CODES[option.call] <= _HIGHEST_PSYCHE and not option.status.artificial
     ]
     options.sort(key=lambda option: (lengths[option.call[1:]], CALL_CODES[option.call]))
-    return Choice(options[0].call, options[0]) if options else None
+    return BookCall(options[0].call, options[0]) if options else None

@@ -41,8 +41,8 @@ from redouble.robot.bidding.limits import (
     TABLE_ENTRIES_A_TERM,
 )
 from redouble.robot.bidding.patterns import VARIABLES
-from redouble.robot.bidding.rules import FLAGS, TRUMP, Definition, Text
-from redouble.robot.bidding.shorthand import SEEING_MORE, with_seats
+from redouble.robot.bidding.rule_files.shorthand import SEEING_MORE, with_seats
+from redouble.robot.bidding.rules import FLAGS, TRUMP, Definition, RawExpression
 
 # Conditions are written for this seat, and reseated to be used on a deal.
 BIDDER = Seat.NORTH
@@ -118,13 +118,13 @@ class Glossary:
         self.definitions = definitions
         self.is_overgrown = False
         self._values: dict[tuple[object, ...], Expression] = {}
-        self._tokens: dict[Text, list[Token]] = {}
-        self._sizes: dict[Text, int] = {}
+        self._tokens: dict[RawExpression, list[Token]] = {}
+        self._sizes: dict[RawExpression, int] = {}
         self._reading_auction: set[Expression] = set()
         self._open: list[str] = []
         self._terms = self._terms_before = 0
 
-    def parse(self, text: Text, scope: Mapping[str, Argument]) -> Expression:
+    def parse(self, text: RawExpression, scope: Mapping[str, Argument]) -> Expression:
         """Raises ScriptError. Warnings collect in the text's source."""
         self._terms_before = self._terms
         try:
@@ -151,7 +151,7 @@ class Glossary:
                 "terms here"
             )
 
-    def _parsed(self, text: Text, scope: Mapping[str, Argument]) -> Expression:
+    def _parsed(self, text: RawExpression, scope: Mapping[str, Argument]) -> Expression:
         if is_new := text not in self._tokens:
             self._tokens[text] = tokens = with_seats(text, BIDDER)
             self._sizes[text] = sum(len(t.text) if t.kind == "braces" else 1 for t in tokens)
@@ -210,7 +210,7 @@ def _tables_of(node: Expression) -> list[Table]:
     return [node.table] if isinstance(node, ShapeValue | Lookup) else []
 
 
-def _warn_of_whole_means(text: Text, spans: Mapping[Expression, Span]) -> None:
+def _warn_of_whole_means(text: RawExpression, spans: Mapping[Expression, Span]) -> None:
     for node, span in spans.items():
         if isinstance(node, Operation) and node.op in COMPARISONS:
             mean, number = node.operands
@@ -228,7 +228,9 @@ def _warn_of_whole_means(text: Text, spans: Mapping[Expression, Span]) -> None:
 
 
 class _Reader(Reader):
-    def __init__(self, text: Text, tokens: list[Token], scope: Mapping[str, Argument]) -> None:
+    def __init__(
+        self, text: RawExpression, tokens: list[Token], scope: Mapping[str, Argument]
+    ) -> None:
         if not tokens:
             raise text.source.error(text.span, "an expression is missing here")
         super().__init__(text.source, tokens)

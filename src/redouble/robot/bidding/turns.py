@@ -11,32 +11,32 @@ from redouble._native import ShownHands, Situation
 from redouble.bridge.auctions import BIDS, PASS, outcome
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import SEATS, Seat
-from redouble.robot.bidding.facts import CALL_CODES, NATURAL, State, Status
+from redouble.robot.bidding.facts import CALL_CODES, NATURAL, AuctionFacts, Obligation
 from redouble.robot.bidding.patterns import Progress
-from redouble.robot.bidding.rules import Block
-from redouble.robot.bidding.system import Option, System
+from redouble.robot.bidding.rules import RuleBlock
+from redouble.robot.bidding.system import BoundRule, System
 
 # Turns this near the opening bid recur, so they are kept, up to a number that bounds the memory.
 _KEPT_CALLS = 5
 _MAX_KEPT_TURNS = 8_000
 
 
-class Menu(NamedTuple):
+class LiveRules(NamedTuple):
     """The rules in force at one turn. `options` are in order of rank, and `nodes` are theirs.
     `statuses` has each call that they give. `assumed` read the calls that no hand makes."""
 
-    options: list[Option]
+    options: list[BoundRule]
     nodes: list[int]
-    statuses: dict[str, Status]
-    assumed: list[Option]
+    statuses: dict[str, Obligation]
+    assumed: list[BoundRule]
     situation: Situation
 
 
-class Choice(NamedTuple):
+class BookCall(NamedTuple):
     """`option` is None where no rule applies."""
 
     call: str
-    option: Option | None
+    option: BoundRule | None
 
 
 class Step(NamedTuple):
@@ -49,8 +49,8 @@ class Step(NamedTuple):
 
     seat: Seat
     call: str
-    status: Status
-    menu: Menu
+    status: Obligation
+    menu: LiveRules
     shown: ShownHands
 
 
@@ -62,24 +62,26 @@ def _any_hands() -> ShownHands:
     return ShownHands()
 
 
-class Table:
+class SystemPair:
     """The systems of North-South and East-West. Each side knows the other's."""
 
     def __init__(self, north_south: System, east_west: System) -> None:
         self.systems = (north_south, east_west)
         self.kept: dict[tuple[object, ...], _Position] = {}
 
-    def turn(self, dealer: Seat, vulnerability: Vulnerability, calls: Sequence[str] = ()) -> "Turn":
+    def turn(
+        self, dealer: Seat, vulnerability: Vulnerability, calls: Sequence[str] = ()
+    ) -> "AuctionState":
         """After those calls. Raises IllegalCallError."""
         outcome(calls, dealer)
-        state = State.first(
+        state = AuctionFacts.first(
             vulnerable=vulnerability.includes(dealer),
             they_vulnerable=vulnerability.includes(dealer.after()),
         )
         ours, theirs = self.systems[dealer % 2], self.systems[1 - dealer % 2]
         first = _Position(state, (ours, theirs), (ours.start, theirs.start), (_any_hands(),) * 4)
         position = self.keep((ours, theirs, state), first)
-        turn = Turn(self, dealer, vulnerability, (), position)
+        turn = AuctionState(self, dealer, vulnerability, (), position)
         for call in calls:
             turn = turn.after(call)
         return turn
@@ -97,16 +99,16 @@ class _Position:
 
     def __init__(
         self,
-        state: State,
+        state: AuctionFacts,
         systems: tuple[System, System],
-        progress: tuple[Progress[Block], Progress[Block]],
+        progress: tuple[Progress[RuleBlock], Progress[RuleBlock]],
         shown: tuple[ShownHands, ...],
     ) -> None:
         self.state, self.systems, self.progress, self.shown = state, systems, progress, shown
-        self._menu: Menu | None = None
+        self._menu: LiveRules | None = None
 
     @property
-    def menu(self) -> Menu:
+    def menu(self) -> LiveRules:
         if self._menu is None:
             system, state = self.systems[0], self.state
             situation = Situation(system.graph.native, state.facts(), self.shown)
@@ -152,7 +154,7 @@ class _Position:
         return [(exact, ranked), (own, []), (assumed, [])]
 
 
-def _menu_of(live: Iterable[Option], situation: Situation, *, is_forced: bool) -> Menu:
+def _menu_of(live: Iterable[BoundRule], situation: Situation, *, is_forced: bool) -> LiveRules:
     usable, assumed = [], []
     layers: dict[str, int] = {}
     for option in live:
@@ -163,24 +165,24 @@ def _menu_of(live: Iterable[Option], situation: Situation, *, is_forced: bool) -
             if option.layer < layers.setdefault(option.call, option.layer):
                 layers[option.call] = option.layer
     options = []
-    statuses: dict[str, Status] = {}
+    statuses: dict[str, Obligation] = {}
     for option in usable:
         if option.layer == layers[option.call] or (option.call == PASS and option.is_general):
             # Partner sees only the call, so it cannot be natural by one rule and not by another.
             status = statuses.setdefault(option.call, option.status)
             if status is option.status or status[1:] == option.status[1:]:
                 options.append(option)
-    return Menu(options, [option.node for option in options], statuses, assumed, situation)
+    return LiveRules(options, [option.node for option in options], statuses, assumed, situation)
 
 
-class Turn:
+class AuctionState:
     """An auction so far. It holds no hand, and never changes."""
 
     __slots__ = ("_position", "dealer", "steps", "table", "vulnerability")
 
     def __init__(
         self,
-        table: Table,
+        table: SystemPair,
         dealer: Seat,
         vulnerability: Vulnerability,
         steps: tuple[Step, ...],
@@ -199,7 +201,7 @@ class Turn:
         return tuple([step.call for step in self.steps])
 
     @property
-    def state(self) -> State:
+    def state(self) -> AuctionFacts:
         return self._position.state
 
     @property
@@ -207,13 +209,13 @@ class Turn:
         return self._position.state.is_over
 
     @property
-    def menu(self) -> Menu:
+    def menu(self) -> LiveRules:
         return self._position.menu
 
     def shown(self, seat: Seat) -> ShownHands:
         return self._position.shown[(seat - self.seat) % 4]
 
-    def choose(self, hand: int) -> Choice:
+    def choose(self, hand: int) -> BookCall:
         """The book's call."""
         menu = self.menu
         return self.choice_at(menu.situation.first_true(menu.nodes, hand))
@@ -223,13 +225,13 @@ class Turn:
         menu = self.menu
         return menu.situation.first_true_of_each(menu.nodes, np.ascontiguousarray(hands))
 
-    def choice_at(self, place: int) -> Choice:
+    def choice_at(self, place: int) -> BookCall:
         options = self.menu.options
         if place < len(options):
-            return Choice(options[place].call, options[place])
-        return Choice(self._position.last_resort, None)
+            return BookCall(options[place].call, options[place])
+        return BookCall(self._position.last_resort, None)
 
-    def after(self, call: str) -> "Turn":
+    def after(self, call: str) -> "AuctionState":
         """The call must be legal."""
         before, table = self._position, self.table
         if len(self.steps) - before.state.position + 1 >= _KEPT_CALLS:
@@ -240,9 +242,9 @@ class Turn:
             position = table.keep((before, call), before.after(call))
         menu = before.menu
         step = Step(self.seat, call, menu.statuses.get(call, NATURAL), menu, position.shown[3])
-        return Turn(table, self.dealer, self.vulnerability, (*self.steps, step), position)
+        return AuctionState(table, self.dealer, self.vulnerability, (*self.steps, step), position)
 
-    def bid_out(self, hands: Sequence[int]) -> "Turn":
+    def bid_out(self, hands: Sequence[int]) -> "AuctionState":
         """The book's auction to its end, with hands from North."""
         turn = self
         while not turn.is_over:

@@ -9,21 +9,21 @@ from typing import NamedTuple, TypeVar
 from redouble.bridge.auctions import is_over, outcome
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import IllegalError, RedoubleError
-from redouble.robot.bidding.bidders import Player, View
+from redouble.bridge.views import PlayerView
+from redouble.robot.bidding.bidders import BiddingView, TableBidder
 from redouble.robot.bidding.system import System
 from redouble.robot.bluechip import messages
-from redouble.robot.bluechip.lines import (
+from redouble.robot.bluechip.connection import (
     POLL_SECONDS,
-    Line,
+    Connection,
     Manners,
     ProtocolError,
     address_text,
     quoted,
     unexpected,
 )
-from redouble.robot.matches import Team
+from redouble.robot.match import Team
 from redouble.robot.play.robots import Chooser
-from redouble.robot.play.sights import Sight
 
 _Value = TypeVar("_Value")
 # A script may start the table and its players at once.
@@ -31,19 +31,19 @@ _SECONDS_FOR_TABLE_TO_OPEN = 5
 
 
 class Finished(NamedTuple):
-    """`sight` is after the last card, or None if the board was passed out."""
+    """`view` is after the last card, or None if the board was passed out."""
 
     number: int
-    sight: Sight | None
+    view: PlayerView | None
 
 
 class _StartAgainError(Exception):
     """The table has dropped the board, as one that holds only auctions does."""
 
 
-def connect(host: str, port: int, manners: Manners) -> Line:
+def connect(host: str, port: int, manners: Manners) -> Connection:
     try:
-        return Line(_connection(host, port, manners.timeout), "the table", manners)
+        return Connection(_connection(host, port, manners.timeout), "the table", manners)
     except (OSError, UnicodeError) as error:
         cause = getattr(error, "strerror", None) or error
         raise RedoubleError(
@@ -65,7 +65,7 @@ def _connection(host: str, port: int, timeout: float) -> socket.socket:
 class Client:
     """`their_system` is the one by which the opponents' calls are read."""
 
-    def __init__(self, line: Line, seat: Seat, their_system: System, *, alerts: bool) -> None:
+    def __init__(self, line: Connection, seat: Seat, their_system: System, *, alerts: bool) -> None:
         self._line, self._seat, self._their_system, self._alerts = line, seat, their_system, alerts
         self._stage = "before the first board"
 
@@ -122,17 +122,17 @@ class Client:
         hand = self._ask(
             "for cards", f"{seat.label}'s cards", lambda text: messages.read_cards(text, seat.label)
         )
-        player = team.sit(View(seat, hand, dealer, vulnerability, self._their_system))
+        player = team.sit(BiddingView(seat, hand, dealer, vulnerability, self._their_system))
         calls = self._auction(player, dealer)
         contract, declarer = outcome(calls, dealer)
         if contract is None or declarer is None:
             return Finished(number, None)
         # Dummy only follows the play, and is not sent its own cards again.
         dummy = hand if seat == declarer.after(2) else 0
-        sight = Sight(seat, hand, contract, declarer, dealer, vulnerability, calls, dummy)
-        return Finished(number, self._play(team.chooser(seat, self._their_system), sight))
+        view = PlayerView(seat, hand, contract, declarer, dealer, vulnerability, calls, dummy)
+        return Finished(number, self._play(team.chooser(seat, self._their_system), view))
 
-    def _auction(self, player: Player, dealer: Seat) -> tuple[str, ...]:
+    def _auction(self, player: TableBidder, dealer: Seat) -> tuple[str, ...]:
         calls: tuple[str, ...] = ()
         while not is_over(calls):
             if (turn := dealer.after(len(calls))) == self._seat:
@@ -153,42 +153,42 @@ class Client:
             raise ProtocolError(f"sent an illegal {error}") from None
         return calls
 
-    def _play(self, choose: Chooser, sight: Sight) -> Sight:
-        dummy = sight.dummy_seat
-        while sight.tricks_left:
-            turn = sight.turn
-            if self._seat == (sight.declarer if turn == dummy else turn):
-                if not sight.trick:
-                    self._await_lead(sight)
-                card = choose(sight).card
+    def _play(self, choose: Chooser, view: PlayerView) -> PlayerView:
+        dummy = view.dummy_seat
+        while view.tricks_left:
+            turn = view.turn
+            if self._seat == (view.declarer if turn == dummy else turn):
+                if not view.trick:
+                    self._await_lead(view)
+                card = choose(view).card
                 self._line.send(messages.card(turn, card))
-                sight = sight.after(card)
+                view = view.after(card)
             else:
-                sight = self._after_their_card(sight)
-            if not sight.dummy:
-                sight = self._with_dummy(sight)
-        return sight
+                view = self._after_their_card(view)
+            if not view.dummy:
+                view = self._with_dummy(view)
+        return view
 
-    def _await_lead(self, sight: Sight) -> None:
-        forms = [messages.to_lead(name) for name in _names_of_player(sight)]
+    def _await_lead(self, view: PlayerView) -> None:
+        forms = [messages.to_lead(name) for name in _names_of_player(view)]
         self._read(f"'{forms[0]}'", lambda text: messages.says(text, *forms) or None, leads=True)
 
-    def _after_their_card(self, sight: Sight) -> Sight:
-        names, trick = _names_of_player(sight), len(sight.played) // 4 + 1
-        player = "dummy" if sight.turn == sight.dummy_seat else sight.turn.label
+    def _after_their_card(self, view: PlayerView) -> PlayerView:
+        names, trick = _names_of_player(view), len(view.played) // 4 + 1
+        player = "dummy" if view.turn == view.dummy_seat else view.turn.label
         request = messages.for_card(player, trick)
         wanted = request.removeprefix("for ")
         card = self._ask(request, wanted, lambda text: messages.read_card(text, *names))
         try:
-            return sight.after(card)
+            return view.after(card)
         except IllegalError as error:
             raise ProtocolError(f"sent an illegal card to trick {trick}: {error}") from None
 
-    def _with_dummy(self, sight: Sight) -> Sight:
-        owners = messages.DUMMY, sight.dummy_seat.label
+    def _with_dummy(self, view: PlayerView) -> PlayerView:
+        owners = messages.DUMMY, view.dummy_seat.label
         hand = self._ask("for dummy", "dummy's cards", lambda t: messages.read_cards(t, *owners))
         try:
-            return sight.with_dummy(hand)
+            return view.with_dummy(hand)
         except IllegalError as error:
             raise ProtocolError(f"sent an impossible dummy: {error}") from None
 
@@ -218,8 +218,8 @@ class Client:
         return self._line.receive(wanted, is_idle)
 
 
-def _names_of_player(sight: Sight) -> list[str]:
+def _names_of_player(view: PlayerView) -> list[str]:
     """Tables call dummy by that word, by its seat or by declarer's."""
-    if sight.turn == sight.dummy_seat:
-        return [messages.DUMMY, sight.turn.label, sight.declarer.label]
-    return [sight.turn.label]
+    if view.turn == view.dummy_seat:
+        return [messages.DUMMY, view.turn.label, view.declarer.label]
+    return [view.turn.label]

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from redouble.bridge.cards import SEATS, Seat
 from redouble.bridge.errors import RedoubleError
 from redouble.robot.bluechip import messages
-from redouble.robot.bluechip.lines import (
+from redouble.robot.bluechip.connection import (
     POLL_SECONDS,
-    Line,
+    Connection,
     Manners,
     ProtocolError,
     address_text,
@@ -36,7 +36,7 @@ class Venue(NamedTuple):
 
 class Guest(NamedTuple):
     team: str
-    line: Line
+    line: Connection
 
 
 def gather(seats: Sequence[Seat], venue: Venue, tell: Callable[[str], None]) -> dict[Seat, Guest]:
@@ -84,7 +84,7 @@ class _Lobby:
     ) -> None:
         self._listener, self._seats, self._manners, self._tell = listener, seats, manners, tell
         self.guests: dict[Seat, Guest] = {}
-        self.strangers: list[Line] = []
+        self.strangers: list[Connection] = []
         self._deadline = time.monotonic() + manners.timeout
         listener.setblocking(False)
 
@@ -113,11 +113,11 @@ class _Lobby:
         # It may have gone again already.
         with suppress(BlockingIOError, ConnectionError):
             connection, (host, port, *_) = self._listener.accept()
-            self.strangers.append(Line(connection, address_text(host, port), self._manners))
+            self.strangers.append(Connection(connection, address_text(host, port), self._manners))
         if len(self.strangers) > _MOST_STRANGERS:
             self._dismiss(self.strangers[0], "asked for no seat")
 
-    def _hear(self, line: Line) -> None:
+    def _hear(self, line: Connection) -> None:
         try:
             if not line.fill(POLL_SECONDS):
                 raise ProtocolError("closed the connection")
@@ -126,7 +126,7 @@ class _Lobby:
         except ProtocolError as error:
             self._dismiss(line, str(error))
 
-    def _seat(self, line: Line, text: str) -> None:
+    def _seat(self, line: Connection, text: str) -> None:
         if not (greeting := messages.read_connecting(text)):
             raise unexpected(text, f"'{messages.connecting('TEAM', self._seats[0])}'")
         if greeting.version != messages.VERSION:
@@ -159,7 +159,7 @@ class _Lobby:
             raise ProtocolError(f'is of team "{team}", but {partner.label} is of "{theirs}"')
         return (beside or alone)[0]
 
-    def _dismiss(self, line: Line, cause: str) -> None:
+    def _dismiss(self, line: Connection, cause: str) -> None:
         self.strangers = [each for each in self.strangers if each is not line]
         self.guests = {seat: each for seat, each in self.guests.items() if each.line is not line}
         line.send(messages.refusal(f"your program {cause}.{self._waiting_for()}"))

@@ -19,8 +19,8 @@ from redouble.bridge.cards import (
     parse_holding,
 )
 from redouble.bridge.errors import InputError
-from redouble.robot.bidding.bidders import Call
-from redouble.robot.bluechip.lines import ProtocolError, quoted
+from redouble.robot.bidding.bidders import ExplainedCall
+from redouble.robot.bluechip.connection import ProtocolError, quoted
 
 VERSION = 18
 START_OF_BOARD, END_OF_SESSION = "Start of board", "End of session"
@@ -134,21 +134,21 @@ def read_cards(text: str, *owners: str) -> int | None:
     return hand
 
 
-def call(seat: Seat, made: Call, *, alerts: bool) -> str:
+def call(seat: Seat, made: ExplainedCall, *, alerts: bool) -> str:
     text = f"{seat.label} {_VERBS.get(made.call) or f'bids {made.call}'}"
     if alerts and made.is_alert:
         return f"{text} Alert. {made.meaning[:_LONGEST_MEANING]}".rstrip()
     return text
 
 
-def read_call(text: str, seat: Seat) -> Call | None:
+def read_call(text: str, seat: Seat) -> ExplainedCall | None:
     verbs = "|".join(_CALLS)
     found = _match(rf"{seat.label} (?:({verbs})|bids ?([1-7] ?(?:NT|[SHDCN])))(?!\d)(.*)", text)
     if not found:
         return None
     name = _CALLS[found[1].lower()] if found[1] else parse_call(found[2].replace(" ", ""))
     meaning = re.sub(r"(?i)^(?:[ .,:]|alert\b!?|infos?\b)*", "", found[3])
-    return Call(name, meaning, is_alert=bool(_match(r"\W*alert\b", found[3])))
+    return ExplainedCall(name, meaning, is_alert=bool(_match(r"\W*alert\b", found[3])))
 
 
 def to_lead(leader: str) -> str:

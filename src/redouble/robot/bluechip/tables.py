@@ -11,15 +11,15 @@ from redouble.bridge.auctions import IllegalCallError, outcome
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import Card, Seat
 from redouble.bridge.errors import IllegalError, RedoubleError
-from redouble.robot.bidding.bidders import Call, View
+from redouble.bridge.views import PlayerView
+from redouble.robot.bidding.bidders import BiddingView, ExplainedCall
 from redouble.robot.bidding.system import System
 from redouble.robot.bluechip import messages
-from redouble.robot.bluechip.lines import Line, ProtocolError, unexpected
+from redouble.robot.bluechip.connection import Connection, ProtocolError, unexpected
 from redouble.robot.bluechip.lobby import Guest
-from redouble.robot.matches import Audience
-from redouble.robot.play.decisions import Decision
+from redouble.robot.match import Audience
+from redouble.robot.play.decisions import CardDecision
 from redouble.robot.play.robots import Chooser
-from redouble.robot.play.sights import Sight
 
 
 class TableManager(Audience):
@@ -50,7 +50,7 @@ class TableManager(Audience):
         for guest in self._guests.values():
             guest.line.close()
 
-    def sit(self, view: View, /) -> "_Caller":
+    def sit(self, view: BiddingView, /) -> "_Caller":
         return _Caller(partial(self._call, view))
 
     def chooser(self, seat: Seat, their_system: System | None, /) -> Chooser:
@@ -66,7 +66,7 @@ class TableManager(Audience):
             self._answer(seat, messages.cards(seat.label, self._hands[seat]), "for cards")
         self._seconds, self._since = [0.0, 0.0], time.monotonic()
 
-    def called(self, bidder: Seat, call: Call) -> None:
+    def called(self, bidder: Seat, call: ExplainedCall) -> None:
         with self._after_turn_of(bidder):
             for seat in self._guests:
                 if seat != bidder:
@@ -76,7 +76,7 @@ class TableManager(Audience):
                     )
                     self._answer(seat, text, messages.for_bid(bidder))
 
-    def played(self, sight: Sight, card: Card) -> None:
+    def played(self, sight: PlayerView, card: Card) -> None:
         turn, dummy, trick = sight.turn, sight.dummy_seat, len(sight.played) // 4 + 1
         names = ["dummy", turn.label] if turn == dummy else [turn.label]
         requests = [messages.for_card(name, trick) for name in names]
@@ -95,7 +95,7 @@ class TableManager(Audience):
         self._totals = [a + b for a, b in zip(self._totals, self._seconds, strict=True)]
         self._announce(messages.timing(self._seconds, self._totals))
 
-    def _call(self, view: View, calls: Sequence[str]) -> Call:
+    def _call(self, view: BiddingView, calls: Sequence[str]) -> ExplainedCall:
         with self._line_to(view.seat) as line:
             text = line.receive("its call")
             if not (call := messages.read_call(text, view.seat)):
@@ -106,7 +106,7 @@ class TableManager(Audience):
                 raise ProtocolError(f"made an illegal {error}", messages.ILLEGAL_BID) from None
             return call
 
-    def _card(self, sight: Sight) -> Decision:
+    def _card(self, sight: PlayerView) -> CardDecision:
         is_dummys, trick = sight.turn == sight.dummy_seat, len(sight.played) // 4 + 1
         names = [sight.seat.label, *[sight.turn.label, messages.DUMMY] * is_dummys]
         wanted = f"""{"dummy's" if is_dummys else "its"} card to trick {trick}"""
@@ -123,7 +123,7 @@ class TableManager(Audience):
             except IllegalError as error:
                 cause = f"played an illegal card to trick {trick}: {error}"
                 raise ProtocolError(cause, messages.ILLEGAL_CARD) from None
-            return Decision(card)
+            return CardDecision(card)
 
     def _answer(self, seat: Seat, text: str, *requests: str) -> None:
         self._await(seat, *requests)
@@ -152,7 +152,7 @@ class TableManager(Audience):
         self._since = time.monotonic()
 
     @contextmanager
-    def _line_to(self, seat: Seat) -> Iterator[Line]:
+    def _line_to(self, seat: Seat) -> Iterator[Connection]:
         team, line = self._guests[seat]
         try:
             yield line
@@ -165,9 +165,9 @@ class TableManager(Audience):
 
 
 class _Caller(NamedTuple):
-    ask: Callable[[Sequence[str]], Call]
+    ask: Callable[[Sequence[str]], ExplainedCall]
 
-    def call(self, calls: Sequence[str], /) -> Call:
+    def call(self, calls: Sequence[str], /) -> ExplainedCall:
         return self.ask(calls)
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble.bridge.cards import Seat
-from redouble.dealing.seeds import derived_seed
-from redouble.robot.bidding.turns import Table
+from redouble.bridge.views import PlayerView
+from redouble.generator.seeds import derived_seed
+from redouble.robot.bidding.turns import SystemPair
 from redouble.robot.play.call_evidence import CallEvidence, call_evidence
 from redouble.robot.play.card_evidence import CardEvidence, card_evidence
 from redouble.robot.play.holdings import (
@@ -21,10 +22,9 @@ from redouble.robot.play.holdings import (
     shape_numbers,
     shapes_of,
 )
-from redouble.robot.play.lots import Lots, effective_size
-from redouble.robot.play.settings import Settings
-from redouble.robot.play.sights import Sight
+from redouble.robot.play.settings import PlaySettings
 from redouble.robot.play.splits import Splits
+from redouble.robot.sampling import WeightedRandom, effective_size
 
 # Layouts are chosen from a pool, which grows until it is worth several equal draws for each.
 _POOL, _POOL_A_LAYOUT, _WORTH_A_LAYOUT, _MOST_POOLS = 2048, 4, 3, 8
@@ -45,18 +45,18 @@ class Layouts(NamedTuple):
 class Beliefs:
     """A layout's weight is the chance of the others' calls and cards, were it the true one."""
 
-    def __init__(self, sight: Sight, table: Table, settings: Settings) -> None:
-        self.sight, self._table, self._settings = sight, table, settings
+    def __init__(self, view: PlayerView, table: SystemPair, settings: PlaySettings) -> None:
+        self.view, self._table, self._settings = view, table, settings
 
-    def lots(self, purpose: str) -> Lots:
-        sight = self.sight
-        name = f"play/{sight.seat:d}/{sight.hand}/{len(sight.played)}/{purpose}"
-        return Lots(derived_seed(self._settings.seed, name))
+    def lots(self, purpose: str) -> WeightedRandom:
+        view = self.view
+        name = f"play/{view.seat:d}/{view.hand}/{len(view.played)}/{purpose}"
+        return WeightedRandom(derived_seed(self._settings.seed, name))
 
     def draw(self, count: int, purpose: str = "") -> Layouts:
         """From 1 to `count` layouts. Each `purpose` has its own, independent of the others'."""
         lots, size = self.lots(purpose), max(_POOL, _POOL_A_LAYOUT * count)
-        is_listed = bool(self.sight.dummy) and self._splits.size <= 2 * size
+        is_listed = bool(self.view.dummy) and self._splits.size <= 2 * size
         if is_listed:
             hands = self._layouts(self._splits.every())
             weights = self.weights(hands)
@@ -83,31 +83,31 @@ class Beliefs:
 
     @cached_property
     def _calls(self) -> dict[Seat, CallEvidence]:
-        sight, trust = self.sight, self._settings.bidding_trust
-        auction = self._table, sight.dealer, sight.vulnerability, sight.calls
+        view, trust = self.view, self._settings.bidding_trust
+        auction = self._table, view.dealer, view.vulnerability, view.calls
         return {
-            seat: call_evidence(*auction, seat, None if seat.side == sight.seat.side else trust)
-            for seat in sight.hidden_seats
+            seat: call_evidence(*auction, seat, None if seat.side == view.seat.side else trust)
+            for seat in view.hidden_seats
         }
 
     @cached_property
     def _cards(self) -> list[CardEvidence]:
         settings = self._settings
-        is_read = settings.reads_cards and self.sight.dummy
-        return card_evidence(self.sight, settings.signal_weight) if is_read else []
+        is_read = settings.reads_cards and self.view.dummy
+        return card_evidence(self.view, settings.signal_weight) if is_read else []
 
     @cached_property
     def _splits(self) -> Splits:
-        return Splits(self.sight)
+        return Splits(self.view)
 
     def _layouts(self, splits: Numbers) -> Hands:
-        first, second = self.sight.hidden_seats
-        hands = np.tile(np.array(self.sight.seen, np.uint64), (splits.shape[1], 1))
+        first, second = self.view.hidden_seats
+        hands = np.tile(np.array(self.view.seen, np.uint64), (splits.shape[1], 1))
         hands[:, first], hands[:, second] = hands_of(splits), hands_of(self._splits.pack ^ splits)
         return hands
 
-    def _pool(self, size: int, worth: int, lots: Lots) -> tuple[Hands, Weights]:
-        propose = self._proposed_splits if self.sight.dummy else self._proposed_deals
+    def _pool(self, size: int, worth: int, lots: WeightedRandom) -> tuple[Hands, Weights]:
+        propose = self._proposed_splits if self.view.dummy else self._proposed_deals
         hands, weights = np.empty((0, 4), np.uint64), np.empty(0)
         for _ in range(_MOST_POOLS):
             more, chances = propose(size, lots)
@@ -117,14 +117,14 @@ class Beliefs:
                 break
         return hands, weights
 
-    def _proposed_splits(self, count: int, lots: Lots) -> tuple[Hands, Weights]:
+    def _proposed_splits(self, count: int, lots: WeightedRandom) -> tuple[Hands, Weights]:
         """Layouts, and in proportion to what they were drawn."""
         splits, chances = self._splits.drawn(self._by_holding, self._by_shape, count, lots)
         return self._layouts(splits), chances
 
     @cached_property
     def _by_holding(self) -> list[Weights]:
-        splits, first = self._splits, self.sight.hidden_seats[0]
+        splits, first = self._splits, self.view.hidden_seats[0]
         weights = [np.ones(len(each)) for each in splits.holdings]
         for card in self._cards:
             holdings = splits.holdings[card.suit]
@@ -143,14 +143,14 @@ class Beliefs:
         weights: Weights = np.cumsum(both * splits.ways_by_points()[points], axis=1)[:, -1]
         return weights
 
-    def _proposed_deals(self, count: int, lots: Lots) -> tuple[Hands, Weights]:
+    def _proposed_deals(self, count: int, lots: WeightedRandom) -> tuple[Hands, Weights]:
         """As `_proposed_splits`, for three hidden hands. The most telling is dealt first."""
-        unseen, tries = np.uint64(self.sight.unseen), count * _TRIES_A_BLIND_LAYOUT
+        unseen, tries = np.uint64(self.view.unseen), count * _TRIES_A_BLIND_LAYOUT
         firsts = lots.hands(np.full(tries, unseen))
         roughs = {seat: calls.rough_weights(firsts) for seat, calls in self._calls.items()}
         first, second, third = sorted(roughs, key=lambda seat: effective_size(roughs[seat]))
         places = lots.spread(roughs[first], tries)
-        hands = np.tile(np.array(self.sight.seen, np.uint64), (tries, 1))
+        hands = np.tile(np.array(self.view.seen, np.uint64), (tries, 1))
         hands[:, first] = firsts[places]
         hands[:, second] = lots.hands(unseen ^ hands[:, first])
         hands[:, third] = unseen ^ hands[:, first] ^ hands[:, second]
@@ -161,7 +161,7 @@ class Beliefs:
 
     def _merged(self, hands: Hands, weights: Weights) -> tuple[Hands, Weights]:
         """Each layout once, in order of shape, so that thinning keeps every shape's share."""
-        first, second = (hands[:, seat] for seat in self.sight.hidden_seats[:2])
+        first, second = (hands[:, seat] for seat in self.view.hidden_seats[:2])
         order = np.lexsort((second, first, shapes_of(first)))
         hands = hands[order]
         is_new = np.append(True, (hands[1:] != hands[:-1]).any(axis=1))

@@ -9,7 +9,7 @@ from redouble._native import ShownHands
 from redouble.bridge.auctions import PASS
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
-from redouble.robot.bidding.turns import EXACT, Step, Table
+from redouble.robot.bidding.turns import EXACT, Step, SystemPair
 from redouble.robot.play.holdings import (
     LENGTH,
     MOST_POINTS,
@@ -74,7 +74,7 @@ class CallEvidence:
 
 @lru_cache(maxsize=16)
 def call_evidence(
-    table: Table,
+    table: SystemPair,
     dealer: Seat,
     vulnerability: Vulnerability,
     calls: tuple[str, ...],

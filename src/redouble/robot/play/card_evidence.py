@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redouble.bridge.cards import WHOLE_SUIT, Seat, holding_in
+from redouble.bridge.views import PlayerView, controller
 from redouble.robot.play.carding import Options, options_in, standard_cards
 from redouble.robot.play.choices import by_suit
 from redouble.robot.play.holdings import LENGTH, Numbers, Weights, parts_of
-from redouble.robot.play.instinct import appeals, features, odds
+from redouble.robot.play.policy import appeals, features, odds
 from redouble.robot.play.scenes import Role, Scenes, scenes_of
-from redouble.robot.play.sights import Sight, thinker
 
 # How many times likelier the standard card is than all the others of its kind.
 _PARTNERS_SIGNAL, _OPPONENTS_SIGNAL, _STANDARD_LEAD = 10.0, 3.0, 10.0
@@ -44,31 +44,31 @@ class CardEvidence(NamedTuple):
         return self.chosen[holdings] / (self.rivals[self.suit][holdings] + typical) + self.slip
 
 
-def card_evidence(sight: Sight, signal_weight: float | None) -> list[CardEvidence]:
+def card_evidence(view: PlayerView, signal_weight: float | None) -> list[CardEvidence]:
     """Of each card that somebody else chose. Dummy's tell of declarer's hand."""
     return [
-        _evidence(replace(sight, played=sight.played[: place + 1]), signal_weight)
-        for place, player in enumerate(sight.course.players)
-        if thinker(player, sight.declarer) != sight.seat
+        _evidence(replace(view, played=view.played[: place + 1]), signal_weight)
+        for place, player in enumerate(view.course.players)
+        if controller(player, view.declarer) != view.seat
     ]
 
 
 # A deal's three players ask for about a hundred of these, again and again.
 @lru_cache(maxsize=128)
-def _evidence(sight: Sight, signal_weight: float | None) -> CardEvidence:
-    """Of the sight's last card."""
-    before, card = replace(sight, played=sight.played[:-1]), sight.played[-1]
+def _evidence(view: PlayerView, signal_weight: float | None) -> CardEvidence:
+    """Of the view's last card."""
+    before, card = replace(view, played=view.played[:-1]), view.played[-1]
     player, follows = before.turn, bool(before.trick) and before.trick[0].suit == card.suit
-    seat, bit = thinker(player, sight.declarer), 1 << card.rank - 2
+    seat, bit = controller(player, view.declarer), 1 << card.rank - 2
     suits = [int(card.suit)] if follows else list(range(4))
     parts = [
-        parts_of(holding_in(sight.unseen & ~sight.course.voids[seat], suit))
-        | holding_in(sight.seen[seat], suit)
+        parts_of(holding_in(view.unseen & ~view.course.voids[seat], suit))
+        | holding_in(view.seen[seat], suit)
         for suit in suits
     ]
     dealt, suit_of = np.concatenate(parts), np.repeat(suits, list(map(len, parts)))
     hidden = dealt & ~by_suit(before.course.spent[seat])[suit_of]
-    beside = by_suit(before.held(sight.dummy_seat) if before.played else 0)[suit_of]
+    beside = by_suit(before.held(view.dummy_seat) if before.played else 0)[suit_of]
     held, beside = (hidden, beside) if player == seat else (beside, hidden)
 
     scenes = scenes_of(before).at(suit_of)
@@ -76,7 +76,7 @@ def _evidence(sight: Sight, signal_weight: float | None) -> CardEvidence:
     rows, scenes = options.rows, scenes.at(options.rows)
     chances = odds(appeals(features(scenes, held[rows], beside[rows], options)))
     is_chosen = (suit_of[rows] == card.suit) & (options.cards & bit > 0)
-    trust = _PARTNERS_SIGNAL if player.side == sight.seat.side else _OPPONENTS_SIGNAL
+    trust = _PARTNERS_SIGNAL if player.side == view.seat.side else _OPPONENTS_SIGNAL
     trust = (signal_weight or trust) if before.trick else _STANDARD_LEAD
     shares = _shares(scenes, held[rows], options, bit, trust)
 
@@ -84,7 +84,7 @@ def _evidence(sight: Sight, signal_weight: float | None) -> CardEvidence:
         return np.bincount(dealt[rows[mask]], values[mask], WHOLE_SUIT + 1).astype(np.float64)
 
     rivals = {suit: table(suit_of[rows] == suit, chances) for suit in suits}
-    choices = 3 if follows else sight.tricks_left + 1
+    choices = 3 if follows else view.tricks_left + 1
     return CardEvidence(
         seat, card.suit, table(is_chosen, chances * shares), rivals, _SLIP / choices
     )

@@ -5,18 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble.bridge.cards import Card, cards_in, holding_in
+from redouble.bridge.views import PlayerView
 from redouble.robot.play.carding import Options, is_wasteful, options_in, standard_cards
 from redouble.robot.play.holdings import Numbers
-from redouble.robot.play.instinct import APPEAL_UNIT, Features, appeals, features
-from redouble.robot.play.lots import Lots
+from redouble.robot.play.policy import APPEAL_UNIT, Features, appeals, features
 from redouble.robot.play.scenes import Scenes, scenes_of
-from redouble.robot.play.sights import Sight
+from redouble.robot.sampling import WeightedRandom
 
 # What a spot card's naturalness loses by being the wrong signal, and an honour's by being wasted.
 _OFF_SIGNAL, _WASTE = 2.5, 2.0
 
 
-class Choice(NamedTuple):
+class CardOption(NamedTuple):
     """Touching `cards`, from the highest, of which `card` is the one to play. `naturalness` is a
     logarithm of odds. `option` is its place among the menu's."""
 
@@ -27,21 +27,21 @@ class Choice(NamedTuple):
     option: int
 
 
-class Menu:
+class CardOptions:
     """The options of the open hand whose turn it is."""
 
-    def __init__(self, sight: Sight) -> None:
-        legal = sum(1 << card.bit for card in sight.legal_cards())
-        other = sight.declarer if sight.turn == sight.dummy_seat else sight.dummy_seat
-        scenes, held = scenes_of(sight), by_suit(legal)
+    def __init__(self, view: PlayerView) -> None:
+        legal = sum(1 << card.bit for card in view.legal_cards())
+        other = view.declarer if view.turn == view.dummy_seat else view.dummy_seat
+        scenes, held = scenes_of(view), by_suit(legal)
         self._options: Options = options_in(scenes, held)
         suits = self._options.rows
         self._scenes: Scenes = scenes.at(suits)
         self._held = held[suits]
-        beside = by_suit(sight.held(other) if sight.played else 0)[suits]
+        beside = by_suit(view.held(other) if view.played else 0)[suits]
         self.features: Features = features(self._scenes, self._held, beside, self._options)
 
-    def choices(self, lots: Lots, appeal: Numbers | None = None) -> list[Choice]:
+    def choices(self, lots: WeightedRandom, appeal: Numbers | None = None) -> list[CardOption]:
         """The most natural first. `appeal` is by option, in place of the bundled instinct's."""
         arguments = self._scenes, self._held, self._options
         standard, wasteful = standard_cards(*arguments), is_wasteful(*arguments)
@@ -58,7 +58,7 @@ class Menu:
                 naturalness = appeal[option] / APPEAL_UNIT - _WASTE * wasteful[option]
                 naturalness -= _OFF_SIGNAL * (card not in expected)
                 is_waste = bool(wasteful[option])
-                found.append(Choice(tuple(cards), card, float(naturalness), is_waste, option))
+                found.append(CardOption(tuple(cards), card, float(naturalness), is_waste, option))
         return sorted(found, key=lambda choice: (choice.is_wasteful, -choice.naturalness))
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from redouble.bridge.cards import SEATS, WHOLE_SUIT
 from redouble.bridge.positions import SUIT_OF, winning_place
-from redouble.robot.play.sights import Sight, thinker
+from redouble.bridge.views import PlayerView, controller
 from redouble.robot.play.top_tricks import (
     SHIFTS,
     Cashing,
@@ -30,14 +30,14 @@ class ClaimSearch:
     """A rough search notes no discard and few voids, and gives up where the tricks seem not to be
     there. That only helps the adversary. Otherwise, once dummy is seen, the search is exact."""
 
-    def __init__(self, sight: Sight, steps: int, *, is_rough: bool) -> None:
-        self._sight, self._steps, self._is_rough = sight, steps, is_rough
-        self._hidden = [int(seat) for seat in sight.hidden_seats]
+    def __init__(self, view: PlayerView, steps: int, *, is_rough: bool) -> None:
+        self._view, self._steps, self._is_rough = view, steps, is_rough
+        self._hidden = [int(seat) for seat in view.hidden_seats]
         self._open = [seat for seat in range(4) if seat not in self._hidden]
         self._is_ours = [
-            seat in self._open and thinker(seat, sight.declarer) == sight.seat for seat in SEATS
+            seat in self._open and controller(seat, view.declarer) == view.seat for seat in SEATS
         ]
-        self._side, self._trump = sight.seat.side, sight.trump
+        self._side, self._trump = view.seat.side, view.trump
         self._trumps = SUIT_OF[16 * self._trump] if self._trump < 4 else 0
         # By position: the most tricks that are proven, and the most that may be.
         self._bounds: dict[tuple[object, ...], tuple[int, int]] = {}
@@ -48,25 +48,25 @@ class ClaimSearch:
         self._reset()
 
     def proves(self, tricks: int) -> bool:
-        is_plain = self._master_trumps(self._sight.unseen) >= tricks
+        is_plain = self._master_trumps(self._view.unseen) >= tricks
         return is_plain or self.first_card(tricks) is not None
 
     def first_card(self, tricks: int) -> int | None:
         """None if the claim is not proven. Cashing needs no search, so also works with no steps."""
-        sight = self._sight
-        bit = None if self._trick else self._top_card(sight.turn, sight.unseen, tricks)
+        view = self._view
+        bit = None if self._trick else self._top_card(view.turn, view.unseen, tricks)
         return self._search(tricks) if bit is None else bit
 
     def _search(self, tricks: int) -> int | None:
         """Short lines first: most claims need a trick or two of work, and then only cash."""
-        sight, left = self._sight, self._sight.tricks_left
-        if tricks > (left if self._trick else min(left, self._first_bounds(sight.unseen, left)[1])):
+        view, left = self._view, self._view.tricks_left
+        if tricks > (left if self._trick else min(left, self._first_bounds(view.unseen, left)[1])):
             return None
         try:
             for horizon in reversed(range(left)) if self._is_rough else [0]:
                 self._horizon, self._was_cut = horizon, False
                 self._failures.clear()
-                bit = self._card(sight.turn, sight.unseen, left, tricks)
+                bit = self._card(view.turn, view.unseen, left, tricks)
                 if bit is not None or not self._was_cut:
                     return bit
         except _SpentError:
@@ -74,10 +74,10 @@ class ClaimSearch:
         return None
 
     def _reset(self) -> None:
-        sight = self._sight
-        self._hands = list(map(sight.held, SEATS))
-        self._voids = list(sight.course.voids)
-        self._trick = [card.bit for card in sight.trick]
+        view = self._view
+        self._hands = list(map(view.held, SEATS))
+        self._voids = list(view.course.voids)
+        self._trick = [card.bit for card in view.trick]
 
     def _takes(self, leader: int, pool: int, left: int, need: int) -> bool:
         """From the start of a trick. `pool` is what the hidden hands may hold."""
@@ -109,7 +109,7 @@ class ClaimSearch:
     def _first_bounds(self, pool: int, left: int) -> tuple[int, int]:
         if not self._is_rough:
             return self._master_trumps(pool), left
-        own, partner, dummy = self._camps(self._sight.seat)
+        own, partner, dummy = self._camps(self._view.seat)
         marked = self._voids[self._hidden[0]] | self._voids[self._hidden[1]]
         return self._master_trumps(pool), hoped_for(
             own, partner, pool | dummy, self._trumps, marked
@@ -122,7 +122,7 @@ class ClaimSearch:
 
     def _master_trumps(self, pool: int) -> int:
         """Each in one hand wins a trick, whenever it is played."""
-        own, partner, dummy = self._camps(self._sight.seat)
+        own, partner, dummy = self._camps(self._view.seat)
         on_table = sum(1 << bit for bit in self._trick if bit >= 0)
         theirs = (pool | dummy | on_table) & self._trumps
         return max(masters(hand & self._trumps, theirs).bit_count() for hand in (own, partner))
@@ -180,7 +180,7 @@ class ClaimSearch:
         return prospects.if_marked > prospects.at_worst
 
     def _prospects(self, shift: int, pool: int) -> Prospects:
-        own, partner, dummy = self._camps(self._sight.seat)
+        own, partner, dummy = self._camps(self._view.seat)
         return prospects_in(shift, own, partner, pool | dummy)
 
     def _narrowed(self, player: int, pool: int, left: int) -> tuple[int, bool]:

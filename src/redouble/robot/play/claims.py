@@ -6,21 +6,21 @@ not sure, so an answer may be too modest and is never too bold. All the tricks l
 to ask about.
 """
 
+from redouble.bridge.views import PlayerView
 from redouble.robot.play.claim_search import ClaimSearch
-from redouble.robot.play.sights import Sight
 
 # Endings of up to so many tricks are searched in full, which finds squeezes and throw-ins too.
 _SMALL_ENDING = 5
 _STEPS = 10_000
 
 
-def is_sure(sight: Sight, tricks: int) -> bool:
-    return any(search.proves(tricks) for search in searches(sight))
+def is_sure(view: PlayerView, tricks: int) -> bool:
+    return any(search.proves(tricks) for search in searches(view))
 
 
-def searches(sight: Sight, steps: int = _STEPS) -> list[ClaimSearch]:
+def searches(view: PlayerView, steps: int = _STEPS) -> list[ClaimSearch]:
     """The cheaper first."""
-    found = [ClaimSearch(sight, steps, is_rough=True)]
-    if sight.tricks_left <= _SMALL_ENDING:
-        found.append(ClaimSearch(sight, steps, is_rough=False))
+    found = [ClaimSearch(view, steps, is_rough=True)]
+    if view.tricks_left <= _SMALL_ENDING:
+        found.append(ClaimSearch(view, steps, is_rough=False))
     return found

@@ -5,31 +5,31 @@ from itertools import combinations
 from math import comb
 
 from redouble.bridge.cards import HAND_SIZE, cards_in
+from redouble.bridge.views import PlayerView
 from redouble.robot.play.claims import is_sure
-from redouble.robot.play.sights import Sight
 
 # As many as an ending of five tricks has. With more, the robot plays on.
 _MOST_LAYOUTS = 252
 
 
-def is_hopeless(sight: Sight) -> bool:
+def is_hopeless(view: PlayerView) -> bool:
     """Losing double dummy is not enough, since an opponent who must guess may guess wrong."""
-    if len(sight.hidden_seats) != 2:
+    if len(view.hidden_seats) != 2:
         return False
-    first, second = sight.hidden_seats
-    voids = sight.course.voids
-    forced = sight.unseen & voids[second]
-    free = [1 << card.bit for card in cards_in(sight.unseen & ~voids[first] & ~forced)]
-    room = HAND_SIZE - (sight.seen[first] | forced).bit_count()
+    first, second = view.hidden_seats
+    voids = view.course.voids
+    forced = view.unseen & voids[second]
+    free = [1 << card.bit for card in cards_in(view.unseen & ~voids[first] & ~forced)]
+    room = HAND_SIZE - (view.seen[first] | forced).bit_count()
     if comb(len(free), room) > _MOST_LAYOUTS:
         return False
-    return all(_is_lost(sight, forced + sum(cards)) for cards in combinations(free, room))
+    return all(_is_lost(view, forced + sum(cards)) for cards in combinations(free, room))
 
 
-def _is_lost(sight: Sight, first_holds: int) -> bool:
-    holdings = zip(sight.hidden_seats, (first_holds, sight.unseen - first_holds), strict=True)
+def _is_lost(view: PlayerView, first_holds: int) -> bool:
+    holdings = zip(view.hidden_seats, (first_holds, view.unseen - first_holds), strict=True)
     return any(
-        is_sure(replace(sight, seat=seat, hand=sight.seen[seat] | held), sight.tricks_left)
+        is_sure(replace(view, seat=seat, hand=view.seen[seat] | held), view.tricks_left)
         for seat, held in holdings
-        if seat.side != sight.seat.side
+        if seat.side != view.seat.side
     )

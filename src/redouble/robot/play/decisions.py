@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from redouble.bridge.cards import Card
-from redouble.robot.planner.results import Plan
+from redouble.robot.single_dummy.results import DeclarerPlan
 
 
 class Candidate(NamedTuple):
@@ -20,11 +20,11 @@ class Candidate(NamedTuple):
     success: float
 
 
-class Decision(NamedTuple):
+class CardDecision(NamedTuple):
     """`candidates` are best first, and there are none if there was nothing to choose."""
 
     card: Card
     candidates: tuple[Candidate, ...] = ()
     samples: int = 0
     is_planned: bool = False
-    plan: Plan | None = None
+    plan: DeclarerPlan | None = None

@@ -6,17 +6,17 @@ from contextlib import closing
 
 import numpy as np
 
+from redouble.bridge.views import PlayerView
+from redouble.parallel.threads import ordered_map
 from redouble.robot.play.beliefs import Beliefs
-from redouble.robot.play.choices import Choice, Menu
-from redouble.robot.play.decisions import Candidate, Decision
+from redouble.robot.play.choices import CardOption, CardOptions
+from redouble.robot.play.decisions import Candidate, CardDecision
 from redouble.robot.play.holdings import Hands, Numbers, total
-from redouble.robot.play.lots import effective_size
 from redouble.robot.play.payoffs import payoffs, successes
-from redouble.robot.play.settings import Settings
-from redouble.robot.play.sights import Sight
-from redouble.simulation.own_solvers import own_solver
-from redouble.simulation.workers import ordered_map
-from redouble.solving.solver import search_of
+from redouble.robot.play.settings import PlaySettings
+from redouble.robot.sampling import effective_size
+from redouble.solver.per_thread import own_solver
+from redouble.solver.solver import search_of
 
 # A card that is e times as natural as the sample's best may trail it by so many standard errors.
 _BENEFIT_OF_DOUBT = 0.5
@@ -26,42 +26,42 @@ _MOST_DOUBT = 0.9
 _TRICKS_FOR_THREADS = 9
 
 
-def monte_carlo(beliefs: Beliefs, settings: Settings) -> Decision:
+def monte_carlo(beliefs: Beliefs, settings: PlaySettings) -> CardDecision:
     """Here `settings.seconds` is the time for this one card."""
     deadline = time.monotonic() + (settings.seconds or math.inf)
-    sight = beliefs.sight
-    choices = Menu(sight).choices(beliefs.lots("carding"))[: settings.breadth or None]
+    view = beliefs.view
+    choices = CardOptions(view).choices(beliefs.lots("carding"))[: settings.breadth or None]
     if len(choices) == 1:
-        return Decision(choices[0].card)
-    count = settings.declaring_samples if sight.is_declaring else settings.defending_samples
+        return CardDecision(choices[0].card)
+    count = settings.declaring_samples if view.is_declaring else settings.defending_samples
     layouts = beliefs.draw(count)
-    tricks = _tricks(sight, layouts.hands, choices, settings.threads, deadline)
+    tricks = _tricks(view, layouts.hands, choices, settings.threads, deadline)
     weights = layouts.weights[: len(tricks)]
     is_exact = layouts.is_complete and len(tricks) == len(layouts.hands)
 
-    scores = payoffs(sight, settings, tricks, weights)
-    tables = scores, tricks, successes(sight, tricks)
+    scores = payoffs(view, settings, tricks, weights)
+    tables = scores, tricks, successes(view, tricks)
     means = [((weights @ table) / weights.sum()).tolist() for table in tables]
     candidates = list(map(Candidate, (choice.cards for choice in choices), *means))
     merits = means[0] if is_exact else _merits(scores, weights, choices)
     # The sort is stable, so the more natural of equal cards comes first.
     order = sorted(range(len(choices)), key=lambda n: (-merits[n], -candidates[n].tricks))
-    return Decision(choices[order[0]].card, tuple(candidates[n] for n in order), len(tricks))
+    return CardDecision(choices[order[0]].card, tuple(candidates[n] for n in order), len(tricks))
 
 
 def _tricks(
-    sight: Sight, hands: Hands, choices: list[Choice], threads: int, deadline: float
+    view: PlayerView, hands: Hands, choices: list[CardOption], threads: int, deadline: float
 ) -> Numbers:
     """The side's for the whole deal, by layout and choice, until the time is up."""
-    trick, trump, leader = [card.bit for card in sight.trick], sight.trump, sight.trick_leader
+    trick, trump, leader = [card.bit for card in view.trick], view.trump, view.trick_leader
     bits, guess = [choice.card.bit for choice in choices], -1
 
     def solved(held: list[int]) -> list[int]:
         values = dict(search_of(own_solver()).card_values(held, trump, leader, trick, guess))
         return [values[bit] for bit in bits]
 
-    held = (hands & ~np.uint64(sum(sight.course.spent))).tolist()
-    threads = threads if sight.tricks_left >= _TRICKS_FOR_THREADS else 1
+    held = (hands & ~np.uint64(sum(view.course.spent))).tolist()
+    threads = threads if view.tricks_left >= _TRICKS_FOR_THREADS else 1
     rows = []
     with closing(ordered_map(solved, held, threads, look_ahead=2)) as results:
         for values in results:
@@ -69,11 +69,11 @@ def _tricks(
             guess = max(values)
             if time.monotonic() > deadline:
                 break
-    won = sum(winner.side == sight.seat.side for winner in sight.course.winners)
+    won = sum(winner.side == view.seat.side for winner in view.course.winners)
     return np.array(rows, np.int64) + won
 
 
-def _merits(scores: Numbers, weights: Numbers, choices: list[Choice]) -> list[float]:
+def _merits(scores: Numbers, weights: Numbers, choices: list[CardOption]) -> list[float]:
     """Each card's mean score less the best's, with the benefit of the doubt if it is natural."""
     best = int((weights @ scores).argmax())
     shares = weights / weights.sum()

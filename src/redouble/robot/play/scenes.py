@@ -7,8 +7,8 @@ import numpy as np
 
 from redouble.bridge.cards import SEATS, WHOLE_SUIT, Seat, holding_in
 from redouble.bridge.positions import winning_place
+from redouble.bridge.views import PlayerView
 from redouble.robot.play.holdings import Numbers
-from redouble.robot.play.sights import Sight
 
 NOTRUMP = 4
 
@@ -56,18 +56,18 @@ class Scenes(NamedTuple):
         return Scenes(*(field[places] for field in self))
 
 
-def scenes_of(sight: Sight) -> Scenes:
-    """By suit, for the seat whose turn it is. Any player's sight gives the same."""
-    course, turn, trump = sight.course, sight.turn, sight.trump
-    trick = [card.bit for card in sight.trick]
+def scenes_of(view: PlayerView) -> Scenes:
+    """By suit, for the seat whose turn it is. Any player's view gives the same."""
+    course, turn, trump = view.course, view.turn, view.trump
+    trick = [card.bit for card in view.trick]
     tabled = sum(1 << bit for bit in trick)
     gone = sum(course.spent) - tabled
     place = winning_place(trick, trump) if trick else 0
     best, holder = (trick[place], (place - len(trick)) % 4) if trick else (0, 4)
     is_master = bool(trick) and not holding_in(~gone, best >> 4) >> best % 16 + 1
-    dummy = sight.held(sight.dummy_seat) if sight.played else 0
+    dummy = view.held(view.dummy_seat) if view.played else 0
     live_trumps = 0 if trump == NOTRUMP else holding_in(~gone, trump).bit_count()
-    leads = list(zip(sight.played[::4], course.players[::4], strict=True))[: len(course.winners)]
+    leads = list(zip(view.played[::4], course.players[::4], strict=True))[: len(course.winners)]
     rows = []
     for suit in range(4):
         leaders = [seat for card, seat in leads if card.suit == suit]
@@ -76,12 +76,12 @@ def scenes_of(sight: Sight) -> Scenes:
         else:
             winning = WHOLE_SUIT if not trick or suit == trump else 0
         rows.append((
-            (turn - sight.declarer) % 4,
-            _act(sight, suit),
+            (turn - view.declarer) % 4,
+            _act(view, suit),
             Kind.NOTRUMP if trump == NOTRUMP else Kind.SIDE_SUIT + (suit == trump),
             len(trick),
             len(course.winners),
-            sight.contract.level,
+            view.contract.level,
             holding_in(~gone, suit),
             winning,
             holding_in(tabled, suit),
@@ -90,7 +90,7 @@ def scenes_of(sight: Sight) -> Scenes:
             len(leaders),
             (leaders[0] - turn) % 4 if leaders else 4,
             holding_in(course.spent[turn], suit) != 0,
-            sum(1 << (seat - turn) % 4 for seat in _bidders(sight, suit)),
+            sum(1 << (seat - turn) % 4 for seat in _bidders(view, suit)),
             sum(1 << (seat - turn) % 4 for seat in SEATS if holding_in(course.voids[seat], suit)),
             holding_in(dummy, trump).bit_count(),
             live_trumps,
@@ -98,14 +98,14 @@ def scenes_of(sight: Sight) -> Scenes:
     return Scenes(*np.array(rows, np.int64).T)
 
 
-def _act(sight: Sight, suit: int) -> Act:
-    if not sight.trick:
-        return Act.LEAD if sight.played else Act.OPENING_LEAD
-    if sight.trick[0].suit == suit:
+def _act(view: PlayerView, suit: int) -> Act:
+    if not view.trick:
+        return Act.LEAD if view.played else Act.OPENING_LEAD
+    if view.trick[0].suit == suit:
         return Act.FOLLOW
-    return Act.RUFF if suit == sight.trump else Act.DISCARD
+    return Act.RUFF if suit == view.trump else Act.DISCARD
 
 
-def _bidders(sight: Sight, suit: int) -> set[Seat]:
+def _bidders(view: PlayerView, suit: int) -> set[Seat]:
     letter = "SHDC"[suit]
-    return {sight.dealer.after(n) for n, call in enumerate(sight.calls) if call[1:] == letter}
+    return {view.dealer.after(n) for n, call in enumerate(view.calls) if call[1:] == letter}

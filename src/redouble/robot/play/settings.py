@@ -21,8 +21,8 @@ class Scoring(Enum):
 
 
 @dataclass(frozen=True)
-class Settings:
-    """Without `seconds`, a decision depends on these and the sight alone, and never on `threads`.
+class PlaySettings:
+    """Without `seconds`, a decision depends on these and the view alone, and never on `threads`.
 
     `declaring_samples` and `defending_samples` are the layouts for one card. With `seconds`, one
     player's time for a whole deal, they are the most. `part_scores` are North-South's and

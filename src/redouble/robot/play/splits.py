@@ -3,25 +3,25 @@
 import numpy as np
 
 from redouble.bridge.cards import holding_in
+from redouble.bridge.views import PlayerView
 from redouble.robot.play.holdings import LENGTH, POINTS, SHAPES, Numbers, Weights, parts_of, total
-from redouble.robot.play.lots import Lots
-from redouble.robot.play.sights import Sight
+from redouble.robot.sampling import WeightedRandom
 
 
 class Splits:
     """A split is the first hidden hand as dealt, by suit. `holdings` has those that it may have in
     each suit, shortest first, and `shapes` those of its shapes that can be made from them."""
 
-    def __init__(self, sight: Sight) -> None:
-        first, second = sight.hidden_seats
-        voids, unseen = sight.course.voids, sight.unseen
-        known = sight.seen[first] | unseen & voids[second]
+    def __init__(self, view: PlayerView) -> None:
+        first, second = view.hidden_seats
+        voids, unseen = view.course.voids, view.unseen
+        known = view.seen[first] | unseen & voids[second]
         free = unseen & ~(voids[first] | voids[second])
         self.holdings: list[Numbers] = []
         for suit in range(4):
             parts = parts_of(holding_in(free, suit)) | holding_in(known, suit)
             self.holdings.append(parts[np.argsort(LENGTH[parts], kind="stable")])
-        both = sight.seen[first] | sight.seen[second] | unseen
+        both = view.seen[first] | view.seen[second] | unseen
         self.pack = np.array([[holding_in(both, suit)] for suit in range(4)])
         self._counts = np.array([np.bincount(LENGTH[each], None, 14) for each in self.holdings])
         self._starts = np.cumsum(self._counts, axis=1) - self._counts
@@ -46,7 +46,7 @@ class Splits:
         return ways + 1
 
     def drawn(
-        self, by_holding: list[Weights], by_shape: Weights, count: int, lots: Lots
+        self, by_holding: list[Weights], by_shape: Weights, count: int, lots: WeightedRandom
     ) -> tuple[Numbers, Weights]:
         """Each split in proportion to the product of its weights, which it comes with. They are
         parallel to `holdings` and `shapes`, and above 0."""

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from redouble.api.questions import DEFAULT_SAMPLES
+from redouble.analysis.questions import DEFAULT_SAMPLES
 from redouble.web.limits import MAX_SAMPLES
 from redouble.web.schemas.common import (
     AtMost,

@@ -21,7 +21,7 @@ from redouble.languages.tcl.lifting.syntax import (
     Variable,
     Word,
 )
-from redouble.languages.tcl.lifting.values import Choice, Value, as_choice, of_test, parts_of
+from redouble.languages.tcl.lifting.values import OneOf, Value, as_choice, of_test, parts_of
 
 FUNCTIONS = "::tcl::mathfunc::"
 _COMPARISONS = {op.value: op for op in COMPARISONS}
@@ -40,14 +40,14 @@ _ARITHMETIC: dict[tuple[str, int], Callable[..., Number]] = {
 }
 
 
-class Script(Protocol):
+class ScriptRunner(Protocol):
     def value_of(self, word: Word) -> Value: ...
 
     def call(self, words: Sequence[Value]) -> Value | None: ...
 
 
 class Formulas:
-    def __init__(self, script: Script, parser: Parser, paths: Paths, oracle: Oracle) -> None:
+    def __init__(self, script: ScriptRunner, parser: Parser, paths: Paths, oracle: Oracle) -> None:
         self._script, self._parser, self._paths, self._oracle = script, parser, paths, oracle
         self._pasted: dict[Word, Value] = {}
 
@@ -131,7 +131,7 @@ class Formulas:
 
     def _numeric(self, name: str, operands: Sequence[Value]) -> Value | None:
         """None if Tcl can be asked instead, which is exact whatever the texts are."""
-        places = {each.place for each in operands if isinstance(each, Choice)}
+        places = {each.place for each in operands if isinstance(each, OneOf)}
         if len(places) <= 1 and not any(isinstance(each, Number) for each in operands):
             return None
         known = list(map(self._oracle.number, operands))

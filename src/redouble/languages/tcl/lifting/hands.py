@@ -8,8 +8,9 @@ import numpy as np
 
 from redouble.bridge.cards import HAND_SIZE, RANKS, Card, Seat, Suit, holding_text
 from redouble.bridge.errors import InputError
-from redouble.bridge.functions import HoldingRule, Kind, ShapeRule
-from redouble.bridge.parameters import LENGTH, Reading
+from redouble.bridge.functions import CachedHoldingFunction, CachedShapeFunction
+from redouble.bridge.parameters import LENGTH, AdaptedFunction
+from redouble.bridge.results import ResultType
 from redouble.conditions.evaluators import length, total
 from redouble.conditions.expressions import Expression, ShapeValue, Table, Term, Total
 from redouble.conditions.fixed_point import Fixed
@@ -23,7 +24,7 @@ from redouble.languages.tcl.lifting.footprints import is_pure, state_of
 from redouble.languages.tcl.lifting.numbers import Number, Steps
 from redouble.languages.tcl.lifting.oracle import numbers_in, results_of
 from redouble.languages.tcl.lifting.syntax import CannotLiftError, Parser
-from redouble.languages.tcl.lifting.values import Choice, Spliced, Value, one_of, shape_place
+from redouble.languages.tcl.lifting.values import OneOf, Spliced, Value, one_of, shape_place
 
 SEATS = {word: seat for seat in Seat for word in (seat.label, seat.label.lower())}
 SUITS = {word: suit for suit in Suit for word in (suit.label, suit.label.title())}
@@ -57,7 +58,9 @@ def holding_table(tcl: Interpreter, command: str, role: Sequence[str]) -> Holdin
             return _UNKNOWN
 
     sees = (*bits, LENGTH) if int(counts_spots) else tuple(bits)
-    table, _, texts = tabulated(HoldingRule(Reading(command, sees, call, Kind.TEXT)))
+    table, _, texts = tabulated(
+        CachedHoldingFunction(AdaptedFunction(command, sees, call, ResultType.TEXT))
+    )
     unknown = np.array([text == _UNKNOWN for text in texts], dtype=np.int32)[table]
     if unknown.all():
         raise CannotLiftError
@@ -69,7 +72,9 @@ def shape_table(tcl: Interpreter, command: str) -> Tabulated:
     def call(*lengths: int) -> str:
         return tcl.call(command, "eval", *lengths)
 
-    return tabulated(ShapeRule(Reading(command, tuple(Suit), call, Kind.TEXT)))
+    return tabulated(
+        CachedShapeFunction(AdaptedFunction(command, tuple(Suit), call, ResultType.TEXT))
+    )
 
 
 class Hands:
@@ -173,7 +178,7 @@ class Hands:
             " ".join(suit.label for at, suit in enumerate(suits) if bits >> at & 1)
             for bits in range(1 << len(suits))
         ]
-        return Choice(place, tuple(lists))
+        return OneOf(place, tuple(lists))
 
     def _in_steps(self, command: str, role: tuple[str, ...]) -> Steps:
         table, texts, _ = self._holding_table(command, role)
@@ -184,8 +189,8 @@ class Hands:
         return steps._replace(table=steps.table[table], is_double=role[1] == "-double")
 
 
-def _holder(card: Card) -> Choice:
+def _holder(card: Card) -> OneOf:
     held = has(RANKS[card.rank - 2])
     place = Total(Term(seat, card.suit, held * seat) for seat in range(1, len(Seat)))
     # The bounds of the sum do not know that only one seat has the card.
-    return Choice(place, tuple(seat.label.lower() for seat in Seat) + ("west",) * 3)
+    return OneOf(place, tuple(seat.label.lower() for seat in Seat) + ("west",) * 3)

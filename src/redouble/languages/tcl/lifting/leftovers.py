@@ -9,7 +9,7 @@ from redouble.languages.tcl.lifting.numbers import Number
 from redouble.languages.tcl.lifting.paths import Departure, Fate
 from redouble.languages.tcl.lifting.syntax import CannotLiftError, Parser
 from redouble.languages.tcl.lifting.texts import SOME_PLAIN, Texts, either, made_from
-from redouble.languages.tcl.lifting.values import Choice, Spliced, Value
+from redouble.languages.tcl.lifting.values import OneOf, Spliced, Value
 
 
 class OtherCode:
@@ -75,4 +75,4 @@ def _texts(value: Value) -> Texts:
         return SOME_PLAIN
     if isinstance(value, Spliced):
         return made_from(*map(_texts, value.parts))
-    return either(value.texts if isinstance(value, Choice) else [value])
+    return either(value.texts if isinstance(value, OneOf) else [value])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble.bridge.errors import IllegalError
-from redouble.bridge.results import Kind, encoded
+from redouble.bridge.results import ResultType, encoded
 from redouble.conditions import fixed_point
 from redouble.conditions.expressions import Expression, Op, Table, Term, Total
 from redouble.conditions.fixed_point import Fixed
@@ -59,7 +59,7 @@ class Steps(NamedTuple):
 def in_steps(values: Sequence[int | float]) -> Steps:
     """The steps are those of a holding function written in Python."""
     try:
-        results = encoded("", dict(enumerate(values)), Kind.FLOAT, str)
+        results = encoded("", dict(enumerate(values)), ResultType.FLOAT, str)
     except (IllegalError, OverflowError):
         raise CannotLiftError from None
     entries, denominator = list(results.entries.values()), results.denominator

@@ -9,7 +9,7 @@ from redouble.languages.tcl.lifting.numbers import Number
 from redouble.languages.tcl.lifting.paths import Paths
 from redouble.languages.tcl.lifting.syntax import CannotLiftError
 from redouble.languages.tcl.lifting.values import (
-    Choice,
+    OneOf,
     Spliced,
     Value,
     as_choice,
@@ -60,7 +60,7 @@ class Oracle:
         if self._questions_left < 0:
             raise CannotLiftError
         results = results_of(self._tcl, rows)
-        self._paths.leave(Choice(place, ()).where([result is None for result in results]))
+        self._paths.leave(OneOf(place, ()).where([result is None for result in results]))
         some = next(result for result in results if result is not None)
         return one_of(place, [some if result is None else result for result in results])
 

@@ -15,14 +15,14 @@ Variables = Mapping[str, Value | None]
 Step = Callable[[], Value | None]
 
 
-class Link(NamedTuple):
+class Upvar(NamedTuple):
     """A procedure's name for a variable outside it."""
 
     full_name: str
 
 
 @dataclass(frozen=True)
-class State:
+class PathState:
     """Among the deals that have not left, those that meet all of `reach` get here.
 
     `of_main` are the globals that `main` has set. None is a value that is not known.
@@ -31,7 +31,7 @@ class State:
     reach: tuple[Expression, ...] = ()
     of_main: Variables = field(default_factory=dict)
     of_procedure: Variables = field(default_factory=dict)
-    links: Mapping[str, Link | None] = field(default_factory=dict)
+    links: Mapping[str, Upvar | None] = field(default_factory=dict)
     result: Value | None = ""
 
 
@@ -57,7 +57,7 @@ class Departure(NamedTuple):
 
 class _Jump(NamedTuple):
     kind: str
-    state: State
+    state: PathState
 
 
 class _PathEndedError(Exception):
@@ -66,7 +66,7 @@ class _PathEndedError(Exception):
 
 class Paths:
     def __init__(self) -> None:
-        self.state = State()
+        self.state = PathState()
         self.departures: list[Departure] = []
         self.statement = Command((), "", "")
         self._jumps: list[_Jump] = []
@@ -90,7 +90,7 @@ class Paths:
         self._jumps.append(_Jump(kind, replace(self.state, result=result)))
         raise _PathEndedError
 
-    def follow(self, step: Step) -> State | None:
+    def follow(self, step: Step) -> PathState | None:
         """The state after it, if any deal gets there."""
         try:
             try:
@@ -128,14 +128,16 @@ class Paths:
         self._jumps = outer if alone else [*outer, *others]
         return self._join(before, ends, bool(others) and not alone)
 
-    def _join(self, before: State, ends: Iterable[State | None], some_jumped: bool) -> Value | None:
+    def _join(
+        self, before: PathState, ends: Iterable[PathState | None], some_jumped: bool
+    ) -> Value | None:
         states = [state for state in ends if state]
         if not states:
             raise _PathEndedError
         tests = [all_of(state.reach[len(before.reach) :]) for state in states]
         joined = states[-1]
         for test, state in zip(tests[-2::-1], states[-2::-1], strict=True):
-            joined = State(
+            joined = PathState(
                 (),
                 _merged_variables(test, state.of_main, joined.of_main),
                 _merged_variables(test, state.of_procedure, joined.of_procedure),

@@ -31,7 +31,7 @@ _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,7}")
 _FINEST_PLAIN_DOUBLE = 1024
 
 
-class Choice(NamedTuple):
+class OneOf(NamedTuple):
     """`texts[place]`. The place is inside the list on every deal."""
 
     place: Expression
@@ -51,7 +51,7 @@ class Spliced(NamedTuple):
     elements: tuple["Value", ...] = ()
 
 
-Value: TypeAlias = str | Number | Choice | Spliced
+Value: TypeAlias = str | Number | OneOf | Spliced
 
 
 def spliced(parts: Sequence[Value]) -> Value:
@@ -67,14 +67,14 @@ def parts_of(value: Value) -> tuple[Value, ...]:
     return value.parts if isinstance(value, Spliced) else (value,)
 
 
-def one_of(place: Expression, texts: Sequence[str]) -> str | Choice:
+def one_of(place: Expression, texts: Sequence[str]) -> str | OneOf:
     """With each text listed once."""
     places = {text: at for at, text in enumerate(dict.fromkeys(texts))}
     if len(places) == 1:
         return texts[0]
     if len(places) < len(texts):
         place = Lookup(place, np.array([places[text] for text in texts], dtype=np.int32))
-    return Choice(place, tuple(places))
+    return OneOf(place, tuple(places))
 
 
 def of_test(test: Expression) -> Value:
@@ -82,11 +82,11 @@ def of_test(test: Expression) -> Value:
     return str(test.value) if isinstance(test, Constant) else Number(Fixed(test, 0, 1))
 
 
-def as_choice(value: Value) -> Choice:
-    if isinstance(value, Choice):
+def as_choice(value: Value) -> OneOf:
+    if isinstance(value, OneOf):
         return value
     if isinstance(value, str):
-        return Choice(FALSE, (value,))
+        return OneOf(FALSE, (value,))
     if isinstance(value, Spliced):
         place, rows = combinations(value.parts)
         return as_choice(one_of(place, list(map("".join, rows))))
@@ -96,7 +96,7 @@ def as_choice(value: Value) -> Choice:
     if value.slack or not is_plain or high - low >= MAX_TEXTS or (value.is_double and low <= 0):
         raise CannotLiftError
     texts = (str(n / denominator if value.is_double else n) for n in range(low, high + 1))
-    return Choice(
+    return OneOf(
         Operation(Op.SUBTRACT, clamped(expression, low, high), Constant(low)), tuple(texts)
     )
 
@@ -138,7 +138,7 @@ def _by_shape(values: Sequence[Value]) -> Sequence[Value]:
         return values
     place = shape_place(seats.pop())
     return [
-        Choice(place, tuple(map(str, SHAPES[:, lengths[at].suit]))) if at in lengths else value
+        OneOf(place, tuple(map(str, SHAPES[:, lengths[at].suit]))) if at in lengths else value
         for at, value in enumerate(values)
     ]
 
@@ -175,7 +175,7 @@ def _faithful_number(value: Value) -> Number | None:
     return number_of(choice, known)
 
 
-def number_of(choice: Choice, known: Sequence[int | float]) -> Number:
+def number_of(choice: OneOf, known: Sequence[int | float]) -> Number:
     """`known` has the number for each text."""
     if len(known) == 1:
         return numbers.constant(known[0])

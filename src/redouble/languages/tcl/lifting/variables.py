@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from redouble.languages.tcl.interpreter import Interpreter, TclError
 from redouble.languages.tcl.lifting.formulas import known
-from redouble.languages.tcl.lifting.paths import Link, Paths
+from redouble.languages.tcl.lifting.paths import Paths, Upvar
 from redouble.languages.tcl.lifting.syntax import CannotLiftError
 from redouble.languages.tcl.lifting.values import Value
 
@@ -70,7 +70,7 @@ class Variables:
         own = {_split(each)[0] for each in state.of_procedure}
         if "(" in name or "::" in name or name in own or self.namespace is None:
             raise CannotLiftError
-        link = Link(f"{namespace}::{name}")
+        link = Upvar(f"{namespace}::{name}")
         self._paths.state = replace(state, links={**state.links, name: link})
 
     def _full_name(self, name: str) -> str | None:

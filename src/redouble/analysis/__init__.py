@@ -1,0 +1,1 @@
+"""A player's questions: which lead, which contract, and where the play went wrong."""

@@ -1,0 +1,1 @@
+"""The syntax in which a Python program writes a condition, such as `north.hcp >= 15`."""

@@ -1,0 +1,103 @@
+"""The robot's play of a board, and its plan for declarer."""
+
+from collections.abc import Iterable
+from numbers import Real
+
+from redouble.api.analysis import table_of
+from redouble.api.arguments import run_settings, whole
+from redouble.api.bidding import Bidder
+from redouble.bridge.boards import Board
+from redouble.bridge.cards import Card, Seat
+from redouble.bridge.deals import Deal
+from redouble.bridge.errors import InputError, MalformedError
+from redouble.robot.play.results import Line, Play
+from redouble.robot.play.seats import Seats
+from redouble.robot.play.settings import DEFAULT_SAMPLES, PlaySettings, Scoring
+from redouble.robot.table import OTHERS, CardTable
+
+
+def play(
+    board: Board | Deal | str,
+    seats: str | Seat | Iterable[str | Seat] = "all",
+    *,
+    others: str = "record",
+    keep: int | None = None,
+    claim: bool = False,
+    planner: bool = True,
+    scoring: str = "imps",
+    samples: int = DEFAULT_SAMPLES,
+    seconds: float | None = None,
+    bidder: Bidder | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Play:
+    """Plays the board's contract, with the robot in those seats. A bare deal is bid first.
+
+    `others` is "record" or "double-dummy". `keep` is how many recorded cards stand: by default all
+    of an unfinished play, and none of a finished one. `seconds` is one player's time for the deal.
+    """
+    if others not in OTHERS:
+        raise MalformedError(f"others is {' or '.join(OTHERS)}, not {others!r:.80}")
+    settings = _settings(scoring, samples, seconds, seed, threads, plans=bool(planner))
+    table = CardTable(table_of(bidder), settings, Seats.parse(seats), others, _kept(keep), claim)
+    return table.play(_board(board))
+
+
+def plan(
+    board: Board | Deal | str,
+    *,
+    lead: Card | str | None = None,
+    keep: int | None = None,
+    a_priori: bool = False,
+    samples: int = DEFAULT_SAMPLES,
+    seconds: float | None = None,
+    bidder: Bidder | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Line:
+    """Declarer's line, found without view of the defenders' cards.
+
+    It starts after `lead`, or after `keep` recorded cards: by default all of an unfinished play,
+    and the opening lead of a finished one. The robot supplies a lead that is missing. `a_priori`,
+    all layouts that fit the cards seen are equally likely.
+    """
+    if lead is not None and keep is not None:
+        raise InputError("a lead replaces the recorded cards, so give lead or keep, not both")
+    settings = _settings("imps", samples, seconds, seed, threads, plans=True)
+    table = CardTable(table_of(bidder), settings, keep=_kept(keep))
+    return table.plan(_board(board), None if lead is None else Card.parse(lead), a_priori=a_priori)
+
+
+def _board(board: Board | Deal | str) -> Board:
+    if not isinstance(board, Board | Deal | str):
+        raise TypeError(
+            f"this takes one Board, such as read_boards gives, not {type(board).__name__}"
+        )
+    board = board if isinstance(board, Board) else Board(board)
+    Deal.parse(board.deal)
+    return board
+
+
+def _kept(keep: int | None) -> int | None:
+    return None if keep is None else whole("keep", keep, 0)
+
+
+def _settings(
+    scoring: str, samples: int, seconds: float | None, seed: int, threads: int | None, plans: bool
+) -> PlaySettings:
+    names = [each.value for each in Scoring]
+    if str(scoring).lower() not in names:
+        raise MalformedError(f"scoring is one of {', '.join(names)}, not {scoring!r:.80}")
+    if isinstance(seconds, bool) or not isinstance(seconds, Real | None):
+        raise TypeError(f"seconds is a number, not {seconds!r:.80}")
+    seed, threads, _ = run_settings(whole("seed", seed, None), threads, 1)
+    samples = whole("samples", samples, 1)
+    return PlaySettings(
+        scoring=Scoring(scoring.lower()),
+        declaring_samples=samples,
+        defending_samples=samples,
+        seconds=seconds,
+        plans=plans,
+        seed=seed,
+        threads=threads,
+    )

@@ -1,0 +1,28 @@
+"""`--cluster`, for the commands whose work other machines can share."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import AbstractContextManager, nullcontext
+
+from redouble.cli.messages import tell
+from redouble.parallel.executor import LOCAL, Executor, open_executor
+from redouble.solver.solver import DEFAULT_MEMORY_MB
+
+
+def add_cluster_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--cluster",
+        metavar="ADDRESS",
+        help="work on the Dask cluster whose scheduler is at ADDRESS, such as tcp://host:8786; "
+        f"'{LOCAL}' starts one here, with a worker for each of --threads",
+    )
+
+
+def executor_for(options: Namespace) -> Executor:
+    """Reads `threads` and `cluster`, and `memory` if the command has it."""
+    memory_mb = getattr(options, "memory", DEFAULT_MEMORY_MB)
+    return open_executor(options.threads, options.cluster, memory_mb=memory_mb, tell=tell)
+
+
+def cluster_for(options: Namespace) -> AbstractContextManager[Executor | None]:
+    """For a command that has a way of its own to use this machine."""
+    return nullcontext() if options.cluster is None else executor_for(options)

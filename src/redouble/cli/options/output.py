@@ -1,0 +1,106 @@
+"""What the commands share in writing files of boards."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+
+from redouble.bridge.errors import InputError
+from redouble.bridge.wording import counted
+from redouble.cli.interrupts import noting_interrupt
+from redouble.cli.messages import tell
+from redouble.cli.options.parser import OptionParser
+from redouble.formats.outputs import NoBoardsError, Output
+from redouble.formats.registry import OWN_TARGETS, target_for, target_named
+from redouble.formats.writing import Style, paper_named, sheets_named
+from redouble.parallel.backing import NO_BACKING, Backing
+from redouble.solver.export import Export
+
+EXTENSIONS = " ".join(target.extensions[0] for target in OWN_TARGETS)
+
+
+def add_output_options(parser: OptionParser) -> None:
+    add = parser.add_argument_group("output files").add_argument
+    add("--to", metavar="FORMAT", help="the format of - and of a file whose extension names none")
+    add(
+        "--double-dummy", action="store_true", help="solve the boards, and add their tables and par"
+    )
+    add(
+        "--sheets",
+        metavar="KINDS",
+        action="append",
+        default=[],
+        help="a handout's pages, with commas between: records (the default), seats, "
+        "partnerships, N, E, S, W, NS, EW",
+    )
+    add("--paper", metavar="SIZE", help="a handout's paper: a4 (the default) or letter")
+    add("--no-comments", action="store_true", help="leave out the boards' commentary")
+    add_trust_option(parser)
+
+
+def add_trust_option(parser: OptionParser) -> None:
+    parser.add_argument(
+        "--trust-tables",
+        action="store_true",
+        help="use the double-dummy tables that the input stores, instead of solving",
+    )
+
+
+def chosen_outputs(paths: Iterable[str], options: argparse.Namespace) -> list[Output]:
+    """Refuses an option that would do nothing, before any work is done."""
+    outputs = [Output(path, target_for(path, options.to)) for path in paths]
+    names = {output.target.name for output in outputs}
+    if options.to and target_named(options.to).name not in names:
+        raise InputError(
+            f"--to {options.to} applies to no output: it is for - and for a file whose "
+            "extension names no format"
+        )
+    if options.double_dummy and not outputs:
+        raise InputError("--double-dummy needs a file to write, such as -o set.pdf")
+    if (options.sheets or options.paper) and not names & {"html", "pdf"}:
+        raise InputError("--sheets and --paper are for handouts: write a .pdf or .html file")
+    _style(options, "")
+    return outputs
+
+
+def export_to(
+    outputs: list[Output],
+    options: argparse.Namespace,
+    origin: str = "",
+    backing: Backing = NO_BACKING,
+) -> Export:
+    return Export(
+        outputs,
+        _style(options, origin),
+        options.threads,
+        comments=not options.no_comments,
+        trusts_tables=options.trust_tables,
+        progress=sys.stderr.isatty(),
+        backing=backing,
+    )
+
+
+def _style(options: argparse.Namespace, origin: str) -> Style:
+    sheets = sheets_named(",".join(options.sheets or ["records"]))
+    return Style(origin, paper_named(options.paper or "a4"), sheets, options.double_dummy)
+
+
+def finish_files(export: Export, *, in_haste: bool = False) -> bool:
+    """Says what the files lack, and whether Ctrl-C is to blame. `in_haste` is for after one."""
+    outputs = export.outputs
+    try:
+        with noting_interrupt() as was_pressed:
+            left = export.finish_unless(lambda: in_haste or was_pressed())
+    except NoBoardsError as error:
+        tell(f"No file is written, since {error}.")
+        return in_haste or was_pressed()
+    for loss in outputs.losses():
+        tell(f"warning: {loss}")
+    if left:
+        fate = "the files lack them" if outputs.needs_tricks else "they are written without tables"
+        tell(f"Interrupted with {counted(left, 'board')} still to solve, so {fate}.")
+    return left > 0 or outputs.is_cut_short
+
+
+def tell_written(export: Export, noun: str = "board") -> None:
+    if export.outputs.is_finished:
+        tell(f"{counted(export.outputs.count, noun)} written to {export.outputs.names}.")

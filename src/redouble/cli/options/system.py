@@ -1,0 +1,73 @@
+"""The options of the commands that bid. It imports the robot only when a table is wanted."""
+
+import argparse
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from redouble.bridge.boards import Vulnerability
+from redouble.bridge.cards import Seat
+from redouble.bridge.errors import InputError
+from redouble.cli.messages import tell
+from redouble.cli.options.parser import OptionParser
+
+if TYPE_CHECKING:
+    from redouble.robot.bidding.turns import SystemPair
+
+_Value = TypeVar("_Value")
+
+
+def read_by(parse: Callable[[str], _Value]) -> Callable[[str], _Value]:
+    """So that the message names the option."""
+
+    def read(text: str) -> _Value:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return read
+
+
+def add_system_options(parser: OptionParser) -> None:
+    add = parser.add_argument_group("bidding systems").add_argument
+    add("--system", metavar="FILE", help="both sides' rules (default: standard, the bundled 2/1)")
+    add("--ns-system", metavar="FILE", help="North-South's rules, in place of --system")
+    add("--ew-system", metavar="FILE", help="East-West's rules, in place of --system")
+
+
+def add_board_options(parser: OptionParser, fallback: str) -> None:
+    """`fallback` is what supplies them when they are not given, such as "the script's"."""
+    add = parser.add_argument
+    add(
+        "--dealer",
+        type=read_by(Seat.parse),
+        metavar="SEAT",
+        help=f"who calls first (default: {fallback}, or North)",
+    )
+    add(
+        "--vul",
+        type=read_by(Vulnerability.parse),
+        help=f"none, NS, EW or both (default: {fallback}, or none)",
+    )
+
+
+def system_paths(options: argparse.Namespace) -> tuple[str | None, str | None]:
+    """North-South's and East-West's. None is the bundled system."""
+    if "" in (options.system, options.ns_system, options.ew_system):
+        raise InputError("a system option needs a file's name, or 'standard'")
+    return options.ns_system or options.system, options.ew_system or options.system
+
+
+def table_for(options: argparse.Namespace) -> "SystemPair":
+    return table_of(*system_paths(options))
+
+
+def table_of(north_south: str | None, east_west: str | None) -> "SystemPair":
+    from redouble.robot.bidding.system import load_system
+    from redouble.robot.bidding.turns import SystemPair
+
+    systems = {path: load_system(path) for path in dict.fromkeys((north_south, east_west))}
+    files = [file for system in systems.values() for file in system.files if not file.is_bundled]
+    for warning in dict.fromkeys(w for file in files for s in file.sources for w in s.warnings):
+        tell(warning)
+    return SystemPair(systems[north_south], systems[east_west])

@@ -1,1 +1,0 @@
-"""Counts deals exactly, the majors against the minors. docs/architecture.md has the method."""

@@ -1,0 +1,1 @@
+"""GIB's libraries, hand records and double-dummy problems."""

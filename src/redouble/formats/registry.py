@@ -1,0 +1,83 @@
+"""The formats that can be written, by name and by extension."""
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from redouble.bridge.errors import InputError
+from redouble.formats.writing import Style, Writer
+
+MakeWriter = Callable[[BinaryIO, Style], Writer]
+
+
+class OutputFormat(NamedTuple):
+    """`label` names the format in a sentence. A table has a row for each board, if any."""
+
+    name: str
+    label: str
+    extensions: tuple[str, ...]
+    writer: MakeWriter
+    is_table: bool = False
+
+
+def _own(
+    name: str, label: str, extensions: str, home: str, *, is_table: bool = False
+) -> OutputFormat:
+    def writer(out: BinaryIO, style: Style) -> Writer:
+        module, _, kind = home.partition(":")
+        make: MakeWriter = getattr(import_module(f"redouble.formats.{module}"), kind)
+        return make(out, style)
+
+    return OutputFormat(name, label, tuple(extensions.split()), writer, is_table)
+
+
+OWN_TARGETS = (
+    _own("pbn", "PBN", ".pbn", "pbn.writer:PbnWriter"),
+    _own("lin", "LIN", ".lin", "lin.writers:LinWriter"),
+    _own("handviewer", "a hand-viewer link", ".handviewer .links", "lin.writers:LinkWriter"),
+    _own("oneline", "Dealer's one-line form", ".oneline", "lines.writers:OneLineWriter"),
+    _own("compact", "Dealer's compact form", ".compact", "lines.writers:CompactWriter"),
+    _own("line", "Deal's line form", ".line", "lines.writers:LineWriter"),
+    _own("ddline", "Deal's ddline form", ".ddline", "lines.writers:DdLineWriter"),
+    _own("giblib", "a GIB library", ".dat .giblib", "gib.library:LibraryWriter"),
+    _own("gib", "a GIB hand record", ".gib", "gib.records:RecordWriter"),
+    _own("dup", "DUP", ".dup", "dup_bri:DupWriter"),
+    _own("bri", "BRI", ".bri", "dup_bri:BriWriter"),
+    _own("jsonl", "JSON Lines", ".jsonl .ndjson", "jsonl:JsonLinesWriter"),
+    _own("csv", "CSV", ".csv", "spreadsheets:CsvWriter", is_table=True),
+    _own("parquet", "Parquet", ".parquet", "parquet:ParquetWriter", is_table=True),
+    _own("html", "a handout", ".html .htm", "handouts.html:HtmlWriter"),
+    _own("pdf", "a handout", ".pdf", "handouts.pdf:PdfWriter"),
+)
+
+
+def _targets() -> Iterator[OutputFormat]:
+    """Looking for other packages' formats is slow, so it waits until ours will not do."""
+    yield from OWN_TARGETS
+    from redouble.formats.plugins import plugin_targets
+
+    yield from plugin_targets()
+
+
+def target_named(name: str) -> OutputFormat:
+    for target in _targets():
+        if target.name.lower() == name.lower() or f".{name.lower()}" in target.extensions:
+            return target
+    names = ", ".join(target.name for target in _targets())
+    raise InputError(f"'{name}' is not a format that can be written: {names}")
+
+
+def target_for(path: str, fallback: str | None = None) -> OutputFormat:
+    """By the extension, or else the format named. Standard output, `-`, is PBN unless named."""
+    suffix = Path(path).suffix.lower()
+    for target in _targets() if suffix else ():
+        if suffix in target.extensions:
+            return target
+    if fallback or path == "-":
+        return target_named(fallback or "pbn")
+    known = " ".join(extension for each in _targets() for extension in each.extensions[:1])
+    raise InputError(
+        f"cannot write {path}: the extension picks the format, and these are known: {known}. "
+        "For another name, give the format with --to"
+    )

@@ -1,0 +1,1 @@
+"""Conditions with double-dummy terms, whose deals wait for the solver."""

@@ -1,0 +1,1 @@
+"""Finds a fast and fair way to draw the deals that meet a condition."""

@@ -1,0 +1,162 @@
+"""Where a run's deals come from. A source hands out jobs that any worker can do."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from redouble.bridge.errors import RedoubleError
+from redouble.conditions.expressions import Expression, reseated, walk
+from redouble.conditions.folding import Folder
+from redouble.conditions.logic import all_of, any_of, conjuncts
+from redouble.conditions.predeal import Predeal
+from redouble.generator.compile import CompiledExpressions
+from redouble.generator.deal_arrays import DealArray
+from redouble.generator.plan.planner import make_plan
+from redouble.generator.plan.plans import TryBlock, random_key
+from redouble.generator.shuffles import Shuffles
+
+# For each deal made from one shuffle, which of the shuffle's hands each seat gets.
+Swaps = tuple[tuple[int, ...], ...]
+NO_SWAPS: Swaps = ((0, 1, 2, 3),)
+
+
+class DealJob(NamedTuple):
+    """`find` gives the matches among the next tries, which end before the serial `end`.
+    Random ones are a `block`, which a copy of the source can find too."""
+
+    find: Callable[[], DealArray]
+    end: int
+    block: TryBlock | None = None
+
+
+class DealSource(Protocol):
+    # The tries that the source will make, if it ever ends.
+    try_limit: int | None
+
+    def jobs(self) -> Iterator[DealJob]: ...
+
+    def generated(self, tries: int, *, exhausted: bool) -> int:
+        """The deals that a plain dealer would have looked at."""
+
+
+class PlannedSource:
+    """Random deals that match, for a run that ends at `deals` or after `generate` shuffles."""
+
+    def __init__(
+        self,
+        condition: Expression,
+        predeal: Predeal,
+        seed: int,
+        deals: int | None,
+        generate: int | None = None,
+        swaps: Swaps = NO_SWAPS,
+    ) -> None:
+        self._seed, self._generate, self._swaps = seed, generate, swaps
+        self._arguments = condition, predeal, seed, deals, generate, swaps
+        self.key = random_key(seed)
+        self._screen = None
+        if swaps != NO_SWAPS:
+            # Plan for the shuffles of which any swap may match, then test each swap.
+            self._screen = _Screen(condition)
+            certain = all_of(part for part in conjuncts(condition) if not part.is_random)
+            condition = any_of(reseated(certain, swap) for swap in swaps)
+        self.plan = make_plan(condition, predeal, deals, generate)
+        self._shuffles = Shuffles(self.plan.size, self.plan.space, seed, generate, len(swaps))
+        self.try_limit = self._shuffles.try_limit
+
+    def __reduce__(self) -> tuple[object, ...]:
+        condition, predeal, *_ = self._arguments
+        return _replanned, (walk([condition, *predeal.givens]), self._arguments, self.fingerprint())
+
+    def fingerprint(self) -> str:
+        first = self.plan.draw(self._seed, next(self.plan.blocks()))
+        facts = self.plan.size, self.plan.try_ns, self.try_limit, first.hands.tolist()
+        return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+    def jobs(self) -> Iterator[DealJob]:
+        for block in self.plan.blocks():
+            end = (block.first_serial + block.tries) * len(self._swaps)
+            if self.try_limit is not None and end >= self.try_limit:
+                yield DealJob(partial(self.find, block), self.try_limit, block)
+                return
+            yield DealJob(partial(self.find, block), end, block)
+
+    def generated(self, tries: int, *, exhausted: bool) -> int:
+        return self._generate if exhausted and self._generate else self._shuffles.up_to(tries)
+
+    def find(self, block: TryBlock) -> DealArray:
+        batch = self._find(block)
+        end = (block.first_serial + block.tries) * len(self._swaps)
+        if self.try_limit is not None and end > self.try_limit:
+            return batch[batch.serials < self.try_limit]
+        return batch
+
+    def _find(self, block: TryBlock) -> DealArray:
+        batch = self.plan.draw(self._seed, block)
+        if self._screen is None:
+            return batch
+        group = len(self._swaps)
+        hands = np.ascontiguousarray(batch.hands[:, self._swaps]).reshape(-1, 4)
+        serials = np.add.outer(batch.serials * group, np.arange(group, dtype=np.uint64))
+        return self._screen.matches(DealArray(hands, serials.ravel(), batch.random_key))
+
+
+def _replanned(_nodes: object, arguments: tuple[Any, ...], fingerprint: str) -> PlannedSource:
+    """A plan is the same on every machine. If it ever were not, the deals must not be used."""
+    source = PlannedSource(*arguments)
+    if source.fingerprint() != fingerprint:
+        raise RedoubleError("a worker would deal differently: install the same Redouble on all")
+    return source
+
+
+class Listed(NamedTuple):
+    """Given deals, with what a file stores of them. See `DealArray`."""
+
+    hands: NDArray[np.uint64]
+    stored: NDArray[np.int8] | None = None
+    boards: NDArray[np.int64] | None = None
+    records: NDArray[np.object_] | None = None
+
+
+class ListedSource:
+    """The matches among given deals, of which there are `size` if that is known."""
+
+    def __init__(
+        self,
+        condition: Expression,
+        deals: Iterable[Listed],
+        size: int | None,
+        seed: int,
+        generate: int | None = None,
+    ) -> None:
+        self._screen = _Screen(condition)
+        self._deals, self._key = deals, random_key(seed)
+        self.try_limit = min((each for each in (size, generate) if each is not None), default=None)
+
+    def jobs(self) -> Iterator[DealJob]:
+        start = 0
+        for hands, stored, boards, records in self._deals:
+            end = start + len(hands)
+            serials = np.arange(start, end, dtype=np.uint64)
+            batch = DealArray(hands, serials, self._key, stored, boards, records=records)
+            if self.try_limit is not None and end >= self.try_limit:
+                last = batch[: self.try_limit - start]
+                yield DealJob(partial(self._screen.matches, last), self.try_limit)
+                return
+            yield DealJob(partial(self._screen.matches, batch), end)
+            start = end
+
+    def generated(self, tries: int, *, exhausted: bool) -> int:
+        return tries
+
+
+class _Screen:
+    def __init__(self, condition: Expression) -> None:
+        self._machine = CompiledExpressions([Folder().fold(condition)])
+
+    def matches(self, batch: DealArray) -> DealArray:
+        return batch[self._machine.values(batch)[0] != 0]

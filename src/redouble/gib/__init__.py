@@ -1,0 +1,1 @@
+"""GIB's command line: its switches, its dialogue and its output."""

@@ -1,0 +1,1 @@
+"""A teacher's set of boards: kinds of deal by quota, turned round the table and numbered."""

@@ -1,0 +1,1 @@
+"""How long work is run: the executor, progress, cancelling and checkpoints."""

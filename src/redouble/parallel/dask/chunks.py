@@ -1,0 +1,91 @@
+"""What a worker does with a parcel of jobs."""
+
+import pickle
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from distributed import get_worker
+
+from redouble.bridge.errors import RedoubleError
+from redouble.solver.per_thread import SolverLease
+from redouble.solver.solver import Solver
+
+_WATCH_SECONDS = 0.2
+_unpacking = threading.Lock()
+
+
+class Done(NamedTuple):
+    """`error` came after the results. `seconds` leaves out the unpacking."""
+
+    results: list[Any]
+    error: Exception | None
+    seconds: float
+
+
+def do(work: bytes, jobs: bytes, memory_mb: int) -> bytes:
+    """All travels pickled, so that the scheduler needs no Redouble."""
+    shift = SolverLease(_idle_solvers(memory_mb), memory_mb)
+    results, error, started = [], None, time.perf_counter()
+    try:
+        with _unpacking:
+            function = _unpacked(work)
+        started = time.perf_counter()
+        with _cancelling_if_unwanted(shift):
+            for job in pickle.loads(jobs):
+                if shift.is_cancelled:
+                    break
+                results.append(shift.do(function, job))
+    except Exception as raised:
+        error = _portable(raised)
+    shift.end()
+    if shift.is_cancelled:
+        raise CutShortError
+    return pickle.dumps(Done(results, error, time.perf_counter() - started))
+
+
+class CutShortError(Exception):
+    """Reaches the client only if the scheduler took a parcel back, and then wanted it again."""
+
+
+@lru_cache(maxsize=1)
+def _idle_solvers(memory_mb: int) -> list[Solver]:
+    return []
+
+
+@lru_cache(maxsize=4)
+def _unpacked(work: bytes) -> Callable[[Any], Any]:
+    """Kept, since unpacking may mean planning a deal or reading a bidding system."""
+    function: Callable[[Any], Any] = pickle.loads(work)
+    return function
+
+
+@contextmanager
+def _cancelling_if_unwanted(shift: SolverLease) -> Iterator[None]:
+    """Dask does not interrupt a task whose client has gone. It only marks it."""
+    worker, is_over = get_worker(), threading.Event()
+    task = worker.state.tasks.get(worker.get_current_task())
+
+    def watch() -> None:
+        while not is_over.wait(_WATCH_SECONDS):
+            if task and task.state == "cancelled":
+                shift.cancel()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        watcher.join()
+
+
+def _portable(error: Exception) -> Exception:
+    try:
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        return RedoubleError(f"a worker failed: {type(error).__name__}: {error}")
+    return error

@@ -1,0 +1,1 @@
+"""How likely a condition is: counted exactly where possible, and otherwise sampled."""

@@ -1,0 +1,1 @@
+"""Counts deals exactly, the majors against the minors."""

@@ -1,0 +1,155 @@
+"""Estimates for odds that cannot be counted.
+
+Each stops at a point that depends on the deals alone, so a seed gives the same figures on any
+number of threads.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from redouble.bridge.cards import Seat
+from redouble.bridge.errors import RedoubleError
+from redouble.conditions.expressions import Expression
+from redouble.conditions.folding import Folder
+from redouble.conditions.logic import negation
+from redouble.generator.deal_arrays import DealArray
+from redouble.generator.double_dummy.evaluation import machine_for
+from redouble.generator.plan.planner import make_plan
+from redouble.generator.plan.plans import TryBlock
+from redouble.generator.run import DEFAULT_EFFORT
+from redouble.generator.seeds import derived_seed
+from redouble.generator.stream import DealSpec, deals_in, matching_batches, passes
+from redouble.parallel.threads import ordered_map
+from redouble.probability.chances import Odds, Spread, exactly, product, relative_margin, sampled
+from redouble.probability.counting.classes import classes_of
+from redouble.stats.intervals import sample_size
+
+# Below these, an interval near 100 % would be of little use.
+_FEWEST_TRIES, _FEWEST_DEALS = 100_000, 200
+_SHORTEST_ROUND = 20
+# What a deal counts for in the effort.
+_TRIES_A_PREDICATE, _TRIES_A_SOLVED_DEAL = 200, 10_000
+
+
+class NothingFoundError(RedoubleError):
+    def __init__(self) -> None:
+        super().__init__(
+            "the sample found no deal to go by: what is given is impossible or very rare. "
+            "A larger effort samples for longer"
+        )
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """`precision` is the 95 % margin wanted, as a part of the estimate. `on_progress` hears the
+    deals so far, and what part of the work they are. Samples for different purposes are
+    independent, as they must be to be multiplied or divided."""
+
+    seed: int
+    threads: int
+    precision: float
+    effort: int = DEFAULT_EFFORT
+    on_progress: Callable[[int, float], None] = field(default=lambda deals, share: None)
+
+    def of_shuffles(self, search: DealSpec, purpose: str) -> Odds:
+        """The share of all deals with the predealt cards, for a search that needs no solver and no
+        predicate. The superset's size is exact, so a rare event costs no more than a common one."""
+        cards, seed = search.predeal.cards, derived_seed(self.seed, purpose)
+        plan = make_plan(search.condition, search.predeal, sample_size(self.precision))
+
+        def hits_in(block: TryBlock) -> tuple[int, int]:
+            return len(plan.draw(seed, block)), block.first_serial + block.tries
+
+        hits = tries = 0
+        with closing(ordered_map(hits_in, plan.blocks(), self.threads)) as results:
+            for found, tries in results:
+                hits += found
+                if self._is_enough(hits, tries, _FEWEST_TRIES, self.effort):
+                    break
+        return product([exactly(plan.size, cards.ways_to_fill(list(Seat))), sampled(hits, tries)])
+
+    def among(self, event: DealSpec, given: DealSpec, purpose: str) -> Odds:
+        """The share of the given's deals that pass the event's condition and predicates."""
+        fails = negation(event.condition)
+        machine = machine_for([Folder().fold(fails)])
+        cost = _tries_a_deal([fails, given.condition], event.predicates + given.predicates)
+        fewest = _FEWEST_DEALS if cost else _FEWEST_TRIES
+        most = math.ceil(self.effort / (1 + cost))
+        hits = deals = 0
+        with closing(self._matches(given, [fails], most, cost, purpose)) as batches:
+            for batch, ends_round in _in_rounds(batches):
+                passing = batch.hands[machine.values(batch)[0] == 0]
+                if event.predicates:
+                    hits += sum(passes(deal, event.predicates) for deal in deals_in(passing))
+                else:
+                    hits += len(passing)
+                deals += len(batch)
+                if ends_round and self._is_enough(hits, deals, fewest, most):
+                    break
+        return sampled(hits, deals)
+
+    def spread(self, values: Sequence[Expression], given: DealSpec) -> Spread:
+        """From so many deals that no share's margin is more than half the precision."""
+        cost = _tries_a_deal([given.condition, *values], given.predicates)
+        size = sample_size(self.precision)
+        machine = machine_for(list(map(Folder().fold, values)))
+        counts: Counter[tuple[int, ...]] = Counter()
+        deals = 0
+        with closing(self._matches(given, values, size, cost, "spread")) as batches:
+            for batch in batches:
+                columns = machine.values(batch)
+                classes = classes_of(columns, len(batch))
+                found = map(tuple, columns[:, classes.examples].T.tolist())
+                counts.update(dict(zip(found, np.bincount(classes.of).tolist(), strict=True)))
+                deals += len(batch)
+                self.on_progress(deals, deals / size)
+        return Spread(counts, exact=False)
+
+    def _matches(
+        self, search: DealSpec, values: Sequence[Expression], count: int, cost: int, purpose: str
+    ) -> Generator[DealArray, None, None]:
+        """At least one."""
+        batches = matching_batches(
+            search,
+            seed=derived_seed(self.seed, purpose),
+            threads=self.threads,
+            count=count,
+            values=values,
+            effort=self.effort,
+            tries_a_deal=cost,
+        )
+        with closing(batches):
+            if (first := next(batches, None)) is None:
+                raise NothingFoundError
+            yield first
+            yield from batches
+
+    def _is_enough(self, hits: int, samples: int, fewest: int, most: int) -> bool:
+        margin = relative_margin(sampled(hits, samples))
+        done = max(min((self.precision / margin) ** 2, samples / fewest), samples / most)
+        self.on_progress(samples, min(done, 1))
+        return done >= 1
+
+
+def _tries_a_deal(expressions: Sequence[Expression], predicates: Sequence[object]) -> int:
+    if any(each.needs_solver for each in expressions):
+        return _TRIES_A_SOLVED_DEAL
+    return _TRIES_A_PREDICATE if predicates else 0
+
+
+def _in_rounds(batches: Iterable[DealArray]) -> Iterator[tuple[DealArray, bool]]:
+    """The deals, cut where a round ends. How they come in batches depends on the threads."""
+    deals, round_end = 0, _SHORTEST_ROUND
+    for batch in batches:
+        rest = batch
+        while len(rest):
+            piece, rest = rest[: round_end - deals], rest[round_end - deals :]
+            deals += len(piece)
+            yield piece, deals == round_end
+            if deals == round_end:
+                round_end = deals + _SHORTEST_ROUND + deals // 50

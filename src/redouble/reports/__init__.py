@@ -1,0 +1,1 @@
+"""Results as text, JSON and charts, for any front end."""

@@ -1,0 +1,1 @@
+"""A review of played boards, as text, JSON or HTML."""

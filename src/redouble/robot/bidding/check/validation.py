@@ -1,0 +1,265 @@
+"""Finds at load time the faults that would otherwise wait for their auction, or never show."""
+
+import logging
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+
+from redouble.bridge.cards import Suit
+from redouble.conditions.logic import all_of
+from redouble.languages.source import ScriptError, did_you_mean
+from redouble.robot.bidding.graph import Graph
+from redouble.robot.bidding.legality import TooManyAuctionsError, can_occur
+from redouble.robot.bidding.limits import MAX_AUCTIONS_A_PATTERN, MAX_JOINED_TESTS, MAX_RULES
+from redouble.robot.bidding.patterns import VARIABLES, Pattern, completions, names_in
+from redouble.robot.bidding.rules import (
+    PLACEHOLDER,
+    TRUMP,
+    Definition,
+    RawExpression,
+    Rule,
+    RuleBlock,
+    RuleFile,
+)
+from redouble.robot.bidding.terms import ANYTHING, LEVEL, Argument, Glossary, shared_constant
+
+# What parses with one suit and level parses with any.
+_SCOPE: dict[str, Argument] = dict.fromkeys((*VARIABLES, TRUMP), Suit.SPADES)
+_SCOPE[LEVEL] = shared_constant(1)
+_MOST_HINTS = 10
+_OTHERS = {"M": "oM", "oM": "M", "m": "om", "om": "m"}
+_TEST_STARTS, _TEST_ENDS = ("", "and", "or", "("), ("", "and", "or", ")")
+
+
+def validate(file: RuleFile) -> None:
+    """Raises ScriptError at the first fault in the user's files, and logs their warnings."""
+    validation = Validation(file)
+    for error in chain(validation.syntax_errors(), validation.errors_of_sense()):
+        raise error
+    for warning in validation.warnings():
+        logging.getLogger("redouble").warning("%s", warning)
+
+
+class _Names:
+    """Of the conventions. Looking for a near one is slow, so only the first few slips get it."""
+
+    def __init__(self, known: set[str]) -> None:
+        self.known, self._hints_left = known, _MOST_HINTS
+
+    def hint_for(self, name: str) -> str:
+        self._hints_left -= 1
+        near = did_you_mean(name, self.known) if self._hints_left >= 0 else ""
+        return near or f"Give the rule the flag: as {name}"
+
+
+class Validation:
+    """`blocks` are the user's, or the bundled system's if it stands alone. `faulty` gathers
+    the rules that `errors_of_sense` has blamed."""
+
+    def __init__(self, file: RuleFile) -> None:
+        self._all = file.chain
+        self._own = [each for each in self._all if each is file or not each.is_bundled]
+        self.blocks = [block for each in self._own for block in each.blocks]
+        self._definitions = {
+            name: definition
+            for each in self._all[::-1]
+            for name, definition in each.definitions.items()
+        }
+        self._glossary, self._graph = Glossary(self._definitions), Graph()
+        self.faulty: set[Rule] = set()
+
+    def warnings(self) -> list[str]:
+        """Complete once all the errors have been asked for."""
+        return [text for each in self._own for source in each.sources for text in source.warnings]
+
+    def syntax_errors(self) -> Iterator[ScriptError]:
+        """A system with one of these cannot bid. A fault in a definition comes at each use."""
+        found = False
+        for error in chain(self._definition_errors(), *map(self._condition_errors, self.blocks)):
+            found = True
+            yield error
+            if self._glossary.is_overgrown:
+                return
+        if not found:
+            yield from chain(self._broken_bundled_rules(), self._too_many_rules())
+
+    def errors_of_sense(self) -> Iterator[ScriptError]:
+        """What reads well, but cannot be what was meant."""
+        names = _Names({r.name for each in self._all for block in each.blocks for r in block.rules})
+        for block in self.blocks:
+            try:
+                yield from self._block_errors(block, names)
+            except TooManyAuctionsError:
+                self.faulty.update(block.rules)
+                message = f"a pattern here was not settled by {MAX_AUCTIONS_A_PATTERN:,} auctions"
+                yield block.source.error(block.span, message, "Give it fewer alternatives.")
+                return
+
+    def redefined(self) -> dict[Rule, Definition]:
+        """The bundled rules that read one of the user's definitions, each with such a one."""
+        bundled = self._all[-1]
+        if bundled in self._own:
+            return {}
+        causes = {
+            name: self._definitions[name]
+            for name, original in bundled.definitions.items()
+            if self._definitions[name] is not original
+        }
+        if not causes:
+            return {}
+        for name in (pending := list(causes)):
+            for user, definition in bundled.definitions.items():
+                if user not in causes and name in definition.body.words:
+                    causes[user] = causes[name]
+                    pending.append(user)
+        return {
+            rule: causes[min(used)]
+            for block in bundled.blocks
+            for rule in block.rules
+            if (used := [word for word in _words(block, rule) if word in causes])
+        }
+
+    def _block_errors(self, block: RuleBlock, names: _Names) -> Iterator[ScriptError]:
+        if block.patterns and not block.rules:
+            hint = "To share rules between auctions, join the patterns with commas."
+            block.source.warn(block.span, "this heading has no rules", hint)
+        for error in (e for each in block.patterns for e in _pattern_errors(block, each, names)):
+            self.faulty.update(block.rules)
+            yield error
+        patterns = [pattern for pattern in block.patterns if can_occur(pattern)]
+        for rule in block.rules if patterns else ():
+            for error in _rule_errors(block, patterns, rule):
+                self.faulty.add(rule)
+                yield error
+
+    def _too_many_rules(self) -> Iterator[ScriptError]:
+        count = 0
+        for block in self.blocks:
+            for rule in block.rules:
+                count += len(block.patterns) * _choices_of_suits(*block.variables_of(rule))
+                if count > MAX_RULES:
+                    message = f"the system passes {MAX_RULES:,} rules here"
+                    hint = "A rule counts for each of its heading's patterns and choice of suits."
+                    yield rule.source.error(rule.span, message, hint)
+                    return
+
+    def _definition_errors(self) -> Iterator[ScriptError]:
+        for file in self._own:
+            for name, own in file.definitions.items():
+                bases = (each.definitions for each in file.chain[1:] if name in each.definitions)
+                replaced = next(bases, file.definitions)[name]
+                if len(replaced.parameters) != len(own.parameters):
+                    message = f"this replaces {replaced.form}, defined at {replaced.place}"
+                    hint = "Give it as many parameters, or another name."
+                    yield own.body.source.error(own.span, message, hint)
+                try:
+                    self._glossary.parse(own.body, dict.fromkeys(own.parameters, ANYTHING))
+                except ScriptError as error:
+                    yield error
+
+    def _condition_errors(self, block: RuleBlock) -> Iterator[ScriptError]:
+        for text in (block.condition, *(rule.condition for rule in block.rules)):
+            if text is not None:
+                try:
+                    _check_wording(text)
+                    self._compile(text, block.condition if text is not block.condition else None)
+                except ScriptError as error:
+                    yield error
+
+    def _broken_bundled_rules(self) -> Iterator[ScriptError]:
+        causes = self.redefined()
+        for block in self._all[-1].blocks:
+            for rule in filter(causes.__contains__, block.rules):
+                try:
+                    self._compile(block.condition, rule.condition)
+                except ScriptError as error:
+                    cause = causes[rule]
+                    message = f"with this '{cause.name}', the rule at {rule.place} fails"
+                    yield cause.body.source.error(cause.span, message, str(error))
+                    return
+
+    def _compile(self, *texts: RawExpression | None) -> None:
+        present = [text for text in texts if text is not None]
+        condition = all_of([self._glossary.parse(text, _SCOPE) for text in present])
+        try:
+            self._graph.node(condition)
+        except ValueError:
+            message = "this condition is too long a chain"
+            hint = f"Group its parts in brackets, and join at most {MAX_JOINED_TESTS:,} by 'and'."
+            raise present[0].source.error(present[0].span, message, hint) from None
+
+
+@cache
+def _choices_of_suits(*variables: str) -> int:
+    return len(completions((), [name for name in variables if name != TRUMP]))
+
+
+def _check_wording(text: RawExpression) -> None:
+    """Refuses what the language would take for something else."""
+    tokens = text.tokens
+    words = ["", *(token.text.lower() for token in tokens), ""]
+    if len(tokens) == 1 and tokens[0].kind == "number" and words[1] not in ("0", "1"):
+        hint = "A priority goes before the meaning."
+        raise text.source.error(tokens[0].span, "a number alone is no condition", hint)
+    for place, token in enumerate(tokens[:-2]):
+        before, _, sign, _, after = words[place : place + 5]
+        is_test = before in _TEST_STARTS and after in _TEST_ENDS and before + after != "()"
+        if token.kind == "number" and sign == "+" and is_test:
+            hint = f"Write: {tokens[place + 2].text} >= {token.text}"
+            raise text.source.error(token.span, "this adds, so it is always true", hint)
+
+
+def _pattern_errors(block: RuleBlock, pattern: Pattern, names: _Names) -> Iterator[ScriptError]:
+    if not can_occur(pattern):
+        hint = "Put the opponents' calls in brackets, and leave out their passes."
+        if not completions((), pattern.variables):
+            hint = "No two variables stand for the same suit."
+        yield block.source.error(pattern.span, "no legal auction fits this pattern", hint)
+    for back, element in enumerate(reversed(pattern.elements)):
+        for name in names_in(element):
+            if name not in names.known:
+                message = f"no rule is named '{name}'"
+                hint = names.hint_for(name)
+                if back % 2:
+                    yield block.source.error(pattern.span, message, hint)
+                else:
+                    # The opponents may play another system, which has it.
+                    block.source.warn(pattern.span, message, hint)
+
+
+def _rule_errors(block: RuleBlock, patterns: list[Pattern], rule: Rule) -> Iterator[ScriptError]:
+    for name in PLACEHOLDER.findall(rule.meaning):
+        if name not in (*VARIABLES, TRUMP):
+            hint = "Braces in a meaning hold a variable, as in {M}."
+            yield rule.source.error(rule.span, f"'{{{name}}}' is not a variable", hint)
+    if not any(can_occur(pattern, rule.call) for pattern in patterns):
+        yield rule.source.error(rule.span, "this call is never legal in its auction")
+    for pattern in patterns:
+        if fault := _variable_fault(block, pattern, rule):
+            yield rule.source.error(rule.span, *fault)
+            return
+
+
+def _variable_fault(block: RuleBlock, pattern: Pattern, rule: Rule) -> tuple[str, str] | None:
+    """A message and a hint."""
+    used, bound = block.variables_of(rule), pattern.variables
+    settled = {*bound, rule.call.strain, *_words(block, rule)}
+    mentioned = {spelling[1:] for element in pattern.elements for spelling in element}
+    where = f"'{block.source.quote(pattern.span)}'"
+    for name in filter(VARIABLES.__contains__, used):
+        if name in mentioned and name not in bound:
+            message = f"only some alternatives of {where} give {name} a suit"
+            return message, "Give the others a heading of their own."
+        if name not in settled and _OTHERS.get(name) not in settled:
+            message = f"nothing gives {name} a suit in {where}"
+            return message, "Name it in the pattern, the call or the condition."
+        if name in ("oM", "om") and name not in bound and _OTHERS[name] not in settled:
+            message = f"{name} is the suit that {_OTHERS[name]} is not, and {where} has none"
+            return message, f"Write the suit itself, or {_OTHERS[name]} for either."
+    if not completions((), [name for name in VARIABLES if name in used or name in bound]):
+        return "this needs more than four suits", "No two variables stand for the same suit."
+    return None
+
+
+def _words(block: RuleBlock, rule: Rule) -> set[str]:
+    return {word for text in (block.condition, rule.condition) if text for word in text.words}

@@ -1,0 +1,1 @@
+"""Reads a bidding system's files of rules."""

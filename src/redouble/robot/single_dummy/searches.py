@@ -1,0 +1,215 @@
+"""The search from one position: its layouts, their weights, and the lines found for them."""
+
+import math
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from redouble import _native
+from redouble._code_path import code_path
+from redouble.bridge.cards import Card
+from redouble.robot.play.holdings import Hands, Numbers
+from redouble.robot.single_dummy.kinds import SUITS, Kinds, Verdicts
+
+# The weight of all layouts together.
+WHOLE = 2**40
+# About the least work that any line takes for each kind, and that a good one takes.
+_WORK_A_KIND, _AMPLE_WORK_A_KIND = 1500, 10_000
+_MOST_KINDS = 50_000
+_FINER = 4
+_BATCH = 32
+_MEMORY = 64 << 20
+
+
+class SearchBudget(NamedTuple):
+    """`work` is counted by the search, at about seven million a second. `deadline` is by
+    `time.monotonic`. `probes` are the layouts on which a card must not matter, to be demoted.
+    So `few` kinds need no cards demoted."""
+
+    work: int
+    probes: int
+    deadline: float = math.inf
+    few: int = 500
+
+
+class LayoutSample(NamedTuple):
+    """Hands on declarer's left, as dealt. If `is_even`, all layouts are known to be alike in
+    weight."""
+
+    wests: Hands
+    weights: Numbers
+    is_complete: bool
+    is_even: bool
+
+    def weights_by_kind(self, kinds: Kinds) -> Numbers:
+        """Kinds that were not drawn share what those drawn only once suggest is missing."""
+        if self.is_even:
+            shares = kinds.sizes / kinds.sizes.sum()
+        else:
+            numbers = kinds.numbers(self.wests)
+            shares = np.bincount(numbers, self.weights / self.weights.sum(), kinds.count)
+            draws = np.bincount(numbers, None, kinds.count)
+            if unseen := int(kinds.sizes[draws == 0].sum()):
+                missing = (int((draws == 1).sum()) + 1) / (2 * len(numbers) + 2)
+                shares = np.where(draws, shares * (1 - missing), kinds.sizes * (missing / unseen))
+        whole: Numbers = np.maximum(np.rint(shares * WHOLE), 1).astype(np.int64)
+        return whole
+
+
+class SearchedLine(NamedTuple):
+    """`course` starts after the `card`, and was made for the kinds of its `origin`. `wins` is by
+    the kinds of the search that measured it, and `weight` is theirs."""
+
+    card: Card
+    course: _native.PlayLine
+    origin: Kinds
+    wins: Verdicts
+    weight: int
+
+
+class LineSearch:
+    """`kinds` and `weights` are settled by `prepare`. `bound` is the weight that makes double
+    dummy, which no line can beat; if `is_partial`, some kinds were left out of it."""
+
+    def __init__(self, kinds: Kinds, sample: LayoutSample, allowance: SearchBudget) -> None:
+        self.kinds, self.sample, self.allowance = kinds, sample, allowance
+        # Running any Python code lets Ctrl-C raise.
+        self._planner = _native.Planner(_MEMORY, code_path(), lambda: None)
+        self.weights: Numbers = np.empty(0, np.int64)
+        self.makes: Verdicts = np.empty(0, np.bool_)
+        self.bound = 0
+        self.is_partial = False
+
+    @property
+    def nodes(self) -> int:
+        return self._planner.nodes
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether the work, the time or the memory has run out."""
+        planner, allowance = self._planner, self.allowance
+        is_late = time.monotonic() >= allowance.deadline
+        return planner.was_stopped or planner.work >= allowance.work or is_late
+
+    @property
+    def was_narrow(self) -> bool:
+        """Whether the last search passed over any card."""
+        return self._planner.was_narrow or self._planner.was_stopped
+
+    def prepare(self, *, demotable: int, insists: bool = False) -> bool:
+        """False if nothing makes or the allowance is too small. If it `insists`, it would rather
+        give up some chances."""
+        each = _AMPLE_WORK_A_KIND if insists else _WORK_A_KIND
+        most = max(min(self.allowance.work // each, _MOST_KINDS), self.allowance.few)
+        if not self.kinds.is_exact and Kinds(self.kinds.view).count <= self.allowance.few:
+            self.kinds = Kinds(self.kinds.view)
+        elif demotable:
+            self._demote(demotable, most if insists else math.inf)
+        if self.kinds.count > most and not insists:
+            self.is_partial = True
+            return False
+        self.weights = self.sample.weights_by_kind(self.kinds)
+        return self._solve_double_dummy(insists)
+
+    def finer(self) -> "LineSearch | None":
+        """A prepared one that splits these kinds, if the rest of the allowance will do."""
+        allowance, work, kinds = self.allowance, self._planner.work, self.kinds
+        few = _FINER * max(allowance.few, kinds.count)
+        exact = Kinds(kinds.view, is_exact=True)
+        if self.is_spent or kinds.is_exact or few > _MOST_KINDS or _FINER * work > allowance.work:
+            return None
+        rest = allowance._replace(work=allowance.work - work, few=few)
+        if kinds.demoted:
+            search, demotable = LineSearch(Kinds(kinds.view), self.sample, rest), kinds.demoted
+        elif exact.count <= few // 2:
+            search, demotable = LineSearch(exact, self.sample, rest), 0
+        else:
+            return None
+        return search if search.prepare(demotable=demotable) else None
+
+    def line_from(
+        self, card: Card, least: int, guide: SearchedLine | None, detours: int, margin: int
+    ) -> SearchedLine | None:
+        """One that starts with the card and wins at least so much weight. It is no worse than the
+        `guide`, which starts with it too."""
+        if least > self.bound:
+            return None
+        course = self._planner.search(
+            self.kinds.native.after(card.bit),
+            self.kinds.wests[self.makes],
+            self.weights[self.makes].astype(np.uint64),
+            self.bound - max(least, 1) + 1,
+            guide.course if guide else None,
+            detours,
+            margin,
+            self.allowance.work,
+            self.allowance.deadline - time.monotonic(),
+        )
+        return self.measured(card, course, self.kinds) if course else None
+
+    def measured(self, card: Card, course: _native.PlayLine, origin: Kinds) -> SearchedLine:
+        """Of a line that tells no two layouts of one of these kinds apart."""
+        wins = course.wins(self.kinds.wests)
+        return SearchedLine(card, course, origin, wins, int(self.weights[wins].sum()))
+
+    def _demote(self, demotable: int, most: float) -> None:
+        """Lowest cards first, while no probe is lost; then the cheapest, down to `most` kinds."""
+        probes = self.sample.wests[: self.allowance.probes]
+        probes = probes[self._makes(self.kinds, probes)]
+        suits = list(SUITS)
+        while self.kinds.count > self.allowance.few and (steps := self._steps(suits)):
+            suit, coarser = min(steps, key=lambda step: self._top_rank(step[1]))
+            is_allowed = not coarser.demoted & ~demotable
+            if is_allowed and self._makes(coarser, probes, until_loss=True).all():
+                self.kinds = coarser
+            else:
+                suits.remove(suit)
+        while self.kinds.count > most and (steps := self._steps(SUITS)):
+            costs = [(-self._makes(kinds, probes).sum(), kinds.count) for _, kinds in steps]
+            making = -min(costs)[0]
+            # Part of too many kinds can still be searched, which is better than no line.
+            if len(probes) and not making and self.kinds.count <= _MOST_KINDS:
+                break
+            self.is_partial |= bool(making < len(probes))
+            self.kinds = steps[costs.index(min(costs))][1]
+
+    def _steps(self, suits: list[int]) -> list[tuple[int, Kinds]]:
+        return [(suit, coarser) for suit in suits if (coarser := self.kinds.coarser(suit))]
+
+    def _top_rank(self, coarser: Kinds) -> int:
+        return ((coarser.demoted ^ self.kinds.demoted).bit_length() - 1) % 16
+
+    def _makes(self, kinds: Kinds, wests: Hands, *, until_loss: bool = False) -> Verdicts:
+        """False for those that it does not come to."""
+        verdicts = np.zeros(len(wests), np.bool_)
+        for start in range(0, len(wests), 4):
+            if self.is_spent:
+                break
+            some = slice(start, start + 4)
+            verdicts[some] = self._planner.makes(kinds.native, wests[some])
+            if until_loss and not verdicts[some].all():
+                break
+        return verdicts
+
+    def _solve_double_dummy(self, insists: bool) -> bool:
+        """The heaviest kinds first. A line takes several times this work, so it stops at a
+        quarter of what is left, and then goes on only if it `insists`: without the rest."""
+        planner, wests = self._planner, self.kinds.wests
+        start = planner.work
+        share = (self.allowance.work - start) // 4
+        order = np.argsort(-self.weights, kind="stable")
+        self.makes = np.zeros(len(wests), np.bool_)
+        for done in range(0, len(order), _BATCH):
+            taken = planner.work - start
+            # The cache makes later kinds cheaper.
+            is_hopeless = not insists and taken * len(order) > 3 * share * max(done, _BATCH)
+            if taken > share or is_hopeless or self.is_spent:
+                self.is_partial = True
+                if not insists:
+                    return False
+                break
+            some = order[done : done + _BATCH]
+            self.makes[some] = planner.makes(self.kinds.native, wests[some])
+        self.bound = int(self.weights[self.makes].sum())
+        return self.bound > 0

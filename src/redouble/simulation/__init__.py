@@ -1,1 +1,0 @@
-"""Runs: deals from a source, over all cores, into statistics."""

@@ -1,1 +1,0 @@
-"""A crew of Dask workers. Imported only when a cluster is asked for."""

@@ -1,0 +1,236 @@
+"""The bundled system on textbook hands, written for this project and labelled by a model."""
+
+from pathlib import Path
+
+import pytest
+
+from redouble import Hand, Seat, Vulnerability
+from redouble.robot.bidding.system import standard_system
+from redouble.robot.bidding.turns import SystemPair
+
+# The auction from the dealer, the hand whose turn it is, and its call.
+TEXTBOOK = {
+    "openings": """
+        : AKJ74.K83.Q72.85 1S
+        : AQJ74.KQ832.72.8 1S
+        : K4.AQJ83.K72.852 1H
+        : KJ74.Q3.AQ72.J85 1D
+        : KJ74.AQ3.872.K85 1C
+        : KJ74.AQ32.K72.85 1D
+        : KQ7.AJ3.KJ72.Q85 1NT
+        : KQ7.AJ3.AKJ2.K85 2NT
+        : AKQ.AKJ83.AQ2.K5 2C
+        : KJ74.Q83.Q72.J85 P
+        P P : AQJ74.K83.872.85 1S
+        P P P : AQ74.KJ3.J72.852 1C
+        P P P : 4.KJ83.AQ72.J852 P
+    """,
+    "pre-empts": """
+        : KQJ974.83.J72.85 2S
+        : 83.74.AQJ872.852 2D
+        : 8.74.872.KQJ9752 3C
+        : 8.AQJ97642.872.5 4H
+        P P P : KQJ974.83.J72.85 P
+        2H P : 852.K83.Q9742.J5 3H
+        2H P : AQ5.K8.AJ42.Q532 2NT
+        2H P 2NT P : 83.KQJ974.K72.85 3D
+        2H P 2NT P : 83.KQT974.872.85 3H
+        2S P 3S P : KQJ974.83.K72.85 P
+    """,
+    "notrump": """
+        1NT P : KJ74.Q3.A872.J85 2C
+        1NT P 2C P : KQ74.AJ3.KJ2.Q85 2S
+        1NT P 2C P : KQ74.AJ32.KJ.Q85 2H
+        1NT P 2C P : KQ7.AJ3.KJ72.Q85 2D
+        1NT P 2C P 2S P : KJ74.Q3.A872.K85 4S
+        1NT P 2C P 2H P : KJ74.Q3.A872.Q85 3NT
+        1NT P 2C P 2H P 3NT P : KQ74.AJ32.KJ.Q85 4S
+        1NT P 2C P 2D P : KJ742.AQ32.Q7.85 3H
+        1NT P : 874.J9532.72.852 2D
+        1NT P 2D P : KQ7.AJ3.KJ72.Q85 2H
+        1NT P 2D P 2H P : 874.J9532.72.852 P
+        1NT P 2H P 2S P : AQ742.K3.Q72.852 3NT
+        1NT P 2H P 2S P 3NT P : K98.AJ32.KJ.KQ85 4S
+        1NT P : KQ9742.K3.Q72.85 4H
+        1NT P 4H P : A8.AJ3.KJ85.QJ92 4S
+        1NT P : 84.73.852.QJ9742 2S
+        1NT P 2S P 3C P : 84.73.QJ9742.852 3D
+        1NT P : KJ7.Q83.A872.J85 3NT
+        1NT P : KJ7.Q83.Q872.J85 2NT
+        1NT P : J74.Q83.Q872.852 P
+        1NT P : KJ7.AQ3.KQ72.J85 4NT
+        1NT P 4C P : A87.AJ3.KJ72.Q85 4S
+        2NT P : KJ74.Q3.8732.J85 3C
+        2NT P : 874.KJ532.72.852 3D
+    """,
+    "major raises": """
+        1S P : K74.Q83.K872.852 2S
+        1S P : K742.A3.K872.852 3S
+        1S P : K9742.3.Q8732.85 4S
+        1S P : KQ74.A3.KQ72.852 2NT
+        1S P 2NT P : AJ853.KQ4.3.K974 3D
+        1S P 2NT P : AJ853.KQ4.83.Q97 4S
+        1S P : KQ74.A832.2.K852 4D
+        1C P 1S P : AQ74.KQ3.2.AKJ52 4D
+        P P 1S P : K74.AJ83.K872.85 2C
+        1S P 1NT P 2D P : K74.A83.K872.J52 3S
+        1S P 2S P : AKJ74.AQ3.KJ72.8 4S
+        1S P 2S P : AQJ74.K83.Q72.85 P
+    """,
+    "two over one": """
+        1S P : K4.A83.AQJ72.852 2D
+        1S P : 4.AQJ83.KQ72.K52 2H
+        1S P : 84.K83.QJ72.Q852 1NT
+        1S P 1NT P : AKJ74.K83.Q72.85 2D
+        1S P 1NT P : AKJ742.K83.Q7.85 2S
+        1S P 2D P : AKJ74.KQ83.72.85 2H
+        1S P 2D P 2H P : K74.A8.AQJ72.852 2S
+        1D P : K4.A83.872.AKJ52 2C
+    """,
+    "minors and rebids": """
+        1C P : KJ74.Q832.K72.85 1H
+        1D P : KJ742.Q8532.K7.8 1S
+        1D P : K74.Q83.J72.K852 1NT
+        1D P : K4.A83.KQ972.852 2D
+        1D P : 4.983.KQ972.J852 3D
+        1D P 1S P : K4.AJ3.KJ872.J52 1NT
+        1D P 1S P : KQ.AJ3.AKJ72.J52 2NT
+        1D P 1S P : KJ74.A3.KQ872.85 2S
+        1D P 1S P : 4.AKJ3.AKJ72.Q85 2H
+        1D P 1S P : 4.A83.AKJ972.KQ5 3D
+        1D P 1S P 1NT P : AQ742.K83.Q7.J85 2C
+        1C P 1S P 1NT P : AQ742.K83.Q7.J85 2D
+        1D P 1S P 1NT P 2C P : K83.A73.KJ72.J52 2S
+        1D P 1S P 2C P : AKJ74.852.K7.K85 2H
+    """,
+    "strong 2C": """
+        2C P : 874.J532.Q72.852 2D
+        2C P : AQJ74.K32.872.85 2S
+        2C P 2D P : AKQ.KQ8.AQJ2.Q52 2NT
+        2C P 2D P : AKQJ74.AK3.A2.K5 2S
+        2C P 2D P 2NT P : J9742.83.872.852 3H
+        2C P 2D P 2S P : 74.8532.8732.852 2NT
+    """,
+    "overcalls": """
+        1D : AQJ74.K83.872.85 1S
+        1S : 84.K3.AQJ972.K85 2D
+        1D : KQ7.AJ3.KJ72.Q85 1NT
+        1D : KQJ974.83.872.85 2S
+        1D : KJ7.Q83.Q872.K85 P
+        1D 1S P : K74.Q832.K72.852 2S
+        1D 1S P : K74.AQ32.872.K52 2D
+        1D 1NT P : KJ742.Q83.72.852 2H
+        1D : KQJ74.AJ832.7.85 2D
+        1H : KQJ74.3.AJ872.85 2H
+        1S : 4.83.KQJ72.AJ852 2NT
+        1S 2NT P : 8742.K832.5.Q943 3C
+        1NT : KQJ74.AJ83.72.85 2D
+        1NT : 84.KQJ972.A72.85 2C
+        2H : KQ7.AJ3.KJ72.Q85 2NT
+    """,
+    "doubles": """
+        1D : KJ74.AQ83.2.K852 X
+        1D : AKQJ74.AK3.K7.85 X
+        1D X P : 8742.853.872.852 1S
+        1D X P : AQ742.K3.872.852 2S
+        1D X P : K74.Q83.KJ72.852 1NT
+        2H : KJ74.3.AQ72.KJ52 X
+        1D 1S : 84.KJ83.Q72.K852 X
+        1C 1D : KJ74.Q832.72.K85 X
+        1D 1S X P : 74.AQ32.AK872.85 2H
+        1D P 1H 1S : 74.K83.AKJ72.K85 X
+        1D P 1H X : 74.K83.AKJ72.K85 XX
+        1S X : 4.KQ83.AJ72.Q852 XX
+        1S X : KJ74.A3.K872.852 2NT
+        1S 2D : K74.AQ32.872.K52 3D
+        1S 2D P P : AKJ74.K832.2.Q85 X
+    """,
+    "balancing": """
+        1H P P : KJ74.3.Q872.K852 X
+        1H P P : K74.AJ3.Q872.Q85 1NT
+        1H P P : KQ742.83.Q72.J85 1S
+        1H P 2H P P : KJ74.3.A872.K852 X
+    """,
+    "interference over 1NT": """
+        1NT 2S : 84.73.QJ9742.Q85 2NT
+        1NT 2S 2NT P : KQ7.AJ3.K85.QJ92 3C
+        1NT 2H : AQ742.83.K72.Q85 3S
+        1NT 2H : KJ742.83.872.Q85 2S
+        1NT 2H : KJ74.83.A872.K85 3H
+        1NT X : 874.J9532.72.852 2D
+    """,
+    "their conventions": """
+        1NT P 2C : 832.42.852.AKJT8 X
+        1NT P 2C X 2H : 8432.432.J853.83 P
+        1NT P 2C : KQJ985.2.AQ52.K3 2S
+        2NT : AKQJT9.2.AK52.A3 3S
+        4S : -.AK43.KQ52.AQJ32 X
+        4S 4NT P : 8432.Q43.J852.73 5D
+        1H P 2H 2NT P : 8432.Q43.J852.73 3D
+        1H X XX P P : AK84.3.KQ52.AJ32 1S
+        1NT 2H P 2NT P : 3.AQJ84.KJ52.Q73 3D
+        1H 2H P 3C P : KQ842.3.AQ852.73 3D
+    """,
+    "cue bids": """
+        1S 3H 4H P : QJ984.KQ.KJ2.832 4S
+        1S 2H 4H P : KQJ84.A3.K52.832 4S
+        1S 2D 4C P : KQJ84.Q3.K52.Q32 4S
+        1H X 4C P : Q3.KQJ84.K52.Q32 4H
+        1H 1S P 3H P : AQ984.32.K52.832 3S
+        1H 1S 3H 4H P : AKJ84.32.K52.832 4S
+    """,
+    "interference over our conventions": """
+        1NT P 2C 2S : AQ8.KJ3.Q852.K32 P
+        1NT P 2C 2D : AQ84.KJ32.KQ5.83 2S
+        1NT P 2H 3C : AQ84.KJ3.KQ52.83 3S
+        1NT 2S 3S P : A8.KJ32.KQ52.K32 4H
+        1NT P 4C X : AQ8.KJ3.KQ52.832 4H
+        1NT 2S 4D P : AQ8.KJ3.KQ52.832 4H
+        1NT 3C : KJ84.AQ73.K952.8 X
+        2C P 2D 3C : AKQ8.AKJ3.AQ54.8 X
+        1S X XX P : KQJ84.A3.K52.832 P
+        2S X 2NT P : KQJ842.32.852.83 3S
+    """,
+    "slams": """
+        1NT P 2C P 2D P 4NT P : AQ8.KJ3.KQ52.832 P
+        1NT P 5NT P : AQ8.KJ3.KQ52.832 6NT
+        2NT P 4C P : AQ8.KJ3.AKQ2.Q32 4S
+        2C P 2D P 3NT P 4D P : AKQ.AKJ3.AQ5.K82 4H
+        1S P 3S P : AKJ742.AK3.KQ2.5 4NT
+        1S P 3S P 4NT P : Q742.KQ3.K872.85 5C
+        1S P 3S P 4NT P : Q742.A3.K872.Q52 5D
+        1S P 3S P 4NT P : K742.A3.K872.852 5H
+        1S P 3S P 4NT P : KQ74.A3.Q872.852 5S
+        1S P 3S P 4NT P 5D P : AKQ742.AK3.KQ2.5 6S
+        1S P 3S P 4NT P 5C P : AKQ742.AK3.KQ2.5 5S
+        1S P 3S P 4NT P 5D P 5H P : Q742.A3.K872.Q52 6S
+        1S P 3S P : AKJ742.83.KQ2.AK 4C
+    """,
+}
+CASES = [
+    pytest.param(*line.split(":"), id=f"{topic}: {' '.join(line.split())}")
+    for topic, lines in TEXTBOOK.items()
+    for line in lines.strip().splitlines()
+]
+
+
+@pytest.fixture(scope="module")
+def table():
+    return SystemPair(standard_system(), standard_system())
+
+
+@pytest.mark.parametrize(("auction", "answer"), CASES)
+def test_textbook_call(table, auction, answer):
+    hand, call = answer.split()
+    turn = table.turn(Seat.NORTH, Vulnerability.NONE, auction.split())
+    assert len(Hand.parse(hand)) == 13
+    assert turn.choose(Hand.parse(hand).bits).call == call
+
+
+def test_the_names_that_users_systems_may_build_on_are_kept():
+    """A user's file may call any released definition, and match any released convention."""
+    (file,) = standard_system().files
+    offered = {f"{name}/{len(each.parameters)}" for name, each in file.definitions.items()}
+    offered |= {f"[{rule.name}]" for block in file.blocks for rule in block.rules if rule.name}
+    released = Path(__file__).with_name("standard_system_names.txt").read_text(encoding="utf-8")
+    assert set(released.split()) == offered

@@ -1,0 +1,123 @@
+"""What must hold of every auction that the bundled system bids."""
+
+import random
+import re
+from itertools import pairwise
+
+import pytest
+
+from redouble import Seat, deals
+from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE, is_over, outcome
+from redouble.bridge.boards import DUPLICATE_CYCLE
+from redouble.robot.bidding.rules import Force
+from redouble.robot.bidding.system import standard_system
+from redouble.robot.bidding.turns import SystemPair
+
+GAME_LEVELS = {"C": 5, "D": 5, "H": 4, "S": 4, "NT": 3}
+NUMBERS = {"three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
+LENGTH = re.compile(rf"(?<!without )(?<!usually )({'|'.join(NUMBERS)})(?: or more| good)? (\w+)")
+# Meanings speak as players do, with shape counted in.
+POINTS_FOR_SHAPE = 5
+
+
+@pytest.fixture(scope="module")
+def table():
+    return SystemPair(standard_system(), standard_system())
+
+
+def first_turn(table, number):
+    return table.turn(DUPLICATE_CYCLE.dealer_on(number), DUPLICATE_CYCLE.vulnerability_on(number))
+
+
+def bid(table, deal, number, wild_seats=(), rng=None):
+    """The last turn, and the tame seats' choices by place. Wild seats often call at random."""
+    turn, choices = first_turn(table, number), {}
+    while not turn.is_over:
+        choice = turn.choose(deal.hands[turn.seat])
+        if turn.seat not in wild_seats:
+            choices[len(turn.steps)] = choice
+        legal = [call for call in (PASS, DOUBLE, REDOUBLE, *BIDS) if turn.state.allows(call)]
+        is_wild = turn.seat in wild_seats and rng.random() < 0.4
+        turn = turn.after(rng.choice(legal[:9]) if is_wild else choice.call)
+    return turn, choices
+
+
+@pytest.fixture(scope="module")
+def auctions(table):
+    """Ordinary deals, slam deals, and deals on which East and West bid wildly."""
+    rng = random.Random(1)
+    plain = [*deals(count=400, seed=1), *deals("hcp(north) + hcp(south) >= 30", 100, seed=2)]
+    wild = (Seat.EAST, Seat.WEST)
+    return [(deal, *bid(table, deal, number)) for number, deal in enumerate(plain, 1)] + [
+        (deal, *bid(table, deal, number, wild, rng))
+        for number, deal in enumerate(deals(count=150, seed=3), 1)
+    ]
+
+
+def test_every_auction_is_legal_and_ends(auctions):
+    contracts = {outcome(turn.calls, turn.dealer).contract for _, turn, _ in auctions}
+    assert all(is_over(turn.calls) for _, turn, _ in auctions)
+    assert {contract.level for contract in contracts if contract} == set(range(1, 8))
+
+
+def test_a_rule_gives_every_call(auctions):
+    assert all(choice.option for _, _, choices in auctions for choice in choices.values())
+
+
+def test_no_forcing_bid_is_passed(auctions):
+    answers = [
+        choices[place + 2].call
+        for _, turn, choices in auctions
+        for place, (step, following) in enumerate(pairwise(turn.steps))
+        if step.status.force is not Force.NONE and following.call == PASS
+        if place in choices and place + 2 in choices
+    ]
+    assert len(answers) > 300
+    assert PASS not in answers
+
+
+def test_no_artificial_bid_is_left_in_and_a_game_force_reaches_game(auctions):
+    game_forces = 0
+    for _, turn, choices in auctions:
+        last = max((p for p, call in enumerate(turn.calls) if call in BIDS), default=None)
+        if last not in choices or last + 2 not in choices:
+            continue
+        call, ours = turn.calls[last], [step.status for step in turn.steps[last % 2 :: 2]]
+        trumps = [status.agrees.letter for status in ours if status.agrees is not None]
+        assert not turn.steps[last].status.artificial or trumps[-1:] == [call[1:]], turn.calls
+        if any(status.force is Force.GAME for status in ours):
+            game_forces += 1
+            assert int(call[0]) >= GAME_LEVELS[call[1:]], turn.calls
+    assert game_forces > 50
+
+
+def test_each_hand_has_the_points_and_lengths_that_its_meaning_states(auctions):
+    checked = 0
+    for deal, turn, choices in auctions:
+        for place, choice in choices.items():
+            hand, meaning = deal[turn.dealer.after(place)], choice.option.meaning.lower()
+            if points := re.search(r"(\d+)(?:-(\d+)|\+) points(?!, or)", meaning):
+                assert hand.hcp >= int(points[1]) - POINTS_FOR_SHAPE, (hand, meaning)
+                assert hand.hcp <= int(points[2] or 37) + 1, (hand, meaning)
+                checked += 1
+            for number, suit in LENGTH.findall(meaning):
+                if suit in ("spades", "hearts", "diamonds", "clubs"):
+                    assert len(hand[suit]) >= NUMBERS[number], (hand, meaning)
+                    checked += 1
+    assert checked > 1_500
+
+
+def test_the_hidden_hands_never_change_a_call(table):
+    """South's calls stand when the others' cards change but their calls do not."""
+    compared = 0
+    for deal in deals(count=12, seed=4):
+        calls = first_turn(table, 1).bid_out(deal.hands).calls
+        # Another table, so that no answer is merely remembered.
+        other = SystemPair(*table.systems)
+        for changed in deals(f"predeal south {deal.south}", 25, seed=5):
+            others = first_turn(other, 1).bid_out(changed.hands).calls
+            for place in range(Seat.SOUTH, min(len(calls), len(others)), 4):
+                if calls[:place] == others[:place]:
+                    assert calls[place] == others[place]
+                    compared += 1
+    assert compared > 20

@@ -1,0 +1,206 @@
+"""Whole problems: textbook hands, GIB's par deal, and the robot following its line."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from redouble import Board, Card, Deal, Seat
+from redouble.bridge.cards import parse_cards
+from redouble.bridge.views import PlayerView
+from redouble.robot.play.beliefs import Beliefs
+from redouble.robot.play.robots import Robot, play_out
+from redouble.robot.play.settings import PlaySettings, Scoring
+from redouble.robot.single_dummy.plans import plan
+from tests.support.plain_declarer import (
+    against,
+    all_seeing_defender,
+    endings,
+    is_in_target,
+    layouts_of,
+    view_of,
+)
+from tests.support.textbook_problems import PROBLEMS
+
+EVEN = PlaySettings(reads_cards=False, declaring_samples=30)
+PAR = replace(EVEN, scoring=Scoring.PAR)
+NAMED = {problem.name: problem for problem in PROBLEMS}
+each_problem = pytest.mark.parametrize("problem", PROBLEMS, ids=NAMED)
+
+
+class TextbookBeliefs(Beliefs):
+    """A defender with both `touching` cards plays either at random. Nothing else is inferred."""
+
+    def __init__(self, problem):
+        super().__init__(problem.view, Robot().table, EVEN)
+        self._pair = np.uint64(sum(1 << card.bit for card in parse_cards(problem.touching)))
+
+    def weights(self, hands):
+        return np.where((hands & self._pair == self._pair).any(axis=1), 0.5, 1.0)
+
+
+def board_of(problem):
+    contract = problem.view.contract
+    return Board(Deal.parse(problem.deal), contract=contract, declarer=problem.declarer)
+
+
+def tricks_taken(turns):
+    view, last = turns[-1]
+    return view.after(last.card).declarer_tricks
+
+
+def test_the_problems_are_many_and_their_own_deals_make():
+    assert len(NAMED) >= 20
+    for problem in PROBLEMS:
+        assert problem.succeeds_on(Deal.parse(problem.deal)), problem.name
+        assert problem.position().turn.side == problem.declarer.side
+
+
+@each_problem
+def test_a_textbook_problem_gets_its_card_and_its_chance(problem):
+    if problem.touching:
+        found = plan(TextbookBeliefs(problem), replace(EVEN, reads_cards=True))
+        low, high = found.interval
+        assert low < problem.chance < high < low + 0.07
+    else:
+        found = plan(Robot(EVEN).beliefs(problem.view), EVEN)
+        assert problem.chance - 0.001 < found.chance <= problem.chance + 1e-12
+    assert found.card not in problem.wrong_cards
+    assert found.coverage > 0.95
+    for case in problem.cases:
+        left = problem.layout(problem.groups, case.counts).hands[problem.declarer.after()]
+        assert case.wins or not any(is_in_target(each.notation, left) for each in found.targets)
+
+
+@each_problem
+def test_the_robot_makes_a_textbook_problem_against_double_dummy_defence(problem):
+    board = board_of(problem)
+    # With a clock, it does not first think through the tricks that the problem starts after.
+    robot = Robot(
+        replace(PAR, declaring_samples=12, seconds=10**9, reads_cards=bool(problem.touching))
+    )
+    choosers = against(all_seeing_defender(board.deal), problem.declarer, robot)
+    turns = list(play_out(board, choosers, problem.view.played))
+    assert turns[0][1].card not in problem.wrong_cards
+    assert tricks_taken(turns) >= 6 + board.contract.level
+
+
+@pytest.mark.parametrize(
+    ("name", "notation", "words"),
+    [
+        ("run-the-nine", "07C 06D 16H 05S - SK", "South has the ♠K"),
+        ("nine-never", "08C 16D 22H 16S", "West has 2 hearts"),
+        ("keep-the-three", "08C 12D 07H 16S", "the cards lie in any way"),
+    ],
+)
+def test_a_target_is_put_in_notation_and_in_words(name, notation, words):
+    assert plan(Robot(EVEN).beliefs(NAMED[name].view), EVEN).targets == ((notation, words),)
+
+
+def test_a_chance_from_fresh_layouts_is_not_flattered_by_a_small_sample():
+    problem, errors, covered = NAMED["nine-never"], [], 0
+    for seed in range(60):
+        even = replace(EVEN, declaring_samples=1, seed=seed)
+        # The planner is not told that these beliefs are even, so it cannot count.
+        found = plan(Robot(even).beliefs(problem.view), replace(even, reads_cards=True))
+        truth = problem.chance if found.card in problem.right_cards else 1 - problem.chance
+        errors.append(found.chance - truth)
+        covered += found.interval[0] <= truth <= found.interval[1]
+    assert abs(np.mean(errors)) < 0.025
+    assert covered >= 54
+
+
+def test_the_par_deal_is_planned_and_made():
+    deal = Deal.parse("N:AKQ.AK3.KQJ3.JT8 8.QJT875.95.KQ74 97432.962.A8.A32 JT65.4.T7642.965")
+    calls = "2H P P X P 3S P 4H P 5C P 6S P P P"
+    board = Board(deal, dealer="E", auction=calls.split())
+    progress = []
+    robot = Robot(PlaySettings(scoring=Scoring.PAR), report=progress.append)
+    choosers = against(all_seeing_defender(deal), Seat.SOUTH, robot)
+    turns = list(play_out(board, choosers, [Card.parse("H4")]))
+    first = turns[0][1]
+    assert first.card in parse_cards("HA HK")
+    # GIB's line made on about 211 of its 250 deals.
+    assert 0.75 < first.plan.interval[0] < first.plan.chance < first.plan.interval[1] < 0.9
+    crucial = [t for t in first.plan.targets if is_in_target(t.notation, deal.hands[Seat.WEST])]
+    assert "the ♣9" in crucial[0].words
+    assert "Checking for bogus discovery plays." in progress
+    assert [decision.plan for _, decision in turns[1:]] == [None] * 50
+    assert tricks_taken(turns) == 12
+
+
+def test_at_par_the_robot_makes_on_as_many_layouts_as_it_says():
+    risky = 0
+    for board in endings(4, 30, most_layouts=20):
+        view, settings = view_of(board), replace(PAR, seconds=10**9)
+        stated = Robot(settings).decide(view).plan
+        if stated and stated.chance < 1 and risky < 2:
+            risky, made, layouts = risky + 1, 0, layouts_of(view)
+            for seed, hands in enumerate(layouts):
+                other = replace(board, deal=Deal(hands), play=())
+                defender = all_seeing_defender(other.deal, seed)
+                choosers = against(defender, board.declarer, Robot(settings))
+                tricks = tricks_taken(list(play_out(other, choosers, board.play)))
+                is_made = tricks >= stated.tricks
+                made += is_made
+                left = hands[board.declarer.after()]
+                assert is_made or not any(is_in_target(t.notation, left) for t in stated.targets)
+            assert made >= round(stated.chance * len(layouts))
+    assert risky == 2
+
+
+@pytest.fixture(scope="module")
+def elimination():
+    """Declarer's turns at IMPs, on a deal where a guess can be avoided."""
+    problem = NAMED["let-them-find-the-queen"]
+    board = board_of(problem)
+    choosers = against(all_seeing_defender(board.deal), problem.declarer, Robot(EVEN))
+    turns = list(play_out(board, choosers, problem.view.played))
+    assert tricks_taken(turns) == 12
+    return board, [(view, decision) for view, decision in turns if view.is_declaring]
+
+
+def test_a_decision_does_not_depend_on_what_was_asked_before(elimination):
+    _, turns = elimination
+    assert any(decision.is_planned for _, decision in turns)
+    robot = Robot(EVEN, report=lambda message: None)
+    for place in (6, 2, 9):
+        assert robot.decide(turns[place][0]) == turns[place][1]
+
+
+def test_hidden_cards_change_no_decision(elimination):
+    board, turns = elimination
+    view, decision = turns[1]
+    swapped = sum(1 << card.bit for card in parse_cards("CQ C9"))
+    hands = [hand ^ swapped if hand & swapped else hand for hand in board.deal.hands]
+    other = replace(board, deal=Deal(tuple(hands)))
+    assert other.deal != board.deal
+    assert Robot(EVEN).decide(PlayerView.of(other, board.declarer, view.played)) == decision
+
+
+def test_the_robot_plans_again_when_another_card_is_played_in_place_of_its_own():
+    problem = NAMED["run-the-nine"]
+    board, robot = board_of(problem), Robot(replace(PAR, seconds=10**9))
+    assert robot.decide(problem.view).plan.card == Card.parse("S9")
+    played = (*problem.view.played, *parse_cards("SJ S6"))
+    again = robot.decide(PlayerView.of(board, problem.declarer, played)).plan
+    assert again.card in parse_cards("ST S2")
+    assert again.chance < 0.5
+
+
+def test_a_sure_contract_does_not_stop_the_robot_from_trying_for_an_overtrick():
+    deal = Deal.parse("S:AK2.AK2.AK2.5432 JT98.T987.T98.KJ Q43.Q43.Q43.AQ76 765.J65.J765.T98")
+    board = Board(deal, contract="3NT", declarer="S")
+    choosers = against(all_seeing_defender(deal), Seat.SOUTH, Robot(EVEN))
+    assert tricks_taken(list(play_out(board, choosers, [Card.parse("SJ")]))) >= 11
+
+
+@pytest.mark.parametrize(
+    "change", [{"seconds": 1e-9}, {"plans": False}, {"scoring": Scoring.MATCHPOINTS}]
+)
+def test_the_robot_falls_back_on_monte_carlo_play(change):
+    view = NAMED["run-the-nine"].view
+    assert Robot(replace(EVEN, seconds=10**9)).decide(view).is_planned
+    decision = Robot(replace(EVEN, **change)).decide(view)
+    assert decision.candidates
+    assert not decision.is_planned

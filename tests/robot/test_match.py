@@ -1,0 +1,261 @@
+"""Matches: boards scored by hand, the blame, the workers and the command."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+
+import pytest
+
+from redouble import Board, TrickTable, read_boards
+from redouble.bridge.errors import InputError, RedoubleError
+from redouble.parallel import processes
+from redouble.parallel.processes import process_map
+from redouble.robot.bidding.bidders import ExplainedCall, RuleBidder
+from redouble.robot.bidding.system import load_system
+from redouble.robot.match import Match, MatchScore
+from tests.support.common import COMMAND
+
+RULES = """system 1
+opening
+  {} "Long spades" S >= {}
+  P "Nothing"
+after 1S
+  2S "A raise" S >= 3 and hcp >= 9
+general after ...
+  P "Nothing more"
+"""
+# Whoever holds all the spades takes every trick in them.
+SOLID = "AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432"
+FLAT = "N:AKQJ.AKQ.AKQ.AKQ T98.JT98.JT9.JT9 765.765.8765.876 432.432.432.5432"
+BOARDS = [
+    # 4S+3 against 1S+6: 510 - 260 is 6 IMPs.
+    Board(f"N:{SOLID}", number=1),
+    Board(FLAT, number=2),
+    # Vulnerable: 710 - 260 is 10 IMPs.
+    Board(f"E:{SOLID}", number=3),
+    # The stored tricks are believed: -200 - 110 is -7 IMPs.
+    Board(f"S:{SOLID}", number=4, tricks=TrickTable((8,) * 20)),
+]
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bold.rules").write_text(RULES.format("4S", 6))
+    (tmp_path / "shy.rules").write_text(RULES.format("1S", 6))
+    lines = [f'[Board "{board.number}"]\n[Deal "{board.deal}"]\n\n' for board in BOARDS[:3]]
+    (tmp_path / "set.pbn").write_text("".join(lines))
+
+
+@pytest.fixture
+def eager_workers(monkeypatch):
+    monkeypatch.setattr(processes, "_SECONDS_ALONE", 0)
+
+
+def bidder(name):
+    return RuleBidder(load_system(f"{name}.rules"))
+
+
+class Parrot:
+    """Makes one call whenever it is asked, and keeps what it was shown."""
+
+    system = None
+
+    def __init__(self, call):
+        self._call, self.views = call, []
+
+    def sit(self, view):
+        self.views.append(view)
+        return self
+
+    def call(self, calls):
+        return ExplainedCall(self._call)
+
+
+def test_boards_scored_by_hand():
+    swings = list(Match(bidder("bold"), bidder("shy")).swings(BOARDS))
+    assert [swing.imps for swing in swings] == [6, 0, 10, -7]
+    assert [swing.parting for swing in swings] == [0, None, 3, 3]
+    assert [room.result for room in swings[1].rooms] == [None, None]
+    standing = MatchScore()
+    for swing in swings:
+        standing.add(swing)
+    assert (standing.boards, standing.won, standing.lost, standing.mean) == (4, 2, 1, 2.25)
+    # The standard deviation is 7.411, and Student's t is 3.182.
+    assert standing.interval == pytest.approx((2.25 - 11.79, 2.25 + 11.79), abs=0.01)
+    assert standing.losses(0) == []
+    (blame,) = standing.losses(1)
+    assert (blame.reason, blame.boards, blame.imps) == (
+        ("shy.rules:3", "Long spades", False),
+        3,
+        -9,
+    )
+
+
+def test_any_bidder_may_play_and_sees_only_its_own_hand():
+    passer, board = Parrot("P"), BOARDS[2]
+    swing = Match(passer, bidder("bold")).swing(board)
+    assert swing.imps == -12
+    assert [view.seat.letter for view in passer.views] == list("NSEW")
+    for view in passer.views:
+        assert view[1:4] == (board.deal.hands[view.seat], board.dealer, board.vulnerability)
+
+
+def test_an_illegal_call_ends_the_match():
+    with pytest.raises(RedoubleError, match=r"board 1: .*South's 1C is insufficient"):
+        Match(Parrot("1C"), Parrot("P")).swing(BOARDS[0])
+
+
+def test_an_ending_cannot_be_bid():
+    with pytest.raises(InputError, match="board 1 is an ending"):
+        Match(Parrot("P"), Parrot("P")).swing(Board("N:A... K... Q... J..."))
+
+
+def test_workers_keep_the_rules_as_they_were_read(eager_workers, tmp_path):
+    match = Match(bidder("bold"), bidder("shy"))
+    (tmp_path / "bold.rules").unlink()
+    assert [swing.imps for swing in match.swings(BOARDS, 2)] == [6, 0, 10, -7]
+
+
+def test_workers_give_results_and_errors_in_order(eager_workers):
+    results = process_map(int, ["1", "2", "3", "four", "5"], 2)
+    assert [next(results) for _ in range(3)] == [1, 2, 3]
+    with pytest.raises(ValueError, match="four"):
+        next(results)
+
+
+def test_an_error_among_the_jobs_takes_its_turn(eager_workers):
+    results = process_map(abs, map(int, ["-1", "two"]), 2)
+    assert next(results) == 1
+    with pytest.raises(ValueError, match="two"):
+        next(results)
+
+
+def test_a_worker_that_dies_is_reported(eager_workers):
+    with pytest.raises(RedoubleError, match="a worker process ended"):
+        list(process_map(os._exit, [1], 2))
+
+
+def test_the_report(redouble):
+    arguments = "set.pbn --first shy.rules --second bold.rules --seed 1 --worst 1"
+    status, out, err = redouble("match", *arguments.split())
+    assert (status, err) == (0, "")
+    assert out.startswith(
+        "First:  shy.rules, by the book\n"
+        "Second: bold.rules, by the book\n"
+        "3 boards, seed 1: the first won 0, lost 2 and tied 1\n"
+        "-16 IMPs, or -5.33 ± 12.50 (95 %) a board\n\n"
+        "The first bidder's rules that lost most:\n"
+        "    IMPs  Boards  Rule         Meaning\n"
+        "     -16       2  shy.rules:3  Long spades\n\n"
+        "Board 3 "
+    )
+    assert out.endswith(
+        "First as N-S: P P P [4S] P P P: 4S by East, 13 tricks, N-S -710\n"
+        "First as E-W: P P P [1S] P P P: 1S by East, 13 tricks, N-S -260\n"
+        "The first's 1S: Long spades (shy.rules:3)\n"
+        "The second's 4S: Long spades (bold.rules:3)\n"
+        "The first loses 10 IMPs.\n"
+    )
+
+
+@pytest.mark.parametrize(("rule", "numbers"), [("shy.rules:3", [3, 1]), ("shy.rules:4", [])])
+def test_the_worst_boards_of_one_rule(redouble, rule, numbers):
+    arguments = f"set.pbn --first shy.rules --second bold.rules --worst 5 --rule {rule} --json"
+    report = json.loads(redouble("match", *arguments.split()).out)
+    assert [board["board"] for board in report["worst"]] == numbers
+    assert report["first"]["losses"] == [
+        {"boards": 2, "imps": -16, "rule": "shy.rules:3", "meaning": "Long spades", "simulated": 0}
+    ]
+
+
+@pytest.mark.parametrize(("worst", "numbers"), [("--worst 1", [3]), ("", [1, 2, 3])])
+def test_saving_boards(redouble, worst, numbers):
+    redouble("match", *f"set.pbn --first shy.rules --second bold.rules -o out.pbn {worst}".split())
+    saved = list(read_boards("out.pbn"))
+    assert [board.number for board in saved] == sorted(numbers * 2)
+    assert [(str(b.contract), b.result, b.tags["East"], b.notes[3]) for b in saved[-2:]] == [
+        ("4S", 13, "bold.rules, by the book", "Long spades"),
+        ("1S", 13, "shy.rules, by the book", "Long spades"),
+    ]
+
+
+def test_the_result_is_the_same_on_any_number_of_workers(redouble, eager_workers):
+    arguments = "-n 40 --seed 2 --first shy.rules --second bold.rules --simulate both --samples 4"
+    one, three = (
+        redouble("match", *arguments.split(), "--worst", 9, "--json", "--threads", threads)
+        for threads in (1, 3)
+    )
+    assert one == three
+    assert json.loads(one.out)["lost"] > 0
+
+
+def test_a_seed_gives_the_deals_of_redouble_deal(redouble):
+    redouble("deal", "-e", "1", "-n", 30, "--seed", 4, "-o", "dealt.pbn")
+    arguments = ["--first", "shy.rules", "--second", "bold.rules", "--seed", 4, "--worst", 9]
+    assert redouble("match", "dealt.pbn", *arguments) == redouble("match", "-n", 30, *arguments)
+
+
+def test_the_bundled_system_with_simulation_meets_its_book(redouble):
+    report = json.loads(redouble("match", "-n", 1, "--seed", 1, "--samples", 2, "--json").out)
+    assert (report["boards"], report["interval"]) == (1, None)
+    assert (report["first"]["simulates"], report["second"]["simulates"]) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--first missing.rules", "cannot read missing.rules"),
+        ("--second set.pbn", "set.pbn:1:1: error"),
+        ("missing.pbn", "missing.pbn"),
+        ("shy.rules", "has no deals"),
+        ("-n 0", "must be at least 1"),
+        ("--simulate all", "invalid choice"),
+        ("--simulate none --samples 5", "--samples needs a bidder that simulates"),
+        ("--worst 1 --rule 12", "--rule takes a file and a line"),
+        ("--rule shy.rules:3", "add --worst N"),
+        ("--skip-bad", "needs a file"),
+        ("-o -", "-o needs a file"),
+        ("-o out.xyz", "out.xyz"),
+    ],
+)
+def test_bad_input(redouble, arguments, message):
+    status, out, err = redouble("match", *arguments.split())
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+@pytest.mark.timeout(60)
+def test_ctrl_c_reports_the_boards_so_far(tmp_path):
+    arguments = "match -n 1e9 --first shy.rules --second bold.rules --threads 2 --json -o all.pbn"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, *arguments.split()], start_new_session=True, **pipes) as run:
+        try:
+            while not any(path.stat().st_size for path in tmp_path.glob("*.part")):
+                assert run.poll() is None
+                time.sleep(0.05)
+            # Long enough for the workers to start. A terminal signals them too.
+            time.sleep(1)
+            os.killpg(run.pid, signal.SIGINT)
+            out, err = run.communicate()
+        finally:
+            run.kill()
+    boards = json.loads(out)["boards"]
+    assert run.returncode == 130
+    assert err.decode().endswith(f"Interrupted after {boards:,} boards.\n")
+    assert b"Traceback" not in err
+    assert len(list(read_boards("all.pbn"))) == 2 * boards
+
+
+def test_a_rules_meaning_names_its_suits(redouble, tmp_path):
+    rules = tmp_path / "wild.rules"
+    rules.write_text('system 1\nextends standard\nopening\n  7M 999 "Long {M}: a slam" M >= 5\n')
+    arguments = ("match", "--first", rules, "-n", 12, "--seed", 1, "--worst", 3)
+    text, keys = redouble(*arguments).out, json.loads(redouble(*arguments, "--json").out)
+    assert keys["first"]["losses"][0]["meaning"] == "Long hearts/spades: a slam"
+    assert "Long hearts/spades: a slam" in text
+    assert not re.search(r"\{\w+\}", text + json.dumps(keys))

@@ -1,0 +1,37 @@
+"""Small bidding systems, written in the tests that use them."""
+
+from textwrap import dedent
+
+import numpy as np
+
+from redouble.bridge.boards import Vulnerability
+from redouble.bridge.cards import Seat
+from redouble.bridge.hands import Hand
+from redouble.robot.bidding.system import load_system
+from redouble.robot.bidding.turns import SystemPair
+
+
+def rule_file(folder, text, name="mine.rules"):
+    """The version is its line 1, so the text starts on line 2."""
+    path = folder / name
+    path.write_text("system 1\n" + dedent(text).strip("\n") + "\n", encoding="utf-8")
+    return path
+
+
+def table_of(folder, text):
+    system = load_system(rule_file(folder, text))
+    return SystemPair(system, system)
+
+
+def turn_after(table, calls="", vulnerability=Vulnerability.NONE):
+    return table.turn(Seat.NORTH, vulnerability, calls.split())
+
+
+def call_of(table, hand, calls="", vulnerability=Vulnerability.NONE):
+    return turn_after(table, calls, vulnerability).choose(Hand.parse(hand).bits).call
+
+
+def random_hands(count, seed):
+    cards = np.array([1 << 16 * suit + rank for suit in range(4) for rank in range(13)], np.uint64)
+    orders = np.random.default_rng(seed).random((count, 52)).argsort(axis=1)
+    return cards[orders[:, :13]].sum(axis=1)
