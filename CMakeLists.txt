@@ -33,51 +33,50 @@ string(REGEX REPLACE "(..)" "0x\\1,\n" bytes "${bytes}")
 file(CONFIGURE OUTPUT lead_weights.inc CONTENT "${bytes}")
 
 add_library(solver STATIC
-  native/bits.cpp
-  native/platform.cpp
-  native/solver/cache.cpp
-  native/solver/leads.cpp
+  native/common/bits.cpp
+  native/common/platform.cpp
   native/solver/position.cpp
   native/solver/search.cpp
   native/solver/search_avx2.cpp
   native/solver/search_portable.cpp
   native/solver/solver.cpp
+  native/solver/transposition_table.cpp
 )
 target_include_directories(solver PUBLIC native PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 warn_of_faults(solver)
 
 add_library(core STATIC EXCLUDE_FROM_ALL
-  native/alias.cpp
   native/bidding/kernels.cpp
   native/bidding/rule_graph.cpp
   native/bidding/shown_hands.cpp
   native/bidding/situation.cpp
-  native/evaluation.cpp
-  native/pbn_tags.cpp
-  native/planner/cashing.cpp
-  native/planner/lines.cpp
-  native/planner/planner.cpp
-  native/planner/scene.cpp
-  native/planner/view.cpp
-  native/played_cards.cpp
-  native/sampler.cpp
-  native/seat_dealers.cpp
+  native/generator/alias_table.cpp
+  native/generator/evaluation.cpp
+  native/generator/sampler.cpp
+  native/generator/seat_dealers.cpp
+  native/pbn/played_cards.cpp
+  native/pbn/tags.cpp
+  native/single_dummy/cashing.cpp
+  native/single_dummy/line_graph.cpp
+  native/single_dummy/play_state.cpp
+  native/single_dummy/play_view.cpp
+  native/single_dummy/search.cpp
   native/tcl/api.cpp
   native/tcl/dealing.cpp
   native/tcl/deck.cpp
   native/tcl/evaluators.cpp
   native/tcl/hands.cpp
   native/tcl/holding.cpp
+  native/tcl/notation.cpp
   native/tcl/session.cpp
-  native/tcl/spelling.cpp
   native/tcl/stacking.cpp
   native/tcl/statistics.cpp
   native/tcl/string_boxes.cpp
 )
-# The planner's files share their headers, so as one they compile in half the time.
+# The single-dummy files share their headers, so as one they compile in half the time.
 set_target_properties(core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-file(GLOB planner_sources native/planner/*.cpp)
-set_source_files_properties(${planner_sources} PROPERTIES UNITY_GROUP planner)
+file(GLOB single_dummy_sources native/single_dummy/*.cpp)
+set_source_files_properties(${single_dummy_sources} PROPERTIES UNITY_GROUP single_dummy)
 target_link_libraries(core PUBLIC solver)
 set_target_properties(solver core
   PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
@@ -88,7 +87,17 @@ warn_of_faults(core)
 if(SKBUILD)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(nanobind CONFIG REQUIRED)
-  nanobind_add_module(_native NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS native/module.cpp)
+  nanobind_add_module(_native NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS
+    native/bindings/bidding.cpp
+    native/bindings/generator.cpp
+    native/bindings/module.cpp
+    native/bindings/pbn.cpp
+    native/bindings/single_dummy.cpp
+    native/bindings/solver.cpp
+    native/bindings/tcl.cpp
+  )
+  # As one unit, so that nanobind's headers are compiled once.
+  set_target_properties(_native PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(_native PRIVATE core)
   warn_of_faults(_native)
   install(TARGETS _native LIBRARY DESTINATION redouble)

@@ -1,4 +1,4 @@
-#include "kernels.hpp"
+#include "bidding/kernels.hpp"
 
 #include <limits>
 

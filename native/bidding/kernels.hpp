@@ -3,9 +3,11 @@
 
 #include <span>
 
-#include "../program.hpp"
+#include "generator/program.hpp"
 
 namespace redouble::bidding {
+
+using generator::combine, generator::Opcode;
 
 // The mean and the variance are in hundredths.
 struct Summary {

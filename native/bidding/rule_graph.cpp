@@ -1,4 +1,4 @@
-#include "rule_graph.hpp"
+#include "bidding/rule_graph.hpp"
 
 #include <stdexcept>
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels.hpp"
+#include "bidding/kernels.hpp"
 
 namespace redouble::bidding {
 

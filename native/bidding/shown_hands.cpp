@@ -1,4 +1,4 @@
-#include "shown_hands.hpp"
+#include "bidding/shown_hands.hpp"
 
 namespace redouble::bidding {
 namespace {

@@ -1,7 +1,7 @@
 // The hands that fit one seat's calls: a fixed sequence, found only as far as it is needed.
 #pragma once
 
-#include "situation.hpp"
+#include "bidding/situation.hpp"
 
 namespace redouble::bidding {
 

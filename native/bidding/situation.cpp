@@ -1,8 +1,8 @@
-#include "situation.hpp"
+#include "bidding/situation.hpp"
 
 #include <stdexcept>
 
-#include "shown_hands.hpp"
+#include "bidding/shown_hands.hpp"
 
 namespace redouble::bidding {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <immintrin.h>
 
-#include "cache.hpp"
-#include "leads.hpp"
+#include "solver/move_ordering.hpp"
+#include "solver/transposition_table.hpp"
 
 namespace redouble::solver {
 

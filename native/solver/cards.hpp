@@ -6,7 +6,7 @@
 
 #include <bit>
 
-#include "../platform.hpp"
+#include "common/platform.hpp"
 
 namespace redouble::solver {
 

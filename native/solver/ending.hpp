@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "cards.hpp"
+#include "solver/cards.hpp"
 
 namespace redouble::solver {
 

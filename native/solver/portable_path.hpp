@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "cache.hpp"
-#include "leads.hpp"
+#include "solver/move_ordering.hpp"
+#include "solver/transposition_table.hpp"
 
 namespace redouble::solver {
 

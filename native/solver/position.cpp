@@ -1,4 +1,4 @@
-#include "position.hpp"
+#include "solver/position.hpp"
 
 #include <stdexcept>
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "../bits.hpp"
-#include "ending.hpp"
+#include "common/bits.hpp"
+#include "solver/ending.hpp"
 
 namespace redouble::solver {
 

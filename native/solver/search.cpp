@@ -1,6 +1,13 @@
-#include "search.hpp"
+#include "solver/search.hpp"
+
+#include "solver/move_ordering.hpp"
 
 namespace redouble::solver {
+
+// The build writes the bytes of lead_weights.bin into this file.
+const leads::Weights leads::weights = {{
+#include "lead_weights.inc"
+}};
 
 SearchState::SearchState(std::size_t memory_bytes, std::function<void()> check_now)
     : large_endings(memory_bytes / 4),

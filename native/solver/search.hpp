@@ -6,7 +6,7 @@
 #include <functional>
 #include <span>
 
-#include "cache.hpp"
+#include "solver/transposition_table.hpp"
 
 namespace redouble::solver {
 

@@ -1,16 +1,15 @@
-#include "search.hpp"
+#include "solver/search.hpp"
 
 #if REDOUBLE_HAS_FAST_PATH
 #include <immintrin.h>
 
 // Shared with the portable path, so never to be compiled for AVX2.
-#include "leads.hpp"
-#include "replies.hpp"
-#include "turn.hpp"
+#include "solver/move_list.hpp"
+#include "solver/move_ordering.hpp"
 
 REDOUBLE_BEGIN_FAST_CODE
-#include "avx2_path.hpp"
-#include "tree.hpp"
+#include "solver/alpha_beta.hpp"
+#include "solver/avx2_path.hpp"
 REDOUBLE_END_FAST_CODE
 
 namespace redouble::solver {

@@ -1,5 +1,5 @@
-#include "portable_path.hpp"
-#include "tree.hpp"
+#include "solver/alpha_beta.hpp"
+#include "solver/portable_path.hpp"
 
 namespace redouble::solver {
 

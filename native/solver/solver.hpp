@@ -3,8 +3,8 @@
 
 #include <utility>
 
-#include "position.hpp"
-#include "search.hpp"
+#include "solver/position.hpp"
+#include "solver/search.hpp"
 
 namespace redouble::solver {
 

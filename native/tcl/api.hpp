@@ -13,7 +13,7 @@
 #include <string_view>
 #include <utility>
 
-#include "platform.hpp"
+#include "common/platform.hpp"
 
 namespace redouble::tcl {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "bits.hpp"
-#include "random.hpp"
+#include "common/bits.hpp"
+#include "common/random.hpp"
 
 namespace redouble::tcl {
 

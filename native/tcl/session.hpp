@@ -5,7 +5,7 @@
 
 #include "tcl/api.hpp"
 #include "tcl/deck.hpp"
-#include "tcl/spelling.hpp"
+#include "tcl/notation.hpp"
 
 namespace redouble::tcl {
 

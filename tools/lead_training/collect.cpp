@@ -3,8 +3,8 @@
 #include <numeric>
 #include <random>
 
+#include "solver/alpha_beta.hpp"
 #include "solver/position.hpp"
-#include "solver/tree.hpp"
 #include "training.hpp"
 
 #if defined(__AVX2__) && defined(__BMI2__)

@@ -1,10 +1,10 @@
-// Fits the weights that order the solver's leads. See native/solver/leads.hpp.
+// Fits the weights that order the solver's leads. See native/solver/move_ordering.hpp.
 #pragma once
 
 #include <memory>
 #include <vector>
 
-#include "solver/leads.hpp"
+#include "solver/move_ordering.hpp"
 
 namespace redouble::solver::training {
 

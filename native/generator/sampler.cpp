@@ -1,0 +1,116 @@
+#include "generator/sampler.hpp"
+
+#include <numeric>
+
+namespace redouble::generator {
+namespace {
+
+struct Workspace {
+  Random random;
+  u64 random_key;
+  Registers registers;
+  Matches matches;
+};
+
+template <class Bits>
+REDOUBLE_INLINE void take_step(const Step& step, Lanes& lanes, Workspace& work) {
+  // A local copy stays in the processor's registers.
+  Random random = work.random;
+  if (const auto* stacked = std::get_if<std::shared_ptr<StackedHands>>(&step)) {
+    (*stacked)->deal<Bits>(lanes, random);
+  } else if (const auto* shaped = std::get_if<std::shared_ptr<ShapedCards>>(&step)) {
+    (*shaped)->deal<Bits>(lanes, random);
+  } else if (const auto* any = std::get_if<std::shared_ptr<AnyCards>>(&step)) {
+    (*any)->deal<Bits>(lanes, random);
+  } else {
+    const Program& test = *std::get<std::shared_ptr<Program>>(step);
+    test.run<Bits>(lanes, work.random_key, work.registers);
+    lanes.keep_where(work.registers[test.outputs[0]]);
+  }
+  work.random = random;
+}
+
+template <class Bits>
+REDOUBLE_INLINE void follow(const Recipe& recipe, std::span<const u64> serials, Workspace& work) {
+  Lanes lanes;
+  for (std::size_t first = 0; first < serials.size(); first += lane_count) {
+    const u32 size = static_cast<u32>(std::min<std::size_t>(lane_count, serials.size() - first));
+    lanes.size = size;
+    std::copy_n(&serials[first], size, lanes.serials.begin());
+    for (u32 seat = 0; seat < 4; ++seat) {
+      std::fill_n(lanes.hands[seat].begin(), size, Hand{recipe.fixed_cards[seat]});
+    }
+    for (const Step& step : recipe.steps) {
+      take_step<Bits>(step, lanes, work);
+      if (lanes.size == 0) break;
+    }
+    for (u32 lane = 0; lane < lanes.size; ++lane) {
+      work.matches.add(lanes.deal(lane), lanes.serials[lane]);
+    }
+  }
+}
+
+#if REDOUBLE_HAS_FAST_PATH
+REDOUBLE_FAST_TARGET void follow_fast(const Recipe& recipe, std::span<const u64> serials,
+                                      Workspace& work) {
+  follow<Bmi2Bits>(recipe, serials, work);
+}
+#endif
+
+void follow_on([[maybe_unused]] CodePath path, const Recipe& recipe, std::span<const u64> serials,
+               Workspace& work) {
+#if REDOUBLE_HAS_FAST_PATH
+  if (path == CodePath::bmi2) return follow_fast(recipe, serials, work);
+#endif
+  follow<PortableBits>(recipe, serials, work);
+}
+
+// Recipes run one after another; without this, a block's first deals would favour the first.
+Matches in_order_of_trying(const Matches& matches, const Block& block) {
+  constexpr u32 failed = ~0u;
+  std::vector<u32> positions(block.tries, failed);
+  for (u32 match = 0; match < matches.size; ++match) {
+    positions[matches.serials[match] - block.first_serial] = match;
+  }
+  Matches ordered(matches.size);
+  for (const u32 match : positions) {
+    if (match == failed) continue;
+    const Hand* hands = &matches.hands[4 * std::size_t{match}];
+    ordered.add({hands[0], hands[1], hands[2], hands[3]}, matches.serials[match]);
+  }
+  return ordered;
+}
+
+}  // namespace
+
+Sampler::Sampler(std::vector<Recipe> recipes, std::span<const u64> weights)
+    : recipes_(std::move(recipes)), alias_(weights) {
+  for (const Recipe& recipe : recipes_) {
+    for (const Step& step : recipe.steps) {
+      if (const auto* test = std::get_if<std::shared_ptr<Program>>(&step)) {
+        register_count_ = std::max(register_count_, (*test)->register_count);
+      }
+    }
+  }
+}
+
+Matches Sampler::draw(const Block& block, CodePath path) const {
+  Workspace work{Random(block.state), block.random_key, Registers(register_count_),
+                 Matches(block.tries)};
+  if (recipes_.size() == 1) {
+    std::vector<u64> serials(block.tries);
+    std::iota(serials.begin(), serials.end(), block.first_serial);
+    follow_on(path, recipes_[0], serials, work);
+    return std::move(work.matches);
+  }
+  std::vector<std::vector<u64>> serials(recipes_.size());
+  for (u32 index = 0; index < block.tries; ++index) {
+    serials[alias_.draw(work.random)].push_back(block.first_serial + index);
+  }
+  for (std::size_t recipe = 0; recipe < recipes_.size(); ++recipe) {
+    follow_on(path, recipes_[recipe], serials[recipe], work);
+  }
+  return in_order_of_trying(work.matches, block);
+}
+
+}  // namespace redouble::generator

@@ -1,0 +1,207 @@
+// The yes/no search itself, compiled once for each code path.
+#pragma once
+
+#include "solver/move_list.hpp"
+#include "solver/move_ordering.hpp"
+#include "solver/quick_tricks.hpp"
+#include "solver/search.hpp"
+
+namespace redouble::solver {
+
+struct Recollection {
+  Proof proof;
+  // Without a proof: the lead that last made its target at these suit lengths, if any.
+  Card lead;
+};
+
+template <class Path>
+class Memory {
+ public:
+  explicit Memory(SearchState& state) : state_(state) {}
+
+  REDOUBLE_INLINE Recollection recall(const Ending& ending) const {
+    return is_small(ending) ? recall(state_.small_endings, ending)
+                            : recall(state_.large_endings, ending);
+  }
+
+  REDOUBLE_INLINE void remember(const Ending& ending, Proof proof, Card lead) const {
+    if (is_small(ending))
+      remember(state_.small_endings, ending, proof, lead);
+    else
+      remember(state_.large_endings, ending, proof, lead);
+  }
+
+ private:
+  static REDOUBLE_INLINE bool is_small(const Ending& ending) {
+    return 4 * ending.tricks_left <= 32;
+  }
+
+  template <class Word>
+  static REDOUBLE_INLINE Word packed(Cards cards, const Ending& ending) {
+    return static_cast<Word>(sizeof(Word) < sizeof(Cards) ? Path::pack(cards, ending.all) : cards);
+  }
+
+  template <class Word>
+  static REDOUBLE_INLINE Cards unpacked(Word bits, const Ending& ending) {
+    return sizeof(Word) < sizeof(Cards) ? Path::unpack(bits, ending.all) : bits;
+  }
+
+  template <class Word>
+  static REDOUBLE_INLINE Holders<Word> holders_in(const Ending& ending) {
+    return {packed<Word>(ending.opponents(), ending), packed<Word>(ending.late_seats(), ending)};
+  }
+
+  template <class Word>
+  static REDOUBLE_INLINE Recollection recall(const Cache<Word>& cache, const Ending& ending) {
+    const Holders<Word> holders = holders_in<Word>(ending);
+    const Shelf<Word>& home = cache.shelf(ending.lengths);
+    const Shelf<Word>* shelf = &home;
+    u32 matches = Path::matches(home, holders, ending.target);
+    if (!matches && home.overflow) {
+      shelf = &cache.overflow(home);
+      const Shelf<Word>* oldest = shelf - shelf->lengths;
+      while (!(matches = Path::matches(*shelf, holders, ending.target)) && shelf != oldest) --shelf;
+    }
+    if (!matches) return {Proof::none(), coded_card(home.lead)};
+    const u32 place = place_of(matches);
+    const u64 outcome = only_if(shelf->bounds[place] > 0, Proof::success);
+    return {{unpacked(shelf->deciders[place], ending) | outcome}, 0};
+  }
+
+  template <class Word>
+  static REDOUBLE_INLINE void remember(Cache<Word>& cache, const Ending& ending, Proof proof,
+                                       Card lead) {
+    const int bound = 1 + (proof.makes() ? 2 : -2) * ending.target;
+    cache.store(ending.lengths, holders_in<Word>(ending), packed<Word>(proof.deciders(), ending),
+                bound, lead);
+  }
+
+  SearchState& state_;
+};
+
+template <class Path, bool has_trumps, class Proofs>
+class Tree {
+ public:
+  Tree(SearchState& state, Proofs proofs) : state_(state), proofs_(proofs) {}
+
+  Proof resume(const Ending& ending, std::span<const Card> played) {
+    Trick trick{trumps};
+    for (u32 seat = 0; seat < played.size(); ++seat) trick = trick.with(played[seat], seat);
+    switch (played.size()) {
+      case leader:
+        return solve(ending);
+      case second_hand:
+        return reply<second_hand>(ending, trick);
+      case third_hand:
+        return reply<third_hand>(ending, trick);
+      case fourth_hand:
+        return reply<fourth_hand>(ending, trick);
+      default:
+        return finish_trick(ending, trick);
+    }
+  }
+
+ private:
+  static constexpr Cards trumps = has_trumps ? first_suit : 0;
+
+  REDOUBLE_INLINE Proof solve(const Ending& ending) {
+    ++state_.nodes;
+    if (const Proof proof = SureTricks<Path, has_trumps>::settle(ending); proof.found())
+      return proof;
+    const Recollection known = proofs_.recall(ending);
+    return known.proof.found() ? known.proof : lead(ending, known.lead);
+  }
+
+  // The one call in the recursion: a whole trick is inlined into it.
+  Proof lead(const Ending& ending, Card last_good_lead) {
+    if (--state_.leads_until_clock == 0) state_.check_if_due();
+    Turn<leader> turn(ending.hands[leader]);
+    const typename Path::LeadOrder order(ending, trumps, turn.untried(), last_good_lead);
+    do {
+      const Card card = either(order.best_of(turn.untried()), last_of(turn.untried()));
+      const Proof proof = play<leader>(ending, Trick{trumps}, card);
+      if (turn.is_content(proof)) return remembered(ending, turn.succeeded(card, proof), card);
+      turn.refute(card, proof);
+    } while (turn.untried());
+    return remembered(ending, turn.all_refuted(), 0);
+  }
+
+  REDOUBLE_INLINE Proof remembered(const Ending& ending, Proof proof, Card good_lead) {
+    proofs_.remember(ending, proof, good_lead);
+    return proof;
+  }
+
+  template <u32 seat>
+  REDOUBLE_INLINE Proof reply(const Ending& ending, const Trick& trick) {
+    Turn<seat> turn(trick.legal_cards(ending.hands[seat]));
+    const Cards choices = turn.untried();
+    const bool follows = choices & trick.led_suit;
+    u8& habit =
+        state_.replies[situation<seat>(ending, trick, follows) >> (64 - SearchState::reply_bits)];
+    const Card first = follows ? following<seat>(ending, trick, choices, coded_card(habit))
+                               : when_void<seat>(ending, trick, choices, coded_card(habit));
+    for (Card card = first;;) {
+      const Proof proof = play<seat>(ending, trick, card);
+      if (turn.is_content(proof)) {
+        if (card != first) habit = card_code(card);
+        return turn.succeeded(card, proof);
+      }
+      turn.refute(card, proof);
+      if (!turn.untried()) return turn.all_refuted();
+      card = follows ? following<seat>(ending, trick, turn.untried(), 0) : last_of(turn.untried());
+    }
+  }
+
+  template <u32 seat>
+  REDOUBLE_INLINE Proof play(const Ending& ending, const Trick& trick, Card card) {
+    if constexpr (seat == fourth_hand)
+      return finish_trick(ending, trick.with(card, seat));
+    else
+      return reply<seat + 1>(ending, trick.with(card, seat));
+  }
+
+  REDOUBLE_INLINE Proof finish_trick(const Ending& ending, const Trick& trick) {
+    const bool lead_lost = trick.best & ending.opponents();
+    const u32 winner = u32{lead_lost} + 2 * u32{(trick.best & ending.late_seats()) != 0};
+    const Cards suit = suit_of(trick.best);
+    const u64 by_rank = only_if((trick.played & suit) != trick.best,
+                                trick.best | above(trick.best, suit) | Proof::won_by_rank(winner));
+    const u64 other_side = only_if(lead_lost, Proof::success);
+
+    Ending next;
+    next.tricks_left = ending.tricks_left - 1;
+    const int targets[] = {ending.target - 1, ending.tricks_left - ending.target};
+    next.target = targets[lead_lost];
+    if (next.target == 0) return {by_rank | (Proof::success ^ other_side)};
+
+    const typename Path::Gaps gaps = remove_trick(ending, trick.played, winner, next);
+    const Proof proof = solve(next);
+    return {by_rank | with_higher_cards(gaps.open(proof.deciders())) |
+            ((proof.bits & Proof::success) ^ other_side)};
+  }
+
+  static REDOUBLE_INLINE auto remove_trick(const Ending& ending, Cards played, u32 winner,
+                                           Ending& next) {
+    next.all = ending.all;
+    for (const Cards hand : ending.hands) next.all = one_less(next.all, suit_of(hand & played));
+    const Lengths taken = Path::shorten(ending, played, winner, next.shapes);
+    next.lengths = counted_from(ending.lengths - taken, winner);
+    const typename Path::Gaps gaps(played, ending.all, next.all);
+    for (u32 seat = 0; seat < 4; ++seat)
+      next.hands[seat] = gaps.close(ending.hands[(winner + seat) % 4]);
+    return gaps;
+  }
+
+  SearchState& state_;
+  Proofs proofs_;
+};
+
+// `proofs` recalls and remembers as a `Memory` does.
+template <class Path, class Proofs>
+Proof search(SearchState& state, Proofs proofs, const Question& question) {
+  const auto& [ending, has_trumps, played] = question;
+  return has_trumps ? Tree<Path, true, Proofs>(state, proofs).resume(ending, played)
+                    : Tree<Path, false, Proofs>(state, proofs).resume(ending, played);
+}
+
+}  // namespace redouble::solver
