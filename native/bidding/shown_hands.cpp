@@ -5,9 +5,9 @@ namespace {
 
 constexpr std::size_t pool_size = 1 << 18;
 // These bound what a rare call costs the calls before it.
-constexpr std::size_t most_hands = 2048, most_when_wandering = 384;
+constexpr std::size_t most_hands = 2048, most_hands_by_walk = 384;
 constexpr std::size_t summary_size = 128, longest_step = 1024;
-constexpr u32 wanderer_count = 64, steps_before_first_use = 10, steps_between_uses = 2;
+constexpr u32 walker_count = 64, steps_before_first_use = 10, steps_between_uses = 2;
 
 Random fixed_random() {
   return Random({scramble(1, 1), scramble(1, 2), scramble(1, 3), scramble(1, 4)});
@@ -94,7 +94,7 @@ bool ShownHands::extend() {
   }
   if (hands_.size() >= most_hands) return false;
   if (take_from_before()) return true;
-  if (!hands_.empty()) return wander();
+  if (!hands_.empty()) return random_walk();
   ++reading_;
   taken_ = 0;
   return true;
@@ -120,24 +120,23 @@ bool ShownHands::take_from_before() {
 
 // When random hands run out, more come from changing one card at a time and undoing each change
 // that no longer fits. That is Metropolis's walk, which favours no fitting hand over another.
-bool ShownHands::wander() {
-  if (hands_.size() >= most_when_wandering) return false;
-  const u32 steps = wanderers_.empty() ? steps_before_first_use : steps_between_uses;
-  while (wanderers_.size() < wanderer_count)
-    wanderers_.push_back(hands_[random_.below(hands_.size())]);
-  std::vector<Hand> changed(wanderer_count), fitting;
+bool ShownHands::random_walk() {
+  if (hands_.size() >= most_hands_by_walk) return false;
+  const u32 steps = walkers_.empty() ? steps_before_first_use : steps_between_uses;
+  while (walkers_.size() < walker_count) walkers_.push_back(hands_[random_.below(hands_.size())]);
+  std::vector<Hand> changed(walker_count), fitting;
   for (u32 step = 0; step < steps; ++step) {
-    for (u32 i = 0; i < wanderer_count; ++i) {
-      const Hand hand = wanderers_[i], dropped = card_from(hand, random_);
+    for (u32 i = 0; i < walker_count; ++i) {
+      const Hand hand = walkers_[i], dropped = card_from(hand, random_);
       changed[i] = hand ^ dropped ^ card_from(whole_pack & ~hand, random_);
     }
     fitting = changed;
     keep_fitting(fitting, true);
-    for (std::size_t i = 0, next = 0; i < wanderer_count && next < fitting.size(); ++i) {
-      if (changed[i] == fitting[next]) wanderers_[i] = fitting[next++];
+    for (std::size_t i = 0, next = 0; i < walker_count && next < fitting.size(); ++i) {
+      if (changed[i] == fitting[next]) walkers_[i] = fitting[next++];
     }
   }
-  hands_.insert(hands_.end(), wanderers_.begin(), wanderers_.end());
+  hands_.insert(hands_.end(), walkers_.begin(), walkers_.end());
   return true;
 }
 

@@ -31,7 +31,7 @@ class ShownHands {
  private:
   bool extend();
   bool take_from_before();
-  bool wander();
+  bool random_walk();
   void keep_wanted(std::vector<Hand>& hands) const;
   void keep_unbeaten(std::vector<Hand>& hands) const;
 
@@ -39,7 +39,7 @@ class ShownHands {
   std::shared_ptr<Situation> situation_;
   std::vector<Reading> readings_;
   std::size_t reading_ = 0, taken_ = 0;
-  std::vector<Hand> hands_, wanderers_;
+  std::vector<Hand> hands_, walkers_;
   Random random_;
   // Each side's system has a graph of its own.
   std::vector<std::pair<std::weak_ptr<const int>, Memo<u32, Summary>>> summaries_;

@@ -95,12 +95,12 @@ void bind_stacked_hands(nb::module_& module) {
              HalfTable& minors, InputArray<u32> endings, InputArray<u64> ending_counts,
              InputArray<u8> masks) {
             new (self) StackedHands{seats,
-                                    Alias(viewed(weights)),
+                                    AliasTable(viewed(weights)),
                                     records<Pattern>(patterns),
                                     copied(pattern_counts),
                                     std::move(majors),
                                     std::move(minors),
-                                    records<Ending>(endings),
+                                    records<Completion>(endings),
                                     copied(ending_counts),
                                     copied(masks),
                                     masks.shape(1)};
@@ -131,11 +131,11 @@ void bind_sampler(nb::module_& module) {
            })
       .def("draw", [](const Sampler& self, Random::State state, u64 first_serial, u32 tries,
                       u64 random_key, CodePath path) {
-        Matches matches =
+        AcceptedDeals accepted =
             without_gil([&] { return self.draw({state, first_serial, tries, random_key}, path); });
-        const std::size_t size = matches.size;
-        return std::pair(handed_over(std::move(matches.hands), {size, 4}),
-                         handed_over(std::move(matches.serials), {size}));
+        const std::size_t size = accepted.size;
+        return std::pair(handed_over(std::move(accepted.hands), {size, 4}),
+                         handed_over(std::move(accepted.serials), {size}));
       });
 }
 

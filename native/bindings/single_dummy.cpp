@@ -5,14 +5,14 @@
 namespace redouble::single_dummy {
 
 void bind(nb::module_& module) {
-  nb::class_<View>(module, "PlayView")
+  nb::class_<PlayView>(module, "PlayView")
       .def(nb::init<std::array<Hand, 2>, Hand, Hand, bool, u32, u32, int>())
-      .def("after", [](const View& self, u32 bit) { return self.after(bit); });
-  // It keeps the GIL, since it notes its verdicts where other lines read them.
-  nb::class_<Line>(module, "PlayLine")
-      .def_prop_ro("card", &Line::card)
-      .def("after", &Line::after)
-      .def("wins", [](const Line& self, InputArray<u64> wests) {
+      .def("after", [](const PlayView& self, u32 bit) { return self.after(bit); });
+  // It keeps the GIL, since it records its verdicts where other lines read them.
+  nb::class_<PlayLine>(module, "PlayLine")
+      .def_prop_ro("card", &PlayLine::card)
+      .def("after", &PlayLine::after)
+      .def("wins", [](const PlayLine& self, InputArray<u64> wests) {
         return filled<bool>(wests.size(), [&](bool* out) { self.wins(viewed(wests), out); });
       });
   nb::class_<Planner>(module, "Planner")
@@ -22,15 +22,15 @@ void bind(nb::module_& module) {
       .def_prop_ro("was_stopped", &Planner::was_stopped)
       .def_prop_ro("was_narrow", &Planner::was_narrow)
       .def("makes",
-           [](Planner& self, const View& view, InputArray<u64> wests) {
+           [](Planner& self, const PlayView& view, InputArray<u64> wests) {
              return filled<bool>(wests.size(), [&](bool* out) {
                without_gil([&] { self.makes(view, viewed(wests), out); });
              });
            })
       .def(
           "search",
-          [](Planner& self, const View& view, InputArray<u64> wests, InputArray<u64> weights,
-             u64 slack, const Line* guide, int detours, u64 margin, u64 work_limit,
+          [](Planner& self, const PlayView& view, InputArray<u64> wests, InputArray<u64> weights,
+             u64 slack, const PlayLine* guide, int detours, u64 margin, u64 work_limit,
              double seconds) {
             return without_gil([&] {
               return self.search(view, viewed(wests), viewed(weights), slack, guide,

@@ -5,11 +5,11 @@
 
 namespace redouble::generator {
 
-Alias::Alias(std::span<const u64> weights) : choices_(static_cast<u32>(weights.size())) {
+AliasTable::AliasTable(std::span<const u64> weights) : choices_(static_cast<u32>(weights.size())) {
   const u64 total = std::accumulate(weights.begin(), weights.end(), u64{0});
   if (total == 0 || total >> 62 != 0) throw std::invalid_argument("weights out of range");
 
-  // One extra choice, which is redrawn, rounds the total up to whole buckets.
+  // One extra choice, which is redrawn, rounds the total up to whole bins.
   // Small totals are scaled first, to keep that choice rare.
   const u32 size = std::bit_ceil(choices_ + 1);
   const u64 scale = total >> 24 == 0 ? size : 1;
@@ -18,18 +18,18 @@ Alias::Alias(std::span<const u64> weights) : choices_(static_cast<u32>(weights.s
   for (u32 choice = 0; choice < choices_; ++choice) left[choice] = weights[choice] * scale;
   tickets_ = capacity * size;
   left[choices_] = tickets_ - total * scale;
-  bucket_mask_ = size - 1;
+  bin_mask_ = size - 1;
 
   std::vector<u32> light, heavy;
-  buckets_.resize(size);
+  bins_.resize(size);
   for (u32 choice = 0; choice < size; ++choice) {
-    buckets_[choice] = {tickets_, choice};
+    bins_[choice] = {tickets_, choice};
     (left[choice] < capacity ? light : heavy).push_back(choice);
   }
   while (!light.empty()) {
     const u32 own = light.back(), other = heavy.back();
     light.pop_back();
-    buckets_[own] = {left[own] * size, other};
+    bins_[own] = {left[own] * size, other};
     left[other] -= capacity - left[own];
     if (left[other] < capacity) {
       heavy.pop_back();

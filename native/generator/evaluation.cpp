@@ -5,7 +5,7 @@ namespace {
 
 u32 numbers_for(u32 cells) { return cells > 0 ? cells : 3; }
 
-struct Copier {
+struct CopySink {
   i32* values;
   std::size_t deal_count;
 
@@ -14,7 +14,7 @@ struct Copier {
   }
 };
 
-struct Adder {
+struct TallySink {
   std::span<const u32> cells;
   std::vector<i64*> totals;
 
@@ -76,17 +76,17 @@ void feed_on([[maybe_unused]] CodePath path, const Program& program, const DealL
 
 std::unique_ptr<i32[]> evaluate(const Program& program, const DealList& deals, CodePath path) {
   std::unique_ptr<i32[]> values(new i32[program.outputs.size() * deals.size]);
-  Copier copier{values.get(), deals.size};
-  feed_on(path, program, deals, copier);
+  CopySink sink{values.get(), deals.size};
+  feed_on(path, program, deals, sink);
   return values;
 }
 
 std::unique_ptr<i64[]> tally(const Program& program, const DealList& deals,
                              std::span<const u32> cells, CodePath path) {
   auto totals = std::make_unique<i64[]>(tally_size(cells));
-  Adder adder{cells, {totals.get()}};
-  for (const u32 count : cells) adder.totals.push_back(adder.totals.back() + numbers_for(count));
-  feed_on(path, program, deals, adder);
+  TallySink sink{cells, {totals.get()}};
+  for (const u32 count : cells) sink.totals.push_back(sink.totals.back() + numbers_for(count));
+  feed_on(path, program, deals, sink);
   return totals;
 }
 

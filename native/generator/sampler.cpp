@@ -9,7 +9,7 @@ struct Workspace {
   Random random;
   u64 random_key;
   Registers registers;
-  Matches matches;
+  AcceptedDeals accepted;
 };
 
 template <class Bits>
@@ -45,7 +45,7 @@ REDOUBLE_INLINE void follow(const Recipe& recipe, std::span<const u64> serials, 
       if (lanes.size == 0) break;
     }
     for (u32 lane = 0; lane < lanes.size; ++lane) {
-      work.matches.add(lanes.deal(lane), lanes.serials[lane]);
+      work.accepted.add(lanes.deal(lane), lanes.serials[lane]);
     }
   }
 }
@@ -66,17 +66,17 @@ void follow_on([[maybe_unused]] CodePath path, const Recipe& recipe, std::span<c
 }
 
 // Recipes run one after another; without this, a block's first deals would favour the first.
-Matches in_order_of_trying(const Matches& matches, const Block& block) {
+AcceptedDeals in_order_of_trying(const AcceptedDeals& accepted, const Block& block) {
   constexpr u32 failed = ~0u;
   std::vector<u32> positions(block.tries, failed);
-  for (u32 match = 0; match < matches.size; ++match) {
-    positions[matches.serials[match] - block.first_serial] = match;
+  for (u32 number = 0; number < accepted.size; ++number) {
+    positions[accepted.serials[number] - block.first_serial] = number;
   }
-  Matches ordered(matches.size);
-  for (const u32 match : positions) {
-    if (match == failed) continue;
-    const Hand* hands = &matches.hands[4 * std::size_t{match}];
-    ordered.add({hands[0], hands[1], hands[2], hands[3]}, matches.serials[match]);
+  AcceptedDeals ordered(accepted.size);
+  for (const u32 number : positions) {
+    if (number == failed) continue;
+    const Hand* hands = &accepted.hands[4 * std::size_t{number}];
+    ordered.add({hands[0], hands[1], hands[2], hands[3]}, accepted.serials[number]);
   }
   return ordered;
 }
@@ -94,14 +94,14 @@ Sampler::Sampler(std::vector<Recipe> recipes, std::span<const u64> weights)
   }
 }
 
-Matches Sampler::draw(const Block& block, CodePath path) const {
+AcceptedDeals Sampler::draw(const Block& block, CodePath path) const {
   Workspace work{Random(block.state), block.random_key, Registers(register_count_),
-                 Matches(block.tries)};
+                 AcceptedDeals(block.tries)};
   if (recipes_.size() == 1) {
     std::vector<u64> serials(block.tries);
     std::iota(serials.begin(), serials.end(), block.first_serial);
     follow_on(path, recipes_[0], serials, work);
-    return std::move(work.matches);
+    return std::move(work.accepted);
   }
   std::vector<std::vector<u64>> serials(recipes_.size());
   for (u32 index = 0; index < block.tries; ++index) {
@@ -110,7 +110,7 @@ Matches Sampler::draw(const Block& block, CodePath path) const {
   for (std::size_t recipe = 0; recipe < recipes_.size(); ++recipe) {
     follow_on(path, recipes_[recipe], serials[recipe], work);
   }
-  return in_order_of_trying(work.matches, block);
+  return in_order_of_trying(work.accepted, block);
 }
 
 }  // namespace redouble::generator

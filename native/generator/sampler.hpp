@@ -27,8 +27,8 @@ struct Block {
   u64 random_key;
 };
 
-struct Matches {
-  explicit Matches(std::size_t room) : hands(new Hand[4 * room]), serials(new u64[room]) {}
+struct AcceptedDeals {
+  explicit AcceptedDeals(std::size_t room) : hands(new Hand[4 * room]), serials(new u64[room]) {}
 
   REDOUBLE_INLINE void add(const Deal& deal, u64 serial) {
     for (u32 seat = 0; seat < 4; ++seat) hands[4 * std::size_t{size} + seat] = deal[seat];
@@ -46,11 +46,11 @@ class Sampler {
   Sampler(std::vector<Recipe> recipes, std::span<const u64> weights);
 
   // The tries that pass every test, in order.
-  Matches draw(const Block& block, CodePath path) const;
+  AcceptedDeals draw(const Block& block, CodePath path) const;
 
  private:
   std::vector<Recipe> recipes_;
-  Alias alias_;
+  AliasTable alias_;
   u32 register_count_ = 0;
 };
 

@@ -25,19 +25,19 @@ AnyCards::AnyCards(u32 seat, u32 undealt, u32 wanted) : seat_(seat), takes_all_(
     choices_.push_back(choice);
     weights.push_back(weight);
   }
-  alias_ = Alias(weights);
+  alias_ = AliasTable(weights);
 }
 
 ShapedCards::ShapedCards(u32 seat, std::span<const u32> codes, std::span<const Split> splits,
                          std::span<const u64> weights)
-    : seat_(seat), menus_(shape_codes) {
-  std::vector<std::vector<u64>> menu_weights(shape_codes);
+    : seat_(seat), tables_(shape_codes) {
+  std::vector<std::vector<u64>> table_weights(shape_codes);
   for (std::size_t entry = 0; entry < codes.size(); ++entry) {
-    menus_.at(codes[entry]).splits.push_back(splits[entry]);
-    menu_weights[codes[entry]].push_back(weights[entry]);
+    tables_.at(codes[entry]).splits.push_back(splits[entry]);
+    table_weights[codes[entry]].push_back(weights[entry]);
   }
   for (u32 code = 0; code < shape_codes; ++code) {
-    if (!menu_weights[code].empty()) menus_[code].alias = Alias(menu_weights[code]);
+    if (!table_weights[code].empty()) tables_[code].alias = AliasTable(table_weights[code]);
   }
 }
 

@@ -46,7 +46,7 @@ class AnyCards {
   u32 seat_;
   bool takes_all_;
   std::vector<Choice> choices_;
-  Alias alias_;
+  AliasTable alias_;
 };
 
 // Gives the third seat cards that leave it and the fourth with a listed pair of shapes.
@@ -61,8 +61,8 @@ class ShapedCards {
     const u32 size = lanes.size;
     std::array<Split, lane_count> picks;
     for (u32 lane = 0; lane < size; ++lane) {
-      const Menu& menu = menus_[shape_code<Bits>(lanes.undealt(lane))];
-      picks[lane] = menu.splits[menu.alias.draw(random)];
+      const SplitTable& table = tables_[shape_code<Bits>(lanes.undealt(lane))];
+      picks[lane] = table.splits[table.alias.draw(random)];
     }
     for (u32 lane = 0; lane < size; ++lane) {
       const Hand pool = lanes.undealt(lane);
@@ -81,13 +81,13 @@ class ShapedCards {
   }
 
  private:
-  struct Menu {
+  struct SplitTable {
     std::vector<Split> splits;
-    Alias alias;
+    AliasTable alias;
   };
 
   u32 seat_;
-  std::vector<Menu> menus_;
+  std::vector<SplitTable> tables_;
 };
 
 }  // namespace redouble::generator

@@ -42,25 +42,25 @@ struct HalfTable {
 };
 
 // How the minors may complete the majors.
-struct Ending {
+struct Completion {
   u32 minor_row;
   u32 mask;
 };
 
 struct Pattern {
   u32 major_row;
-  u32 ending;
+  u32 completion;
 };
 
 struct StackedHands {
   std::array<u32, 2> seats;  // the same seat twice when only one is stacked
-  Alias alias;
+  AliasTable alias;
   std::vector<Pattern> patterns;
   std::vector<u64> pattern_counts;
   HalfTable majors, minors;
-  std::vector<Ending> endings;
-  std::vector<u64> ending_counts;  // by ending and major key
-  std::vector<u8> masks;           // by mask and whole key: 1 where allowed
+  std::vector<Completion> completions;
+  std::vector<u64> completion_counts;  // by completion and major key
+  std::vector<u8> masks;               // by mask and whole key: 1 where allowed
   std::size_t key_count = 0;
 
   template <class Bits>
@@ -109,21 +109,21 @@ struct StackedHands {
                                   HalfChoice& minor) const {
     const std::size_t major_keys = majors.keys.size();
     const u64* starts = &majors.counts[pattern.major_row * major_keys];
-    const u64* finishes = &ending_counts[pattern.ending * major_keys];
+    const u64* finishes = &completion_counts[pattern.completion * major_keys];
     u32 key = 0;
     for (; number >= starts[key] * finishes[key]; ++key) number -= starts[key] * finishes[key];
     major = {pattern.major_row, key, number / finishes[key]};
     number %= finishes[key];
 
-    const Ending ending = endings[pattern.ending];
-    const u8* allowed = &masks[ending.mask * key_count + majors.keys[key]];
-    const u64* counts = &minors.counts[ending.minor_row * minors.keys.size()];
+    const Completion completion = completions[pattern.completion];
+    const u8* allowed = &masks[completion.mask * key_count + majors.keys[key]];
+    const u64* counts = &minors.counts[completion.minor_row * minors.keys.size()];
     for (key = 0;; ++key) {
       const u64 count = counts[key] * allowed[minors.keys[key]];
       if (number < count) break;
       number -= count;
     }
-    minor = {ending.minor_row, key, number};
+    minor = {completion.minor_row, key, number};
   }
 
   static REDOUBLE_INLINE void split_half(const HalfTable& table, HalfChoice choice,

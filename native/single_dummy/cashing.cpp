@@ -5,9 +5,9 @@ namespace {
 
 // The defenders are taken to keep all they can: a suit loses its lowest card when it is led, and
 // whoever could ruff does.
-class Cashing {
+class CashingSearch {
  public:
-  Cashing(Cards trumps, u64 most_tries) : trumps_(trumps), most_tries_(most_tries) {}
+  CashingSearch(Cards trumps, u64 most_tries) : trumps_(trumps), most_tries_(most_tries) {}
 
   u64 tries() const { return tries_; }
 
@@ -63,17 +63,17 @@ class Cashing {
 
 }  // namespace
 
-Card card_to_cash(const Scene& scene) {
-  const Cards hand = scene.own[scene.leader / 2], partner = scene.own[1 - scene.leader / 2];
-  Cashing cashing(scene.trumps, ~u64{0});
-  return scene.played ? cashing.reply(hand, partner, scene.theirs, scene.needed, scene.trick[0])
-                      : cashing.lead(hand, partner, scene.theirs, scene.needed);
+Card card_to_cash(const PlayState& state) {
+  const Cards hand = state.own[state.leader / 2], partner = state.own[1 - state.leader / 2];
+  CashingSearch cashing(state.trumps, ~u64{0});
+  return state.played ? cashing.reply(hand, partner, state.theirs, state.needed, state.trick[0])
+                      : cashing.lead(hand, partner, state.theirs, state.needed);
 }
 
-bool is_seen_to_cash(const Scene& scene, u64& work) {
-  const Cards hand = scene.own[scene.leader / 2], partner = scene.own[1 - scene.leader / 2];
-  Cashing cashing(scene.trumps, 200);
-  const Card card = cashing.lead(hand, partner, scene.theirs, scene.needed);
+bool can_cash_quickly(const PlayState& state, u64& work) {
+  const Cards hand = state.own[state.leader / 2], partner = state.own[1 - state.leader / 2];
+  CashingSearch cashing(state.trumps, 200);
+  const Card card = cashing.lead(hand, partner, state.theirs, state.needed);
   work += cashing.tries() / 4;
   return card != 0;
 }

@@ -16,33 +16,33 @@ void look_up(const std::vector<u64>& verdicts, const Layouts& layouts, Visit vis
 
 }  // namespace
 
-Step Lines::add(std::span<const Branch> branches) {
+LineId LineGraph::add(std::span<const Branch> branches) {
   branches_.insert(branches_.end(), branches.begin(), branches.end());
   nodes_.push_back({static_cast<u32>(branches_.size()), 0});
-  return static_cast<Step>(nodes_.size() - 1);
+  return static_cast<LineId>(nodes_.size() - 1);
 }
 
-std::span<const Branch> Lines::branches_of(Step step) const {
-  if (step <= cashing_out) return {};
-  const u32 first = nodes_[step - 1].branches_end;
-  return std::span(branches_).subspan(first, nodes_[step].branches_end - first);
+std::span<const Branch> LineGraph::branches_of(LineId line) const {
+  if (line <= cashing_out) return {};
+  const u32 first = nodes_[line - 1].branches_end;
+  return std::span(branches_).subspan(first, nodes_[line].branches_end - first);
 }
 
-Step Lines::after(Step step, u32 event) const {
-  if (step == cashing_out) return step;
-  for (const Branch& branch : branches_of(step))
+LineId LineGraph::after(LineId line, u32 event) const {
+  if (line == cashing_out) return line;
+  for (const Branch& branch : branches_of(line))
     if (branch.event == event) return branch.next;
   return giving_up;
 }
 
-Card Lines::card(Step step) const {
-  const std::span<const Branch> branches = branches_of(step);
+Card LineGraph::card(LineId line) const {
+  const std::span<const Branch> branches = branches_of(line);
   return branches.empty() ? 0 : Card{1} << branches[0].event;
 }
 
-void Lines::note(Step step, const Layouts& tried, const Layouts& won) {
-  if (step <= cashing_out) return;
-  u32& place = nodes_[step].verdicts_place;
+void LineGraph::record(LineId line, const Layouts& tried, const Layouts& won) {
+  if (line <= cashing_out) return;
+  u32& place = nodes_[line].verdicts_place;
   if (!place) {
     place = static_cast<u32>(verdicts_.size());
     verdicts_.emplace_back();
@@ -63,47 +63,47 @@ void Lines::note(Step step, const Layouts& tried, const Layouts& won) {
   verdicts = std::move(all);
 }
 
-u64 Lines::weight_known_won(Step step, const Layouts& layouts) const {
+u64 LineGraph::weight_known_won(LineId line, const Layouts& layouts) const {
   u64 sum = 0;
-  look_up(verdicts_of(step), layouts,
+  look_up(verdicts_of(line), layouts,
           [&](const Layout& layout, int verdict) { sum += verdict > 0 ? layout.weight : 0; });
   return sum;
 }
 
-Layouts Lines::won(const Scene& scene, Step step, const Layouts& layouts) {
-  if (step == cashing_out) return layouts;
-  if (step == giving_up || layouts.empty()) return {};
-  if (scene.played) return walk(scene, step, layouts);
+Layouts LineGraph::won(const PlayState& state, LineId line, const Layouts& layouts) {
+  if (line == cashing_out) return layouts;
+  if (line == giving_up || layouts.empty()) return {};
+  if (state.played) return walk(state, line, layouts);
   Layouts found;
-  look_up(verdicts_of(step), layouts, [&](const Layout& layout, int verdict) {
+  look_up(verdicts_of(line), layouts, [&](const Layout& layout, int verdict) {
     if (verdict < 0) found.push_back(layout);
   });
-  if (!found.empty()) note(step, found, walk(scene, step, found));
+  if (!found.empty()) record(line, found, walk(state, line, found));
   found.clear();
   found.reserve(layouts.size());
-  look_up(verdicts_of(step), layouts, [&](const Layout& layout, int verdict) {
+  look_up(verdicts_of(line), layouts, [&](const Layout& layout, int verdict) {
     if (verdict > 0) found.push_back(layout);
   });
   return found;
 }
 
-Layouts Lines::walk(const Scene& scene, Step step, const Layouts& layouts) {
+Layouts LineGraph::walk(const PlayState& state, LineId line, const Layouts& layouts) {
   work += 4 + layouts.size();
-  if (scene.played == 4) {
-    const Passage passage(scene, layouts);
-    Layouts alive = passage.later();
-    for (u32 seats = scene.winners(); seats; seats &= seats - 1)
-      alive = won(scene.next_trick(place_of(seats)), after(step, place_of(seats)), alive);
-    return passage.leading_to(alive);
+  if (state.played == 4) {
+    const TrickTransition transition(state, layouts);
+    Layouts alive = transition.later();
+    for (u32 seats = state.winners(); seats; seats &= seats - 1)
+      alive = won(state.next_trick(place_of(seats)), after(line, place_of(seats)), alive);
+    return transition.leading_to(alive);
   }
-  if (scene.turn() % 2 == 0)
-    return won(scene.with(card(step)), after(step, place_of(card(step))), layouts);
+  if (state.turn() % 2 == 0)
+    return won(state.with(card(line)), after(line, place_of(card(line))), layouts);
   Layouts alive = layouts;
-  for (Cards tops = scene.group_tops(); tops; tops &= tops - 1) {
-    const Cards group = scene.group_from(first_of(tops));
-    const Layouts tried = allowing(scene, group, alive);
+  for (Cards tops = state.group_tops(); tops; tops &= tops - 1) {
+    const Cards group = state.group_from(first_of(tops));
+    const Layouts tried = allowing(state, group, alive);
     if (!tried.empty())
-      strike_out(alive, tried, won(scene.with_one_of(group), after(step, place_of(tops)), tried));
+      remove_lost(alive, tried, won(state.with_one_of(group), after(line, place_of(tops)), tried));
   }
   return alive;
 }

@@ -7,38 +7,38 @@
 
 namespace redouble::single_dummy {
 
-// What declarer does from one scene on. It never changes once it is made.
-using Step = u32;
-constexpr Step giving_up = 0;
+// What declarer does from one state on. It never changes once it is made.
+using LineId = u32;
+constexpr LineId giving_up = 0;
 // The tricks are in, or `card_to_cash` takes them.
-constexpr Step cashing_out = 1;
+constexpr LineId cashing_out = 1;
 
 // `event` is the place of declarer's one card, or of the top of a group from which a defender
 // plays, or the seat that wins the trick.
 struct Branch {
   u32 event;
-  Step next;
+  LineId next;
 };
 
-class Lines {
+class LineGraph {
  public:
-  Step add(std::span<const Branch> branches);
-  Step after(Step step, u32 event) const;
-  // At declarer's turn. 0 if the step has none.
-  Card card(Step step) const;
+  LineId add(std::span<const Branch> branches);
+  LineId after(LineId line, u32 event) const;
+  // At declarer's turn. 0 if the line has none.
+  Card card(LineId line) const;
 
   // The layouts on which no defence beats the line.
-  Layouts won(const Scene& scene, Step step, const Layouts& layouts);
-  // For a step between tricks. `won` are some of `tried`.
-  void note(Step step, const Layouts& tried, const Layouts& won);
-  u64 weight_known_won(Step step, const Layouts& layouts) const;
+  Layouts won(const PlayState& state, LineId line, const Layouts& layouts);
+  // For a line between tricks. `won` are some of `tried`.
+  void record(LineId line, const Layouts& tried, const Layouts& won);
+  u64 weight_known_won(LineId line, const Layouts& layouts) const;
 
   // About how many it holds, reckoned alike on every machine.
   u64 bytes() const {
     return 8 * (nodes_.size() + branches_.size() + verdict_count_) + 40 * verdicts_.size();
   }
 
-  // Layouts taken through a step.
+  // Layouts taken through a node.
   u64 work = 0;
 
  private:
@@ -47,11 +47,11 @@ class Lines {
     u32 branches_end, verdicts_place;
   };
 
-  std::span<const Branch> branches_of(Step step) const;
-  const std::vector<u64>& verdicts_of(Step step) const {
-    return verdicts_[nodes_[step].verdicts_place];
+  std::span<const Branch> branches_of(LineId line) const;
+  const std::vector<u64>& verdicts_of(LineId line) const {
+    return verdicts_[nodes_[line].verdicts_place];
   }
-  Layouts walk(const Scene& scene, Step step, const Layouts& layouts);
+  Layouts walk(const PlayState& state, LineId line, const Layouts& layouts);
 
   std::vector<Node> nodes_{2};
   std::vector<Branch> branches_;

@@ -24,7 +24,7 @@ Cards closed_up(Cards cards, Cards gone) {
 
 }  // namespace
 
-u32 Scene::winners() const {
+u32 PlayState::winners() const {
   const Card top = best();
   Cards cards = top;
   if (top & theirs) {
@@ -37,7 +37,7 @@ u32 Scene::winners() const {
   return seats;
 }
 
-Scene Scene::next_trick(u32 winner) const {
+PlayState PlayState::next_trick(u32 winner) const {
   const Cards gone = table(), left = closed_up(theirs, gone);
   return {.own = {closed_up(own[0], gone), closed_up(own[1], gone)},
           .theirs = left,
@@ -49,18 +49,18 @@ Scene Scene::next_trick(u32 winner) const {
           .needed = needed - (winner % 2 == 0)};
 }
 
-u64 Scene::hash() const {
+u64 PlayState::hash() const {
   u64 sum = leader + 4 * static_cast<u64>(needed);
   for (const Cards cards : {own[0], own[1], theirs, doubtful})
     sum = solver::hashed(std::rotl(sum, 29) + cards);
   return sum ^ sum >> 32;
 }
 
-Cards standard_form(const Scene& scene, Cards wests) {
+Cards canonical_form(const PlayState& state, Cards wests) {
   Cards form = 0;
-  for (Cards tops = scene.group_tops(); tops; tops &= tops - 1) {
+  for (Cards tops = state.group_tops(); tops; tops &= tops - 1) {
     const Card top = first_of(tops);
-    const Cards group = scene.group_from(top);
+    const Cards group = state.group_from(top);
     form |= top * spreads[count_in_suit(group, top)][count_in_suit(wests & group, top)];
   }
   return form;
@@ -92,9 +92,9 @@ bool has(const Layouts& layouts, Cards wests) {
   return found != layouts.end() && found->wests == wests;
 }
 
-Layouts allowing(const Scene& scene, Cards group, const Layouts& layouts) {
-  const Cards flip = scene.turn() == east ? scene.theirs : 0;
-  const Cards obliged = group & scene.led_suit() ? 0 : scene.led_suit();
+Layouts allowing(const PlayState& state, Cards group, const Layouts& layouts) {
+  const Cards flip = state.turn() == east ? state.theirs : 0;
+  const Cards obliged = group & state.led_suit() ? 0 : state.led_suit();
   Layouts some;
   for (const Layout& layout : layouts) {
     const Cards hand = layout.wests ^ flip;
@@ -105,7 +105,7 @@ Layouts allowing(const Scene& scene, Cards group, const Layouts& layouts) {
   return some;
 }
 
-u64 strike_out(Layouts& alive, const Layouts& tried, const Layouts& won) {
+u64 remove_lost(Layouts& alive, const Layouts& tried, const Layouts& won) {
   if (tried.size() == won.size()) return 0;
   u64 loss = 0;
   std::size_t size = 0, in_tried = 0, in_won = 0;
@@ -123,7 +123,8 @@ u64 strike_out(Layouts& alive, const Layouts& tried, const Layouts& won) {
   return loss;
 }
 
-Passage::Passage(const Scene& scene, const Layouts& layouts) : earlier_(layouts) {
+TrickTransition::TrickTransition(const PlayState& state, const Layouts& layouts)
+    : earlier_(layouts) {
   // A later group of a suit that was played to, and the earlier groups that run together in it.
   struct Group {
     Cards earlier;
@@ -132,18 +133,18 @@ Passage::Passage(const Scene& scene, const Layouts& layouts) : earlier_(layouts)
   };
   std::array<Group, 2 * ranks> groups;
   u32 count = 0;
-  const Cards gone = scene.table(), suits = solver::suits_with(gone);
-  for (Cards tops = scene.group_tops() & suits; tops; tops &= tops - 1) {
+  const Cards gone = state.table(), suits = solver::suits_with(gone);
+  for (Cards tops = state.group_tops() & suits; tops; tops &= tops - 1) {
     const Card old_top = first_of(tops);
-    const Cards group = scene.group_from(old_top);
+    const Cards group = state.group_from(old_top);
     const u32 size = count_in_suit(group & ~gone, old_top);
     if (!size) continue;
     const Card top = old_top >> count_in_suit(gone & suit_of(old_top) & (old_top - 1), old_top);
-    if (scene.is_exact || !count || groups[count - 1].top << groups[count - 1].size != top)
+    if (state.is_exact || !count || groups[count - 1].top << groups[count - 1].size != top)
       groups[count++] = {0, top, 0, 0};
     groups[count - 1].earlier |= group;
     groups[count - 1].size += size;
-    groups[count - 1].played_by_west += (group & scene.card_of(west)) != 0;
+    groups[count - 1].played_by_west += (group & state.card_of(west)) != 0;
   }
   images_.reserve(layouts.size());
   later_.reserve(layouts.size());
@@ -159,7 +160,7 @@ Passage::Passage(const Scene& scene, const Layouts& layouts) : earlier_(layouts)
   merge(later_);
 }
 
-Layouts Passage::leading_to(const Layouts& some) const {
+Layouts TrickTransition::leading_to(const Layouts& some) const {
   if (some.size() == later_.size()) return earlier_;
   Layouts found;
   for (std::size_t place = 0; place < earlier_.size(); ++place)

@@ -33,7 +33,7 @@ struct Layout {
 using Layouts = std::vector<Layout>;
 
 // Cards are as in the solver. Those on the table stay in their hands until the trick is over.
-struct Scene {
+struct PlayState {
   // South's and North's.
   std::array<Cards, 2> own{};
   Cards theirs = 0;
@@ -61,38 +61,38 @@ struct Scene {
   Cards group_from(Card top) const { return is_exact ? top : solver::run_from(top, theirs); }
   Cards group_of(Card card) const { return group_from(last_of(group_tops() & (2 * card - 1))); }
 
-  Scene with(Card card) const {
-    Scene next = *this;
+  PlayState with(Card card) const {
+    PlayState next = *this;
     next.trick[next.played++] = card;
     return next;
   }
-  Scene with_one_of(Cards group) const { return with(first_of(group & ~table())); }
+  PlayState with_one_of(Cards group) const { return with(first_of(group & ~table())); }
 
   // A bit for each seat that may have won the full trick. It is the defenders' choice.
   u32 winners() const;
-  Scene next_trick(u32 winner) const;
-  // Of a scene between tricks.
+  PlayState next_trick(u32 winner) const;
+  // Of a state between tricks.
   u64 hash() const;
-  bool operator==(const Scene&) const = default;
+  bool operator==(const PlayState&) const = default;
 };
 
 // The layout that stands for all with as many of each group. It interleaves the defenders' cards,
 // so that either can win a trick, which makes it the hardest to solve double dummy.
-Cards standard_form(const Scene& scene, Cards wests);
+Cards canonical_form(const PlayState& state, Cards wests);
 
 // Sorts them and adds up the weights of those that are alike.
 void merge(Layouts& layouts);
 u64 weight_of(const Layouts& layouts);
 bool has(const Layouts& layouts, Cards wests);
 // Those in which the defender whose turn it is can play a card of the group.
-Layouts allowing(const Scene& scene, Cards group, const Layouts& layouts);
+Layouts allowing(const PlayState& state, Cards group, const Layouts& layouts);
 // Takes from `alive` those of `tried` that are not `won`, and returns their weight.
-u64 strike_out(Layouts& alive, const Layouts& tried, const Layouts& won);
+u64 remove_lost(Layouts& alive, const Layouts& tried, const Layouts& won);
 
 // Layouts carried from a full trick to the next.
-class Passage {
+class TrickTransition {
  public:
-  Passage(const Scene& scene, const Layouts& layouts);
+  TrickTransition(const PlayState& state, const Layouts& layouts);
 
   const Layouts& later() const { return later_; }
   // Those of the first layouts that become one of `some`.

@@ -1,4 +1,4 @@
-// A scene together with the real cards that it stands for, and a place in a line.
+// A state together with the real cards that it stands for, and a place in a line.
 #pragma once
 
 #include <memory>
@@ -9,18 +9,18 @@
 namespace redouble::single_dummy {
 
 // Cards are bit numbers, and hands are as callers hold them.
-class View {
+class PlayView {
  public:
   // Between tricks. `demoted` are own cards to be ranked below all of `theirs`. Throws if it is
   // impossible.
-  View(std::array<Hand, 2> own, Hand theirs, Hand demoted, bool is_exact, u32 trump, u32 leader,
-       int needed);
+  PlayView(std::array<Hand, 2> own, Hand theirs, Hand demoted, bool is_exact, u32 trump, u32 leader,
+           int needed);
 
-  const Scene& scene() const { return scene_; }
+  const PlayState& state() const { return state_; }
   // Throws unless the player may hold the card. `events` gets what a line branches on.
-  View after(u32 bit, std::vector<u32>* events = nullptr) const;
+  PlayView after(u32 bit, std::vector<u32>* events = nullptr) const;
   // With two cards of the hand to play in each other's places. None unless they are equals.
-  std::optional<View> exchanging(u32 bit, u32 other_bit) const;
+  std::optional<PlayView> exchanging(u32 bit, u32 other_bit) const;
   u32 bit_of(Card card) const { return bits_[place_of(card)]; }
   // From West's hand as dealt. Throws if that does not fit.
   Cards layout(Hand wests) const;
@@ -28,22 +28,22 @@ class View {
  private:
   Card card_at(u32 bit) const;
 
-  Scene scene_;
+  PlayState state_;
   u32 trump_;
   // By place; 64 where there is no card.
   std::array<u8, 64> bits_;
   std::array<u32, 4> trick_{};
 };
 
-struct Line {
-  std::shared_ptr<Lines> lines;
-  View view;
-  Step step;
+struct PlayLine {
+  std::shared_ptr<LineGraph> graph;
+  PlayView view;
+  LineId id;
 
   // None unless it is declarer's turn and there are tricks still to take.
   std::optional<u32> card() const;
   // None if the card leaves the line.
-  std::optional<Line> after(u32 bit) const;
+  std::optional<PlayLine> after(u32 bit) const;
   // For each of West's hands as dealt: whether no defence beats the line.
   void wins(std::span<const Hand> wests, bool* verdicts) const;
 };

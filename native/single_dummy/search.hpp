@@ -8,7 +8,7 @@
 
 namespace redouble::single_dummy {
 
-struct Effort {
+struct SearchLimits {
   // How often along any one course of play a card other than the first choice may be tried.
   int detours;
   // The least gain in weight that is worth a detour.
@@ -24,63 +24,67 @@ class Planner {
   Planner(std::size_t memory_bytes, CodePath path, std::function<void()> check);
 
   // The same on every machine, and roughly in proportion to time.
-  u64 work() const { return solver_.nodes + work_ + lines_->work / 4; }
+  u64 work() const { return solver_.nodes + work_ + graph_->work / 4; }
   u64 nodes() const { return nodes_; }
   // Whether the last search ran out of work, time or memory, and whether it passed over any card.
   bool was_stopped() const { return is_stopped_; }
   bool was_narrow() const { return is_narrow_; }
 
   // For each of West's hands as dealt: whether declarer succeeds double dummy.
-  void makes(const View& view, std::span<const Hand> wests, bool* verdicts);
+  void makes(const PlayView& view, std::span<const Hand> wests, bool* verdicts);
   // A line that loses less than `slack`, and no more than `guide`, an earlier one from this view.
-  std::optional<Line> search(const View& view, std::span<const Hand> wests,
-                             std::span<const u64> weights, u64 slack, const Line* guide,
-                             const Effort& effort);
+  std::optional<PlayLine> search(const PlayView& view, std::span<const Hand> wests,
+                                 std::span<const u64> weights, u64 slack, const PlayLine* guide,
+                                 const SearchLimits& limits);
 
  private:
   struct Result {
-    Step step;
+    LineId line;
     Layouts won;
     u64 loss;
   };
-  struct Known {
+  struct StateEntry {
     bool can_cash = false;
     // The latest lines from here.
-    std::array<Step, 6> steps{};
+    std::array<LineId, 6> lines{};
   };
   // A search between tricks that need not be repeated.
-  struct Attempt {
-    const Known* scene;
-    Step step;
+  struct SearchEntry {
+    const StateEntry* state;
+    LineId line;
     int detours;
     u64 margin, slack;
     bool is_narrow;
   };
-  struct SceneHash {
-    std::size_t operator()(const Scene& scene) const { return scene.hash(); }
+  struct StateHash {
+    std::size_t operator()(const PlayState& state) const { return state.hash(); }
   };
 
-  bool makes(const Scene& scene, Cards wests);
-  u64 sure_loss(const Scene& scene, const Layouts& layouts, u64 limit, Layouts& rest);
-  u64 bytes() const { return lines_->bytes() + 160 * known_.size() + 80 * attempts_.size(); }
+  bool makes(const PlayState& state, Cards wests);
+  u64 double_dummy_loss(const PlayState& state, const Layouts& layouts, u64 limit, Layouts& rest);
+  u64 bytes() const { return graph_->bytes() + 160 * states_.size() + 80 * searches_.size(); }
   bool must_stop();
-  Result follow(const Scene& scene, const Layouts& layouts, Step step);
+  Result follow(const PlayState& state, const Layouts& layouts, LineId line);
 
   // Each returns its best line if that loses less than `slack`, and otherwise any line.
-  Result solve(const Scene& scene, const Layouts& layouts, u64 slack, int detours, Step guide);
-  Result start_trick(const Scene& scene, const Layouts& layouts, u64 slack, int detours,
-                     Step guide);
-  Result choose(const Scene& scene, const Layouts& layouts, u64 slack, int detours, Step guide);
-  Result defend(const Scene& scene, const Layouts& layouts, u64 slack, int detours, Step guide);
-  Result end_trick(const Scene& scene, const Layouts& layouts, u64 slack, int detours, Step guide);
+  Result solve(const PlayState& state, const Layouts& layouts, u64 slack, int detours,
+               LineId guide);
+  Result start_trick(const PlayState& state, const Layouts& layouts, u64 slack, int detours,
+                     LineId guide);
+  Result declarer_turn(const PlayState& state, const Layouts& layouts, u64 slack, int detours,
+                       LineId guide);
+  Result defender_turn(const PlayState& state, const Layouts& layouts, u64 slack, int detours,
+                       LineId guide);
+  Result end_trick(const PlayState& state, const Layouts& layouts, u64 slack, int detours,
+                   LineId guide);
 
   solver::SearchState solver_;
   CodePath path_;
-  std::shared_ptr<Lines> lines_ = std::make_shared<Lines>();
-  std::unordered_map<Scene, Known, SceneHash> known_;
-  // By a hash of the scene and its layouts. A clash could only cost a better line.
-  std::unordered_map<u64, Attempt> attempts_;
-  Effort effort_{};
+  std::shared_ptr<LineGraph> graph_ = std::make_shared<LineGraph>();
+  std::unordered_map<PlayState, StateEntry, StateHash> states_;
+  // By a hash of the state and its layouts. A clash could only cost a better line.
+  std::unordered_map<u64, SearchEntry> searches_;
+  SearchLimits limits_{};
   std::chrono::steady_clock::time_point start_;
   u64 work_ = 0, nodes_ = 0;
   bool is_stopped_ = false, is_narrow_ = false;

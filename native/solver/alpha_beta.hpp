@@ -8,27 +8,27 @@
 
 namespace redouble::solver {
 
-struct Recollection {
+struct ProbeResult {
   Proof proof;
   // Without a proof: the lead that last made its target at these suit lengths, if any.
-  Card lead;
+  Card hash_move;
 };
 
 template <class Path>
-class Memory {
+class TableAccess {
  public:
-  explicit Memory(SearchState& state) : state_(state) {}
+  explicit TableAccess(SearchState& state) : state_(state) {}
 
-  REDOUBLE_INLINE Recollection recall(const Ending& ending) const {
-    return is_small(ending) ? recall(state_.small_endings, ending)
-                            : recall(state_.large_endings, ending);
+  REDOUBLE_INLINE ProbeResult probe(const Ending& ending) const {
+    return is_small(ending) ? probe(state_.small_endings, ending)
+                            : probe(state_.large_endings, ending);
   }
 
-  REDOUBLE_INLINE void remember(const Ending& ending, Proof proof, Card lead) const {
+  REDOUBLE_INLINE void store(const Ending& ending, Proof proof, Card lead) const {
     if (is_small(ending))
-      remember(state_.small_endings, ending, proof, lead);
+      store(state_.small_endings, ending, proof, lead);
     else
-      remember(state_.large_endings, ending, proof, lead);
+      store(state_.large_endings, ending, proof, lead);
   }
 
  private:
@@ -52,37 +52,39 @@ class Memory {
   }
 
   template <class Word>
-  static REDOUBLE_INLINE Recollection recall(const Cache<Word>& cache, const Ending& ending) {
+  static REDOUBLE_INLINE ProbeResult probe(const TranspositionTable<Word>& table,
+                                           const Ending& ending) {
     const Holders<Word> holders = holders_in<Word>(ending);
-    const Shelf<Word>& home = cache.shelf(ending.lengths);
-    const Shelf<Word>* shelf = &home;
+    const Bucket<Word>& home = table.bucket(ending.lengths);
+    const Bucket<Word>* bucket = &home;
     u32 matches = Path::matches(home, holders, ending.target);
     if (!matches && home.overflow) {
-      shelf = &cache.overflow(home);
-      const Shelf<Word>* oldest = shelf - shelf->lengths;
-      while (!(matches = Path::matches(*shelf, holders, ending.target)) && shelf != oldest) --shelf;
+      bucket = &table.overflow(home);
+      const Bucket<Word>* oldest = bucket - bucket->lengths;
+      while (!(matches = Path::matches(*bucket, holders, ending.target)) && bucket != oldest)
+        --bucket;
     }
-    if (!matches) return {Proof::none(), coded_card(home.lead)};
+    if (!matches) return {Proof::none(), coded_card(home.hash_move)};
     const u32 place = place_of(matches);
-    const u64 outcome = only_if(shelf->bounds[place] > 0, Proof::success);
-    return {{unpacked(shelf->deciders[place], ending) | outcome}, 0};
+    const u64 outcome = only_if(bucket->bounds[place] > 0, Proof::success);
+    return {{unpacked(bucket->relevant_cards[place], ending) | outcome}, 0};
   }
 
   template <class Word>
-  static REDOUBLE_INLINE void remember(Cache<Word>& cache, const Ending& ending, Proof proof,
-                                       Card lead) {
+  static REDOUBLE_INLINE void store(TranspositionTable<Word>& table, const Ending& ending,
+                                    Proof proof, Card lead) {
     const int bound = 1 + (proof.makes() ? 2 : -2) * ending.target;
-    cache.store(ending.lengths, holders_in<Word>(ending), packed<Word>(proof.deciders(), ending),
-                bound, lead);
+    table.store(ending.lengths, holders_in<Word>(ending),
+                packed<Word>(proof.relevant_cards(), ending), bound, lead);
   }
 
   SearchState& state_;
 };
 
-template <class Path, bool has_trumps, class Proofs>
-class Tree {
+template <class Path, bool has_trumps, class Table>
+class AlphaBeta {
  public:
-  Tree(SearchState& state, Proofs proofs) : state_(state), proofs_(proofs) {}
+  AlphaBeta(SearchState& state, Table table) : state_(state), table_(table) {}
 
   Proof resume(const Ending& ending, std::span<const Card> played) {
     Trick trick{trumps};
@@ -106,49 +108,50 @@ class Tree {
 
   REDOUBLE_INLINE Proof solve(const Ending& ending) {
     ++state_.nodes;
-    if (const Proof proof = SureTricks<Path, has_trumps>::settle(ending); proof.found())
+    if (const Proof proof = QuickTricks<Path, has_trumps>::prove(ending); proof.found())
       return proof;
-    const Recollection known = proofs_.recall(ending);
-    return known.proof.found() ? known.proof : lead(ending, known.lead);
+    const ProbeResult known = table_.probe(ending);
+    return known.proof.found() ? known.proof : lead(ending, known.hash_move);
   }
 
   // The one call in the recursion: a whole trick is inlined into it.
-  Proof lead(const Ending& ending, Card last_good_lead) {
+  Proof lead(const Ending& ending, Card hash_move) {
     if (--state_.leads_until_clock == 0) state_.check_if_due();
-    Turn<leader> turn(ending.hands[leader]);
-    const typename Path::LeadOrder order(ending, trumps, turn.untried(), last_good_lead);
+    MoveList<leader> moves(ending.hands[leader]);
+    const typename Path::LeadOrder order(ending, trumps, moves.untried(), hash_move);
     do {
-      const Card card = either(order.best_of(turn.untried()), last_of(turn.untried()));
+      const Card card = either(order.best_of(moves.untried()), last_of(moves.untried()));
       const Proof proof = play<leader>(ending, Trick{trumps}, card);
-      if (turn.is_content(proof)) return remembered(ending, turn.succeeded(card, proof), card);
-      turn.refute(card, proof);
-    } while (turn.untried());
-    return remembered(ending, turn.all_refuted(), 0);
+      if (moves.is_cutoff(proof)) return stored(ending, moves.succeeded(card, proof), card);
+      moves.refute(card, proof);
+    } while (moves.untried());
+    return stored(ending, moves.all_refuted(), 0);
   }
 
-  REDOUBLE_INLINE Proof remembered(const Ending& ending, Proof proof, Card good_lead) {
-    proofs_.remember(ending, proof, good_lead);
+  REDOUBLE_INLINE Proof stored(const Ending& ending, Proof proof, Card best_lead) {
+    table_.store(ending, proof, best_lead);
     return proof;
   }
 
   template <u32 seat>
   REDOUBLE_INLINE Proof reply(const Ending& ending, const Trick& trick) {
-    Turn<seat> turn(trick.legal_cards(ending.hands[seat]));
-    const Cards choices = turn.untried();
+    MoveList<seat> moves(trick.legal_cards(ending.hands[seat]));
+    const Cards choices = moves.untried();
     const bool follows = choices & trick.led_suit;
-    u8& habit =
-        state_.replies[situation<seat>(ending, trick, follows) >> (64 - SearchState::reply_bits)];
-    const Card first = follows ? following<seat>(ending, trick, choices, coded_card(habit))
-                               : when_void<seat>(ending, trick, choices, coded_card(habit));
+    u8& killer = state_.killers[killer_key<seat>(ending, trick, follows) >>
+                                (64 - SearchState::killer_key_bits)];
+    const Card first = follows ? following<seat>(ending, trick, choices, coded_card(killer))
+                               : when_void<seat>(ending, trick, choices, coded_card(killer));
     for (Card card = first;;) {
       const Proof proof = play<seat>(ending, trick, card);
-      if (turn.is_content(proof)) {
-        if (card != first) habit = card_code(card);
-        return turn.succeeded(card, proof);
+      if (moves.is_cutoff(proof)) {
+        if (card != first) killer = card_code(card);
+        return moves.succeeded(card, proof);
       }
-      turn.refute(card, proof);
-      if (!turn.untried()) return turn.all_refuted();
-      card = follows ? following<seat>(ending, trick, turn.untried(), 0) : last_of(turn.untried());
+      moves.refute(card, proof);
+      if (!moves.untried()) return moves.all_refuted();
+      card =
+          follows ? following<seat>(ending, trick, moves.untried(), 0) : last_of(moves.untried());
     }
   }
 
@@ -176,7 +179,7 @@ class Tree {
 
     const typename Path::Gaps gaps = remove_trick(ending, trick.played, winner, next);
     const Proof proof = solve(next);
-    return {by_rank | with_higher_cards(gaps.open(proof.deciders())) |
+    return {by_rank | with_higher_cards(gaps.open(proof.relevant_cards())) |
             ((proof.bits & Proof::success) ^ other_side)};
   }
 
@@ -193,15 +196,15 @@ class Tree {
   }
 
   SearchState& state_;
-  Proofs proofs_;
+  Table table_;
 };
 
-// `proofs` recalls and remembers as a `Memory` does.
-template <class Path, class Proofs>
-Proof search(SearchState& state, Proofs proofs, const Question& question) {
-  const auto& [ending, has_trumps, played] = question;
-  return has_trumps ? Tree<Path, true, Proofs>(state, proofs).resume(ending, played)
-                    : Tree<Path, false, Proofs>(state, proofs).resume(ending, played);
+// `table` probes and stores as a `TableAccess` does.
+template <class Path, class Table>
+Proof search(SearchState& state, Table table, const SearchRoot& root) {
+  const auto& [ending, has_trumps, played] = root;
+  return has_trumps ? AlphaBeta<Path, true, Table>(state, table).resume(ending, played)
+                    : AlphaBeta<Path, false, Table>(state, table).resume(ending, played);
 }
 
 }  // namespace redouble::solver

@@ -48,7 +48,7 @@ class Avx2Path {
   static REDOUBLE_INLINE Cards unpack(u64 bits, Cards all) { return _pdep_u64(bits, all); }
 
   static REDOUBLE_INLINE Lengths shorten(const Ending& ending, Cards played, u32 winner,
-                                         std::array<Tally, 4>& shapes) {
+                                         std::array<SuitCounts, 4>& shapes) {
     const __m256i before = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(&ending.shapes));
     const __m256i unplayed = suits_without(gathered(ending.hands), played);
     const __m256i after =
@@ -75,30 +75,30 @@ class Avx2Path {
     Cards kept_, after_;
   };
 
-  static REDOUBLE_INLINE u32 matches(const Shelf<u32>& shelf, Holders<u32> holders, int target) {
+  static REDOUBLE_INLINE u32 matches(const Bucket<u32>& bucket, Holders<u32> holders, int target) {
     const __m128i moved =
-        _mm_or_si128(_mm_xor_si128(load(shelf.opponents), four_of(holders.opponents)),
-                     _mm_xor_si128(load(shelf.late_seats), four_of(holders.late_seats)));
+        _mm_or_si128(_mm_xor_si128(load(bucket.opponents), four_of(holders.opponents)),
+                     _mm_xor_si128(load(bucket.late_seats), four_of(holders.late_seats)));
     const __m128i fit =
-        _mm_cmpeq_epi32(_mm_and_si128(moved, load(shelf.deciders)), _mm_setzero_si128());
+        _mm_cmpeq_epi32(_mm_and_si128(moved, load(bucket.relevant_cards)), _mm_setzero_si128());
     return static_cast<u32>(
-        _mm_movemask_ps(_mm_castsi128_ps(_mm_and_si128(fit, answer(shelf.bounds, target)))));
+        _mm_movemask_ps(_mm_castsi128_ps(_mm_and_si128(fit, answer(bucket.bounds, target)))));
   }
 
-  static REDOUBLE_INLINE u32 matches(const Shelf<u64>& shelf, Holders<u64> holders, int target) {
+  static REDOUBLE_INLINE u32 matches(const Bucket<u64>& bucket, Holders<u64> holders, int target) {
     const __m256i moved =
-        _mm256_or_si256(_mm256_xor_si256(load(shelf.opponents), four_of(holders.opponents)),
-                        _mm256_xor_si256(load(shelf.late_seats), four_of(holders.late_seats)));
-    const __m256i fit =
-        _mm256_cmpeq_epi64(_mm256_and_si256(moved, load(shelf.deciders)), _mm256_setzero_si256());
+        _mm256_or_si256(_mm256_xor_si256(load(bucket.opponents), four_of(holders.opponents)),
+                        _mm256_xor_si256(load(bucket.late_seats), four_of(holders.late_seats)));
+    const __m256i fit = _mm256_cmpeq_epi64(_mm256_and_si256(moved, load(bucket.relevant_cards)),
+                                           _mm256_setzero_si256());
     return static_cast<u32>(_mm256_movemask_pd(_mm256_castsi256_pd(fit)) &
-                            _mm_movemask_ps(_mm_castsi128_ps(answer(shelf.bounds, target))));
+                            _mm_movemask_ps(_mm_castsi128_ps(answer(bucket.bounds, target))));
   }
 
   // A vector has 64 bits for each kind of lead, and 16 of those for each suit.
   class LeadOrder {
    public:
-    REDOUBLE_INLINE LeadOrder(const Ending& ending, Cards trumps, Cards choices, Card last_good)
+    REDOUBLE_INLINE LeadOrder(const Ending& ending, Cards trumps, Cards choices, Card hash_move)
         : cards_(leads::by_kind(choices)), vector_(gathered(cards_)) {
       const auto [top_rows, length_rows] = leads::suit_rows(ending, trumps);
       __m256i own[4], shared = load(leads::weights[leads::target_row(ending)].shared);
@@ -110,7 +110,7 @@ class Avx2Path {
       }
       const __m256i least = four_of(leads::zero * each_suit);
       const __m256i most = four_of((leads::zero << 8 | 255) * each_suit);
-      __m256i costs = _mm256_and_si256(suits_without(vector_, last_good),
+      __m256i costs = _mm256_and_si256(suits_without(vector_, hash_move),
                                        four_of(leads::cost_of_change * each_suit));
       for (int suit = 0; suit < 4; ++suit) {
         const __m256i units =

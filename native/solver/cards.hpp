@@ -17,7 +17,7 @@ using Cards = u64;
 using Card = u64;
 // A number for each suit, as that many bits from its bit 0 up. So `&` takes the smaller of two,
 // `|` the larger, and counting the bits adds up the suits.
-using Tally = u64;
+using SuitCounts = u64;
 
 // Multiplies a value for the first suit into one for each.
 constexpr u64 each_suit = 0x0001'0001'0001'0001;
@@ -55,7 +55,7 @@ REDOUBLE_INLINE Cards run_tops(Cards cards) { return cards & ~(cards << 1); }
 // The run of `cards` that begins with `top`.
 REDOUBLE_INLINE Cards run_from(Card top, Cards cards) { return cards & ~(cards + top); }
 // How many of each suit's top cards in a row are among `cards`.
-REDOUBLE_INLINE Tally top_runs(Cards cards) { return run_from(top_cards, cards); }
+REDOUBLE_INLINE SuitCounts top_runs(Cards cards) { return run_from(top_cards, cards); }
 
 // Adds to each card all the higher ones of its suit.
 REDOUBLE_INLINE Cards with_higher_cards(Cards cards) {
@@ -78,6 +78,8 @@ REDOUBLE_INLINE Cards suits_with(Cards cards) {
   return carries - (carries >> 13);
 }
 
-REDOUBLE_INLINE Tally one_less(Tally tally, Cards suit) { return tally & ((tally >> 1) | ~suit); }
+REDOUBLE_INLINE SuitCounts one_less(SuitCounts counts, Cards suit) {
+  return counts & ((counts >> 1) | ~suit);
+}
 
 }  // namespace redouble::solver

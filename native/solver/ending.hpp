@@ -22,7 +22,7 @@ REDOUBLE_INLINE Lengths counted_from(Lengths lengths, u32 seat) {
 struct Ending {
   std::array<Cards, 4> hands;
   // Each hand's suit lengths, which `lengths` holds too.
-  std::array<Tally, 4> shapes;
+  std::array<SuitCounts, 4> shapes;
   Cards all;
   Lengths lengths;
   int tricks_left;
@@ -59,25 +59,25 @@ struct Trick {
   }
 };
 
-// Whether the leader's side reaches its target, and the deciders: the cards whose rank settled it.
-// The answer holds wherever the suit lengths and the holders of the deciders are the same. With
-// any card, all higher ones of its suit are deciders too.
+// Whether the leader's side reaches its target, and the relevant cards: the cards whose rank
+// settled it. The answer holds wherever the suit lengths and the holders of the relevant cards are
+// the same. With any card, all higher ones of its suit are relevant cards too.
 struct Proof {
   static constexpr u64 success = u64{1} << 63;
   static constexpr u64 missing = u64{1} << 62;
   // Within a trick: some line of the proof has this seat beat another card of the same suit.
   static constexpr u64 won_by_rank(u32 seat) { return u64{1} << (16 * seat + 13); }
 
-  // The deciders, with those flags between their suits.
+  // The relevant cards, with those flags between their suits.
   u64 bits;
 
   static constexpr Proof none() { return {missing}; }
-  static constexpr Proof made(Cards deciders) { return {deciders | success}; }
-  static constexpr Proof failed(Cards deciders) { return {deciders}; }
+  static constexpr Proof made(Cards relevant_cards) { return {relevant_cards | success}; }
+  static constexpr Proof failed(Cards relevant_cards) { return {relevant_cards}; }
 
   REDOUBLE_INLINE bool found() const { return bits != missing; }
   REDOUBLE_INLINE bool makes() const { return bits & success; }
-  REDOUBLE_INLINE Cards deciders() const { return bits & any_card; }
+  REDOUBLE_INLINE Cards relevant_cards() const { return bits & any_card; }
 };
 
 }  // namespace redouble::solver

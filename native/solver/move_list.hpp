@@ -7,17 +7,17 @@ namespace redouble::solver {
 
 // Touching cards are alike, so only the top of each run is tried.
 template <u32 seat>
-class Turn {
+class MoveList {
  public:
-  REDOUBLE_INLINE explicit Turn(Cards legal) : legal_(legal), untried_(run_tops(legal)) {}
+  REDOUBLE_INLINE explicit MoveList(Cards legal) : legal_(legal), untried_(run_tops(legal)) {}
 
   REDOUBLE_INLINE Cards untried() const { return untried_; }
-  static REDOUBLE_INLINE bool is_content(Proof proof) { return proof.makes() == (seat % 2 == 0); }
+  static REDOUBLE_INLINE bool is_cutoff(Proof proof) { return proof.makes() == (seat % 2 == 0); }
 
-  // If the card's own rank did not matter, the bottom of its run would have done with one decider
-  // less.
+  // If the card's own rank did not matter, the bottom of its run would have done with one relevant
+  // card less.
   REDOUBLE_INLINE Proof succeeded(Card card, Proof proof) const {
-    const Cards spare = run_from(card, legal_) & ~(proof.deciders() >> 1);
+    const Cards spare = run_from(card, legal_) & ~(proof.relevant_cards() >> 1);
     return {proof.bits & ~only_if(!(proof.bits & Proof::won_by_rank(seat)), spare)};
   }
 
@@ -28,7 +28,7 @@ class Turn {
     const bool is_lowest_run = run == (legal_ & suit & (0 - card));
     const bool won_by_rank = proof.bits & Proof::won_by_rank(seat);
     refutations_ |= proof.bits | only_if(is_lowest_run & won_by_rank, run);
-    // The proof against one card that is no decider holds against all such cards of its suit.
+    // The proof against one card that is no relevant card holds against all such cards of its suit.
     untried_ &= ~card & (proof.bits | ~only_if(!(proof.bits & card), suit));
   }
 

@@ -39,7 +39,7 @@ REDOUBLE_INLINE std::array<u64, 2> suit_rows(const Ending& ending, Cards trumps)
   const u64 tops = (ending.opponents() & 15 * each_suit) | (ending.late_seats() & 15 * each_suit)
                                                                << 4;
   u64 lengths = 0;
-  for (const Tally shape : ending.shapes)
+  for (const SuitCounts shape : ending.shapes)
     lengths =
         4 * lengths + (shape & each_suit) + (shape >> 1 & each_suit) + (shape >> 2 & each_suit);
   return {roles + tops, roles + lengths + rows_per_feature * each_suit};
@@ -64,10 +64,10 @@ REDOUBLE_INLINE Cards cards_with_key(const std::array<Cards, kinds>& cards, u32 
 
 }  // namespace leads
 
-// `choices` are all of the suit led. A `habit` is what last did better than the first card tried.
+// `choices` are all of the suit led. A `killer` is what last did better than the first card tried.
 template <u32 seat>
 REDOUBLE_INLINE Card following(const Ending& ending, const Trick& trick, Cards choices,
-                               Card habit) {
+                               Card killer) {
   const bool partner_is_winning = trick.best & ending.hands[seat ^ 2];
   Cards wanted = only_if(!partner_is_winning, above(trick.best, choices));
   if constexpr (seat == second_hand) {
@@ -85,13 +85,13 @@ REDOUBLE_INLINE Card following(const Ending& ending, const Trick& trick, Cards c
     const Cards last = trick.contenders(ending.hands[fourth_hand]);
     wanted = either(beating(last), either(beating(last ^ first_of(last)), wanted));
   }
-  return either(choices & habit, last_of(either(wanted, choices)));
+  return either(choices & killer, last_of(either(wanted, choices)));
 }
 
 // Always discarding by one simple rule makes lines meet again, which beats discarding well.
-REDOUBLE_INLINE Card lowest_of_longest(Cards choices, Tally shape) {
-  const Tally lengths = shape & suits_with(choices);
-  const Tally pairs = lengths | lengths >> 32;
+REDOUBLE_INLINE Card lowest_of_longest(Cards choices, SuitCounts shape) {
+  const SuitCounts lengths = shape & suits_with(choices);
+  const SuitCounts pairs = lengths | lengths >> 32;
   const u64 longest = last_of((pairs | pairs >> 16) & first_suit);
   return last_of(choices & suit_of(last_of(lengths & longest * each_suit)));
 }
@@ -99,9 +99,9 @@ REDOUBLE_INLINE Card lowest_of_longest(Cards choices, Tally shape) {
 // Ruff unless the trick is partner's: high enough to win if possible.
 template <u32 seat>
 REDOUBLE_INLINE Card when_void(const Ending& ending, const Trick& trick, Cards choices,
-                               Card habit) {
+                               Card killer) {
   const Cards plain = choices & ~trick.trumps;
-  const Cards discards = either(plain & suits_with(habit), either(plain, choices));
+  const Cards discards = either(plain & suits_with(killer), either(plain, choices));
   const Card discard = lowest_of_longest(discards, ending.shapes[seat]);
   if (plain == choices) return discard;
   const Cards next = seat == fourth_hand ? 0 : trick.contenders(ending.hands[(seat + 1) % 4]);
@@ -116,7 +116,7 @@ REDOUBLE_INLINE Card when_void(const Ending& ending, const Trick& trick, Cards c
 
 // Situations in which the same card is likely to be right get the same hash, in the top bits.
 template <u32 seat>
-REDOUBLE_INLINE u64 situation(const Ending& ending, const Trick& trick, bool follows) {
+REDOUBLE_INLINE u64 killer_key(const Ending& ending, const Trick& trick, bool follows) {
   if (!follows) return hashed(hashed(ending.shapes[seat]) + place_of(trick.led_suit) + seat);
   const u64 holders = (ending.opponents() & trick.led_suit) |
                       std::rotl(ending.late_seats() & trick.led_suit, 16) |

@@ -44,7 +44,7 @@ struct PortablePath {
 
   // Writes the hands' shapes after a trick, from its winner on. Gives what it takes from `lengths`.
   static REDOUBLE_INLINE Lengths shorten(const Ending& ending, Cards played, u32 winner,
-                                         std::array<Tally, 4>& shapes) {
+                                         std::array<SuitCounts, 4>& shapes) {
     Lengths taken = 0;
     for (u32 seat = 0; seat < 4; ++seat) {
       const Card card = played & ending.hands[seat];
@@ -79,23 +79,24 @@ struct PortablePath {
     std::array<Cards, 4> moved_;
   };
 
-  // A bit for each of the shelf's proofs that fits and answers the target.
+  // A bit for each of the bucket's proofs that fits and answers the target.
   template <class Word>
-  static REDOUBLE_INLINE u32 matches(const Shelf<Word>& shelf, Holders<Word> holders, int target) {
+  static REDOUBLE_INLINE u32 matches(const Bucket<Word>& bucket, Holders<Word> holders,
+                                     int target) {
     u32 found = 0;
-    for (u32 place = 0; place < shelf.places; ++place) {
-      const Word moved = (shelf.opponents[place] ^ holders.opponents) |
-                         (shelf.late_seats[place] ^ holders.late_seats);
-      const int bound = shelf.bounds[place];
+    for (u32 place = 0; place < bucket.size; ++place) {
+      const Word moved = (bucket.opponents[place] ^ holders.opponents) |
+                         (bucket.late_seats[place] ^ holders.late_seats);
+      const int bound = bucket.bounds[place];
       const bool answers = (bound > 2 * target) | ((bound < 0) & (bound > -2 * target));
-      found |= static_cast<u32>(answers & !(moved & shelf.deciders[place])) << place;
+      found |= static_cast<u32>(answers & !(moved & bucket.relevant_cards[place])) << place;
     }
     return found;
   }
 
   class LeadOrder {
    public:
-    REDOUBLE_INLINE LeadOrder(const Ending& ending, Cards trumps, Cards choices, Card last_good)
+    REDOUBLE_INLINE LeadOrder(const Ending& ending, Cards trumps, Cards choices, Card hash_move)
         : cards_(leads::by_kind(choices)) {
       const auto rows = leads::suit_rows(ending, trumps);
       Units shared = leads::weights[leads::target_row(ending)].shared;
@@ -109,7 +110,7 @@ struct PortablePath {
       }
       for (Units& units : own) add(units, shared);
       for (u32 lead = 0; lead < keys_.size(); ++lead) {
-        const bool is_change = !(leads::cards_with_key(cards_, lead) & last_good);
+        const bool is_change = !(leads::cards_with_key(cards_, lead) & hash_move);
         const u32 cost =
             clipped_sum(own[lead % 4], lead / 4) + is_change * u32{leads::cost_of_change};
         keys_[lead] = static_cast<u16>(cost << 4 | lead);

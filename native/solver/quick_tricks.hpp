@@ -1,4 +1,4 @@
-// Tricks that a side is sure of, which settle an ending without playing a card.
+// Tricks that a side is sure of, which prove an ending without playing a card.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@ struct TopTrumps {
   static constexpr Cards cards = (1 << counted) - 1;
 
   u8 tricks;
-  u8 deciders;
+  u8 relevant_cards;
 };
 
 // By which top trumps the side holds, and which of them the third and fourth hands hold.
@@ -34,9 +34,9 @@ inline constexpr auto top_trump_table = [] {
 }();
 
 template <class Path, bool has_trumps>
-class SureTricks {
+class QuickTricks {
  public:
-  static REDOUBLE_INLINE Proof settle(const Ending& ending) {
+  static REDOUBLE_INLINE Proof prove(const Ending& ending) {
     Winners winners = top_winners(ending);
     if constexpr (has_trumps) {
       const int to_defeat = ending.tricks_left - ending.target + 1;
@@ -51,21 +51,21 @@ class SureTricks {
  private:
   // The leader cashes his own winners, crosses if he can, and partner cashes.
   struct Winners {
-    Tally own;
-    Tally partners;
+    SuitCounts own;
+    SuitCounts partners;
     // Partner's top cards in the suits that the leader holds.
     Cards entries;
     int wanted;
-    Cards deciders = 0;
+    Cards relevant_cards = 0;
   };
 
-  static REDOUBLE_INLINE Tally longest_other(const Ending& ending, u32 seat) {
+  static REDOUBLE_INLINE SuitCounts longest_other(const Ending& ending, u32 seat) {
     return ending.shapes[second_hand] | ending.shapes[fourth_hand] | ending.shapes[seat ^ 2];
   }
 
   // Top cards, or the whole suit where those leave the other hands void.
-  static REDOUBLE_INLINE Tally winners_of(const Ending& ending, u32 seat) {
-    const Tally tops = top_runs(ending.hands[seat]);
+  static REDOUBLE_INLINE SuitCounts winners_of(const Ending& ending, u32 seat) {
+    const SuitCounts tops = top_runs(ending.hands[seat]);
     return tops | (ending.shapes[seat] & ~suits_with(longest_other(ending, seat) & ~tops));
   }
 
@@ -83,18 +83,18 @@ class SureTricks {
     const int by_length = std::max(ending.trump_length(seat), ending.trump_length(seat + 2)) -
                           ending.trump_length(seat ^ 1) - ending.trump_length(seat ^ 3);
     if (std::max<int>(by_length, among(TopTrumps::cards).tricks) < wanted) return Proof::none();
-    Cards deciders = 0;
+    Cards relevant_cards = 0;
     if (by_length < wanted)
       for (TopTrumps top = among(TopTrumps::cards); top.tricks >= wanted;
-           top = among(deciders >> 1))
-        deciders = top.deciders;
-    return seat == leader ? Proof::made(deciders) : Proof::failed(deciders);
+           top = among(relevant_cards >> 1))
+        relevant_cards = top.relevant_cards;
+    return seat == leader ? Proof::made(relevant_cards) : Proof::failed(relevant_cards);
   }
 
   // The rounds of each side suit that nobody ruffs, once so many rounds of trumps are `drawn`.
-  static REDOUBLE_INLINE Tally safe_rounds(const Ending& ending, Tally drawn) {
-    Tally rounds = any_card ^ first_suit;
-    for (const Tally shape : {ending.shapes[second_hand], ending.shapes[fourth_hand]})
+  static REDOUBLE_INLINE SuitCounts safe_rounds(const Ending& ending, SuitCounts drawn) {
+    SuitCounts rounds = any_card ^ first_suit;
+    for (const SuitCounts shape : {ending.shapes[second_hand], ending.shapes[fourth_hand]})
       rounds &= shape | only_if(!(shape & first_suit & ~drawn), any_card);
     return rounds;
   }
@@ -102,19 +102,19 @@ class SureTricks {
   // The hand with the top trumps cashes them before its other winners.
   static REDOUBLE_INLINE void allow_for_trumps(const Ending& ending, Winners& winners) {
     const Card trump_entry = winners.entries & first_suit;
-    const Tally own_tops = top_runs(ending.hands[leader]) & first_suit;
-    const Tally drawn =
+    const SuitCounts own_tops = top_runs(ending.hands[leader]) & first_suit;
+    const SuitCounts drawn =
         own_tops | only_if(trump_entry, top_runs(ending.hands[third_hand]) & first_suit);
-    const Tally safe_for_partner = safe_rounds(ending, drawn);
+    const SuitCounts safe_for_partner = safe_rounds(ending, drawn);
     winners.own &= safe_rounds(ending, own_tops);
     winners.partners &= safe_for_partner;
     winners.entries &= safe_for_partner | trump_entry;
 
-    const Tally outstanding =
+    const SuitCounts outstanding =
         (ending.shapes[second_hand] | ending.shapes[fourth_hand]) & first_suit;
     const int longer = std::max(ending.trump_length(leader), ending.trump_length(third_hand));
     winners.wanted -= outstanding & ~drawn ? Path::count(drawn) : longer;
-    winners.deciders = (drawn & outstanding) | trump_entry;
+    winners.relevant_cards = (drawn & outstanding) | trump_entry;
     // A hand that ran out of side cards would have to ruff its partner's winner.
     const bool has_room = winners.wanted <= ending.tricks_left - longer;
     winners.own = only_if(has_room, winners.own);
@@ -122,20 +122,21 @@ class SureTricks {
   }
 
   static REDOUBLE_INLINE Proof by_cashing(const Ending& ending, const Winners& winners) {
-    const Tally own = winners.own, reachable = only_if(winners.entries, winners.partners);
+    const SuitCounts own = winners.own, reachable = only_if(winners.entries, winners.partners);
     if (Path::count(own | reachable) < winners.wanted) return Proof::none();
 
     // The fewer ranks a proof names, the more endings it fits. So only enough winners are taken,
     // beginning with the entry and with the suits that nobody else holds.
     const bool crosses = Path::count(own) < winners.wanted;
-    const Tally partners = only_if(crosses, reachable);
+    const SuitCounts partners = only_if(crosses, reachable);
     const Card entry = only_if(crosses, first_of(winners.entries));
-    const Tally first = (entry & partners) | (own & ~suits_with(longest_other(ending, leader)));
+    const SuitCounts first =
+        (entry & partners) | (own & ~suits_with(longest_other(ending, leader)));
     const int more = std::max(winners.wanted - Path::count(first), 0);
-    const Tally taken = Path::first_few((own | partners) & ~first, more);
-    const Tally contested =
+    const SuitCounts taken = Path::first_few((own | partners) & ~first, more);
+    const SuitCounts contested =
         (own & longest_other(ending, leader)) | (partners & longest_other(ending, third_hand));
-    return Proof::made(winners.deciders | entry | (taken & contested));
+    return Proof::made(winners.relevant_cards | entry | (taken & contested));
   }
 };
 

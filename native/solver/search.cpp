@@ -14,10 +14,10 @@ SearchState::SearchState(std::size_t memory_bytes, std::function<void()> check_n
       small_endings(memory_bytes / 4 * 3),
       check(std::move(check_now)) {}
 
-void SearchState::forget() {
+void SearchState::clear() {
   large_endings.clear();
   small_endings.clear();
-  replies = {};
+  killers = {};
 }
 
 void SearchState::check_if_due() {

@@ -12,17 +12,17 @@ namespace redouble::solver {
 
 // What lasts from one search to the next.
 struct SearchState {
-  static constexpr u32 reply_bits = 14;
+  static constexpr u32 killer_key_bits = 14;
 
   SearchState(std::size_t memory_bytes, std::function<void()> check_now);
 
-  void forget();
+  void clear();
   void check_if_due();
 
-  Cache<u64> large_endings;
-  Cache<u32> small_endings;
+  TranspositionTable<u64> large_endings;
+  TranspositionTable<u32> small_endings;
   // By a hash of the situation: the code of a card that did better there than the first one tried.
-  std::array<u8, 1 << reply_bits> replies{};
+  std::array<u8, 1 << killer_key_bits> killers{};
   // Endings visited.
   u64 nodes = 0;
   // Called every tenth of a second. What it throws ends the search.
@@ -32,15 +32,15 @@ struct SearchState {
 };
 
 // Does the leader's side reach the ending's target, with up to four `played` cards on the table?
-struct Question {
+struct SearchRoot {
   Ending ending;
   bool has_trumps;
   std::span<const Card> played;
 };
 
-Proof search_portably(SearchState& state, const Question& question);
+Proof search_portably(SearchState& state, const SearchRoot& root);
 #if REDOUBLE_HAS_FAST_PATH
-Proof search_with_avx2(SearchState& state, const Question& question);
+Proof search_with_avx2(SearchState& state, const SearchRoot& root);
 #endif
 
 }  // namespace redouble::solver

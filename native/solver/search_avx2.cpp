@@ -14,8 +14,8 @@ REDOUBLE_END_FAST_CODE
 
 namespace redouble::solver {
 
-Proof search_with_avx2(SearchState& state, const Question& question) {
-  return search<Avx2Path>(state, Memory<Avx2Path>(state), question);
+Proof search_with_avx2(SearchState& state, const SearchRoot& root) {
+  return search<Avx2Path>(state, TableAccess<Avx2Path>(state), root);
 }
 
 }  // namespace redouble::solver

@@ -3,8 +3,8 @@
 
 namespace redouble::solver {
 
-Proof search_portably(SearchState& state, const Question& question) {
-  return search<PortablePath>(state, Memory<PortablePath>(state), question);
+Proof search_portably(SearchState& state, const SearchRoot& root) {
+  return search<PortablePath>(state, TableAccess<PortablePath>(state), root);
 }
 
 }  // namespace redouble::solver

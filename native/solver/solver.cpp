@@ -30,12 +30,12 @@ bool is_part_of(const Deal& part, const Deal& whole) {
 Solver::Solver(std::size_t memory_bytes, CodePath path, std::function<void()> check)
     : state_(memory_bytes, std::move(check)), path_(path) {}
 
-// Proofs hold for any deal, but another deal's would seldom fit and only slow the lookups.
-void Solver::adopt(const Position& position) {
-  if (position.trump() == cached_trump_ && is_part_of(position.hands(), cached_hands_)) return;
-  state_.forget();
-  cached_hands_ = position.hands();
-  cached_trump_ = position.trump();
+// Table hold for any deal, but another deal's would seldom fit and only slow the lookups.
+void Solver::prepare_tables(const Position& position) {
+  if (position.trump() == table_trump_ && is_part_of(position.hands(), table_hands_)) return;
+  state_.clear();
+  table_hands_ = position.hands();
+  table_trump_ = position.trump();
 }
 
 // Does the side to play take so many tricks, by playing `card` if one is given?
@@ -45,14 +45,14 @@ bool Solver::reaches(const Position& position, Card card, int tricks) {
   ending.target = leading_side ? tricks : ending.tricks_left - tricks + 1;
   std::vector<Card> played = position.played();
   if (card) played.push_back(card);
-  const Question question{ending, position.trump() != notrump, played};
+  const SearchRoot root{ending, position.trump() != notrump, played};
 #if REDOUBLE_HAS_FAST_PATH
-  if (path_ == CodePath::bmi2) return search_with_avx2(state_, question).makes() == leading_side;
+  if (path_ == CodePath::bmi2) return search_with_avx2(state_, root).makes() == leading_side;
 #endif
-  return search_portably(state_, question).makes() == leading_side;
+  return search_portably(state_, root).makes() == leading_side;
 }
 
-int Solver::narrow(const Position& position, Card card, int low, int high, int guess) {
+int Solver::search_between(const Position& position, Card card, int low, int high, int guess) {
   while (low < high) {
     guess = std::clamp(guess, low + 1, high);
     if (reaches(position, card, guess))
@@ -65,10 +65,10 @@ int Solver::narrow(const Position& position, Card card, int low, int high, int g
 
 int Solver::tricks(const Position& position, int low, int high, int guess) {
   if (low > high) throw std::invalid_argument("low is above high");
-  adopt(position);
+  prepare_tables(position);
   const int left = position.ending().tricks_left;
-  const int found = narrow(position, 0, std::clamp(low, 0, left), std::clamp(high, 0, left),
-                           guess < 0 ? first_guess(position) : guess);
+  const int found = search_between(position, 0, std::clamp(low, 0, left), std::clamp(high, 0, left),
+                                   guess < 0 ? first_guess(position) : guess);
   return std::clamp(found, low, high);
 }
 
@@ -82,7 +82,7 @@ std::vector<std::pair<u32, int>> Solver::card_values(const Position& position, i
     for (u32 bit = 16 * suit + ranks; bit-- > 16 * suit;) {
       if (!(position.in_play() >> bit & 1) || !(position.card(bit) & legal)) continue;
       if (const Card card = position.card(bit) & run_tops(legal))
-        value = narrow(position, card, 0, best, best);
+        value = search_between(position, card, 0, best, best);
       values.emplace_back(bit, value);
     }
   }

@@ -25,15 +25,15 @@ class Solver {
   std::array<int, 4> declarer_tricks(const Deal& hands, u32 trump);
 
  private:
-  void adopt(const Position& position);
+  void prepare_tables(const Position& position);
   bool reaches(const Position& position, Card card, int tricks);
-  int narrow(const Position& position, Card card, int low, int high, int guess);
+  int search_between(const Position& position, Card card, int low, int high, int guess);
 
   SearchState state_;
   CodePath path_;
   // What the cache was filled for.
-  Deal cached_hands_{};
-  u32 cached_trump_ = notrump;
+  Deal table_hands_{};
+  u32 table_trump_ = notrump;
 };
 
 }  // namespace redouble::solver

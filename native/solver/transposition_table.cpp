@@ -5,9 +5,9 @@
 namespace redouble::solver {
 namespace {
 
-constexpr std::size_t least_shelves = 16, most_shelves = 1 << 26;
-// The index stays this sparse, so that a lookup seldom meets another shelf first.
-constexpr std::size_t slots_per_shelf = 4;
+constexpr std::size_t least_buckets = 16, most_buckets = 1 << 26;
+// The index stays this sparse, so that a lookup seldom meets another bucket first.
+constexpr std::size_t slots_per_bucket = 4;
 constexpr std::size_t least_slots = 64, most_first_slots = 1 << 15;
 
 template <class Array, class Value>
@@ -20,85 +20,85 @@ void push_front(Array& array, Value value) {
 
 // What is left over lets the old index stand beside the new one while it grows.
 template <class Word>
-Cache<Word>::Cache(std::size_t memory_bytes)
+TranspositionTable<Word>::TranspositionTable(std::size_t memory_bytes)
     : slot_limit_(std::bit_floor(std::max(memory_bytes / 6 / sizeof(u32), least_slots))),
-      shelf_limit_(static_cast<u32>(
-          std::clamp(memory_bytes / 4 * 3 / sizeof(Shelf<Word>), least_shelves, most_shelves))) {
-  shelves_.reset(new Shelf<Word>[shelf_limit_]);
-  shelves_[0] = {};
+      bucket_limit_(static_cast<u32>(
+          std::clamp(memory_bytes / 4 * 3 / sizeof(Bucket<Word>), least_buckets, most_buckets))) {
+  buckets_.reset(new Bucket<Word>[bucket_limit_]);
+  buckets_[0] = {};
   clear();
 }
 
 template <class Word>
-void Cache<Word>::make_index(std::size_t slots) {
+void TranspositionTable<Word>::make_index(std::size_t slots) {
   index_.assign(std::min(slots, slot_limit_), 0);
   shift_ = static_cast<u32>(std::countl_zero(u64{index_.size() - 1}));
 }
 
 template <class Word>
-void Cache<Word>::clear() {
+void TranspositionTable<Word>::clear() {
   // Clearing costs no more than the last search did, or a batch of small endings would be slow.
   make_index(
-      std::clamp(std::bit_ceil(slots_used_ * slots_per_shelf), least_slots, most_first_slots));
+      std::clamp(std::bit_ceil(slots_used_ * slots_per_bucket), least_slots, most_first_slots));
   slots_used_ = 0;
-  shelves_used_ = 1;
+  buckets_used_ = 1;
 }
 
 template <class Word>
-std::size_t Cache<Word>::bytes() const {
-  return index_.size() * sizeof(u32) + shelves_used_ * sizeof(Shelf<Word>);
+std::size_t TranspositionTable<Word>::bytes() const {
+  return index_.size() * sizeof(u32) + buckets_used_ * sizeof(Bucket<Word>);
 }
 
 template <class Word>
-void Cache<Word>::grow_index() {
+void TranspositionTable<Word>::grow_index() {
   if (index_.size() == slot_limit_) return clear();
   const std::vector<u32> old = std::move(index_);
   make_index(4 * old.size());
   for (const u32 number : old)
-    if (number != 0) index_[slot(shelves_[number].lengths)] = number;
+    if (number != 0) index_[slot(buckets_[number].lengths)] = number;
 }
 
-// Moves a full shelf's proofs to its overflow, which doubles whenever it is full.
+// Moves a full bucket's proofs to its overflow, which doubles whenever it is full.
 template <class Word>
-bool Cache<Word>::make_room(Shelf<Word>& home) {
+bool TranspositionTable<Word>::make_room(Bucket<Word>& home) {
   const u32 count = home.overflow ? static_cast<u32>(overflow(home).lengths) + 1 : 0;
   u32 number = home.overflow + 1;
   if ((count & (count - 1)) == 0) {
     const u32 room = std::max(2 * count, 1u);
-    if (room > shelf_limit_ - shelves_used_) return false;
-    std::copy_n(&shelves_[number - count], count, &shelves_[shelves_used_]);
-    number = shelves_used_ + count;
-    shelves_used_ += room;
+    if (room > bucket_limit_ - buckets_used_) return false;
+    std::copy_n(&buckets_[number - count], count, &buckets_[buckets_used_]);
+    number = buckets_used_ + count;
+    buckets_used_ += room;
   }
-  shelves_[number] = home;
-  shelves_[number].lengths = count;
-  home.overflow = number & (most_shelves - 1);
+  buckets_[number] = home;
+  buckets_[number].lengths = count;
+  home.overflow = number & (most_buckets - 1);
   home.bounds = {};
   return true;
 }
 
 template <class Word>
-void Cache<Word>::store(Lengths lengths, Holders<Word> holders, Word deciders, int bound,
-                        Card lead) {
-  if (shelves_used_ == shelf_limit_) clear();
-  if (slots_used_ * slots_per_shelf >= index_.size()) grow_index();
+void TranspositionTable<Word>::store(Lengths lengths, Holders<Word> holders, Word relevant_cards,
+                                     int bound, Card lead) {
+  if (buckets_used_ == bucket_limit_) clear();
+  if (slots_used_ * slots_per_bucket >= index_.size()) grow_index();
   u32& number = index_[slot(lengths)];
   if (number == 0) {
-    number = shelves_used_++;
+    number = buckets_used_++;
     ++slots_used_;
-    shelves_[number] = {};
-    shelves_[number].lengths = lengths;
+    buckets_[number] = {};
+    buckets_[number].lengths = lengths;
   }
-  Shelf<Word>& home = shelves_[number];
+  Bucket<Word>& home = buckets_[number];
   if (home.bounds.back() != 0 && !make_room(home)) return clear();
-  home.lead = (lead ? card_code(lead) : home.lead) & 63u;
+  home.hash_move = (lead ? card_code(lead) : home.hash_move) & 63u;
   push_front(home.opponents, holders.opponents);
   push_front(home.late_seats, holders.late_seats);
-  push_front(home.deciders, deciders);
+  push_front(home.relevant_cards, relevant_cards);
   push_front(home.bounds, static_cast<i8>(bound));
 }
 
-template class Cache<u32>;
-template class Cache<u64>;
+template class TranspositionTable<u32>;
+template class TranspositionTable<u64>;
 
 }  // namespace redouble::solver

@@ -18,60 +18,60 @@ struct Holders {
 
 // Four proofs side by side, to be compared at once. With 32-bit words it fills one cache line.
 template <class Word>
-struct alignas(64) Shelf {
-  static constexpr u32 places = 4;
+struct alignas(64) Bucket {
+  static constexpr u32 size = 4;
 
-  std::array<Word, places> opponents;
-  std::array<Word, places> late_seats;
-  std::array<Word, places> deciders;
-  // In an overflow shelf: how many older ones lie right before it.
+  std::array<Word, size> opponents;
+  std::array<Word, size> late_seats;
+  std::array<Word, size> relevant_cards;
+  // In an overflow bucket: how many older ones lie right before it.
   Lengths lengths;
   // 2t + 1 if targets up to t are made, 1 - 2t if targets from t on fail, 0 for an empty place.
-  std::array<i8, places> bounds;
-  // The newest overflow shelf.
+  std::array<i8, size> bounds;
+  // The newest overflow bucket.
   u32 overflow : 26;
   // The code of the last lead that made its target.
-  u32 lead : 6;
+  u32 hash_move : 6;
 };
 
 template <class Word>
-class Cache {
+class TranspositionTable {
  public:
-  explicit Cache(std::size_t memory_bytes);
+  explicit TranspositionTable(std::size_t memory_bytes);
 
   void clear();
   std::size_t bytes() const;
-  // A full cache starts afresh.
-  void store(Lengths lengths, Holders<Word> holders, Word deciders, int bound, Card lead);
+  // A full table starts afresh.
+  void store(Lengths lengths, Holders<Word> holders, Word relevant_cards, int bound, Card lead);
 
-  // The shelf for these lengths, or an empty one.
-  REDOUBLE_INLINE const Shelf<Word>& shelf(Lengths lengths) const {
-    return shelves_[index_[slot(lengths)]];
+  // The bucket for these lengths, or an empty one.
+  REDOUBLE_INLINE const Bucket<Word>& bucket(Lengths lengths) const {
+    return buckets_[index_[slot(lengths)]];
   }
-  REDOUBLE_INLINE const Shelf<Word>& overflow(const Shelf<Word>& shelf) const {
-    return shelves_[shelf.overflow];
+  REDOUBLE_INLINE const Bucket<Word>& overflow(const Bucket<Word>& bucket) const {
+    return buckets_[bucket.overflow];
   }
 
  private:
   REDOUBLE_INLINE std::size_t slot(Lengths lengths) const {
     std::size_t slot = hashed(lengths) >> shift_;
-    while (only_if(index_[slot] != 0, shelves_[index_[slot]].lengths ^ lengths))
+    while (only_if(index_[slot] != 0, buckets_[index_[slot]].lengths ^ lengths))
       slot = (slot + 1) & (index_.size() - 1);
     return slot;
   }
 
   void make_index(std::size_t slots);
   void grow_index();
-  bool make_room(Shelf<Word>& home);
+  bool make_room(Bucket<Word>& home);
 
   std::vector<u32> index_;
   std::size_t slot_limit_;
   std::size_t slots_used_ = 0;
   u32 shift_ = 0;
-  // Shelf 0 stays empty. Memory is touched only as it is used.
-  std::unique_ptr<Shelf<Word>[]> shelves_;
-  u32 shelf_limit_;
-  u32 shelves_used_ = 1;
+  // Bucket 0 stays empty. Memory is touched only as it is used.
+  std::unique_ptr<Bucket<Word>[]> buckets_;
+  u32 bucket_limit_;
+  u32 buckets_used_ = 1;
 };
 
 }  // namespace redouble::solver

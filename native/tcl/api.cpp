@@ -30,7 +30,7 @@ struct CommandInfo {
 };
 
 void check(int code) {
-  if (code != static_cast<int>(Code::ok)) throw Failed{};
+  if (code != static_cast<int>(Code::ok)) throw PendingError{};
 }
 
 }  // namespace
@@ -128,7 +128,7 @@ void Tcl::define(const std::string& name, Command command, std::string role) con
   void* owner = new Owner(new Definition{*this, std::move(command), std::move(role)});
   if (!call<Slot::create_command, void*>(interp_, name.c_str(), &dispatch, owner, discard)) {
     discard(owner);
-    throw Refusal("cannot create the command \"" + name + '"');
+    throw CommandError("cannot create the command \"" + name + '"');
   }
 }
 
@@ -160,13 +160,13 @@ int Tcl::dispatch(void* definition, Interp*, int count, Object* const* words) {
       tcl.call<Slot::reset_result, void>(tcl.interp_);
     }
     return static_cast<int>(outcome.code);
-  } catch (const Failed&) {
+  } catch (const PendingError&) {
     return static_cast<int>(Code::error);
-  } catch (const WrongWords& wrong) {
+  } catch (const WrongArgs& wrong) {
     const std::string usage = *wrong.usage ? std::string(" ") + wrong.usage : "";
     return tcl.fail("wrong # args: should be \"" + std::string(tcl.text(words[0])) + usage + '"');
-  } catch (const Refusal& refusal) {
-    return tcl.fail(refusal.what());
+  } catch (const CommandError& error) {
+    return tcl.fail(error.what());
   } catch (const std::bad_alloc&) {
     return tcl.fail("out of memory");
   }

@@ -34,14 +34,14 @@ struct Outcome {
 using Command = std::function<Outcome(Words)>;
 
 // Thrown in a command, each of these becomes a Tcl error.
-struct Refusal : std::runtime_error {
+struct CommandError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
-struct WrongWords {
+struct WrongArgs {
   const char* usage;
 };
 // Tcl has the message already.
-struct Failed {};
+struct PendingError {};
 
 class Tcl {
  public:
@@ -131,20 +131,21 @@ class Tcl {
 };
 
 // Keeps an object alive.
-class Kept {
+class ObjectRef {
  public:
-  Kept() = default;
-  Kept(const Tcl& tcl, Object* object) : tcl_(tcl), object_(object) { tcl.keep(object); }
-  Kept(const Kept& other) : tcl_(other.tcl_), object_(other.object_) {
+  ObjectRef() = default;
+  ObjectRef(const Tcl& tcl, Object* object) : tcl_(tcl), object_(object) { tcl.keep(object); }
+  ObjectRef(const ObjectRef& other) : tcl_(other.tcl_), object_(other.object_) {
     if (object_) tcl_->keep(object_);
   }
-  Kept(Kept&& other) noexcept : tcl_(other.tcl_), object_(std::exchange(other.object_, nullptr)) {}
-  Kept& operator=(Kept other) noexcept {
+  ObjectRef(ObjectRef&& other) noexcept
+      : tcl_(other.tcl_), object_(std::exchange(other.object_, nullptr)) {}
+  ObjectRef& operator=(ObjectRef other) noexcept {
     std::swap(tcl_, other.tcl_);
     std::swap(object_, other.object_);
     return *this;
   }
-  ~Kept() {
+  ~ObjectRef() {
     if (object_) tcl_->release(object_);
   }
   operator Object*() const { return object_; }
@@ -155,7 +156,7 @@ class Kept {
 };
 
 inline void expect(bool is_right, const char* usage) {
-  if (!is_right) throw WrongWords{usage};
+  if (!is_right) throw WrongArgs{usage};
 }
 
 }  // namespace redouble::tcl

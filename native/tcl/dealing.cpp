@@ -8,9 +8,9 @@ namespace {
 
 constexpr double tries_a_report = 1000;
 
-class Loop {
+class DealLoop {
  public:
-  explicit Loop(SharedSession session)
+  explicit DealLoop(SharedSession session)
       : s_(std::move(session)),
         tcl_(s_->tcl),
         deck_(s_->deck),
@@ -57,11 +57,11 @@ class Loop {
   }
 
   Code run(Object* script, const char* name) const {
-    const Kept while_it_runs(tcl_, script);
+    const ObjectRef while_it_runs(tcl_, script);
     const Code code = tcl_.run(script);
     if (code != Code::error) return code;
     tcl_.note_error_in(name);
-    throw Failed{};
+    throw PendingError{};
   }
 
   void write_deals(i64 count, Object* writer, bool is_verbose) {
@@ -84,17 +84,17 @@ class Loop {
     return true;
   }
 
-  bool take(Supply& supply, const char* refill) {
-    if (deck_.take(supply)) return true;
+  bool take(DealQueue& queue, const char* refill) {
+    if (deck_.take(queue)) return true;
     s_->delegate(refill, {});
-    return deck_.take(supply);
+    return deck_.take(queue);
   }
 
   SharedSession s_;
   const Tcl& tcl_;
   Deck& deck_;
-  Kept main_name_;
-  std::vector<Kept> resets_;
+  ObjectRef main_name_;
+  std::vector<ObjectRef> resets_;
   bool is_verbose_ = false;
 };
 
@@ -111,7 +111,7 @@ Outcome decide(const Session& s, bool verdict, Words words) {
     }
     returns = any_holds == is_if;
   }
-  return {s.spelling.of_integer(returns == verdict), returns ? Code::returned : Code::ok};
+  return {s.notation.of_integer(returns == verdict), returns ? Code::returned : Code::ok};
 }
 
 Object* random_number(Session& s, Words words) {
@@ -120,13 +120,14 @@ Object* random_number(Session& s, Words words) {
   if (words.empty())
     return s.tcl.of_real(std::ldexp(static_cast<double>(random.word() >> 11), -53));
   const i64 limit = s.tcl.integer(words[0]);
-  if (limit <= 0) throw Refusal("rand's limit must be positive, not " + s.tcl.quoted(words[0]));
-  return s.spelling.of_integer(static_cast<i64>(random.below(static_cast<u64>(limit))));
+  if (limit <= 0)
+    throw CommandError("rand's limit must be positive, not " + s.tcl.quoted(words[0]));
+  return s.notation.of_integer(static_cast<i64>(random.below(static_cast<u64>(limit))));
 }
 
 Object* seed(Session& s, Words words) {
   expect(words.size() == 1, "number");
-  const Kept plain(s.tcl, s.delegate("plain_seed", words));
+  const ObjectRef plain(s.tcl, s.delegate("plain_seed", words));
   s.deck.seed(s.tcl.text(plain));
   const i64 for_expr = static_cast<i64>(s.deck.numbers.word() >> 33);
   s.tcl.invoke({s.tcl.of_text("::tcl::mathfunc::srand"), s.tcl.of_integer(for_expr)});
@@ -137,7 +138,7 @@ Object* seed(Session& s, Words words) {
 
 void define_dealing(const SharedSession& s) {
   const Tcl& tcl = s->tcl;
-  const auto loop = std::make_shared<Loop>(s);
+  const auto loop = std::make_shared<DealLoop>(s);
   tcl.define("accept", [s](Words words) { return decide(*s, true, words); }, "verdict 1");
   tcl.define("reject", [s](Words words) { return decide(*s, false, words); }, "verdict 0");
   tcl.define("rand", [s](Words words) { return random_number(*s, words); });

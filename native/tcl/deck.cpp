@@ -39,12 +39,12 @@ void Deck::deal() {
   ++tries;
 }
 
-bool Deck::take(Supply& supply) {
-  if (input != Input::list && supply.stacked != stacked) supply = {};
-  if (supply.is_empty()) return false;
-  hands_ = supply.deals[supply.taken];
-  tries += supply.tries.empty() ? 1 : supply.tries[supply.taken];
-  ++supply.taken;
+bool Deck::take(DealQueue& queue) {
+  if (input != Input::list && queue.stacked != stacked) queue = {};
+  if (queue.is_empty()) return false;
+  hands_ = queue.deals[queue.taken];
+  tries += queue.tries.empty() ? 1 : queue.tries[queue.taken];
+  ++queue.taken;
   if (input == Input::list) stacked = hands_;
   has_dealt_ = true;
   return true;

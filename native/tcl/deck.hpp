@@ -11,7 +11,7 @@
 namespace redouble::tcl {
 
 // Deals that were made elsewhere, waiting for their turn.
-struct Supply {
+struct DealQueue {
   std::vector<Deal> deals;
   // How many tries each stands for. Without them, one.
   std::vector<double> tries;
@@ -29,12 +29,12 @@ class Deck {
   Deal stacked{};
   Input input = Input::shuffles;
   // The input's deals, and those of them that pass the tests lifted from `main`.
-  Supply given, survivors;
+  DealQueue given, survivors;
   // The rejections that `main` may make before the survivors are asked for.
   u64 patience = 0;
   double tries = 0;
   Random shuffles{{1}}, numbers{{1}};
-  // The latest seed, until whoever fills the supplies has taken note of it.
+  // The latest seed, until whoever fills the queues has taken note of it.
   std::string new_seed;
 
   // Before the first deal, it is some deal with the stacked cards.
@@ -47,7 +47,7 @@ class Deck {
   void seed(std::string_view number);
   void drop_survivors();
   // False if it has none that fit the stacked cards.
-  bool take(Supply& supply);
+  bool take(DealQueue& queue);
   void rotate(u32 places);
 
  private:

@@ -7,16 +7,16 @@ namespace redouble::tcl {
 namespace {
 
 // How the results for several suits are put together.
-enum class Kind { integer, real, boolean, text };
+enum class ResultType { integer, real, boolean, text };
 
-Kind kind_named(std::string_view name) {
-  if (name == "-double") return Kind::real;
-  if (name == "-boolean") return Kind::boolean;
-  return name == "-string" ? Kind::text : Kind::integer;
+ResultType result_type_named(std::string_view name) {
+  if (name == "-double") return ResultType::real;
+  if (name == "-boolean") return ResultType::boolean;
+  return name == "-string" ? ResultType::text : ResultType::integer;
 }
 
 // As in bridge/parameters.py. Anything below these is a rank.
-constexpr i64 sees_length = 13, sees_text = 14;
+constexpr i64 length_parameter = 13, text_parameter = 14;
 
 // Gives an evaluator's procedure, and then what it has worked out so far.
 constexpr std::string_view state_request = "redouble::state";
@@ -28,10 +28,12 @@ class HoldingEvaluator {
       : s_(std::move(session)),
         name_(s_->tcl, words[0]),
         procedure_(s_->tcl, words[2]),
-        kind_(kind_named(s_->tcl.text(words[1]))),
+        result_type_(result_type_named(s_->tcl.text(words[1]))),
         ranks_(static_cast<u32>(s_->tcl.integer(words[4])) % holdings) {
-    for (Object* sight : s_->tcl.elements(words[3])) sights_.push_back(s_->tcl.integer(sight));
-    counts_spots_ = std::ranges::any_of(sights_, [](i64 sight) { return sight >= sees_length; });
+    for (Object* parameter : s_->tcl.elements(words[3]))
+      parameters_.push_back(s_->tcl.integer(parameter));
+    counts_spots_ = std::ranges::any_of(
+        parameters_, [](i64 parameter) { return parameter >= length_parameter; });
   }
 
   Object* operator()(Words words) {
@@ -39,10 +41,10 @@ class HoldingEvaluator {
     if (const auto hand = s.take_hand(words)) return of_hand(*hand, words);
     const std::string_view request = words.empty() ? "" : s.tcl.text(words[0]);
     if (request == "holding") {
-      if (words.size() == 2) return of_holding(s.spelling.holding(words[1]).cards);
+      if (words.size() == 2) return of_holding(s.notation.holding(words[1]).cards);
       std::vector<Object*> results;
       for (Object* word : words.subspan(1))
-        results.push_back(of_holding(s.spelling.holding(word).cards));
+        results.push_back(of_holding(s.notation.holding(word).cards));
       return together(results);
     }
     if (request == state_request) return state();
@@ -51,51 +53,51 @@ class HoldingEvaluator {
                         {{name_, s.tcl.of_integer(ranks_), s.tcl.of_integer(counts_spots_)}});
     }
     expect(!words.empty() && request != "hand", "seat ?suit ...?");
-    throw Refusal(s.tcl.quoted(words[0]) + " is not a seat: " + s.tcl.quoted(name_) +
-                  " takes north, east, south, west, hand {...} or holding ...");
+    throw CommandError(s.tcl.quoted(words[0]) + " is not a seat: " + s.tcl.quoted(name_) +
+                       " takes north, east, south, west, hand {...} or holding ...");
   }
 
  private:
   Object* of_hand(const Holdings& hand, Words named) {
     expect(named.size() <= 4, "seat ?suit ...?");
-    const auto [suits, count] = s_->spelling.suit_order(named);
+    const auto [suits, count] = s_->notation.suit_order(named);
     std::array<Object*, 4> results;
     for (std::size_t at = 0; at < count; ++at) results[at] = of_holding(hand[suits[at]].cards);
     if (count == 1) return results[0];
-    if (kind_ != Kind::boolean) return together({results.data(), count});
+    if (result_type_ != ResultType::boolean) return together({results.data(), count});
     std::size_t true_count = 0;
     for (std::size_t at = 0; at < count; ++at) {
-      if (s_->tcl.truth(results[at])) results[true_count++] = s_->spelling.of_suit(suits[at]);
+      if (s_->tcl.truth(results[at])) results[true_count++] = s_->notation.of_suit(suits[at]);
     }
     return s_->tcl.of_list({results.data(), true_count});
   }
 
   Object* together(Words results) const {
     const Tcl& tcl = s_->tcl;
-    if (kind_ == Kind::real) {
+    if (result_type_ == ResultType::real) {
       double sum = 0;
       for (Object* result : results) sum += tcl.real(result);
       return tcl.of_real(sum);
     }
-    if (kind_ != Kind::integer) return tcl.of_list(results);
+    if (result_type_ != ResultType::integer) return tcl.of_list(results);
     i64 sum = 0;
     for (Object* result : results) {
       const auto number = tcl.integer_if_any(result);
       if (!number || *number > largest_part || *number < -largest_part) {
-        throw Refusal(tcl.quoted(name_) + " gave " + tcl.quoted(result) +
-                      " for a suit, which it cannot add up as an integer. For other results, "
-                      "declare it -double, -boolean or -string");
+        throw CommandError(tcl.quoted(name_) + " gave " + tcl.quoted(result) +
+                           " for a suit, which it cannot add up as an integer. For other results, "
+                           "declare it -double, -boolean or -string");
       }
       sum += *number;
     }
-    return s_->spelling.of_integer(sum);
+    return s_->notation.of_integer(sum);
   }
 
   Object* of_holding(u32 cards) {
     if (!numbers_[cards]) {
       const Holding alike = lowest_alike(cards);
       if (!numbers_[alike.cards]) {
-        Kept result = evaluated(alike);
+        ObjectRef result = evaluated(alike);
         // The procedure may have asked for this very holding.
         if (!numbers_[alike.cards]) {
           cases_.emplace_back(alike.cards, std::move(result));
@@ -109,7 +111,7 @@ class HoldingEvaluator {
 
   Object* state() const {
     std::vector<Object*> words{procedure_};
-    for (const auto& known : cases_) words.push_back(s_->spelling.of_integer(known.first));
+    for (const auto& known : cases_) words.push_back(s_->notation.of_integer(known.first));
     return s_->tcl.of_list(words);
   }
 
@@ -120,16 +122,16 @@ class HoldingEvaluator {
     return {(cards & ranks_) | fillers, spots};
   }
 
-  Kept evaluated(Holding holding) const {
+  ObjectRef evaluated(Holding holding) const {
     Session& s = *s_;
     std::vector<Object*> arguments;
-    for (const i64 sight : sights_) {
-      if (sight == sees_text) {
-        arguments.push_back(s.spelling.of_holding(holding));
+    for (const i64 parameter : parameters_) {
+      if (parameter == text_parameter) {
+        arguments.push_back(s.notation.of_holding(holding));
       } else {
-        const u32 value =
-            sight == sees_length ? holding.length() : holding.cards >> (sight & 15) & 1;
-        arguments.push_back(s.spelling.of_integer(value));
+        const u32 value = parameter == length_parameter ? holding.length()
+                                                        : holding.cards >> (parameter & 15) & 1;
+        arguments.push_back(s.notation.of_integer(value));
       }
     }
     return {s.tcl, s.tcl.invoke({procedure_}, arguments)};
@@ -137,12 +139,12 @@ class HoldingEvaluator {
 
   static constexpr i64 largest_part = i64{1} << 52;
   SharedSession s_;
-  Kept name_, procedure_;
-  Kind kind_;
+  ObjectRef name_, procedure_;
+  ResultType result_type_;
   u32 ranks_;
   bool counts_spots_;
-  std::vector<i64> sights_;
-  std::vector<std::pair<u32, Kept>> cases_;
+  std::vector<i64> parameters_;
+  std::vector<std::pair<u32, ObjectRef>> cases_;
   // For each holding its case, counting from 1, or 0 if it has not come up.
   std::vector<std::uint16_t> numbers_ = std::vector<std::uint16_t>(holdings);
 };
@@ -166,7 +168,7 @@ class ShapeEvaluator {
     expect(!words.empty(), "seat");
     const std::string_view request = s.tcl.text(words[0]);
     if (request == state_request) {
-      return s.tcl.of_list({{procedure_, s.spelling.of_integer(!by_code_.empty())}});
+      return s.tcl.of_list({{procedure_, s.notation.of_integer(!by_code_.empty())}});
     }
     if (request == "eval") return of_lengths(words.subspan(1));
     if (request == "shape" && words.size() == 2) return of_lengths(s.tcl.elements(words[1]));
@@ -185,30 +187,30 @@ class ShapeEvaluator {
       if (suit < 3) code = code * 14 + length;
     }
     if (!is_shape || size != ranks) {
-      throw Refusal(tcl.quoted(Kept(tcl, tcl.of_list(lengths))) +
-                    " is not a shape: that is four lengths that add up to 13");
+      throw CommandError(tcl.quoted(ObjectRef(tcl, tcl.of_list(lengths))) +
+                         " is not a shape: that is four lengths that add up to 13");
     }
     return results()[static_cast<std::size_t>(code)];
   }
 
   Object* in_order() {
     std::vector<Object*> all;
-    for (const Kept& result : results()) {
+    for (const ObjectRef& result : results()) {
       if (result) all.push_back(result);
     }
     return s_->tcl.of_list(all);
   }
 
   // All at the first use, so that they see the script's variables at one moment.
-  const std::vector<Kept>& results() {
+  const std::vector<ObjectRef>& results() {
     if (!by_code_.empty()) return by_code_;
     const Session& s = *s_;
-    std::vector<Kept> by_code(shape_codes);
+    std::vector<ObjectRef> by_code(shape_codes);
     for (u32 code = 0; code < shape_codes; ++code) {
       const i64 spades = code / 196, hearts = code / 14 % 14, diamonds = code % 14;
       const i64 clubs = ranks - spades - hearts - diamonds;
       if (clubs < 0) continue;
-      const auto number = [&](i64 length) { return s.spelling.of_integer(length); };
+      const auto number = [&](i64 length) { return s.notation.of_integer(length); };
       by_code[code] = {s.tcl, s.tcl.invoke({procedure_, number(spades), number(hearts),
                                             number(diamonds), number(clubs)})};
     }
@@ -216,8 +218,8 @@ class ShapeEvaluator {
   }
 
   SharedSession s_;
-  Kept name_, kind_, procedure_;
-  std::vector<Kept> by_code_;
+  ObjectRef name_, kind_, procedure_;
+  std::vector<ObjectRef> by_code_;
 };
 
 }  // namespace

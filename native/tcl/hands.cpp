@@ -11,18 +11,18 @@ Object* lengths(const Session& s, const Holdings& hand, bool longest_first) {
   std::ranges::transform(hand, sizes.begin(), &Holding::length);
   if (longest_first) std::ranges::sort(sizes, std::greater{});
   std::array<Object*, 4> list;
-  std::ranges::transform(sizes, list.begin(), [&](u32 n) { return s.spelling.of_integer(n); });
+  std::ranges::transform(sizes, list.begin(), [&](u32 n) { return s.notation.of_integer(n); });
   return s.tcl.of_list(list);
 }
 
 // One suit named gives its holding. Several, or none, give a list.
 Object* shown(Session& s, const Holdings& hand, Words suits, Object* for_void) {
   expect(suits.size() <= 4, "?-void text? ?suit ...?");
-  const auto [order, count] = s.spelling.suit_order(suits);
+  const auto [order, count] = s.notation.suit_order(suits);
   std::array<Object*, 4> list;
   for (std::size_t place = 0; place < count; ++place) {
     const Holding holding = hand[order[place]];
-    list[place] = for_void && !holding.cards ? for_void : s.spelling.of_holding(holding);
+    list[place] = for_void && !holding.cards ? for_void : s.notation.of_holding(holding);
   }
   return count == 1 ? list[0] : s.tcl.of_list({list.data(), count});
 }
@@ -40,19 +40,19 @@ Object* answer(Session& s, const Holdings& hand, Words words) {
   if (request != "has") return shown(s, hand, words, nullptr);
   expect(words.size() > 1, "has card ?card ...?");
   const Hand cards = hand_of(hand);
-  return s.spelling.of_integer(std::ranges::count_if(
-      words.subspan(1), [&](Object* card) { return cards >> s.spelling.card(card) & 1; }));
+  return s.notation.of_integer(std::ranges::count_if(
+      words.subspan(1), [&](Object* card) { return cards >> s.notation.card(card) & 1; }));
 }
 
 // Through stack_cards, which an input format may have replaced.
 void give_cards(Session& s, u32 seat, Words cards) {
   expect(!cards.empty(), "gets card ?card ...?");
   Hand given = 0;
-  for (Object* card : cards) given |= Hand{1} << s.spelling.card(card);
+  for (Object* card : cards) given |= Hand{1} << s.notation.card(card);
   for (u32 suit = 0; suit < 4; ++suit) {
     if (!holding(given, suit)) continue;
-    s.tcl.invoke({s.tcl.of_text("::stack_cards"), s.spelling.of_seat(seat),
-                  s.spelling.of_suit(suit), s.spelling.of_holding({holding(given, suit)})});
+    s.tcl.invoke({s.tcl.of_text("::stack_cards"), s.notation.of_seat(seat),
+                  s.notation.of_suit(suit), s.notation.of_holding({holding(given, suit)})});
   }
 }
 
@@ -65,24 +65,24 @@ Object* seat_command(Session& s, u32 seat, Words words) {
   if (request != "is") return answer(s, holdings_in(s.deck.hands()[seat]), words);
   expect(words.size() == 2 || words.size() == 5, "is {spades hearts diamonds clubs}");
   Object* hand = words.size() == 2 ? words[1] : s.tcl.of_list(words.subspan(1));
-  return s.tcl.invoke({s.tcl.of_text("::stack_hand"), s.spelling.of_seat(seat), hand});
+  return s.tcl.invoke({s.tcl.of_text("::stack_hand"), s.notation.of_seat(seat), hand});
 }
 
 Object* suit_length(Session& s, u32 suit, Words words) {
   const bool is_one_word = words.size() == 1;
   Object* first = words.empty() ? nullptr : words[0];
   const auto hand = s.take_hand(words);
-  if (!hand && is_one_word) s.spelling.seat(first);
+  if (!hand && is_one_word) s.notation.seat(first);
   expect(hand && words.empty(), "seat");
-  return s.spelling.of_integer((*hand)[suit].length());
+  return s.notation.of_integer((*hand)[suit].length());
 }
 
 Object* holder(Session& s, Words words) {
   expect(words.size() == 1, "card");
-  const u32 card = s.spelling.card(words[0]);
+  const u32 card = s.notation.card(words[0]);
   u32 seat = 0;
   while (seat < 3 && !(s.deck.hands()[seat] >> card & 1)) ++seat;
-  return s.spelling.of_seat(seat);
+  return s.notation.of_seat(seat);
 }
 
 Object* deal_line(Session& s, Words words) {
@@ -90,7 +90,7 @@ Object* deal_line(Session& s, Words words) {
   std::string line;
   for (const Hand hand : s.deck.hands()) {
     for (const Holding holding : holdings_in(hand)) {
-      line.append(s.tcl.text(s.spelling.of_holding(holding))) += ' ';
+      line.append(s.tcl.text(s.notation.of_holding(holding))) += ' ';
     }
     line.back() = '|';
   }
@@ -113,7 +113,7 @@ void define_hands(const SharedSession& s) {
       "hand",
       [s](Words words) {
         expect(!words.empty(), "{spades hearts diamonds clubs} ?request ...?");
-        return answer(*s, s->spelling.hand(words[0]), words.subspan(1));
+        return answer(*s, s->notation.hand(words[0]), words.subspan(1));
       },
       "pure");
   s->tcl.define("whogets", [s](Words words) { return holder(*s, words); }, "whogets");
@@ -123,7 +123,7 @@ void define_hands(const SharedSession& s) {
         name,
         [s, places = step](Words words) {
           expect(words.size() == 1, "seat");
-          return s->spelling.of_seat((s->spelling.seat(words[0]) + places) % 4);
+          return s->notation.of_seat((s->notation.seat(words[0]) + places) % 4);
         },
         "pure");
   }

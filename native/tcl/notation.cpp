@@ -56,7 +56,7 @@ Hand hand_of(const Holdings& suits) {
 
 std::string card_text(u32 card) { return {rank_letters[card % 16], suit_letters[card / 16]}; }
 
-Spelling::Spelling(const Tcl& tcl) : tcl_(tcl), holdings_(holdings) {
+Notation::Notation(const Tcl& tcl) : tcl_(tcl), holdings_(holdings) {
   for (const char* name : seat_names) seats_.emplace_back(tcl, tcl.of_text(name));
   for (const char* name : suit_names) suits_.emplace_back(tcl, tcl.of_text(name));
   for (i64 each = 0; each < stored_integers; ++each) {
@@ -64,27 +64,27 @@ Spelling::Spelling(const Tcl& tcl) : tcl_(tcl), holdings_(holdings) {
   }
 }
 
-std::optional<u32> Spelling::seat_if_any(Object* word) const {
+std::optional<u32> Notation::seat_if_any(Object* word) const {
   return place_among(seat_names, tcl_.text(word));
 }
 
-u32 Spelling::seat(Object* word) const {
+u32 Notation::seat(Object* word) const {
   if (const auto found = seat_if_any(word)) return *found;
-  throw Refusal(tcl_.quoted(word) + " is not a seat: north, east, south or west");
+  throw CommandError(tcl_.quoted(word) + " is not a seat: north, east, south or west");
 }
 
-u32 Spelling::suit(Object* word) const {
+u32 Notation::suit(Object* word) const {
   if (const auto found = place_among(suit_names, tcl_.text(word))) return *found;
-  throw Refusal(tcl_.quoted(word) + " is not a suit: spades, hearts, diamonds or clubs");
+  throw CommandError(tcl_.quoted(word) + " is not a suit: spades, hearts, diamonds or clubs");
 }
 
-SuitOrder Spelling::suit_order(Words named) const {
+SuitOrder Notation::suit_order(Words named) const {
   SuitOrder order{{0, 1, 2, 3}, named.empty() ? 4 : named.size()};
   for (std::size_t at = 0; at < named.size(); ++at) order.suits[at] = suit(named[at]);
   return order;
 }
 
-u32 Spelling::card(Object* word) const {
+u32 Notation::card(Object* word) const {
   std::string_view text = tcl_.text(word);
   std::size_t suit = not_found;
   if (!text.empty() && (suit = suit_letters.find(upper(text.back()))) != not_found) {
@@ -94,12 +94,12 @@ u32 Spelling::card(Object* word) const {
   }
   const u32 rank = take_rank(text);
   if (suit == not_found || rank == ranks || !text.empty()) {
-    throw Refusal(tcl_.quoted(word) + " is not a card such as AS or TH");
+    throw CommandError(tcl_.quoted(word) + " is not a card such as AS or TH");
   }
   return 16 * static_cast<u32>(suit) + rank;
 }
 
-Holding Spelling::holding(Object* word) const {
+Holding Notation::holding(Object* word) const {
   std::string_view text = tcl_.text(word);
   Holding found;
   if (text.find_first_not_of('-') == not_found) return found;
@@ -111,41 +111,42 @@ Holding Spelling::holding(Object* word) const {
       const char* cause = rank >= ranks ? " is not a holding such as AK72 or AKxx"
                           : found.spots ? " has too many x's: they are the lowest cards"
                                         : " names a card twice";
-      throw Refusal(tcl_.quoted(word) + cause);
+      throw CommandError(tcl_.quoted(word) + cause);
     }
     found.cards |= 1u << rank;
   }
   return found;
 }
 
-Holdings Spelling::hand(Object* list) const {
+Holdings Notation::hand(Object* list) const {
   const Words suits = tcl_.elements(list);
   if (suits.size() != 4) {
-    throw Refusal(tcl_.quoted(list) + " is not a hand: that is four holdings, with - for a void");
+    throw CommandError(tcl_.quoted(list) +
+                       " is not a hand: that is four holdings, with - for a void");
   }
   return hand(suits);
 }
 
-Holdings Spelling::hand(Words suits) const {
+Holdings Notation::hand(Words suits) const {
   Holdings found;
   u32 size = 0;
   for (u32 suit = 0; suit < 4; ++suit) size += (found[suit] = holding(suits[suit])).length();
   if (size != ranks) {
-    throw Refusal("the hand " + tcl_.quoted(Kept(tcl_, tcl_.of_list(suits))) + " has " +
-                  std::to_string(size) + " cards, not 13");
+    throw CommandError("the hand " + tcl_.quoted(ObjectRef(tcl_, tcl_.of_list(suits))) + " has " +
+                       std::to_string(size) + " cards, not 13");
   }
   return found;
 }
 
-Object* Spelling::of_integer(i64 number) const {
+Object* Notation::of_integer(i64 number) const {
   if (number < 0 || number >= stored_integers) return tcl_.of_integer(number);
   return integers_[static_cast<std::size_t>(number)];
 }
 
-Object* Spelling::of_holding(Holding holding) {
+Object* Notation::of_holding(Holding holding) {
   if (holding.spots) return tcl_.of_text(holding.text());
-  Kept& stored = holdings_[holding.cards];
-  if (!stored) stored = Kept(tcl_, tcl_.of_text(holding.text()));
+  ObjectRef& stored = holdings_[holding.cards];
+  if (!stored) stored = ObjectRef(tcl_, tcl_.of_text(holding.text()));
   return stored;
 }
 

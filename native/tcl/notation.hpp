@@ -34,9 +34,9 @@ Hand hand_of(const Holdings& suits);
 std::string card_text(u32 card);
 
 // What is not as asked is refused, with its text.
-class Spelling {
+class Notation {
  public:
-  explicit Spelling(const Tcl& tcl);
+  explicit Notation(const Tcl& tcl);
 
   std::optional<u32> seat_if_any(Object* word) const;
   u32 seat(Object* word) const;
@@ -57,7 +57,7 @@ class Spelling {
 
  private:
   Tcl tcl_;
-  std::vector<Kept> seats_, suits_, integers_, holdings_;
+  std::vector<ObjectRef> seats_, suits_, integers_, holdings_;
 };
 
 }  // namespace redouble::tcl

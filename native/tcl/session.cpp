@@ -4,12 +4,12 @@ namespace redouble::tcl {
 
 std::optional<Holdings> Session::take_hand(Words& words) {
   if (words.empty()) return {};
-  if (const auto seat = spelling.seat_if_any(words[0])) {
+  if (const auto seat = notation.seat_if_any(words[0])) {
     words = words.subspan(1);
     return holdings_in(deck.hands()[*seat]);
   }
   if (words.size() < 2 || tcl.text(words[0]) != "hand") return {};
-  const Holdings hand = spelling.hand(words[1]);
+  const Holdings hand = notation.hand(words[1]);
   words = words.subspan(2);
   return hand;
 }

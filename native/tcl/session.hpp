@@ -11,7 +11,7 @@ namespace redouble::tcl {
 
 // What the commands share.
 struct Session {
-  explicit Session(std::uintptr_t interp) : tcl(interp), spelling(tcl) {}
+  explicit Session(std::uintptr_t interp) : tcl(interp), notation(tcl) {}
 
   // Takes a seat, or `hand` and a hand, from the front of the words.
   std::optional<Holdings> take_hand(Words& words);
@@ -19,7 +19,7 @@ struct Session {
   Object* delegate(std::string_view name, Words first, Words rest = {}) const;
 
   Tcl tcl;
-  Spelling spelling;
+  Notation notation;
   Deck deck;
 };
 

@@ -34,7 +34,7 @@ class Sums {
     const Tcl& tcl = s_->tcl;
     expect(!values.empty() && values.size() % width_ == 0,
            width_ == 1 ? "add value ?value ...?" : "add x y ?x y ...?");
-    if (weight < 0) throw Refusal("a weight cannot be negative");
+    if (weight < 0) throw CommandError("a weight cannot be negative");
     for (; !values.empty(); values = values.subspan(width_)) {
       const double x = tcl.real(values[0]), y = tcl.real(values[width_ - 1]);
       least_ = count_ ? std::min(least_, x) : x;

@@ -41,8 +41,8 @@ class Box {
     } else if (request == "subbox") {
       define_subbox(words.subspan(1));
     } else {
-      throw Refusal("unknown subcommand " + tcl.quoted(words[0]) +
-                    ": must be clear, columns, compact, rows, subbox or write");
+      throw CommandError("unknown subcommand " + tcl.quoted(words[0]) +
+                         ": must be clear, columns, compact, rows, subbox or write");
     }
     return nullptr;
   }
@@ -57,9 +57,10 @@ class Box {
     for (i64 row = 0; row < rows_; ++row) std::ranges::fill(cells(row), ' ');
   }
 
-  Refusal outside(const char* what) const {
-    return Refusal(std::string(what) + " is outside the box, which has " + std::to_string(rows_) +
-                   " rows and " + std::to_string(columns_) + " columns");
+  CommandError outside(const char* what) const {
+    return CommandError(std::string(what) + " is outside the box, which has " +
+                        std::to_string(rows_) + " rows and " + std::to_string(columns_) +
+                        " columns");
   }
 
   // What does not fit is cut off.
@@ -128,7 +129,7 @@ void define_string_boxes(const SharedSession& s) {
     expect(words.size() == 3, "name rows columns");
     const i64 rows = s->tcl.integer(words[1]), columns = s->tcl.integer(words[2]);
     if (std::min(rows, columns) < 1 || std::max(rows, columns) > longest_side) {
-      throw Refusal("a stringbox has 1 to 10000 rows, and as many columns");
+      throw CommandError("a stringbox has 1 to 10000 rows, and as many columns");
     }
     const auto grid =
         std::make_shared<Grid>(rows, std::vector<Cell>(static_cast<std::size_t>(columns)));

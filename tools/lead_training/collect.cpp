@@ -24,25 +24,23 @@ constexpr double small_share = 0.07, large_share = 0.03;
 constexpr int largest_small = 8;
 // Beyond this a search is sampled more thinly, so that hard deals do not fill the data.
 constexpr double ordinary_nodes = 40'000;
-// A proof that names more cards fits fewer later endings, so each decider adds to its cost.
-constexpr double cost_per_decider = 0.08;
+// A proof that names more cards fits fewer later endings, so each relevant card adds to its cost.
+constexpr double cost_per_relevant_card = 0.08;
 // A lead that fails costs its refutation, and then a second choice that is seldom the best.
-constexpr double typical_deciders = 10, second_choice = 1.3;
+constexpr double typical_relevant_cards = 10, second_choice = 1.3;
 constexpr double typical_cost = 30;
 
 // Knows what the real search knows, but keeps its own proofs apart.
 struct Trial {
-  Memory<Path> real, own;
+  TableAccess<Path> real, own;
 
-  Recollection recall(const Ending& ending) const {
-    const Recollection fresh = own.recall(ending);
+  ProbeResult probe(const Ending& ending) const {
+    const ProbeResult fresh = own.probe(ending);
     if (fresh.proof.found()) return fresh;
-    const Recollection old = real.recall(ending);
-    return {old.proof, either(fresh.lead, old.lead)};
+    const ProbeResult old = real.probe(ending);
+    return {old.proof, either(fresh.hash_move, old.hash_move)};
   }
-  void remember(const Ending& ending, Proof proof, Card lead) const {
-    own.remember(ending, proof, lead);
-  }
+  void store(const Ending& ending, Proof proof, Card lead) const { own.store(ending, proof, lead); }
 };
 
 class Collector {
@@ -56,19 +54,19 @@ class Collector {
     has_trumps_ = trump != notrump;
     const Position opening(hands, trump, 0, {});
     const Card lead = Path::unpack(u64{1} << random_() % ranks, opening.ending().hands[leader]);
-    int tricks = narrow(opening.ending(), {&lead, 1}, 7);
+    int tricks = search_between(opening.ending(), {&lead, 1}, 7);
     for (u32 seat = 0; seat < 4; ++seat)
-      tricks = 13 - narrow(Position(hands, trump, seat, {}).ending(), {}, tricks);
+      tricks = 13 - search_between(Position(hands, trump, seat, {}).ending(), {}, tricks);
     return std::move(samples_);
   }
 
-  Recollection recall(const Ending& ending) {
-    const Recollection known = Memory<Path>(real_).recall(ending);
+  ProbeResult probe(const Ending& ending) {
+    const ProbeResult known = TableAccess<Path>(real_).probe(ending);
     if (!known.proof.found() && is_picked(ending)) measure(ending);
     return known;
   }
-  void remember(const Ending& ending, Proof proof, Card lead) {
-    Memory<Path>(real_).remember(ending, proof, lead);
+  void store(const Ending& ending, Proof proof, Card lead) {
+    TableAccess<Path>(real_).store(ending, proof, lead);
   }
 
  private:
@@ -82,7 +80,7 @@ class Collector {
     return hands;
   }
 
-  int narrow(Ending ending, std::span<const Card> played, int guess) {
+  int search_between(Ending ending, std::span<const Card> played, int guess) {
     int low = 0, high = ending.tricks_left;
     while (low < high) {
       ending.target = guess = std::clamp(guess, low + 1, high);
@@ -101,10 +99,10 @@ class Collector {
   }
 
   Proof try_out(const Ending& ending, std::span<const Card> played) {
-    trial_.forget();
-    trial_.replies = real_.replies;
+    trial_.clear();
+    trial_.killers = real_.killers;
     trial_.nodes = 0;
-    return search<Path>(trial_, Trial{Memory<Path>(real_), Memory<Path>(trial_)},
+    return search<Path>(trial_, Trial{TableAccess<Path>(real_), TableAccess<Path>(trial_)},
                         {ending, has_trumps_, played});
   }
 
@@ -119,8 +117,10 @@ class Collector {
       if (!card) continue;
       const Proof proof = try_out(ending, {&card, 1});
       makes[lead] = proof.makes();
-      const double deciders = proof.makes() ? Path::count(proof.deciders()) : typical_deciders;
-      costs[lead] = static_cast<double>(trial_.nodes + 2) * std::exp(cost_per_decider * deciders);
+      const double relevant_cards =
+          proof.makes() ? Path::count(proof.relevant_cards()) : typical_relevant_cards;
+      costs[lead] =
+          static_cast<double>(trial_.nodes + 2) * std::exp(cost_per_relevant_card * relevant_cards);
       if (proof.makes()) least = std::min(least, costs[lead]);
     }
     if (least == HUGE_VAL) return;
