@@ -1,6 +1,5 @@
 """What each player gave away, over the boards of a review."""
 
-import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from typing import TypeAlias, get_args
@@ -8,6 +7,7 @@ from typing import TypeAlias, get_args
 from redouble.analysis.review import Review, Role, turns
 from redouble.bridge.cards import Seat
 from redouble.reports.review.wording import player_name, room_name
+from redouble.stats.intervals import standard_error
 
 ROLES: tuple[Role, ...] = get_args(Role)
 
@@ -38,10 +38,7 @@ class Losses:
         return self._error(self.clean, self.clean)
 
     def _error(self, total: int, squares: int) -> float | None:
-        count = self.boards
-        if count < 2:
-            return None
-        return math.sqrt((count * squares - total * total) / (count - 1)) / count
+        return standard_error(self.boards, total, squares) if self.boards > 1 else None
 
 
 Record: TypeAlias = dict[Role, Losses]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from redouble.bridge.cards import SUIT_SYMBOLS
 from redouble.generator.statistics import Frequency, Moments
+from redouble.reports.columns import indented_table
 from redouble.reports.statistics import mean_and_interval, shown_buckets
 
 _BAR_WIDTH = 40
@@ -30,7 +31,7 @@ def bar(size: float, longest: float, block: str) -> str:
 def averages(rows: Sequence[tuple[str, Moments]], count: int) -> str:
     cells = [["", "Average", "95 % interval"]]
     cells += [[label, *mean_and_interval(moments, count)] for label, moments in rows]
-    return aligned(cells, "<><")
+    return indented_table(cells, "<><")
 
 
 def frequency(label: str, table: Frequency, counts: NDArray[np.int64], block: str) -> str:
@@ -44,19 +45,12 @@ def frequency(label: str, table: Frequency, counts: NDArray[np.int64], block: st
         return [f"{count:,}", f"{100 * count / total:.2f} %", bar(count, longest, block)]
 
     if counts.ndim == 1:
-        return f"{label}\n{aligned([[name, *summary(row)] for row, name in rows.items()], '>>><')}"
+        cells = [[name, *summary(row)] for row, name in rows.items()]
+        return f"{label}\n{indented_table(cells, '>>><')}"
     column_sums = counts.sum(axis=0)
     columns = shown_buckets(table.axes[1], column_sums)
     cells = [["", *columns.values(), "All", "", ""]]
     for row, name in rows.items():
         cells.append([name, *(f"{counts[row, c]:,}" for c in columns), *summary(row)])
     cells.append(["All", *(f"{column_sums[c]:,}" for c in columns), f"{total:,}", "", ""])
-    return f"{label}\n{aligned(cells, '>' * (len(columns) + 3) + '<')}"
-
-
-def aligned(rows: list[list[str]], alignments: str) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    template = "".join(
-        f"  {{:{align}{width or ''}}}" for align, width in zip(alignments, widths, strict=True)
-    )
-    return "".join(template.format(*row).rstrip() + "\n" for row in rows)
+    return f"{label}\n{indented_table(cells, '>' * (len(columns) + 3) + '<')}"

@@ -13,6 +13,7 @@ from redouble.conditions.shapes import SHAPES
 from redouble.generator.statistics import Moments
 from redouble.probability.chances import Odds, Spread, fraction_text, interval_text, one_in, percent
 from redouble.reports import charts
+from redouble.reports.columns import indented_table
 from redouble.reports.statistics import mean_and_interval
 from redouble.stats.intervals import mean_interval
 
@@ -102,7 +103,7 @@ def _distribution(answer: OddsAnswer, spread: Spread, block: str) -> str:
 
     method = "Exact" if spread.exact else f"Sampled from {counted(size, 'deal')}"
     among = ", among the deals that match" if answer.is_asked else ""
-    table = charts.aligned(cells, ">" * (len(cells[0]) - 1) + "<")
+    table = indented_table(cells, ">" * (len(cells[0]) - 1) + "<")
     return f"{method}{among}:\n{table}{_mean(answer.moments(), spread.exact, size)}"
 
 

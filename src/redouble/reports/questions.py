@@ -13,7 +13,7 @@ from redouble.bridge.cards import Seat, Suit
 from redouble.bridge.wording import counted
 from redouble.conditions.evaluators import HIGH_CARD_POINTS, card_points, length, total
 from redouble.generator.evaluation import evaluate
-from redouble.reports.charts import aligned
+from redouble.reports.columns import indented_table
 
 if TYPE_CHECKING:
     from redouble.reports.interval_charts import Chart
@@ -39,7 +39,7 @@ def as_text(question: Question, answer: Answer) -> str:
             rows.append([seat.label, call + "?" * bool(clue.warning), first])
             rows += [["", "", f"or {other}"] for other in others]
         loosely = ", or more loosely where marked ?" * any(clue.warning for clue in clues)
-        parts.append(f"The calls are read by the book{loosely}:\n" + aligned(rows, "<<<"))
+        parts.append(f"The calls are read by the book{loosely}:\n" + indented_table(rows, "<<<"))
     parts.append("The other hands, with their averages:\n" + _hands_table(question))
     if isinstance(answer, LeadRanking):
         parts.append(_lead_table(answer))
@@ -118,7 +118,7 @@ def _hands_table(question: Question) -> str:
             points = total(card_points(HIGH_CARD_POINTS), seat)
             counts = evaluate([points, *(length(seat, suit) for suit in Suit)], question.hands)
             rows.append([seat.label, *(f"{n.min()}-{n.max()} ({n.mean():.1f})" for n in counts)])
-    return aligned(rows, "<>>>>>")
+    return indented_table(rows, "<>>>>>")
 
 
 def _lead_table(answer: LeadRanking) -> str:
@@ -127,7 +127,7 @@ def _lead_table(answer: LeadRanking) -> str:
 
     rows = [["Lead", "Beats it", "Tricks", *_paired_headings(answer)]]
     rows += [[*own(lead), *_paired(lead, answer)] for lead in answer.leads]
-    return aligned(rows, "<>>>>>><")
+    return indented_table(rows, "<>>>>>><")
 
 
 def _choice_table(answer: Comparison) -> str:
@@ -141,7 +141,7 @@ def _choice_table(answer: Comparison) -> str:
 
     rows = [["Option", "Makes", "Score", *_paired_headings(answer), "Contract"]]
     rows += [[*own(each), *_paired(each, answer), contracts(each)] for each in answer.choices]
-    return aligned(rows, "<>>>>>><<")
+    return indented_table(rows, "<>>>>>><<")
 
 
 def _paired_headings(answer: Answer) -> list[str]:
@@ -166,7 +166,7 @@ def _cross_tables(choices: Sequence[Choice]) -> list[str]:
         for each in choices:
             cells = ("-" if rival is each else cell(each, rival.name) for rival in choices)
             rows.append([each.name, *cells])
-        return f"{title}, row against column:\n" + aligned(rows, "<" + ">" * len(choices))
+        return f"{title}, row against column:\n" + indented_table(rows, "<" + ">" * len(choices))
 
     return [
         table("IMPs a deal", lambda each, rival: _signed(each.imps_against[rival], 2)),

@@ -1,4 +1,4 @@
-"""95 % intervals."""
+"""Standard errors and 95 % intervals, for samples whose size was fixed beforehand."""
 
 import math
 
@@ -8,6 +8,7 @@ _SMALL_T = (12.706, 4.303, 3.182, 2.776, 2.571)
 
 
 def student_t(freedom: int) -> float:
+    """How many standard errors a 95 % margin is, with so many degrees of freedom."""
     if freedom <= len(_SMALL_T):
         return _SMALL_T[freedom - 1]
     terms = (
@@ -19,8 +20,19 @@ def student_t(freedom: int) -> float:
     return _Z + sum(term / math.pow(freedom, power) for power, term in enumerate(terms, start=1))
 
 
+def standard_error(count: int, total: float, squares: float) -> float:
+    """Of the mean of `count` values, from their sum and the sum of their squares.
+
+    It is infinite for fewer than two values.
+    """
+    if count < 2:
+        return math.inf
+    return math.sqrt((count * squares - total * total) / (count - 1)) / count
+
+
 def mean_interval(count: int, total: int, squares: int) -> tuple[float, float]:
     """From at least two values, their sum, and the sum of their squares."""
+    # `standard_error` rounds in another order, which would alter the last digit in JSON reports.
     variance = (count * squares - total * total) / (count * (count - 1))
     margin = student_t(count - 1) * math.sqrt(variance / count)
     return total / count - margin, total / count + margin
