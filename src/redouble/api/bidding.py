@@ -67,6 +67,7 @@ class Bidder:
         self._judge = Judge(samples, form, seed, threads) if samples else None
         ours = _loaded(system)
         self._table = SystemPair(ours, ours if east_west is None else _loaded(east_west))
+        self._systems = self._table
 
     def call(
         self,

@@ -11,7 +11,7 @@ from redouble.cli.messages import tell
 from redouble.cli.options.parser import OptionParser
 
 if TYPE_CHECKING:
-    from redouble.robot.bidding.turns import SystemPair
+    from redouble.services.bid import SystemPair
 
 _Value = TypeVar("_Value")
 
@@ -58,16 +58,16 @@ def system_paths(options: argparse.Namespace) -> tuple[str | None, str | None]:
     return options.ns_system or options.system, options.ew_system or options.system
 
 
-def table_for(options: argparse.Namespace) -> "SystemPair":
-    return table_of(*system_paths(options))
+def systems_for(options: argparse.Namespace) -> "SystemPair":
+    from redouble.services.bid import load_systems
+
+    return load_systems(*system_paths(options), warn=tell)
+
+
+table_for = systems_for
 
 
 def table_of(north_south: str | None, east_west: str | None) -> "SystemPair":
-    from redouble.robot.bidding.system import load_system
-    from redouble.robot.bidding.turns import SystemPair
+    from redouble.services.bid import load_systems
 
-    systems = {path: load_system(path) for path in dict.fromkeys((north_south, east_west))}
-    files = [file for system in systems.values() for file in system.files if not file.is_bundled]
-    for warning in dict.fromkeys(w for file in files for s in file.sources for w in s.warnings):
-        tell(warning)
-    return SystemPair(systems[north_south], systems[east_west])
+    return load_systems(north_south, east_west, warn=tell)

@@ -1,13 +1,13 @@
 """A bidding system: which rules apply to an auction, with their suits and levels filled in."""
 
+import os
 import threading
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from redouble.bridge.auctions import DOUBLE, PASS, REDOUBLE
 from redouble.bridge.cards import Suit
@@ -29,6 +29,9 @@ from redouble.robot.bidding.rules import (
     RuleFile,
 )
 from redouble.robot.bidding.terms import LEVEL, Argument, Glossary, shared_constant
+
+# A bundled system's name, or the path of a file of rules. None is the standard system.
+SystemName: TypeAlias = str | os.PathLike[str] | None
 
 _LITERAL_SUITS = {suit.letter: suit for suit in Suit}
 _Filling = tuple[Rule, dict[str, Suit]]
@@ -92,6 +95,12 @@ class System:
         self._options: dict[object, BoundRule] = {}
         self._conditions: dict[object, Expression] = {}
         self._variables: dict[Rule, list[str]] = {}
+
+    @property
+    def warnings(self) -> list[str]:
+        """About the user's own files."""
+        own_files = (file for file in self.files if not file.is_bundled)
+        return [text for file in own_files for source in file.sources for text in source.warnings]
 
     def candidates(self, progress: Progress[RuleBlock], state: AuctionFacts) -> Candidates:
         key = (progress.matches, state.bid, state.doubling, state.trump)
@@ -208,7 +217,7 @@ def standard_system() -> System:
     return System(read_rule_file(STANDARD))
 
 
-def load_system(path: str | Path | None) -> System:
+def load_system(path: SystemName) -> System:
     """The bundled one for None or STANDARD. Raises InputError at a fault in the user's files."""
     if path is None or path == STANDARD:
         return standard_system()

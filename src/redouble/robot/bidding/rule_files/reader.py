@@ -1,5 +1,6 @@
 """Reads a system's files, statement by statement. Conditions are left as text."""
 
+import os
 import re
 from itertools import islice
 from pathlib import Path
@@ -32,7 +33,9 @@ _STATEMENTS = ("system", "extends", "include", "define", *_HEADINGS)
 _DEFINITION = re.compile(r"\s*([A-Za-z_]\w*)\s*(?:\(([\w\s,]*)\)\s*)?=(?!=)", re.ASCII)
 
 
-def read_rule_file(path: str | Path, errors: list[ScriptError] | None = None) -> RuleFile:
+def read_rule_file(
+    path: str | os.PathLike[str], errors: list[ScriptError] | None = None
+) -> RuleFile:
     """The bundled system if the path is STANDARD. Raises InputError, but given `errors`, it adds
     to them and leaves the statement out wherever the rest can still be read."""
     return _Loader(errors).system(path)
@@ -45,7 +48,7 @@ class _Loader:
         self._count = self._bytes = 0
         self.statements = 0
 
-    def system(self, name: str | Path) -> RuleFile:
+    def system(self, name: str | os.PathLike[str]) -> RuleFile:
         file = RuleFile(is_bundled=name == STANDARD)
         self.read(BUNDLED / f"{STANDARD}.rules" if name == STANDARD else Path(name), file)
         return file
