@@ -13,6 +13,8 @@ _MAX_WARNINGS = 50
 
 
 class Span(NamedTuple):
+    """A stretch of a text, by the places of its characters."""
+
     start: int
     end: int
 
@@ -26,7 +28,7 @@ class Complaint(NamedTuple):
 
 
 class ScriptError(InputError):
-    """Its message starts with the file, line and column."""
+    """A mistake in a script. Its message starts with the file, line and column."""
 
     complaint: Complaint | None = None
 
@@ -35,8 +37,11 @@ class ScriptError(InputError):
 
 
 class ScriptText:
-    def __init__(self, name: str, text: str) -> None:
-        self.name, self.text = name, text
+    """A user's text under the name that messages give it. It makes the errors that point into it,
+    and collects the warnings. `encoding` is that of the file it was read from."""
+
+    def __init__(self, name: str, text: str, encoding: str = "utf-8") -> None:
+        self.name, self.text, self.encoding = name, text, encoding
         self.warnings: list[str] = []
         self.complaints: list[Complaint] = []
 

@@ -12,6 +12,7 @@ from redouble.cli.options.system import add_board_options, add_system_options, r
 from redouble.conditions.logic import TRUE, all_of
 from redouble.languages.dealer.script import Script
 from redouble.languages.source import ScriptText, Span
+from redouble.services.scripts import AuctionCondition
 
 _COMPANIONS = ("dealer", "vul", "system", "ns_system", "ew_system")
 
@@ -33,6 +34,12 @@ def check_auction_options(parser: OptionParser, options: Namespace) -> None:
         parser.error("give --auction once")
     elif not options.auction[0]:
         parser.error('--auction needs some calls, such as "1NT P 3NT"')
+
+
+def chosen_auction(options: Namespace) -> AuctionCondition | None:
+    if not options.auction:
+        return None
+    return AuctionCondition(options.auction[0], table_for(options), options.dealer, options.vul)
 
 
 class AuctionOption:

@@ -16,6 +16,7 @@ from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.dealer.parser import parse_script, too_long
 from redouble.languages.dealer.script import Script
 from redouble.languages.source import ScriptText
+from redouble.services import scripts as service
 
 STANDARD_INPUT = "<stdin>"
 
@@ -44,6 +45,11 @@ class ConditionText(argparse.Action):
         if getattr(options, self.dest) is not None:
             parser.error(f"give {flag} once, and join its conditions with 'and'")
         setattr(options, self.dest, text)
+
+
+def chosen_script(path: str | None, text: str | None) -> ScriptText:
+    """A script file, or else the script after -e."""
+    return service.option_text("-e", text or "") if path is None else service.read_script(path)
 
 
 def with_text_attached(arguments: list[str], flags: Collection[str]) -> list[str]:
