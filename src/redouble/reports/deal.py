@@ -11,7 +11,7 @@ from redouble.cli.status import INTERRUPTED
 from redouble.cli.watching import verdict
 from redouble.generator.run import Run, StopReason
 from redouble.generator.statistics import Average, Frequency
-from redouble.languages.dealer.contract_reports import contract_report
+from redouble.languages.dealer.reports import contract_report
 from redouble.languages.dealer.running import RunRequest
 from redouble.languages.dealer.script import AllContracts, OneContract, Script
 from redouble.lessons.lesson import Lesson

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from redouble.bridge.cards import Seat
 from redouble.generator.statistics import Average, Axis, Frequency
 from redouble.languages.dealer import vocabulary
-from redouble.languages.dealer.double_dummy import parse_trix
 from redouble.languages.dealer.expressions import PRECEDENCE, ExpressionParser
+from redouble.languages.dealer.functions import parse_trix
 from redouble.languages.dealer.limits import (
     MAX_ACTIONS,
     MAX_BUCKET_WIDTH,
@@ -35,6 +35,8 @@ _CONTRACT_FORM = "For example: evalcontract(NS, x4S, vul)"
 
 
 class ActionParser:
+    """Reads a script's actions, and holds them to their limits."""
+
     def __init__(self, expressions: ExpressionParser) -> None:
         self._expressions, self._reader = expressions, expressions.reader
         self._cells = self._entries = 0

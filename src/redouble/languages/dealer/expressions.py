@@ -18,12 +18,11 @@ from redouble.conditions.expressions import (
     walk,
 )
 from redouble.languages.dealer import traps, vocabulary
-from redouble.languages.dealer.brace_shapes import parse_brace_shape
-from redouble.languages.dealer.double_dummy import parse_par, parse_tricks
-from redouble.languages.dealer.functions import parse_hand_function
+from redouble.languages.dealer.functions import parse_hand_function, parse_par, parse_tricks
 from redouble.languages.dealer.lexer import Token, scan, too_many_terms
 from redouble.languages.dealer.limits import MAX_NESTING, MAX_TERMS
 from redouble.languages.dealer.reader import Reader
+from redouble.languages.dealer.shape_lists import parse_brace_shape
 from redouble.languages.dealer.traps import Parsed
 from redouble.languages.source import ScriptError, Span, did_you_mean
 
@@ -58,8 +57,11 @@ class _Pending(NamedTuple):
 
 
 class ExpressionParser:
-    """`spans` says where each node was written; `counts` are the card values by function. Texts
-    that follow one another each have a `place`, which keeps their `rnd` streams apart."""
+    """Reads the expressions of one text, and keeps its definitions.
+
+    `spans` says where each node was written, and `counts` are the card values by function. Texts
+    that follow one another each have a `place`, which keeps their `rnd` streams apart.
+    """
 
     def __init__(
         self, reader: Reader, counts: Mapping[str, tuple[int, ...]], place: int = 0

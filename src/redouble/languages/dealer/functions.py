@@ -1,16 +1,26 @@
-"""The functions that read one hand."""
+"""Parses the arguments of the functions that read one hand, and of the double-dummy functions."""
 
 import re
 from collections.abc import Mapping
 
 import numpy as np
 
-from redouble.bridge.cards import Suit, parse_holding
+from redouble.bridge.cards import Seat, Suit, parse_holding
+from redouble.bridge.scoring import Strain
 from redouble.conditions import evaluators
-from redouble.conditions.expressions import Expression, ShapeValue, Table
+from redouble.conditions.expressions import (
+    Constant,
+    Expression,
+    Op,
+    Operation,
+    ParScore,
+    ShapeValue,
+    Table,
+    Tricks,
+)
+from redouble.languages.dealer import vocabulary
 from redouble.languages.dealer.reader import Reader
 from redouble.languages.dealer.shape_lists import parse_shape_list
-from redouble.languages.dealer.vocabulary import SUITS
 
 SUIT_LETTERS = {suit.letter: suit for suit in Suit}
 _CARD = re.compile("(10|[2-9TJQKA])([SHDC])|([SHDC])(10|[2-9TJQKA])")
@@ -20,6 +30,11 @@ _EXAMPLES = {
     "quality": "quality(north, spades)",
     "holds": 'holds(north, "SAK?? *H")',
 }
+_STRAINS = {
+    **{name: Strain(suit.letter) for name, suit in vocabulary.SUITS.items()},
+    **dict.fromkeys(("notrump", "notrumps", "nt"), Strain.NOTRUMP),
+}
+_STRAIN_LETTERS = {strain.value.lower(): strain for strain in Strain}
 
 
 def parse_hand_function(
@@ -28,7 +43,7 @@ def parse_hand_function(
     """Reads what is between the brackets. `word` is the name as spelt, in lower case."""
     seat = reader.seat()
     if name == "length":
-        return evaluators.length(seat, SUITS[word])
+        return evaluators.length(seat, vocabulary.SUITS[word])
     if name == "cccc":
         return evaluators.kaplan_rubens(seat)
     if name in _EXAMPLES:
@@ -69,3 +84,35 @@ def _card(reader: Reader) -> tuple[Suit, int]:
         raise reader.unexpected("a card", "A card is a rank and a suit, such as AS, TD or 2C.")
     reader.take()
     return SUIT_LETTERS[match[2] or match[3]], parse_holding(match[1] or match[4])
+
+
+def parse_tricks(reader: Reader, word: str) -> Expression:
+    """For `tricks` and `dds`."""
+    declarer = reader.seat()
+    reader.expect(",", f"For example: {word}(south, notrump)")
+    if reader.at_number():
+        # Dealer3's spelling.
+        strain = list(Strain)[reader.number_within(0, 4, "a strain's number")]
+    else:
+        expected = "spades, hearts, diamonds, clubs or notrump"
+        strain = reader.word_or_letter(_STRAINS, _STRAIN_LETTERS, expected)
+    return Tricks.of(declarer, strain.trump)
+
+
+def parse_par(reader: Reader) -> Expression:
+    sides = {name: seats[0] for name, seats in vocabulary.SIDES.items()}
+    seat = reader.one_of(sides | vocabulary.SEATS | vocabulary.SEAT_LETTERS, "NS, EW or a seat")
+    vulnerability = None
+    if reader.accept(","):
+        # Not `nv` or `vul`, which say nothing of the other side.
+        expected = "who is vulnerable: none, NS, EW or all"
+        vulnerability = reader.one_of(vocabulary.VULNERABILITIES, expected)
+    score = ParScore.at(vulnerability)
+    return score if seat.side == Seat.NORTH.side else Operation(Op.SUBTRACT, Constant(0), score)
+
+
+def parse_trix(reader: Reader) -> list[Expression]:
+    """For each declarer from North, the five strains from clubs up."""
+    letters = {letter: (seat,) for letter, seat in vocabulary.SEAT_LETTERS.items()}
+    declarers = reader.one_of({**vocabulary.HANDS, **letters}, "a seat, NS, EW or deal")
+    return [Tricks.of(declarer, strain.trump) for declarer in declarers for strain in Strain]

@@ -53,7 +53,7 @@ class LineEnds(Enum):
 
 
 class Token(NamedTuple):
-    """`kind` is a group name in `_TOKEN`, or `end`."""
+    """A word, number or symbol. `kind` is a group name in `_TOKEN`, or `end`."""
 
     kind: str
     text: str

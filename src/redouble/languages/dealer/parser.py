@@ -1,23 +1,30 @@
-"""Parses a script's statements."""
+"""Parses a script's statements. `parse_script` is the way into the language."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from redouble.bridge.cards import HAND_SIZE, Seat, Suit
+from redouble.bridge.errors import IllegalError
 from redouble.conditions.evaluators import HIGH_CARD_POINTS, MAX_CARD_VALUE
+from redouble.conditions.predeal import Predeal
 from redouble.languages.dealer import vocabulary
 from redouble.languages.dealer.actions import ActionParser
-from redouble.languages.dealer.expressions import ExpressionParser
+from redouble.languages.dealer.expressions import PRECEDENCE, ExpressionParser
+from redouble.languages.dealer.functions import SUIT_LETTERS
 from redouble.languages.dealer.lexer import LineEnds, Token, has_unpaired_quote, tokenize
 from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
-from redouble.languages.dealer.predeals import parse_predeal
 from redouble.languages.dealer.reader import Reader
 from redouble.languages.dealer.script import AllContracts, Counts, Print, Script
+from redouble.languages.dealer.vocabulary import SEATS, SUITS
 from redouble.languages.source import ScriptError, ScriptText, Span
 
 _MAX_GIVENS = 100
 _STANDARD_COUNTS = {"hcp": HIGH_CARD_POINTS, **vocabulary.ALTERNATE_COUNTS}
 # What each `altcount N` changes in Dealer itself.
 _COUNTS_IN_DEALER = ("hcp", "controls", *(f"pt{number}" for number in range(10)))
+_HOLDING = re.compile("[SHDC](?:10|[2-9TJQKAX])*")
+_PREDEAL_HINT = "For example: predeal north SAKQ, HT9, C2   or   predeal north AKQ.T9xx.xxx.J32"
 
 
 def parse_script(
@@ -133,7 +140,7 @@ class _Parser:
         elif name == "action":
             self._action_list()
         elif name == "predeal":
-            script.predeal = parse_predeal(reader, script.predeal)
+            script.predeal = _parse_predeal(reader, script.predeal)
             script.predeal_span = reader.since(token)
             if len(script.predeal.givens) > _MAX_GIVENS:
                 raise self._source.error(token.span, "the predeal gives the same suits many times")
@@ -224,3 +231,72 @@ class _Parser:
             message = f"this sets {in_dealer} as in Dealer, whose numbers are off by two"
             hint = f"Redouble follows the manual from 0 to 9: write 'altcount {number - 2}'."
         self._source.warn(self._reader.since(token), message, hint)
+
+
+def _parse_predeal(reader: Reader, predeal: Predeal) -> Predeal:
+    while True:
+        if reader.key() in SUITS:
+            predeal = _with_length(reader, predeal)
+        else:
+            predeal = _with_cards(reader, predeal)
+        ahead = int(reader.key() == ",")
+        if reader.key(ahead) not in SEATS and not _at_length(reader, ahead):
+            return predeal
+        reader.accept(",")
+
+
+def _at_length(reader: Reader, ahead: int) -> bool:
+    """As opposed to a condition that starts with a suit's length."""
+    return (
+        reader.key(ahead) in SUITS
+        and reader.key(ahead + 4) == "=="
+        and reader.peek(ahead + 5).kind == "number"
+        and reader.key(ahead + 6) not in PRECEDENCE
+    )
+
+
+def _with_length(reader: Reader, predeal: Predeal) -> Predeal:
+    suit = reader.suit()
+    opening = reader.expect("(")
+    seat = reader.seat()
+    reader.close(opening)
+    reader.expect("==", "A predeal gives an exact length. Put a range in the condition.")
+    return predeal.with_length(seat, suit, reader.number_within(0, HAND_SIZE, "a suit's length"))
+
+
+def _with_cards(reader: Reader, predeal: Predeal) -> Predeal:
+    seat = reader.seat()
+    reader.accept(",")
+    if reader.peek().kind == "hand":
+        with reader.blaming(token := reader.take()):
+            return _with_hand(predeal, seat, token.text)
+    if not _at_holding(reader, 0):
+        raise reader.unexpected("a suit letter and its cards", _PREDEAL_HINT)
+    while True:
+        with reader.blaming(token := reader.take()):
+            predeal = predeal.with_holding(
+                seat, SUIT_LETTERS[token.text[0].upper()], token.text[1:]
+            )
+        if reader.key() == "," and _at_holding(reader, 1):
+            reader.take()
+        elif reader.key() == "," and reader.key(1) not in (*SEATS, *SUITS):
+            reader.take()
+            raise reader.unexpected("a suit letter and its cards", _PREDEAL_HINT)
+        elif not (reader.key() and _at_holding(reader, 0)):
+            return predeal
+
+
+def _at_holding(reader: Reader, ahead: int) -> bool:
+    token = reader.peek(ahead)
+    is_word = token.kind == "word" and not reader.at_definition(ahead)
+    return is_word and _HOLDING.fullmatch(token.text.upper()) is not None
+
+
+def _with_hand(predeal: Predeal, seat: Seat, text: str) -> Predeal:
+    holdings = text.replace("-", "").split(".")
+    size = sum(len(holding.replace("10", "T")) for holding in holdings)
+    if size != HAND_SIZE:
+        raise IllegalError(f"this hand has {size} cards. Give part of a hand as in: SAK, H2")
+    for suit, holding in zip(Suit, holdings, strict=True):
+        predeal = predeal.with_holding(seat, suit, holding, whole=True)
+    return predeal

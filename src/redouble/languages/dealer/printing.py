@@ -7,6 +7,8 @@ from functools import partial
 from itertools import chain
 from typing import TextIO
 
+import numpy as np
+
 from redouble.bridge.boards import VULNERABILITIES, Numbering
 from redouble.bridge.cards import SEATS, Seat
 from redouble.conditions.folding import Folder
@@ -42,7 +44,8 @@ def rendered(
 
 
 class Printer(ExitStack):
-    """`renderers` replace Dealer's own for the layouts that they name."""
+    """Prints deals as some of a script's actions ask. `renderers` replace Dealer's own for the
+    layouts that they name."""
 
     def __init__(
         self,
@@ -61,7 +64,7 @@ class Printer(ExitStack):
         self._actions = [action for action in actions if action.layout is not PrintLayout.BY_SEAT]
         folder = Folder()
         values = [value for action in self._actions for value in action.values]
-        self._machine = machine_for([folder.fold(value) for value in values])
+        self._values = machine_for([folder.fold(value) for value in values])
         title = f'[Description "{tag_value(fitted_title(script.title))}"]\n' if script.title else ""
         tags = f'[Event "{event}"]\n[Site "-"]\n{title}[Date "{time.strftime("%Y.%m.%d")}"]\n'
         self._renderers: dict[PrintLayout, Renderer] = {
@@ -78,9 +81,7 @@ class Printer(ExitStack):
         if seats := {
             s for each in actions if each.layout is PrintLayout.BY_SEAT for s in each.seats
         }:
-            from redouble.languages.dealer.seat_pages import SeatPages
-
-            self._pages = SeatPages(seats, self._next_board, self)
+            self._pages = _SeatPages(seats, self._next_board, self)
 
     def print_deals(self, batch: DealArray, seated: DealArray | None = None) -> None:
         """`seated` has the same deals as they lie on the boards, if their hands were turned.
@@ -98,7 +99,7 @@ class Printer(ExitStack):
             self._pages.write(seat, self._out)
 
     def _write(self, batch: DealArray, seated: DealArray) -> None:
-        values = (list(map(str, row.tolist())) for row in self._machine.values(batch))
+        values = (list(map(str, row.tolist())) for row in self._values.values(batch))
         columns: list[list[str]] = []
         csv_columns: list[list[str]] = []
         for action in self._actions:
@@ -144,3 +145,33 @@ class Printer(ExitStack):
             deal = dealer_layouts.labelled(hands, list(Seat), "\n")
             return [deal, *items, repeated("\n" if items else "")]
         return [[f" {','.join(row)}\n" for row in zip(*items, strict=True)]]
+
+
+class _SeatPages:
+    """The pages of `print(north)`, which wait on disk for the end of the run. They are laid out
+    as the deals come, so that ending the run takes only a copy."""
+
+    def __init__(self, seats: set[Seat], first_board: int, files: ExitStack) -> None:
+        from tempfile import TemporaryFile
+
+        self._pages = {
+            seat: files.enter_context(TemporaryFile("w+", encoding="ascii"))  # noqa: SIM115
+            for seat in seats
+        }
+        self._next_board = first_board
+        self._waiting: Hands = np.zeros((0, 4), dtype=np.uint64)
+
+    def add(self, hands: Hands) -> None:
+        hands = np.concatenate([self._waiting, hands])
+        in_full_rows = len(hands) - len(hands) % dealer_layouts.ABREAST
+        for seat, page in self._pages.items():
+            rows = hands[:in_full_rows, seat].reshape(-1, dealer_layouts.ABREAST)
+            page.write(dealer_layouts.one_seat(rows, self._next_board))
+        self._waiting = hands[in_full_rows:]
+        self._next_board += in_full_rows
+
+    def write(self, seat: Seat, out: TextIO) -> None:
+        out.write(f"\n\n{seat.label} hands:\n\n\n\n")
+        self._pages[seat].seek(0)
+        out.writelines(iter(partial(self._pages[seat].read, _CHARACTERS_A_WRITE), ""))
+        out.write(dealer_layouts.one_seat(self._waiting[None, :, seat], self._next_board) + "\f")

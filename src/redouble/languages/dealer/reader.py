@@ -18,8 +18,9 @@ _SUIT_LETTERS = {suit.letter.lower(): suit for suit in Suit}
 
 
 class Reader:
+    """Steps through a text's tokens. `known` are names that were defined before this text."""
+
     def __init__(self, source: ScriptText, tokens: list[Token], known: Container[str] = ()) -> None:
-        """`known` are names that were defined before this text."""
         self.source = source
         end = tokens[-1].span.end if tokens else 0
         self._tokens = [*tokens, Token("end", "", Span(end, end))]

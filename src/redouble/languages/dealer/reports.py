@@ -1,11 +1,16 @@
-"""A run's statistics, as Dealer prints them."""
+"""A run's averages, frequencies and `evalcontract` tables, as Dealer prints them."""
+
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
+from redouble.bridge.scoring import BOOK, Contract, Strain, imps
 from redouble.generator.statistics import Average, Frequency, Statistics
-from redouble.languages.dealer.contract_reports import contract_report
 from redouble.languages.dealer.script import AllContracts, BucketFrequency, OneContract
+
+_LEVELS = range(1, 8)
+_GAME_LEVELS = dict(zip(Strain, (5, 5, 4, 4, 3), strict=True))
 
 
 def report(
@@ -40,7 +45,9 @@ def _one_way(table: Frequency, counts: list[int]) -> str:
     lines = [
         f"{start:5}\t{count:8}\n" for start, count in zip(table.axes[0].starts, inside, strict=True)
     ]
-    return f"Low\t{below:8}\n" * bool(below) + "".join(lines) + f"High\t{above:8}\n" * bool(above)
+    low = f"Low\t{below:8}\n" if below else ""
+    high = f"High\t{above:8}\n" if above else ""
+    return "".join([low, *lines, high])
 
 
 def _two_way(table: Frequency, counts: NDArray[np.int64], row_names: tuple[str, ...]) -> str:
@@ -51,3 +58,65 @@ def _two_way(table: Frequency, counts: NDArray[np.int64], row_names: tuple[str, 
     lines = [[" " * len(low), "Low", *across.starts, "High", "Sum"]]
     lines += [[name, *row, sum(row)] for name, row in zip(names, rows, strict=True)]
     return "".join(f"{name}{''.join(f' {cell:>6}' for cell in cells)}\n" for name, *cells in lines)
+
+
+def contract_report(action: AllContracts | OneContract, statistics: Statistics, deals: int) -> str:
+    """Dealer's table of all contracts, or DealerV2's lines on one. Empty with no deals."""
+    if not deals:
+        return ""
+
+    def mean(table: Frequency, value: Callable[[int], int]) -> float:
+        counts: list[int] = statistics.counts(table)[1:-1].tolist()
+        return sum(count * value(tricks) for tricks, count in enumerate(counts)) / deals
+
+    if isinstance(action, OneContract):
+        return _one_contract(action, lambda value: mean(action.tables[0], value))
+
+    def cell(contract: Contract, vulnerable: bool) -> str:
+        north, south = (
+            int(mean(table, lambda tricks: contract.score(tricks, vulnerable=vulnerable)))
+            for table in action.by_strain[contract.strain]
+        )
+        return f"{north:4}/{south:4} "
+
+    lines = []
+    for vulnerable in (False, True):
+        lines.append("Vulnerable" if vulnerable else "Not Vulnerable")
+        lines.append("   " + "".join(f"  {level}       " for level in _LEVELS))
+        for strain in Strain:
+            cells = (cell(Contract(level, strain), vulnerable) for level in _LEVELS)
+            lines.append(f"{strain.value.lower()}: {''.join(cells)}")
+        lines.append("")
+    return "\n".join(lines) + "\n"
+
+
+def _one_contract(action: OneContract, mean: Callable[[Callable[[int], int]], float]) -> str:
+    contract, vulnerable = action.contract, action.vulnerable
+    game = _GAME_LEVELS[contract.strain]
+
+    def gain(level: int, tricks: int) -> int:
+        """For bidding to a level. Both contracts count as undoubled."""
+        higher, lower = (
+            Contract(each, contract.strain).score(tricks, vulnerable=vulnerable)
+            for each in (level, contract.level)
+        )
+        return imps(higher - lower)
+
+    def missed(level: int, tricks: int) -> bool:
+        return contract.level < level <= tricks - BOOK
+
+    average = mean(lambda tricks: contract.score(tricks, vulnerable=vulnerable))
+    made = mean(lambda tricks: 100 * (tricks >= BOOK + contract.level))
+    failed = mean(lambda tricks: 100 * (tricks < BOOK + contract.level))
+    games = mean(lambda tricks: 100 * missed(game, tricks))
+    slams = mean(lambda tricks: 100 * missed(6, tricks))
+    game_imps = mean(lambda tricks: gain(game, tricks) if missed(game, tricks) else 0)
+    slam_imps = mean(lambda tricks: gain(tricks - BOOK, tricks) if missed(6, tricks) else 0)
+    doubles = "x" * (contract.doubling // 2)
+    name = f"{contract.level}{contract.strain.value}{doubles:1} {'V' if vulnerable else ' '}"
+    return (
+        f"\nContract {name:>6} by {action.side} Avg Result ={average: 8.2f}, "
+        f"Made pct={made: 7.2f}, Fail pct={failed: 7.2f}\n"
+        f"Missed Game_pct={games: 7.2f}, Missed Slam_pct={slams: 7.2f}, "
+        f"Missed Game Imps/board={game_imps: 7.2f}, Missed Slam Imps/board={slam_imps: 7.2f}\n"
+    )

@@ -1,4 +1,4 @@
-"""A parsed script."""
+"""A script in Dealer's language, once parsed: its condition, settings and actions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,6 +22,8 @@ Counts: TypeAlias = Mapping[str, tuple[int, ...]]
 
 
 class PrintLayout(Enum):
+    """The ways in which a print action shows a deal."""
+
     ALL = auto()
     EAST_WEST = auto()
     SIDE = auto()
@@ -39,6 +41,8 @@ class PrintLayout(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Print:
+    """An action that prints each deal."""
+
     layout: PrintLayout
     items: tuple[Item, ...] = ()
     seats: tuple[Seat, ...] = ()
@@ -81,9 +85,12 @@ Action: TypeAlias = Print | Average | Frequency | AllContracts | OneContract
 
 @dataclass
 class Script:
-    """`prints` is whether Dealer would take it for a script that prints deals. `place` is how many
+    """What a script says: which deals it wants, and what to do with them.
+
+    `prints` is whether Dealer would take it for a script that prints deals. `place` is how many
     texts came before this one. `addition` is a later text whose condition and predeal are joined
-    to this one's. `auction` names the calls that some parts of the condition stand for."""
+    to this one's. `auction` names the calls that some parts of the condition stand for.
+    """
 
     source: ScriptText
     spans: dict[Expression, Span]

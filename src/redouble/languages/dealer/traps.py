@@ -23,7 +23,8 @@ _ORDERINGS = ("<", "<=", ">", ">=")
 
 
 class Parsed(NamedTuple):
-    """`form` is the outermost operator if no bracket hides it, or the kind of a literal."""
+    """An expression as it was written. `form` is the outermost operator if no bracket hides it, or
+    the kind of a literal."""
 
     node: Expression
     span: Span

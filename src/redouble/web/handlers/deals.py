@@ -7,8 +7,8 @@ from redouble import __version__
 from redouble.bridge.errors import InputError
 from redouble.formats.writing import Style
 from redouble.generator.statistics import Average, Frequency
-from redouble.languages.dealer.contract_reports import contract_report
 from redouble.languages.dealer.printing import Printer, event_name
+from redouble.languages.dealer.reports import contract_report
 from redouble.languages.dealer.script import AllContracts, OneContract, PrintLayout
 from redouble.reports.statistics import interval_of, mean_and_interval, shown_buckets
 from redouble.web.handlers.boards import shown_board
