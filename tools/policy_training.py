@@ -61,7 +61,7 @@ def examples_in(network: NDArray[np.int16] | None, board: Board) -> list[Example
         if network is not None:
             appeal = policy.appeals(menu.features, network)
         choices = menu.choices(lots, appeal)
-        held = [hand & ~sum(view.course.spent) for hand in board.deal.hands]
+        held = [hand & ~sum(view.history.spent) for hand in board.deal.hands]
         position = held, view.trump, view.trick_leader, [card.bit for card in view.trick]
         values = dict(search_of(own_solver()).card_values(*position))
         best = [each for each in choices if values[each.card.bit] == max(values.values())]

@@ -69,7 +69,7 @@ def view_of(board):
 def layouts_of(view):
     """Every possible deal, as four hands."""
     left, right = view.declarer.after(), view.declarer.after(3)
-    voids, found = view.course.voids, []
+    voids, found = view.history.voids, []
     for bits in combinations(bits_in(view.unseen), 13 - view.seen[left].bit_count()):
         cards, hands = sum(1 << bit for bit in bits), list(view.seen)
         hands[left] |= cards
@@ -115,7 +115,7 @@ def most_layouts_won(view):
             kept = greatest({one & other for one in kept for other in sets})
         return kept
 
-    trick, gone = tuple(card.bit for card in view.trick), sum(view.course.spent)
+    trick, gone = tuple(card.bit for card in view.trick), sum(view.history.spent)
     live = bits_in(sum(layouts[0]) & ~gone)
     sets = winnable(gone, trick, int(view.trick_leader), view.tricks_needed, everywhere)
     return max(one.bit_count() for one in sets)
@@ -141,7 +141,7 @@ def survives_every_defence(view, hands, card, line):
             for bit in bits
         )
 
-    trick, gone = (*(each.bit for each in view.trick), card.bit), sum(view.course.spent)
+    trick, gone = (*(each.bit for each in view.trick), card.bit), sum(view.history.spent)
     return survives(line, gone | 1 << card.bit, trick, view.trick_leader, view.tricks_needed)
 
 

@@ -90,7 +90,7 @@ class Problem:
     @cached_property
     def groups(self) -> list[list[Card]]:
         """The unseen cards that either defender may hold, in groups that `wins` treats alike."""
-        voids, keys = self.view.course.voids, self.keys.split()
+        voids, keys = self.view.history.voids, self.keys.split()
         placed = voids[self.declarer.after()] | voids[self.declarer.after(3)]
         groups: dict[str, list[Card]] = {}
         for card in cards_in(self.view.unseen & ~placed):
@@ -117,7 +117,7 @@ class Problem:
     @property
     def _known_on_left(self) -> int:
         view, right = self.view, self.declarer.after(3)
-        return view.seen[self.declarer.after()] | view.unseen & view.course.voids[right]
+        return view.seen[self.declarer.after()] | view.unseen & view.history.voids[right]
 
     def _facts(self, hand: int) -> Facts:
         names = [str(card) for card in cards_in(hand)]

@@ -30,6 +30,8 @@ def plain(text: str) -> str:
 
 
 class Seat(IntEnum):
+    """One of the four places at the table, numbered clockwise."""
+
     NORTH = 0
     EAST = 1
     SOUTH = 2
@@ -45,8 +47,12 @@ class Seat(IntEnum):
         return seat
 
     def after(self, places: int = 1) -> "Seat":
-        """Clockwise: one place is the left-hand opponent, two partner."""
+        """Clockwise: one place is the left-hand opponent."""
         return SEATS[(self + places) % 4]
+
+    @property
+    def partner(self) -> "Seat":
+        return SEATS[self ^ 2]
 
     @property
     def side(self) -> int:
@@ -67,6 +73,8 @@ _SEATS_BY_NAME = {name: seat for seat in SEATS for name in (seat.letter, seat.na
 
 
 class Suit(IntEnum):
+    """One of the four suits, numbered in the order that a hand is written."""
+
     SPADES = 0
     HEARTS = 1
     DIAMONDS = 2
@@ -83,7 +91,7 @@ class Suit(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """The rank is 2 to 14, the ace."""
+    """One card of the pack. Its rank is from 2 to 14, the ace."""
 
     suit: Suit
     rank: int

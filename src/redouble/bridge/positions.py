@@ -1,4 +1,4 @@
-"""A deal in the course of its play."""
+"""The play of a deal: who wins a trick, who plays next, and which cards are legal."""
 
 from collections.abc import Iterable, Sequence
 from copy import copy
@@ -22,10 +22,11 @@ from redouble.bridge.scoring import Strain
 
 # By a card's bit, all the cards of its suit.
 SUIT_OF = [cards_of(WHOLE_SUIT, bit // 16) for bit in range(64)]
+_CLOCKWISE_FROM = [SEATS[seat:] + SEATS[:seat] for seat in SEATS]
 
 
 def winning_place(trick: Sequence[int], trump: int) -> int:
-    """Of cards by their bits, in the order played."""
+    """Which of a trick's cards is winning it. They are given by their bits, as played."""
     best = trick[0]
     for bit in trick:
         if bit > best if bit >> 4 == best >> 4 else bit >> 4 == trump:
@@ -33,10 +34,20 @@ def winning_place(trick: Sequence[int], trump: int) -> int:
     return trick.index(best)
 
 
+def order_of_play(cards: Sequence[int], leader: Seat, trump: int) -> list[Seat]:
+    """The seat that plays each card, and then the seat to play next. The cards are given by their
+    bits, from a lead. Every fourth seat after the leader is therefore the winner of a trick."""
+    seats = list(_CLOCKWISE_FROM[leader])
+    for start in range(0, len(cards) - 3, 4):
+        seats += _CLOCKWISE_FROM[seats[start + winning_place(cards[start : start + 4], trump)]]
+    return seats[: len(cards) + 1]
+
+
 @dataclass(frozen=True, init=False)
 class Position:
-    """`leader` leads to the first trick of `deal`, and `played` are the cards so far, in order.
+    """A deal at some point in its play, with all four hands in view, as the solver takes it.
 
+    `leader` leads to the first trick of `deal`, and `played` are the cards so far, in order.
     `hands` are the cards still held, `trick` those on the table, and `winners` the seats that won
     the finished tricks.
     """
@@ -112,23 +123,23 @@ class Position:
         """Only for a position that nobody has yet seen. It runs for every card of a file."""
         if not cards:
             return
-        hands, winners, turn = list(self.hands), list(self.winners), int(self.turn)
-        trick, trump = [card.bit for card in self.trick], self.strain.trump
-        count = 0
-        for card in cards:
-            bit, hand = 16 * card.suit + card.rank - 2, hands[turn]
-            if not ((trick and hand & SUIT_OF[trick[0]]) or hand) >> bit & 1:
+        hands, start = list(self.hands), len(self.trick)
+        bits = [16 * card.suit + card.rank - 2 for card in self.trick + cards]
+        seats, end = order_of_play(bits, self.trick_leader, self.strain.trump), len(bits)
+        for place in range(start, end):
+            bit, hand = bits[place], hands[seats[place]]
+            # A lead always follows its own suit.
+            if not (hand & SUIT_OF[bits[place & ~3]] or hand) >> bit & 1:
+                end = place
                 break
-            hands[turn] = hand ^ 1 << bit
-            trick.append(bit)
-            turn, count = (turn + 1) % 4, count + 1
-            if len(trick) == 4:
-                turn, trick = (turn + winning_place(trick, trump)) % 4, []
-                winners.append(SEATS[turn])
-        played = self.played + cards[:count]
-        vars(self).update(played=played, hands=tuple(hands), winners=tuple(winners))
-        if count < len(cards):
-            raise IllegalError(self._objection_to(cards[count]))
+            hands[seats[place]] = hand ^ 1 << bit
+        vars(self).update(
+            played=self.played + cards[: end - start],
+            hands=tuple(hands),
+            winners=(*self.winners, *seats[4 : end + 1 : 4]),
+        )
+        if end < len(bits):
+            raise IllegalError(self._objection_to(cards[end - start]))
 
     def _objection_to(self, card: Card) -> str:
         owner, turn = self.deal.owner(card), self.turn
@@ -153,7 +164,7 @@ class Position:
 
 
 class _PartialPosition(Position):
-    """Of a deal with unknown hands. In `hands`, each of those has all the cards it may hold."""
+    """A position with unknown hands. In `hands`, each of those has all the cards it may hold."""
 
     def __init__(self, deal: Deal, strain: Strain, leader: Seat, played: Iterable[Card]) -> None:
         unseen = WHOLE_PACK - sum(deal.hands)
@@ -170,11 +181,11 @@ class _PartialPosition(Position):
             if not self._playable() >> card.bit & 1:
                 raise IllegalError(self._objection_to(card))
             hands = [hand & ~(1 << card.bit) for hand in self.hands]
-            trick, winners = [each.bit for each in (*self.trick, card)], self.winners
+            trick = [each.bit for each in (*self.trick, card)]
             if SUIT_OF[card.bit] != SUIT_OF[trick[0]]:
                 hands[self.turn] &= ~SUIT_OF[trick[0]]
-            if len(trick) == 4:
-                winners += (self.trick_leader.after(winning_place(trick, self.strain.trump)),)
+            seats = order_of_play(trick, self.trick_leader, self.strain.trump)
+            winners = (*self.winners, *seats[4:])
             vars(self).update(played=(*self.played, card), hands=tuple(hands), winners=winners)
 
     def _objection_to_undealt(self, card: Card) -> str:

@@ -1,10 +1,11 @@
-"""What one player may know during the play. The robot is handed nothing else."""
+"""What one player may know of a deal. The robot is handed nothing else."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from redouble.bridge.auctions import Call, parse_calls
 from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import (
     HAND_SIZE,
@@ -16,13 +17,16 @@ from redouble.bridge.cards import (
     cards_in,
 )
 from redouble.bridge.errors import IllegalError
-from redouble.bridge.positions import SUIT_OF, winning_place
+from redouble.bridge.positions import SUIT_OF, order_of_play
 from redouble.bridge.scoring import BOOK, Contract
 
 
 class PlayHistory(NamedTuple):
-    """The play so far. `players` has each card's seat. `spent` and `voids` are by seat: the cards
-    that it has played, and all those of the suits that it has shown out of."""
+    """What everyone can tell from the cards played so far.
+
+    `players` has each card's seat. `spent` and `voids` are by seat: the cards that it has played,
+    and all those of the suits that it has shown out of.
+    """
 
     players: tuple[Seat, ...]
     winners: tuple[Seat, ...]
@@ -32,47 +36,57 @@ class PlayHistory(NamedTuple):
 
 @dataclass(frozen=True)
 class PlayerView:
-    """`seat` is a defender, or declarer, who also plays dummy's cards. `hand` and `dummy` are as
-    dealt, and `dummy` is 0 until it is seen. `calls` is the whole auction, or empty if unknown."""
+    """What one seat may see: its hand, the calls, the cards played, and dummy after the lead.
+
+    `hand` and `dummy` are as dealt, and are 0 while unknown. `calls` is empty if the play began
+    from a bare contract. During the auction, whatever depends on the contract raises IllegalError.
+    """
 
     seat: Seat
     hand: int
-    contract: Contract
-    declarer: Seat
+    _contract: Contract | None = None
+    _declarer: Seat | None = None
     dealer: Seat = Seat.NORTH
     vulnerability: Vulnerability = Vulnerability.NONE
-    calls: tuple[str, ...] = ()
+    calls: tuple[Call, ...] = ()
     dummy: int = 0
     played: tuple[Card, ...] = ()
 
     @classmethod
     def of(cls, board: Board, seat: Seat, played: Iterable[Card] = ()) -> "PlayerView":
-        """Dummy's is declarer's."""
+        """The view of whoever chooses that seat's cards, in the play of the board's contract."""
         contract, declarer, played = board.contract, board.declarer, tuple(played)
         if contract is None or declarer is None:
             raise IllegalError(f"board {board.number} has no contract and declarer to play")
         if board.deal.size != HAND_SIZE:
             raise IllegalError(f"board {board.number} is an ending; the robot plays whole deals")
         hands, seat = board.deal.hands, controller(seat, declarer)
-        dummy = hands[declarer.after(2)] if played else 0
-        conditions = board.dealer, board.vulnerability, board.auction
+        dummy = hands[declarer.partner] if played else 0
+        conditions = board.dealer, board.vulnerability, parse_calls(board.auction)
         return cls(seat, hands[seat], contract, declarer, *conditions, dummy, played)
 
+    @property
+    def contract(self) -> Contract:
+        if self._contract is None:
+            raise IllegalError("there is no contract")
+        return self._contract
+
+    @property
+    def declarer(self) -> Seat:
+        if self._declarer is None:
+            raise IllegalError("there is no declarer")
+        return self._declarer
+
     @cached_property
-    def course(self) -> PlayHistory:
-        players: list[Seat] = []
-        winners: list[Seat] = []
-        spent, voids, leader = [0] * 4, [0] * 4, self.declarer.after()
-        for start in range(0, len(self.played), 4):
-            trick = [card.bit for card in self.played[start : start + 4]]
-            for place, bit in enumerate(trick):
-                players.append(seat := leader.after(place))
-                spent[seat] |= 1 << bit
-                if bit >> 4 != trick[0] >> 4:
-                    voids[seat] |= SUIT_OF[trick[0]]
-            if len(trick) == 4:
-                winners.append(leader := leader.after(winning_place(trick, self.trump)))
-        return PlayHistory(tuple(players), tuple(winners), tuple(spent), tuple(voids))
+    def history(self) -> PlayHistory:
+        bits = [card.bit for card in self.played]
+        seats = order_of_play(bits, self.declarer.after(), self.trump)
+        spent, voids = [0] * 4, [0] * 4
+        for place, bit in enumerate(bits):
+            spent[seats[place]] |= 1 << bit
+            if SUIT_OF[bit] != (led := SUIT_OF[bits[place & ~3]]):
+                voids[seats[place]] |= led
+        return PlayHistory(tuple(seats[:-1]), tuple(seats[4::4]), tuple(spent), tuple(voids))
 
     @property
     def trump(self) -> int:
@@ -81,7 +95,7 @@ class PlayerView:
 
     @property
     def dummy_seat(self) -> Seat:
-        return self.declarer.after(2)
+        return self.declarer.partner
 
     @property
     def is_declaring(self) -> bool:
@@ -94,12 +108,14 @@ class PlayerView:
 
     @property
     def trick_leader(self) -> Seat:
-        winners = self.course.winners
+        winners = self.history.winners
         return winners[-1] if winners else self.declarer.after()
 
     @property
     def turn(self) -> Seat:
-        """The seat whose card is next."""
+        """The seat whose call or card is next."""
+        if self._contract is None:
+            return self.dealer.after(len(self.calls))
         return self.trick_leader.after(len(self.played))
 
     @property
@@ -109,7 +125,7 @@ class PlayerView:
 
     @property
     def declarer_tricks(self) -> int:
-        return sum(winner.side == self.declarer.side for winner in self.course.winners)
+        return sum(winner.side == self.declarer.side for winner in self.history.winners)
 
     @property
     def tricks_needed(self) -> int:
@@ -118,20 +134,22 @@ class PlayerView:
 
     def total_after_claim(self, tricks: int) -> int:
         """Declarer's, if this player's side takes so many of the tricks left."""
-        return self.declarer_tricks + (tricks if self.is_declaring else self.tricks_left - tricks)
+        is_declarers = self.seat.side == self.declarer.side
+        return self.declarer_tricks + (tricks if is_declarers else self.tricks_left - tricks)
 
     @cached_property
     def seen(self) -> tuple[int, ...]:
         """By seat, the cards that it is known to have been dealt."""
-        seen = list(self.course.spent)
+        seen = list(self.history.spent)
         seen[self.seat] |= self.hand
         seen[self.dummy_seat] |= self.dummy
         return tuple(seen)
 
     @property
     def hidden_seats(self) -> list[Seat]:
-        open_seats = (self.seat, self.dummy_seat if self.dummy else self.seat)
-        return [seat for seat in SEATS if seat not in open_seats]
+        own = self.seat if self.hand else None
+        dummy = self.dummy_seat if self.dummy else None
+        return [seat for seat in SEATS if seat not in (own, dummy)]
 
     @property
     def unseen(self) -> int:
@@ -139,7 +157,7 @@ class PlayerView:
 
     def held(self, seat: Seat) -> int:
         """What an open hand still holds. It is 0 for a hidden one."""
-        return self.seen[seat] & ~self.course.spent[seat]
+        return self.seen[seat] & ~self.history.spent[seat]
 
     def legal_cards(self) -> list[Card]:
         """Of an open hand whose turn it is, from the top spade down."""
@@ -156,12 +174,16 @@ class PlayerView:
 
     def after(self, card: Card) -> "PlayerView":
         """Raises IllegalError if what this player knows shows that the card cannot be played."""
-        later = replace(self, played=(*self.played, card))
-        if objection := self._objection_to(card) or later._crowding():
-            raise IllegalError(f"{self.turn.label} cannot play {card}: {objection}")
-        return later
+        if objection := self.objection_to(card):
+            raise IllegalError(objection)
+        return replace(self, played=(*self.played, card))
 
-    def _objection_to(self, card: Card) -> str:
+    def objection_to(self, card: Card) -> str:
+        """Why this player knows that the card cannot be played next. Empty if it may be."""
+        cause = self._fault_of(card) or replace(self, played=(*self.played, card))._crowding()
+        return cause and f"{self.turn.label} cannot play {card}: {cause}"
+
+    def _fault_of(self, card: Card) -> str:
         bit, turn = 1 << card.bit, self.turn
         if not self.tricks_left:
             return "the last trick is over"
@@ -170,7 +192,7 @@ class PlayerView:
         if owner := [seat for seat in SEATS if seat != turn and self.seen[seat] & bit]:
             return f"it is {owner[0].label}'s card"
         if turn in self.hidden_seats:
-            has_shown_out = self.course.voids[turn] & bit
+            has_shown_out = self.history.voids[turn] & bit
             return f"{turn.label} has shown out of {card.suit.label}" if has_shown_out else ""
         if not self.held(turn) & bit:
             return "it is not in that hand"
@@ -178,7 +200,7 @@ class PlayerView:
 
     def _crowding(self) -> str:
         """Whether the suits that the hidden hands have shown out of leave room for their cards."""
-        hidden, voids = self.hidden_seats, self.course.voids
+        hidden, voids = self.hidden_seats, self.history.voids
         if len(hidden) != 2:
             return ""
         if nobodys := self.unseen & voids[hidden[0]] & voids[hidden[1]]:

@@ -79,7 +79,7 @@ class Console:
         return line.text.lower()
 
     def _show(self, view: PlayerView) -> None:
-        players, winners = view.course.players, view.course.winners
+        players, winners = view.history.players, view.history.winners
         cards = [f"{seat.letter} {card}" for seat, card in zip(players, view.played, strict=True)]
         for trick in range(self._tricks_told, len(winners)):
             played = ", ".join(cards[4 * trick : 4 * trick + 4])

@@ -60,7 +60,7 @@ def is_possible(view, hands):
     if hands[view.seat] != view.hand or view.dummy not in (0, hands[view.dummy_seat]):
         return False
     held = [cards_in(hand) for hand in hands]
-    for place, (seat, card) in enumerate(zip(view.course.players, view.played, strict=True)):
+    for place, (seat, card) in enumerate(zip(view.history.players, view.played, strict=True)):
         led = view.played[place // 4 * 4].suit
         if card not in ([each for each in held[seat] if each.suit == led] or held[seat]):
             return False

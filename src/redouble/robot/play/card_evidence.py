@@ -48,7 +48,7 @@ def card_evidence(view: PlayerView, signal_weight: float | None) -> list[CardEvi
     """Of each card that somebody else chose. Dummy's tell of declarer's hand."""
     return [
         _evidence(replace(view, played=view.played[: place + 1]), signal_weight)
-        for place, player in enumerate(view.course.players)
+        for place, player in enumerate(view.history.players)
         if controller(player, view.declarer) != view.seat
     ]
 
@@ -62,12 +62,12 @@ def _evidence(view: PlayerView, signal_weight: float | None) -> CardEvidence:
     seat, bit = controller(player, view.declarer), 1 << card.rank - 2
     suits = [int(card.suit)] if follows else list(range(4))
     parts = [
-        parts_of(holding_in(view.unseen & ~view.course.voids[seat], suit))
+        parts_of(holding_in(view.unseen & ~view.history.voids[seat], suit))
         | holding_in(view.seen[seat], suit)
         for suit in suits
     ]
     dealt, suit_of = np.concatenate(parts), np.repeat(suits, list(map(len, parts)))
-    hidden = dealt & ~by_suit(before.course.spent[seat])[suit_of]
+    hidden = dealt & ~by_suit(before.history.spent[seat])[suit_of]
     beside = by_suit(before.held(view.dummy_seat) if before.played else 0)[suit_of]
     held, beside = (hidden, beside) if player == seat else (beside, hidden)
 

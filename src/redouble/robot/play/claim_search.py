@@ -76,7 +76,7 @@ class ClaimSearch:
     def _reset(self) -> None:
         view = self._view
         self._hands = list(map(view.held, SEATS))
-        self._voids = list(view.course.voids)
+        self._voids = list(view.history.voids)
         self._trick = [card.bit for card in view.trick]
 
     def _takes(self, leader: int, pool: int, left: int, need: int) -> bool:

@@ -17,7 +17,7 @@ def is_hopeless(view: PlayerView) -> bool:
     if len(view.hidden_seats) != 2:
         return False
     first, second = view.hidden_seats
-    voids = view.course.voids
+    voids = view.history.voids
     forced = view.unseen & voids[second]
     free = [1 << card.bit for card in cards_in(view.unseen & ~voids[first] & ~forced)]
     room = HAND_SIZE - (view.seen[first] | forced).bit_count()

@@ -60,7 +60,7 @@ def _tricks(
         values = dict(search_of(own_solver()).card_values(held, trump, leader, trick, guess))
         return [values[bit] for bit in bits]
 
-    held = (hands & ~np.uint64(sum(view.course.spent))).tolist()
+    held = (hands & ~np.uint64(sum(view.history.spent))).tolist()
     threads = threads if view.tricks_left >= _TRICKS_FOR_THREADS else 1
     rows = []
     with closing(ordered_map(solved, held, threads, look_ahead=2)) as results:
@@ -69,7 +69,7 @@ def _tricks(
             guess = max(values)
             if time.monotonic() > deadline:
                 break
-    won = sum(winner.side == view.seat.side for winner in view.course.winners)
+    won = sum(winner.side == view.seat.side for winner in view.history.winners)
     return np.array(rows, np.int64) + won
 
 

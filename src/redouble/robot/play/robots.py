@@ -94,7 +94,7 @@ def _is_on_the_way(earlier: PlayerView, view: PlayerView) -> bool:
 
 def _earlier_choices(view: PlayerView) -> Iterator[PlayerView]:
     """Declarer's views so far at which there was more than one card to play."""
-    for count, seat in enumerate(view.course.players):
+    for count, seat in enumerate(view.history.players):
         if seat.side == view.declarer.side:
             earlier = replace(view, played=view.played[:count])
             if len(earlier.legal_cards()) > 1:

@@ -58,7 +58,7 @@ class Scenes(NamedTuple):
 
 def scenes_of(view: PlayerView) -> Scenes:
     """By suit, for the seat whose turn it is. Any player's view gives the same."""
-    course, turn, trump = view.course, view.turn, view.trump
+    course, turn, trump = view.history, view.turn, view.trump
     trick = [card.bit for card in view.trick]
     tabled = sum(1 << bit for bit in trick)
     gone = sum(course.spent) - tabled

@@ -3,21 +3,12 @@
 import math
 import operator
 from dataclasses import dataclass
-from enum import Enum
 
 from redouble.bridge.errors import InputError
+from redouble.bridge.game import Scoring as Scoring
 
 DEFAULT_SAMPLES = 100
 MAX_SAMPLES = 10_000
-
-
-class Scoring(Enum):
-    """At `PAR`, only making or beating the contract counts."""
-
-    IMPS = "imps"
-    MATCHPOINTS = "matchpoints"
-    TOTAL = "total"
-    PAR = "par"
 
 
 @dataclass(frozen=True)

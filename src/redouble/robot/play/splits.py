@@ -14,7 +14,7 @@ class Splits:
 
     def __init__(self, view: PlayerView) -> None:
         first, second = view.hidden_seats
-        voids, unseen = view.course.voids, view.unseen
+        voids, unseen = view.history.voids, view.unseen
         known = view.seen[first] | unseen & voids[second]
         free = unseen & ~(voids[first] | voids[second])
         self.holdings: list[Numbers] = []

@@ -49,13 +49,13 @@ class Kinds:
     @cached_property
     def known(self) -> int:
         """West's cards as dealt that are the same in every layout."""
-        view, voids = self.view, self.view.course.voids
+        view, voids = self.view, self.view.history.voids
         return view.seen[view.declarer.after()] | view.unseen & voids[view.declarer.after(3)]
 
     @cached_property
     def groups(self) -> list[int]:
         """Only their cards that either defender may hold. Within a suit, lowest first."""
-        view, voids = self.view, self.view.course.voids
+        view, voids = self.view, self.view.history.voids
         free = view.unseen & ~(voids[view.declarer.after()] | voids[view.declarer.after(3)])
         if self.is_exact:
             return singles(free)
@@ -118,7 +118,7 @@ class Kinds:
 
     @cached_property
     def _gone(self) -> int:
-        return sum(self.view.course.spent) - sum(1 << card.bit for card in self.view.trick)
+        return sum(self.view.history.spent) - sum(1 << card.bit for card in self.view.trick)
 
     def _runs(self, suit: int) -> list[int]:
         runs = [0]

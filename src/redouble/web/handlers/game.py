@@ -112,7 +112,7 @@ class Game:
         """How many calls and cards came before it."""
         if self.claimed is not None:
             return len(self.calls), len(self.cards)
-        players = self.view(self.seat).course.players if self.cards else ()
+        players = self.view(self.seat).history.players if self.cards else ()
         if own := [place for place, seat in enumerate(players) if self._is_the_players(seat)]:
             return len(self.calls), own[-1]
         own_calls = range((self.seat - self.board.dealer) % 4, len(self.calls), 4)

@@ -10,7 +10,7 @@ from redouble.web.schemas.games import GameView
 def view_of(game: Game) -> GameView:
     board, turn = game.board, game.turn
     view = game.view(game.seat) if game.cards else None
-    players = view.course.players if view else ()
+    players = view.history.players if view else ()
     return GameView.model_validate(
         {
             "id": game.key,
