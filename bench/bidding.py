@@ -24,10 +24,10 @@ from redouble.cli.options.parser import thread_count, whole_number
 from redouble.generator.seeds import fresh_seed
 from redouble.parallel.threads import available_cores
 from redouble.robot.bidding.bidders import BiddingEngine, BiddingView, ExplainedCall, RuleBidder
-from redouble.robot.bidding.borel import Judge
-from redouble.robot.bidding.outcomes import results
-from redouble.robot.bidding.system import standard_system
-from redouble.robot.bidding.turns import SystemPair
+from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.simulation.borel import Judge
+from redouble.robot.bidding.simulation.outcomes import results
+from redouble.robot.bidding.system import load_system
 from redouble.robot.match import Match, MatchScore, auction, outcome_of
 from redouble.solver.solver import Solver
 from redouble.stats.intervals import mean_interval
@@ -55,7 +55,7 @@ def epbot(options: argparse.Namespace) -> bool:
     if not options.epbot:
         print("\nThe match against EPBot needs --epbot and --card.")
         return not options.only
-    book, opponent = RuleBidder(standard_system()), EPBot(options.epbot, options.card)
+    book, opponent = RuleBidder(load_system()), EPBot(options.epbot, options.card)
     boards = fresh_boards(options.boards or 5_000, options.seed)
     solved = boards[: options.par_boards]
     tables = solve_tables([board.deal for board in solved], threads=options.threads)
@@ -70,7 +70,7 @@ def epbot(options: argparse.Namespace) -> bool:
 
 
 def simulation(options: argparse.Namespace) -> bool:
-    system = standard_system()
+    system = load_system()
     match = Match(RuleBidder(system, Judge(seed=options.seed)), RuleBidder(system))
     standing = played(match, fresh_boards(options.boards or 2_500, options.seed), options.threads)
     met = standing.mean >= OVER_THE_BOOK and bool(standing.interval and standing.interval[0] > 0)
@@ -80,7 +80,7 @@ def simulation(options: argparse.Namespace) -> bool:
 
 def awards(options: argparse.Namespace) -> bool:
     """Richard Pavlicek's awards, out of 10. East and West pass throughout."""
-    system, judge = standard_system(), Judge(seed=options.seed, threads=options.threads)
+    system, judge = load_system(), Judge(seed=options.seed, threads=options.threads)
     bidders: dict[str, BiddingEngine] = {"Book": RuleBidder(system)}
     bidders["Simulation"] = RuleBidder(system, judge)
     if options.epbot:
@@ -159,9 +159,9 @@ def estimate(values: Sequence[int]) -> str:
 
 def seconds_to_bid(boards: Sequence[Board]) -> float:
     started = time.process_time()
-    table = SystemPair(standard_system(), standard_system())
+    table = SystemPair(load_system(), load_system())
     for board in boards:
-        table.turn(board.dealer, board.vulnerability).bid_out(board.deal.hands)
+        table.state(board.dealer, board.vulnerability).bid_out(board.deal.hands)
     return time.process_time() - started
 
 

@@ -9,10 +9,10 @@ import pytest
 
 from redouble import Hand, InputError, lead
 from redouble.bridge.cards import WHOLE_PACK
-from redouble.robot.bidding import borel
-from redouble.robot.bidding.layouts import Shuffler, layouts
-from redouble.robot.bidding.system import standard_system
-from redouble.robot.bidding.turns import SystemPair
+from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.simulation import borel
+from redouble.robot.bidding.simulation.layouts import Shuffler, layouts
+from redouble.robot.bidding.system import load_system
 from redouble.robot.play.settings import PlaySettings
 from tests.support.rule_files import turn_after
 
@@ -55,8 +55,8 @@ def test_many_hands_are_shuffled_in_little_memory_and_as_a_few_are():
 
 
 def test_a_simulation_keeps_few_turns_and_loses_nothing_by_it(monkeypatch):
-    monkeypatch.setattr(borel, "_KEPT_TURNS", 10)
-    turn = turn_after(SystemPair(standard_system(), standard_system()), "1H")
+    monkeypatch.setattr(borel, "_KEPT_STATES", 10)
+    turn = turn_after(SystemPair(load_system(), load_system()), "1H")
     deals = layouts(turn, turn.seat, Hand.parse("KQJ83.A94.K762.5").bits, 60, seed=1)
     branch = borel._Branch(turn)
     ends = [borel.outcome(turn.bid_out(hands).calls, turn.dealer) for hands in deals.tolist()]

@@ -7,8 +7,8 @@ import numpy as np
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.hands import Hand
+from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.system import load_system
-from redouble.robot.bidding.turns import SystemPair
 
 
 def rule_file(folder, text, name="mine.rules"):
@@ -24,7 +24,7 @@ def table_of(folder, text):
 
 
 def turn_after(table, calls="", vulnerability=Vulnerability.NONE):
-    return table.turn(Seat.NORTH, vulnerability, calls.split())
+    return table.state(Seat.NORTH, vulnerability, calls.split())
 
 
 def call_of(table, hand, calls="", vulnerability=Vulnerability.NONE):

@@ -17,22 +17,14 @@ from redouble.bridge.errors import MalformedError
 from redouble.bridge.hands import Hand
 from redouble.conditions.logic import all_of
 from redouble.generator.stream import DealSpec
-from redouble.robot.bidding.borel import DEFAULT_SAMPLES, Judge, Scoring
+from redouble.robot.bidding.book import AuctionState, SystemPair
 from redouble.robot.bidding.decisions import bid_board, decide
-from redouble.robot.bidding.explanation import NO_RULE, Explanation, explain, meaning_of
-from redouble.robot.bidding.inference import inferences
+from redouble.robot.bidding.inference.conditions import inferences
+from redouble.robot.bidding.inference.explanation import Explanation, explain
+from redouble.robot.bidding.simulation.borel import DEFAULT_SAMPLES, Candidate, Judge, Scoring
 from redouble.robot.bidding.system import System, load_system
-from redouble.robot.bidding.turns import AuctionState, SystemPair
 
-
-@dataclass(frozen=True, kw_only=True)
-class Candidate:
-    """`gain` is the mean over the book's call, and `margin` half the width of its 95 % interval."""
-
-    call: str
-    meaning: str
-    gain: float
-    margin: float
+__all__ = ["Bidder", "Candidate", "Decision"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,14 +71,8 @@ class Bidder:
     ) -> Decision:
         """For the hand whose turn it is after those calls."""
         verdict = decide(self._turn(auction, dealer, vulnerability), Hand.parse(hand), self._judge)
-        candidates = tuple(
-            Candidate(call=c.call, meaning=c.meaning or NO_RULE, gain=c.gain, margin=c.margin)
-            for c in verdict.candidates
-        )
-        call, option = verdict.choice
-        return Decision(
-            call=call, meaning=meaning_of(option), book=verdict.book.call, candidates=candidates
-        )
+        call, meaning, book = verdict.choice.call, verdict.choice.meaning, verdict.book.call
+        return Decision(call=call, meaning=meaning, book=book, candidates=verdict.candidates)
 
     def bid(self, board: Board | Deal | str) -> Board:
         """With a new auction and its meanings as notes, and without the old play or result.
@@ -125,7 +111,7 @@ class Bidder:
         self, auction: str | Iterable[str], dealer: Seat | str, vulnerability: Vulnerability | str
     ) -> AuctionState:
         calls = parse_calls(auction)
-        return self._table.turn(Seat.parse(dealer), Vulnerability.parse(vulnerability), calls)
+        return self._table.state(Seat.parse(dealer), Vulnerability.parse(vulnerability), calls)
 
 
 def _scoring(name: str) -> Scoring:

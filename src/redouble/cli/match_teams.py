@@ -10,7 +10,7 @@ from redouble.bridge.cards import SEATS
 from redouble.cli.messages import tell
 from redouble.cli.options.system import table_of
 from redouble.robot.bidding.bidders import RuleBidder
-from redouble.robot.bidding.borel import Judge
+from redouble.robot.bidding.simulation.borel import Judge
 from redouble.robot.match import Match, Swing
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def bidders_for(options: Namespace) -> list[RuleBidder]:
-    systems = table_of(options.first, options.second).systems
+    systems = table_of(options.first, options.second).by_side
     judge = Judge(options.samples, seed=options.seed, threads=_threads_of_a_player(options))
     return [
         RuleBidder(system, judge if simulates else None)

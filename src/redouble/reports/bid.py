@@ -8,40 +8,37 @@ from dataclasses import asdict
 from redouble.bridge.auctions import PASS, is_over
 from redouble.bridge.boards import WHO_IS_VULNERABLE, Board
 from redouble.bridge.cards import HAND_SIZE
-from redouble.robot.bidding.borel import Scoring, Verdict
-from redouble.robot.bidding.explanation import NO_RULE, Explanation, meaning_of
+from redouble.bridge.wording import counted
+from redouble.reports.columns import aligned
+from redouble.robot.bidding.book import NO_RULE
+from redouble.robot.bidding.inference.explanation import Explanation
+from redouble.robot.bidding.simulation.borel import Scoring, Verdict
 
 _MOST_POINTS = 37
 _UNITS = {Scoring.IMPS: "IMPs", Scoring.MATCHPOINTS: "Matchpoint %", Scoring.TOTAL: "Points"}
 
 
 def verdict_text(verdict: Verdict, scoring: Scoring) -> str:
-    call, option = verdict.choice
-    lines = [f"{call}  {meaning_of(option)}"]
+    lines = [f"{verdict.choice.call}  {verdict.choice.meaning}"]
     if verdict.candidates:
         rows = [("Call", _UNITS[scoring], "95 % margin", "Meaning")]
         for each in verdict.candidates:
             is_book = each.call == verdict.book.call
             score = ("book", "") if is_book else (f"{each.gain:+.2f}", f"{each.margin:.2f}")
-            rows.append((each.call, *score, each.meaning or NO_RULE))
-        deals = f"{verdict.samples:,} deal{'s' * (verdict.samples != 1)}"
-        lines += ["", f"Gains over the book's call, on up to {deals}:", *_aligned(rows, (1, 2))]
+            rows.append((each.call, *score, each.meaning))
+        deals = counted(verdict.samples, "deal")
+        lines += ["", f"Gains over the book's call, on up to {deals}:", *aligned(rows, "<>><")]
     return "\n".join(lines)
 
 
 def verdict_json(verdict: Verdict) -> str:
-    call, option = verdict.choice
     # One deal gives no margin, and JSON has no infinity.
     candidates = [
-        {
-            "call": each.call,
-            "meaning": each.meaning or NO_RULE,
-            "gain": each.gain,
-            "margin": each.margin if math.isfinite(each.margin) else None,
-        }
+        {**asdict(each), "margin": each.margin if math.isfinite(each.margin) else None}
         for each in verdict.candidates
     ]
-    keys = {"call": call, "meaning": meaning_of(option), "book": verdict.book.call}
+    choice = verdict.choice
+    keys = {"call": choice.call, "meaning": choice.meaning, "book": verdict.book.call}
     return json.dumps({**keys, "samples": verdict.samples, "candidates": candidates})
 
 
@@ -60,7 +57,7 @@ def board_text(board: Board) -> str:
     elif board.deal.is_partial:
         ending += ", if the unknown hands call as shown"
     heading = f"Board {board.number}: {board.dealer.label} deals, {who} vulnerable"
-    calls = [f"  {line}" for line in _aligned(rows)]
+    calls = [f"  {line}" for line in aligned(rows, "<<<")]
     return "\n".join([heading, str(board.deal), *calls, ending, *_later_calls(board)])
 
 
@@ -100,17 +97,23 @@ def explanation_text(calls: Sequence[Explanation]) -> str:
     for each in calls:
         suits = (each.spades, each.hearts, each.diamonds, each.clubs)
         ranges = [_range(*each.hcp, _MOST_POINTS), *(_range(*ends, HAND_SIZE) for ends in suits)]
-        status = ["game forcing" if each.game_forcing else "forcing"] * each.forcing
-        status += ["artificial"] * each.artificial
-        meaning = each.meaning + (f" [{', '.join(status)}]" if status else "")
-        rows.append((each.seat.label, each.call + "?" * bool(each.caution), *ranges, meaning))
+        call = f"{each.call}?" if each.caution else each.call
+        rows.append((each.seat.label, call, *ranges, _flagged_meaning(each)))
     cautions = [
         f"? The book never makes {each.seat.label}'s {'pass' if each.call == PASS else each.call} "
         f"there: {each.caution}."
         for each in calls
         if each.caution
     ]
-    return "\n".join([*_aligned(rows), *[""] * bool(cautions), *cautions])
+    table = aligned(rows, "<<<<<<<<")
+    return "\n".join([*table, "", *cautions] if cautions else table)
+
+
+def _flagged_meaning(call: Explanation) -> str:
+    flags = ["game forcing" if call.game_forcing else "forcing"] if call.forcing else []
+    if call.artificial:
+        flags.append("artificial")
+    return f"{call.meaning} [{', '.join(flags)}]" if flags else call.meaning
 
 
 def explanation_json(call: Explanation) -> str:
@@ -121,14 +124,3 @@ def _range(low: int, high: int, most: int) -> str:
     if low == high:
         return str(low)
     return f"{low}-{high}" if high < most else f"{low}+"
-
-
-def _aligned(rows: Sequence[Sequence[str]], to_the_right: Sequence[int] = ()) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(
-            (cell.rjust if place in to_the_right else cell.ljust)(widths[place])
-            for place, cell in enumerate(row)
-        ).rstrip()
-        for row in rows
-    ]

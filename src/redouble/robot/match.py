@@ -22,9 +22,9 @@ from redouble.robot.bidding.bidders import (
     RuleBidder,
     TableBidder,
 )
-from redouble.robot.bidding.outcomes import ContractResult, results
+from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.simulation.outcomes import ContractResult, results
 from redouble.robot.bidding.system import System
-from redouble.robot.bidding.turns import SystemPair
 from redouble.robot.play.robots import Chooser, Robot, play_out
 from redouble.robot.play.settings import PlaySettings
 from redouble.solver.per_thread import own_solver

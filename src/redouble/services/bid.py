@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from redouble.robot.bidding.system import SystemName, load_system
-from redouble.robot.bidding.turns import SystemPair
+from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.rule_files.reader import SystemName
+from redouble.robot.bidding.system import load_system
 
 __all__ = ["SystemName", "SystemPair", "load_systems"]
 

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 from redouble import Bidder, Board, Seat, Vulnerability, batches, deals, read_boards, write_boards
+from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.system import load_system
-from redouble.robot.bidding.turns import SystemPair
 from tests.support.small_system import WEAK_NOTRUMP, opening, saved
 
 NONE, BOTH = Vulnerability.NONE, Vulnerability.ALL
@@ -48,7 +48,7 @@ def odds(redouble, rules):
 
 
 def book_auctions(table, some_deals, dealer=Seat.NORTH, vulnerability=NONE):
-    start = table.turn(dealer, vulnerability)
+    start = table.state(dealer, vulnerability)
     return [start.bid_out(deal.hands).calls for deal in some_deals]
 
 

@@ -12,12 +12,12 @@ from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import WHOLE_PACK, Seat
 from redouble.bridge.errors import InputError
 from redouble.bridge.scoring import imps
-from redouble.robot.bidding.alternatives import alternatives
 from redouble.robot.bidding.bidders import RuleBidder
-from redouble.robot.bidding.borel import Judge, Scoring
-from redouble.robot.bidding.layouts import layouts
+from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.simulation.alternatives import alternatives
+from redouble.robot.bidding.simulation.borel import Judge, Scoring
+from redouble.robot.bidding.simulation.layouts import layouts
 from redouble.robot.bidding.system import load_system
-from redouble.robot.bidding.turns import SystemPair
 from redouble.robot.match import auction
 
 # It needs 14 points to raise to game, where 10 would do.
@@ -70,7 +70,7 @@ def system(tmp_path_factory):
 @pytest.fixture(scope="module")
 def after(system):
     table = SystemPair(system, system)
-    return lambda calls, dealer=Seat.NORTH: table.turn(dealer, Vulnerability.ALL, calls.split())
+    return lambda calls, dealer=Seat.NORTH: table.state(dealer, Vulnerability.ALL, calls.split())
 
 
 def length(hands, suit):
@@ -130,8 +130,8 @@ def test_a_walk_keeps_the_sample_fair(after, monkeypatch):
     turn = after("1S 2H P")
     plain = layouts(turn, Seat.WEST, WEAK, 2_000, seed=1)
     # So few tries that each sample is walked from a handful of deals.
-    monkeypatch.setattr("redouble.robot.bidding.layouts._BLOCK", 4)
-    monkeypatch.setattr("redouble.robot.bidding.layouts._TRIES_A_DEAL", 1)
+    monkeypatch.setattr("redouble.robot.bidding.simulation.layouts._BLOCK", 4)
+    monkeypatch.setattr("redouble.robot.bidding.simulation.layouts._TRIES_A_DEAL", 1)
     ours = np.concatenate([layouts(turn, Seat.WEST, WEAK, 16, seed) for seed in range(12)])
     assert makes_its_calls(after, "1S 2H P", ours).all()
     assert_alike(ours, plain)

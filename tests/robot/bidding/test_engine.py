@@ -12,10 +12,10 @@ from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.hands import Hand
 from redouble.languages.source import ScriptText, Span
-from redouble.robot.bidding.rules import RawExpression
+from redouble.robot.bidding.book import ASSUMED, EXACT, LOOSE, UNREAD, SystemPair
+from redouble.robot.bidding.rule_files.rules import RawExpression
+from redouble.robot.bidding.rule_files.terms import Glossary
 from redouble.robot.bidding.system import load_system
-from redouble.robot.bidding.terms import Glossary
-from redouble.robot.bidding.turns import ASSUMED, EXACT, LOOSE, UNREAD, SystemPair
 from tests.support.common import parsed
 from tests.support.plain_evaluator import evaluate
 from tests.support.random_scripts import expression
@@ -34,7 +34,7 @@ def node_of(system, text):
 
 def value(turn, text):
     """Of a term that reads only the auction."""
-    return turn.menu.situation.value(node_of(turn.table.systems[turn.seat % 2], text))
+    return turn.rules.situation.value(node_of(turn.systems.by_side[turn.seat % 2], text))
 
 
 def plain_values(text, hands):
@@ -52,7 +52,7 @@ def test_priority_then_order_then_the_higher_suit(tmp_path):
         """,
     )
     assert [call_of(table, hand) for hand in (MAJORS_13, FLAT_16, FLAT_0)] == ["1S", "1NT", "P"]
-    assert turn_after(table).choose(Hand.parse(MAJORS_13).bits).option.meaning == "Five spades"
+    assert turn_after(table).choose(Hand.parse(MAJORS_13).bits).rule.meaning == "Five spades"
 
 
 def test_variables_and_levels_follow_the_auction(tmp_path):
@@ -66,7 +66,7 @@ def test_variables_and_levels_follow_the_auction(tmp_path):
     table = table_of(tmp_path, text)
 
     def calls(auction):
-        return [option.call for option in turn_after(table, auction).menu.options]
+        return [option.call for option in turn_after(table, auction).rules.ranked]
 
     assert calls("1S 2C") == ["2S", "3H", "4H", "4D"]
     assert calls("P P 1H 4C") == ["5S", "4S", "4D"]
@@ -149,7 +149,7 @@ FORCES = """
 )
 def test_when_a_pass_is_barred(tmp_path, calls, is_forced):
     turn = turn_after(table_of(tmp_path, FORCES), calls)
-    assert turn.state.is_forced == is_forced
+    assert turn.facts.is_forced == is_forced
     assert (turn.choose(Hand.parse(FLAT_0).bits).call != "P") == is_forced
 
 
@@ -173,7 +173,7 @@ def test_facts(tmp_path):
 
 def test_the_core_evaluates_as_the_plain_evaluator_does(tmp_path):
     table, hands, rng = table_of(tmp_path, ""), random_hands(300, 1), random.Random(1)
-    situation = turn_after(table).menu.situation
+    situation = turn_after(table).rules.situation
     for _ in range(120):
         script = own = expression(rng, 3)
         for seat in Seat:

@@ -6,7 +6,7 @@ import pytest
 
 from redouble import Bidder, InputError, lead
 from redouble.bridge.auctions import BIDS
-from redouble.robot.bidding.readings import Reading
+from redouble.robot.bidding.inference.readings import Reading
 from tests.support.rule_files import rule_file
 
 HAND = "K83.Q94.K762.J65"

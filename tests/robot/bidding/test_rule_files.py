@@ -4,11 +4,11 @@ import pytest
 
 from redouble.bridge.errors import InputError
 from redouble.languages.source import ScriptError
+from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.rule_files import reader as rule_files
 from redouble.robot.bidding.rule_files.reader import read_rule_file
-from redouble.robot.bidding.rules import Force
+from redouble.robot.bidding.rule_files.rules import Force
 from redouble.robot.bidding.system import load_system
-from redouble.robot.bidding.turns import SystemPair
 from tests.support.common import ROOT
 from tests.support.rule_files import call_of, rule_file, table_of, turn_after
 
@@ -173,7 +173,7 @@ def test_sound_uses_of_variables_and_means_draw_no_complaint(tmp_path, caplog):
           3NT "With four {oM}" mean(partner, hcp) >= 12.0 or mean(partner, M > 5) < 30
           2NT "a" hcp >= (4 + M) and 2 + M > 5
     """
-    options = turn_after(table_of(tmp_path, text), "1S P").menu.options
+    options = turn_after(table_of(tmp_path, text), "1S P").rules.ranked
     assert [option.meaning for option in options] == ["With four hearts", "a"]
     assert not caplog.messages
 

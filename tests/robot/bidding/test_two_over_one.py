@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from redouble import Hand, Seat, Vulnerability
-from redouble.robot.bidding.system import standard_system
-from redouble.robot.bidding.turns import SystemPair
+from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.system import load_system
 
 # The auction from the dealer, the hand whose turn it is, and its call.
 TEXTBOOK = {
@@ -216,20 +216,20 @@ CASES = [
 
 @pytest.fixture(scope="module")
 def table():
-    return SystemPair(standard_system(), standard_system())
+    return SystemPair(load_system(), load_system())
 
 
 @pytest.mark.parametrize(("auction", "answer"), CASES)
 def test_textbook_call(table, auction, answer):
     hand, call = answer.split()
-    turn = table.turn(Seat.NORTH, Vulnerability.NONE, auction.split())
+    turn = table.state(Seat.NORTH, Vulnerability.NONE, auction.split())
     assert len(Hand.parse(hand)) == 13
     assert turn.choose(Hand.parse(hand).bits).call == call
 
 
 def test_the_names_that_users_systems_may_build_on_are_kept():
     """A user's file may call any released definition, and match any released convention."""
-    (file,) = standard_system().files
+    (file,) = load_system().files
     offered = {f"{name}/{len(each.parameters)}" for name, each in file.definitions.items()}
     offered |= {f"[{rule.name}]" for block in file.blocks for rule in block.rules if rule.name}
     released = Path(__file__).with_name("standard_system_names.txt").read_text(encoding="utf-8")

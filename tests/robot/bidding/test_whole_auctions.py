@@ -9,9 +9,9 @@ import pytest
 from redouble import Seat, deals
 from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE, is_over, outcome
 from redouble.bridge.boards import DUPLICATE_CYCLE
-from redouble.robot.bidding.rules import Force
-from redouble.robot.bidding.system import standard_system
-from redouble.robot.bidding.turns import SystemPair
+from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.rule_files.rules import Force
+from redouble.robot.bidding.system import load_system
 
 GAME_LEVELS = {"C": 5, "D": 5, "H": 4, "S": 4, "NT": 3}
 NUMBERS = {"three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
@@ -22,11 +22,11 @@ POINTS_FOR_SHAPE = 5
 
 @pytest.fixture(scope="module")
 def table():
-    return SystemPair(standard_system(), standard_system())
+    return SystemPair(load_system(), load_system())
 
 
 def first_turn(table, number):
-    return table.turn(DUPLICATE_CYCLE.dealer_on(number), DUPLICATE_CYCLE.vulnerability_on(number))
+    return table.state(DUPLICATE_CYCLE.dealer_on(number), DUPLICATE_CYCLE.vulnerability_on(number))
 
 
 def bid(table, deal, number, wild_seats=(), rng=None):
@@ -36,7 +36,7 @@ def bid(table, deal, number, wild_seats=(), rng=None):
         choice = turn.choose(deal.hands[turn.seat])
         if turn.seat not in wild_seats:
             choices[len(turn.steps)] = choice
-        legal = [call for call in (PASS, DOUBLE, REDOUBLE, *BIDS) if turn.state.allows(call)]
+        legal = [call for call in (PASS, DOUBLE, REDOUBLE, *BIDS) if turn.facts.allows(call)]
         is_wild = turn.seat in wild_seats and rng.random() < 0.4
         turn = turn.after(rng.choice(legal[:9]) if is_wild else choice.call)
     return turn, choices
@@ -61,7 +61,7 @@ def test_every_auction_is_legal_and_ends(auctions):
 
 
 def test_a_rule_gives_every_call(auctions):
-    assert all(choice.option for _, _, choices in auctions for choice in choices.values())
+    assert all(choice.rule for _, _, choices in auctions for choice in choices.values())
 
 
 def test_no_forcing_bid_is_passed(auctions):
@@ -69,7 +69,7 @@ def test_no_forcing_bid_is_passed(auctions):
         choices[place + 2].call
         for _, turn, choices in auctions
         for place, (step, following) in enumerate(pairwise(turn.steps))
-        if step.status.force is not Force.NONE and following.call == PASS
+        if step.obligation.force is not Force.NONE and following.call == PASS
         if place in choices and place + 2 in choices
     ]
     assert len(answers) > 300
@@ -82,7 +82,7 @@ def test_no_artificial_bid_is_left_in_and_a_game_force_reaches_game(auctions):
         last = max((p for p, call in enumerate(turn.calls) if call in BIDS), default=None)
         if last not in choices or last + 2 not in choices:
             continue
-        call, ours = turn.calls[last], [step.status for step in turn.steps[last % 2 :: 2]]
+        call, ours = turn.calls[last], [step.obligation for step in turn.steps[last % 2 :: 2]]
         trumps = [status.agrees.letter for status in ours if status.agrees is not None]
         assert not turn.steps[last].status.artificial or trumps[-1:] == [call[1:]], turn.calls
         if any(status.force is Force.GAME for status in ours):
@@ -95,7 +95,7 @@ def test_each_hand_has_the_points_and_lengths_that_its_meaning_states(auctions):
     checked = 0
     for deal, turn, choices in auctions:
         for place, choice in choices.items():
-            hand, meaning = deal[turn.dealer.after(place)], choice.option.meaning.lower()
+            hand, meaning = deal[turn.dealer.after(place)], choice.rule.meaning.lower()
             if points := re.search(r"(\d+)(?:-(\d+)|\+) points(?!, or)", meaning):
                 assert hand.hcp >= int(points[1]) - POINTS_FOR_SHAPE, (hand, meaning)
                 assert hand.hcp <= int(points[2] or 37) + 1, (hand, meaning)

@@ -39,10 +39,10 @@ from redouble.formats.outputs import Outputs
 from redouble.formats.read import read_boards
 from redouble.reports import bid as reports
 from redouble.reports.progress_bar import ProgressBar
-from redouble.robot.bidding.borel import DEFAULT_SAMPLES, MAX_SAMPLES, Judge, Scoring
+from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.decisions import bid_board, decide
-from redouble.robot.bidding.explanation import explain
-from redouble.robot.bidding.turns import SystemPair
+from redouble.robot.bidding.inference.explanation import explain
+from redouble.robot.bidding.simulation.borel import DEFAULT_SAMPLES, MAX_SAMPLES, Judge, Scoring
 
 _DESCRIPTION = """\
 Bid by a system of rules. What it does depends on the options:
@@ -162,7 +162,7 @@ def main(arguments: list[str]) -> int:
     if options.file is not None:
         return _bid_file(table, judge, options)
     dealer, vulnerability = options.dealer or Seat.NORTH, options.vul or Vulnerability.NONE
-    turn = table.turn(dealer, vulnerability, options.auction or ())
+    turn = table.state(dealer, vulnerability, options.auction or ())
     if options.hand is not None:
         verdict = decide(turn, options.hand, judge)
         as_json = options.json

@@ -33,8 +33,8 @@ from redouble.parallel.executor import Executor
 from redouble.parallel.processes import process_map
 from redouble.reports import match as reports
 from redouble.robot.bidding.bidders import RuleBidder
-from redouble.robot.bidding.borel import DEFAULT_SAMPLES, MAX_SAMPLES
 from redouble.robot.bidding.rule_files.reader import STANDARD
+from redouble.robot.bidding.simulation.borel import DEFAULT_SAMPLES, MAX_SAMPLES
 from redouble.robot.match import MatchScore, Swing, check_whole
 from redouble.robot.play import settings
 from redouble.solver.batch import Tally, TallyBar

@@ -1,1 +1,14 @@
-"""Bidding systems as data, and the calls, meanings and inferences that follow from them."""
+"""The robot's bidding. A system is data, and one set of rules drives calls, meanings and inference.
+
+| Rules are     | In                                                                        |
+|---------------|---------------------------------------------------------------------------|
+| written       | systems/*.rules. A new convention is a block of rules there, and no code  |
+| read          | rule_files/                                                               |
+| matched       | system, by the auction's `patterns` and `facts`; `graph` compiles them    |
+| chosen        | book                                                                      |
+| inferred from | inference/                                                                |
+| overruled     | simulation/                                                               |
+| checked       | check/                                                                    |
+
+`decisions` bids a hand or a board with all this, and `bidders` takes a seat in a match.
+"""

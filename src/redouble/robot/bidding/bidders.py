@@ -6,10 +6,12 @@ from typing import NamedTuple, Protocol
 
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
-from redouble.robot.bidding.borel import Judge, Verdict
-from redouble.robot.bidding.rules import RuleFile
+from redouble.bridge.hands import Hand
+from redouble.robot.bidding.book import NO_RULE, AuctionState, SystemPair
+from redouble.robot.bidding.decisions import decide
+from redouble.robot.bidding.rule_files.rules import RuleFile
+from redouble.robot.bidding.simulation.borel import Judge
 from redouble.robot.bidding.system import System
-from redouble.robot.bidding.turns import AuctionState, SystemPair
 
 
 class BiddingView(NamedTuple):
@@ -32,10 +34,9 @@ class Reason(NamedTuple):
     is_simulated: bool = False
 
 
-NO_RULE = Reason("", "no rule applies")
-
-
 class ExplainedCall(NamedTuple):
+    """A call, with what its bidder says of it."""
+
     call: str
     meaning: str = ""
     reason: Reason | None = None
@@ -43,12 +44,14 @@ class ExplainedCall(NamedTuple):
 
 
 class TableBidder(Protocol):
+    """Makes one seat's calls in one auction."""
+
     def call(self, calls: Sequence[str], /) -> ExplainedCall:
         """`calls` are the whole auction so far."""
 
 
 class BiddingEngine(Protocol):
-    """A match on several cores pickles it, and each process has its own copy."""
+    """Anything that can bid in a match. On several cores, each process has a pickled copy."""
 
     @property
     def system(self) -> System | None:
@@ -59,16 +62,18 @@ class BiddingEngine(Protocol):
 
 
 class RuleBidder:
-    """Without a judge it keeps to the book. It reads opponents who show no system by its own."""
+    """Bids by a system, and without a judge keeps to the book."""
 
     def __init__(self, system: System, judge: Judge | None = None) -> None:
         self.system, self.judge = system, judge
 
     def sit(self, view: BiddingView) -> TableBidder:
-        systems = [self.system, view.their_system or self.system]
-        return _RulePlayer(
-            _table(*(systems[::-1] if view.seat.side else systems)), view, self.judge
-        )
+        return _RulePlayer(self.systems_at(view.seat, view.their_system), view, self.judge)
+
+    def systems_at(self, seat: Seat, their_system: System | None) -> SystemPair:
+        """It reads opponents who show no system by its own."""
+        ours, theirs = self.system, their_system or self.system
+        return _systems(theirs, ours) if seat.side else _systems(ours, theirs)
 
     def __reduce__(self) -> tuple[object, ...]:
         # The rules travel as they were read, so editing their file cannot change a match under way.
@@ -76,37 +81,33 @@ class RuleBidder:
 
 
 class _RulePlayer(NamedTuple):
-    table: SystemPair
+    systems: SystemPair
     view: BiddingView
     judge: Judge | None
 
     def call(self, calls: Sequence[str]) -> ExplainedCall:
         view = self.view
-        turn = _turn(self.table, view.dealer, view.vulnerability, tuple(calls))
-        if self.judge:
-            verdict = self.judge.verdict(turn, view.hand)
-        else:
-            book = turn.choose(view.hand)
-            verdict = Verdict(book, book)
-        call, option = verdict.choice
-        if option is None:
-            return ExplainedCall(call, reason=NO_RULE)
-        reason = Reason(option.rule.place, option.rule.meaning, call != verdict.book.call)
-        return ExplainedCall(call, option.meaning, reason, option.status.artificial)
+        state = _state(self.systems, view.dealer, view.vulnerability, tuple(calls))
+        verdict = decide(state, Hand(view.hand), self.judge)
+        call, bound = verdict.choice
+        if bound is None:
+            return ExplainedCall(call, reason=Reason("", NO_RULE))
+        reason = Reason(bound.rule.place, bound.rule.meaning, call != verdict.book.call)
+        return ExplainedCall(call, bound.meaning, reason, bound.obligation.artificial)
 
 
 # The seats of both tables share these, since they hold no hand and inference is most of the work.
 _system = lru_cache(maxsize=2)(System)
-_table = lru_cache(maxsize=4)(SystemPair)
+_systems = lru_cache(maxsize=4)(SystemPair)
 
 
 @lru_cache(maxsize=128)
-def _turn(
-    table: SystemPair, dealer: Seat, vulnerability: Vulnerability, calls: tuple[str, ...]
+def _state(
+    systems: SystemPair, dealer: Seat, vulnerability: Vulnerability, calls: tuple[str, ...]
 ) -> AuctionState:
     if not calls:
-        return table.turn(dealer, vulnerability)
-    return _turn(table, dealer, vulnerability, calls[:-1]).after(calls[-1])
+        return systems.state(dealer, vulnerability)
+    return _state(systems, dealer, vulnerability, calls[:-1]).after(calls[-1])
 
 
 def _rebuilt(file: RuleFile, judge: Judge | None) -> RuleBidder:

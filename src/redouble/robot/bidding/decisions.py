@@ -10,10 +10,9 @@ from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.errors import IllegalError
 from redouble.bridge.hands import Hand
-from redouble.robot.bidding.borel import Judge, Verdict
-from redouble.robot.bidding.explanation import meaning_of
+from redouble.robot.bidding.book import AuctionState, SystemPair
 from redouble.robot.bidding.facts import CALL_CODES
-from redouble.robot.bidding.turns import AuctionState, SystemPair
+from redouble.robot.bidding.simulation.borel import Judge, Verdict
 
 # Tags and sections that tell of the old auction, or of what came of it.
 _STALE = frozenset((
@@ -22,18 +21,19 @@ _STALE = frozenset((
 ))  # fmt: skip
 
 
-def decide(turn: AuctionState, hand: Hand, judge: Judge | None) -> Verdict:
+def decide(state: AuctionState, hand: Hand, judge: Judge | None) -> Verdict:
+    """The call for the hand whose turn it is. Without a judge it is the book's."""
     if len(hand) != HAND_SIZE:
         raise IllegalError(f"the hand {hand} has {len(hand)} cards, and bidding needs 13")
-    if turn.is_over:
+    if state.is_over:
         raise IllegalError("the auction is over, so there is no call to make")
     if judge:
-        return judge.verdict(turn, hand.bits)
-    book = turn.choose(hand.bits)
+        return judge.verdict(state, hand.bits)
+    book = state.choose(hand.bits)
     return Verdict(book, book)
 
 
-def bid_board(table: SystemPair, board: Board, judge: Judge | None) -> Board:
+def bid_board(systems: SystemPair, board: Board, judge: Judge | None) -> Board:
     """With the meanings as notes, and without any earlier auction, contract, play or result.
 
     Every call of a known hand is the bidder's own. An unknown hand's call has no note.
@@ -42,12 +42,12 @@ def bid_board(table: SystemPair, board: Board, judge: Judge | None) -> Board:
         raise IllegalError(f"board {board.number} is an ending, and bidding needs a whole deal")
     known, remarks = board.deal.known_seats, dict[int, Remark]()
     bid = _bid_to_the_end if known[0].after(2) in known else _bid_without_partner
-    turn = bid(table.turn(board.dealer, board.vulnerability), board, judge, remarks)
+    state = bid(systems.state(board.dealer, board.vulnerability), board, judge, remarks)
     old = board.annotations
     sections = {name: rows for name, rows in old.sections.items() if name.lower() not in _STALE}
     return replace(
         board,
-        auction=turn.calls,
+        auction=state.calls,
         contract=None,
         declarer=None,
         play=(),
@@ -58,60 +58,60 @@ def bid_board(table: SystemPair, board: Board, judge: Judge | None) -> Board:
 
 
 def _bid_to_the_end(
-    turn: AuctionState, board: Board, judge: Judge | None, remarks: dict[int, Remark]
+    state: AuctionState, board: Board, judge: Judge | None, remarks: dict[int, Remark]
 ) -> AuctionState:
     """Unknown opponents make their recorded calls until one is shut out, and otherwise pass."""
     record = board.auction
-    while not turn.is_over:
-        if board.deal.hands[turn.seat]:
-            turn = _after_own_call(turn, board, judge, remarks)
+    while not state.is_over:
+        if board.deal.hands[state.seat]:
+            state = _after_own_call(state, board, judge, remarks)
             continue
-        place = len(turn.steps)
+        place = len(state.steps)
         call = record[place] if place < len(record) else PASS
         # A double is of one bid in one auction, but a bid can be made over any lower one.
-        is_sufficient = call in BIDS and CALL_CODES[call] > turn.state.bid
-        if call != PASS and not is_sufficient and turn.calls != record[:place]:
+        is_sufficient = call in BIDS and CALL_CODES[call] > state.facts.bid
+        if call != PASS and not is_sufficient and state.calls != record[:place]:
             call, record = PASS, ()
-        turn = turn.after(call)
-    return turn
+        state = state.after(call)
+    return state
 
 
 def _bid_without_partner(
-    turn: AuctionState, board: Board, judge: Judge | None, remarks: dict[int, Remark]
+    state: AuctionState, board: Board, judge: Judge | None, remarks: dict[int, Remark]
 ) -> AuctionState:
     """Only the record can speak for partner, so the auction stops where it leaves the record.
     The calls for the record's later turns become comments on the last call."""
     hands, record = board.deal.hands, board.auction
     while not any(hands[board.dealer.after(place)] for place in range(len(record) + 1)):
         record += (PASS,)
-    while not turn.is_over and len(turn.steps) <= len(record):
-        place = len(turn.steps)
-        if hands[turn.seat]:
-            before, turn = turn, _after_own_call(turn, board, judge, remarks)
-            if place < len(record) and turn.calls[-1] != record[place]:
+    while not state.is_over and len(state.steps) <= len(record):
+        place = len(state.steps)
+        if hands[state.seat]:
+            before, state = state, _after_own_call(state, board, judge, remarks)
+            if place < len(record) and state.calls[-1] != record[place]:
                 later = tuple(_later_calls(before.after(record[place]), board, judge))
                 if later:
                     remarks[place] = remarks.get(place, Remark())._replace(comments=later)
                 break
         elif place < len(record):
-            turn = turn.after(record[place])
+            state = state.after(record[place])
         else:
             break
-    return turn
+    return state
 
 
-def _later_calls(turn: AuctionState, board: Board, judge: Judge | None) -> Iterator[str]:
-    for later in accumulate(board.auction[len(turn.steps) :], AuctionState.after, initial=turn):
+def _later_calls(state: AuctionState, board: Board, judge: Judge | None) -> Iterator[str]:
+    for later in accumulate(board.auction[len(state.steps) :], AuctionState.after, initial=state):
         if board.deal.hands[later.seat] and not later.is_over:
-            call, option = decide(later, board.deal[later.seat], judge).choice
+            choice = decide(later, board.deal[later.seat], judge).choice
             recorded, seat = " ".join(later.calls), later.seat.label
-            yield f"After the file's {recorded}, {seat} calls {call}: {meaning_of(option)}"
+            yield f"After the file's {recorded}, {seat} calls {choice.call}: {choice.meaning}"
 
 
 def _after_own_call(
-    turn: AuctionState, board: Board, judge: Judge | None, remarks: dict[int, Remark]
+    state: AuctionState, board: Board, judge: Judge | None, remarks: dict[int, Remark]
 ) -> AuctionState:
-    call, option = decide(turn, board.deal[turn.seat], judge).choice
-    if option:
-        remarks[len(turn.steps)] = Remark(option.meaning, option.status.artificial)
-    return turn.after(call)
+    call, rule = decide(state, board.deal[state.seat], judge).choice
+    if rule:
+        remarks[len(state.steps)] = Remark(rule.meaning, rule.obligation.artificial)
+    return state.after(call)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE
 from redouble.bridge.cards import Suit
-from redouble.robot.bidding.rules import Force
+from redouble.robot.bidding.rule_files.rules import Force
 
 # Clockwise from the seat whose turn it is.
 SEAT_WORDS = ("me", "lho", "partner", "rho")
@@ -61,8 +61,11 @@ class _SideRecord(NamedTuple):
 
 
 class AuctionFacts(NamedTuple):
-    """Seats and sides start with the one whose turn it is. `bid` is the last bid's code, or 0, and
-    `passes` have followed the last other call."""
+    """What rules may know of an auction, such as who has passed and whether it is forcing.
+
+    Seats and sides start with the one whose turn it is. `bid` is the last bid's code, or 0, and
+    `passes` have followed the last other call.
+    """
 
     sides: tuple[_SideRecord, _SideRecord]
     seats: tuple[_SeatRecord, ...] = (_SeatRecord(),) * 4
@@ -109,7 +112,7 @@ class AuctionFacts(NamedTuple):
             return self.sides[0].is_game_forced and self.doubled < 2
         return self.sides[0].is_game_forced and self.passes == 2 and not self.doubled
 
-    def facts(self) -> list[int]:
+    def values(self) -> list[int]:
         """In the order of `fact_place`."""
         we, they = self.sides
         facts = [
@@ -121,25 +124,26 @@ class AuctionFacts(NamedTuple):
             facts += (seat.passed, seat.opened, seat.actions, seat.latest, *seat.named)
         return facts
 
-    def after(self, call: str, status: Obligation) -> "AuctionFacts":
+    def after(self, call: str, obligation: Obligation) -> "AuctionFacts":
         code, (we, they) = CALL_CODES[call], self.sides
         bid, is_ours, is_artificial = self.bid, self.is_ours, self.is_artificial
         passed, opened, actions, _, named, _ = self.seats[0]
         doubled = self.doubled if call == PASS else code
-        if status is not NATURAL:
-            is_game_forced = we.is_game_forced or status.force is Force.GAME
-            trump = we.trump if status.agrees is None else status.agrees
+        if obligation is not NATURAL:
+            is_game_forced = we.is_game_forced or obligation.force is Force.GAME
+            trump = we.trump if obligation.agrees is None else obligation.agrees
             we = _SideRecord(we.is_vulnerable, is_game_forced, trump)
         if call in BIDS:
             level, rank = divmod(code, 10)
             opened, bid, is_ours, doubled = opened or not bid, code, True, 0
             # An answer that happens to be in the trump suit may be passed.
-            is_artificial = status.artificial and (we.trump is None or we.trump.letter != call[1:])
-            if not status.artificial:
+            is_trump = we.trump is not None and we.trump.letter == call[1:]
+            is_artificial = obligation.artificial and not is_trump
+            if not obligation.artificial:
                 named = (*named[: rank - 1], named[rank - 1] + 1, *named[rank:])
-            if we.is_game_forced and level >= _GAME_LEVELS[rank] and not status.artificial:
+            if we.is_game_forced and level >= _GAME_LEVELS[rank] and not obligation.artificial:
                 we = we._replace(is_game_forced=False)
-        force = min(status.force, Force.ONE_ROUND)
+        force = min(obligation.force, Force.ONE_ROUND)
         me = _SeatRecord(passed or not bid, opened, actions + (call != PASS), code, named, force)
         return AuctionFacts(
             (they, we),

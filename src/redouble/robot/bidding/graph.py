@@ -19,13 +19,13 @@ from redouble.conditions.expressions import (
     walk,
 )
 from redouble.conditions.shapes import CODE_COUNT, SHAPE_CODES
-from redouble.robot.bidding.limits import MAX_JOINED_TESTS
-from redouble.robot.bidding.terms import Fact, Shown
+from redouble.robot.bidding.rule_files.limits import MAX_JOINED_TESTS
+from redouble.robot.bidding.rule_files.terms import Fact, Shown
 
 
 class Graph:
-    """Raises ValueError for a condition that nests deeper than the core allows, or joins too many
-    tests."""
+    """A system's conditions, compiled. Raises ValueError for one that nests deeper than the core
+    allows, or joins too many tests."""
 
     def __init__(self) -> None:
         self.native = RuleGraph(code_path())

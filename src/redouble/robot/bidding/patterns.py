@@ -24,7 +24,8 @@ _SUITS = {suit.letter: suit for suit in Suit}
 
 
 class Pattern(NamedTuple):
-    """Every call up to the bidder's turn: from the opening bid, or from anywhere if `is_tail`."""
+    """The auctions to which a heading's rules apply. It has every call up to the bidder's turn:
+    from the opening bid, or from anywhere if `is_tail`."""
 
     elements: tuple[Element, ...]
     is_tail: bool
@@ -50,7 +51,7 @@ def names_in(element: Element) -> list[str]:
     return [spelling[1:-1] for spelling in element if spelling.startswith("[")]
 
 
-def bound(bindings: Bindings, name: str, suit: Suit) -> Bindings | None:
+def bind(bindings: Bindings, name: str, suit: Suit) -> Bindings | None:
     """With the variable standing for that suit, if it can."""
     for other, taken in bindings:
         if (other == name) != (taken == suit):
@@ -64,7 +65,7 @@ def completions(bindings: Bindings, names: Iterable[str]) -> list[Bindings]:
     """Each way to give those variables suits as well, higher suits first."""
     ways = [bindings]
     for name in names:
-        tries = (bound(way, name, suit) for way in ways for suit in VARIABLES[name])
+        tries = (bind(way, name, suit) for way in ways for suit in VARIABLES[name])
         ways = [way for way in tries if way is not None]
     return ways
 
@@ -80,7 +81,7 @@ def matching(element: Element, bindings: Bindings, call: str, name: str) -> Bind
         if strain in ("?", call[1:]):
             return bindings
         if strain in VARIABLES and call[1:] in _SUITS:
-            extended = bound(bindings, strain, _SUITS[call[1:]])
+            extended = bind(bindings, strain, _SUITS[call[1:]])
             if extended is not None:
                 return extended
     return None
@@ -98,19 +99,19 @@ class _Branch(Generic[_T]):
         branch.items.append(item)
 
 
-class Progress(Generic[_T]):
+class PatternCursor(Generic[_T]):
     """How far an auction has come along each pattern. `matches` are those that end here."""
 
     def __init__(self, tree: "PatternTree[_T]", places: tuple[tuple[_Branch[_T], Bindings], ...]):
         self._tree, self._places = tree, places
-        self._next: dict[tuple[str, str], Progress[_T]] = {}
+        self._next: dict[tuple[str, str], PatternCursor[_T]] = {}
         self.matches = tuple(
             dict.fromkeys((item, bindings) for branch, bindings in places for item in branch.items)
         )
 
-    def after(self, call: str, name: str) -> "Progress[_T]":
+    def after(self, call: str, name: str) -> "PatternCursor[_T]":
         if (call, name) not in self._next:
-            self._next[call, name] = self._tree.progress(self._advanced(call, name))
+            self._next[call, name] = self._tree.cursor(self._advanced(call, name))
         return self._next[call, name]
 
     def _advanced(self, call: str, name: str) -> Iterator[tuple[_Branch[_T], Bindings]]:
@@ -128,11 +129,11 @@ class PatternTree(Generic[_T]):
         self._tails: _Branch[_T] = _Branch()
         for pattern, item in patterns:
             (self._tails if pattern.is_tail else whole).add(pattern.elements, item)
-        self._known: dict[tuple[tuple[_Branch[_T], Bindings], ...], Progress[_T]] = {}
-        self.start = self.progress([(whole, ())])
+        self._known: dict[tuple[tuple[_Branch[_T], Bindings], ...], PatternCursor[_T]] = {}
+        self.start = self.cursor([(whole, ())])
 
-    def progress(self, places: Iterable[tuple[_Branch[_T], Bindings]]) -> Progress[_T]:
+    def cursor(self, places: Iterable[tuple[_Branch[_T], Bindings]]) -> PatternCursor[_T]:
         key = (*places, (self._tails, ()))
         if key not in self._known:
-            self._known[key] = Progress(self, key)
+            self._known[key] = PatternCursor(self, key)
         return self._known[key]

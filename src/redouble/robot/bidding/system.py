@@ -1,25 +1,23 @@
 """A bidding system: which rules apply to an auction, with their suits and levels filled in."""
 
-import os
 import threading
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from redouble.bridge.auctions import DOUBLE, PASS, REDOUBLE
 from redouble.bridge.cards import Suit
 from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import all_of
-from redouble.robot.bidding.check.validation import validate
 from redouble.robot.bidding.facts import CALL_CODES, NATURAL, STRAIN_RANKS, AuctionFacts, Obligation
 from redouble.robot.bidding.graph import Graph
-from redouble.robot.bidding.limits import MAX_RULES_A_TURN
-from redouble.robot.bidding.patterns import Bindings, PatternTree, Progress, completions
-from redouble.robot.bidding.rule_files.reader import STANDARD, read_rule_file
-from redouble.robot.bidding.rules import (
+from redouble.robot.bidding.patterns import Bindings, PatternCursor, PatternTree, completions
+from redouble.robot.bidding.rule_files.limits import MAX_RULES_A_TURN
+from redouble.robot.bidding.rule_files.reader import SystemName, bundled_name, read_rule_file
+from redouble.robot.bidding.rule_files.rules import (
     PLACEHOLDER,
     TRUMP,
     CallForm,
@@ -28,10 +26,8 @@ from redouble.robot.bidding.rules import (
     RuleBlock,
     RuleFile,
 )
-from redouble.robot.bidding.terms import LEVEL, Argument, Glossary, shared_constant
-
-# A bundled system's name, or the path of a file of rules. None is the standard system.
-SystemName: TypeAlias = str | os.PathLike[str] | None
+from redouble.robot.bidding.rule_files.terms import LEVEL, Argument, Glossary, shared_constant
+from redouble.robot.bidding.rule_files.validation import validate
 
 _LITERAL_SUITS = {suit.letter: suit for suit in Suit}
 _Filling = tuple[Rule, dict[str, Suit]]
@@ -45,7 +41,7 @@ class BoundRule:
     rule: Rule
     call: str
     meaning: str
-    status: Obligation
+    obligation: Obligation
     condition: Expression
     node: int
     layer: int
@@ -53,10 +49,10 @@ class BoundRule:
     order: tuple[int, ...]
 
 
-class Candidates(NamedTuple):
-    """Legal options in order of rank, and their guards."""
+class MatchedRules(NamedTuple):
+    """The legal rules whose patterns fit an auction, in order of rank, and their guards."""
 
-    options: list[BoundRule]
+    ranked: list[BoundRule]
     guards: list[int]
 
 
@@ -69,14 +65,15 @@ class _Legality(NamedTuple):
 
 
 class System:
-    """Threads may share one. `files` start with its own, and go on to those that it extends."""
+    """A partnership's agreements, ready to be matched to auctions. Threads may share one.
+
+    `files` start with its own, and go on to those that it extends.
+    """
 
     def __init__(self, file: RuleFile) -> None:
         self.files = file.chain
         self.graph = Graph()
-        self._glossary = Glossary(
-            {name: each for file in self.files[::-1] for name, each in file.definitions.items()}
-        )
+        self._glossary = Glossary(file.all_definitions)
         # All general rules come after all others.
         self._layers = {
             block: depth + block.is_general * len(self.files)
@@ -85,14 +82,14 @@ class System:
         }
         rules = (rule for block in self._layers for rule in block.rules)
         self._places = {rule: place for place, rule in enumerate(rules)}
-        self.start: Progress[RuleBlock] = PatternTree(
+        self.start: PatternCursor[RuleBlock] = PatternTree(
             (pattern, block) for block in self._layers for pattern in block.patterns
         ).start
         self._lock = threading.RLock()
-        self._candidates: dict[object, Candidates] = {}
-        self._block_options: dict[object, list[BoundRule]] = {}
+        self._matched: dict[object, MatchedRules] = {}
+        self._by_block: dict[object, list[BoundRule]] = {}
         self._known_fillings: dict[object, list[_Filling]] = {}
-        self._options: dict[object, BoundRule] = {}
+        self._bound_rules: dict[object, BoundRule] = {}
         self._conditions: dict[object, Expression] = {}
         self._variables: dict[Rule, list[str]] = {}
 
@@ -102,11 +99,11 @@ class System:
         own_files = (file for file in self.files if not file.is_bundled)
         return [text for file in own_files for source in file.sources for text in source.warnings]
 
-    def candidates(self, progress: Progress[RuleBlock], state: AuctionFacts) -> Candidates:
-        key = (progress.matches, state.bid, state.doubling, state.trump)
-        if (found := self._candidates.get(key)) is None:
+    def matched_rules(self, cursor: PatternCursor[RuleBlock], facts: AuctionFacts) -> MatchedRules:
+        key = (cursor.matches, facts.bid, facts.doubling, facts.trump)
+        if (found := self._matched.get(key)) is None:
             with self._lock:
-                found = self._candidates[key] = self._gathered(progress, _Legality(*key[1:]))
+                found = self._matched[key] = self._gathered(cursor, _Legality(*key[1:]))
         return found
 
     def node(self, expression: Expression) -> int:
@@ -114,35 +111,35 @@ class System:
         with self._lock:
             return self.graph.node(expression)
 
-    def _gathered(self, progress: Progress[RuleBlock], legality: _Legality) -> Candidates:
-        options: dict[BoundRule, None] = {}
-        for block, bindings in progress.matches:
+    def _gathered(self, cursor: PatternCursor[RuleBlock], legality: _Legality) -> MatchedRules:
+        matched: dict[BoundRule, None] = {}
+        for block, bindings in cursor.matches:
             key = (block, bindings, legality)
-            if key not in self._block_options:
-                legal = self._legal_options(block, bindings, legality)
-                self._block_options[key] = list(islice(legal, MAX_RULES_A_TURN + 1))
-            options.update(dict.fromkeys(self._block_options[key]))
-            if len(options) > MAX_RULES_A_TURN:
-                largest = Counter(each.rule.source for each in options).most_common(1)[0][0]
-                rule = next(each.rule for each in reversed(options) if each.rule.source is largest)
+            if key not in self._by_block:
+                legal = self._legal_rules(block, bindings, legality)
+                self._by_block[key] = list(islice(legal, MAX_RULES_A_TURN + 1))
+            matched.update(dict.fromkeys(self._by_block[key]))
+            if len(matched) > MAX_RULES_A_TURN:
+                largest = Counter(each.rule.source for each in matched).most_common(1)[0][0]
+                rule = next(each.rule for each in reversed(matched) if each.rule.source is largest)
                 message = f"with this rule, over {MAX_RULES_A_TURN:,} apply at one turn"
                 raise rule.source.error(rule.span, message, "Each choice of suits counts.")
-        ranked = sorted(options, key=lambda option: option.order)
-        return Candidates(ranked, [self._guard(option) for option in ranked])
+        ranked = sorted(matched, key=lambda bound: bound.order)
+        return MatchedRules(ranked, [self._guard(bound) for bound in ranked])
 
-    def _guard(self, option: BoundRule) -> int:
+    def _guard(self, bound: BoundRule) -> int:
         # A rule whose condition is plainly false is how a file takes a call out of use.
-        is_removal = option.node == self.graph.false and option.rule.is_removal
-        return self.graph.true if is_removal else self.graph.guard(option.node)
+        is_removal = bound.node == self.graph.false and bound.rule.is_removal
+        return self.graph.true if is_removal else self.graph.guard(bound.node)
 
-    def _legal_options(
+    def _legal_rules(
         self, block: RuleBlock, bindings: Bindings, legal: _Legality
     ) -> Iterator[BoundRule]:
         for rule, suits in self._fillings(block, bindings, legal.trump):
             if call := _legal_call(rule.call, suits, legal):
-                option = self._option(block, rule, suits, call)
-                if self._guard(option) != self.graph.false:
-                    yield option
+                bound = self._bound_rule(block, rule, suits, call)
+                if self._guard(bound) != self.graph.false:
+                    yield bound
 
     def _fillings(self, block: RuleBlock, bindings: Bindings, trump: Suit | None) -> list[_Filling]:
         """Each rule with each choice of suits for its variables."""
@@ -163,10 +160,12 @@ class System:
             self._variables[rule] = block.variables_of(rule)
         return self._variables[rule]
 
-    def _option(self, block: RuleBlock, rule: Rule, suits: dict[str, Suit], call: str) -> BoundRule:
+    def _bound_rule(
+        self, block: RuleBlock, rule: Rule, suits: dict[str, Suit], call: str
+    ) -> BoundRule:
         used = [suits[name] for name in self._variables_of(block, rule)]
         key = (rule, call, *used)
-        if key not in self._options:
+        if key not in self._bound_rules:
             texts = [text for text in (block.condition, rule.condition) if text]
             condition = all_of([self._parsed(text, suits, call) for text in texts])
             try:
@@ -174,19 +173,19 @@ class System:
             except ValueError:
                 raise rule.source.error(rule.span, "this condition is too long a chain") from None
             agrees = suits.get(rule.agrees, _LITERAL_SUITS.get(rule.agrees))
-            status = Obligation(rule.force, rule.artificial, rule.name, agrees)
-            self._options[key] = BoundRule(
+            obligation = Obligation(rule.force, rule.artificial, rule.name, agrees)
+            self._bound_rules[key] = BoundRule(
                 rule,
                 call,
                 PLACEHOLDER.sub(lambda m: _suit_name(suits, m[1]) or m[0], rule.meaning),
-                NATURAL if status == NATURAL else status,
+                NATURAL if obligation == NATURAL else obligation,
                 condition,
                 node,
                 self._layers[block],
                 block.is_general,
                 (-rule.priority, self._layers[block], self._places[rule], *used),
             )
-        return self._options[key]
+        return self._bound_rules[key]
 
     def _parsed(self, text: RawExpression, suits: dict[str, Suit], call: str) -> Expression:
         scope: dict[str, Argument] = {n: suit for n, suit in suits.items() if n in text.words}
@@ -212,15 +211,18 @@ def _legal_call(form: CallForm, suits: dict[str, Suit], legal: _Legality) -> str
     return f"{level}{strain}" if cheapest <= level <= 7 else None
 
 
-@cache
-def standard_system() -> System:
-    return System(read_rule_file(STANDARD))
-
-
-def load_system(path: SystemName) -> System:
-    """The bundled one for None or STANDARD. Raises InputError at a fault in the user's files."""
-    if path is None or path == STANDARD:
-        return standard_system()
-    file = read_rule_file(path)
+def load_system(name: SystemName = None) -> System:
+    """The system that a user has named. Raises InputError at a fault in the user's files."""
+    if bundled := bundled_name(name):
+        return _bundled_system(bundled)
+    file = read_rule_file(name)
     validate(file)
     return System(file)
+
+
+@cache
+def _bundled_system(name: str) -> System:
+    return System(read_rule_file(name))
+
+
+standard_system = load_system

@@ -2,34 +2,34 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from redouble.bridge.hands import Hand
+from redouble.bridge.wording import counted
 from redouble.languages.source import ScriptError
+from redouble.robot.bidding.book import AuctionState
 from redouble.robot.bidding.check.coverage import Gap, RuleTrials
-from redouble.robot.bidding.check.search import surveyed
-from redouble.robot.bidding.check.validation import Validation
-from redouble.robot.bidding.rule_files.reader import MAX_ERRORS, STANDARD, read_rule_file
-from redouble.robot.bidding.rules import Rule, RuleFile
+from redouble.robot.bidding.check.search import searched_coverage
+from redouble.robot.bidding.rule_files.reader import MAX_ERRORS, SystemName, read_rule_file
+from redouble.robot.bidding.rule_files.rules import Rule, RuleFile
+from redouble.robot.bidding.rule_files.validation import Validation
 from redouble.robot.bidding.system import BoundRule, System
-from redouble.robot.bidding.turns import AuctionState
 
 _MOST_RIVALS_NAMED = 3
 
 
 class Finding(NamedTuple):
-    """A system with an error does not load."""
+    """A fault in a system. One with an error does not load."""
 
     is_error: bool
     report: str
 
 
-def check_system(path: str | Path | None) -> list[Finding]:
-    """The bundled one for None or STANDARD. Raises InputError if the file cannot be opened."""
+def check_system(name: SystemName) -> list[Finding]:
+    """Raises InputError if the file cannot be opened."""
     errors: list[ScriptError] = []
     try:
-        file = read_rule_file(STANDARD if path is None else path, errors)
+        file = read_rule_file(name, errors)
     except ScriptError as error:
         return [Finding(True, each.report()) for each in (*errors, error)]
     validation = Validation(file)
@@ -49,58 +49,58 @@ def _searched(file: RuleFile, validation: Validation) -> Iterator[str]:
     watched = [r for r in rules if not (r.assumed or r.is_removal or r in validation.faulty)]
     changed = {*rules, *validation.redefined()}
     blocks = [b for each in file.chain for b in each.blocks if not changed.isdisjoint(b.rules)]
-    survey = surveyed(System(file), blocks, watched, changed)
+    coverage = searched_coverage(System(file), blocks, watched, changed)
     depths = {source: depth for depth, each in enumerate(file.chain) for source in each.sources}
-    for rule, record in survey.unfired.items():
-        rivals = [*record.beaten, *(option.rule for option in record.barred if option)]
+    for rule, trials in coverage.unfired.items():
+        rivals = [*trials.beaten, *(bound.rule for bound in trials.barred if bound)]
         is_overridden = any(depths[rival.source] < depths[rule.source] for rival in rivals)
         if not is_overridden:
-            yield rule.source.warning(rule.span, *_why_unfired(record))
+            yield rule.source.warning(rule.span, *_why_unfired(trials))
     places = {rule: place for place, rule in enumerate(rules)}
-    for rule in sorted(survey.gaps, key=lambda rule: places.get(rule, len(places))):
-        yield _gap_report(rule, survey.gaps[rule])
+    for rule in sorted(coverage.gaps, key=lambda rule: places.get(rule, len(places))):
+        yield _gap_report(rule, coverage.gaps[rule])
 
 
-def _why_unfired(record: RuleTrials) -> tuple[str, str]:
+def _why_unfired(trials: RuleTrials) -> tuple[str, str]:
     """A message and a hint."""
-    searched = f"Searched in {record.turns:,} auction{'s' * (record.turns != 1)}"
-    if record.beaten:
-        rivals = [rule.place for rule, _ in record.beaten.most_common(_MOST_RIVALS_NAMED)]
+    searched = f"Searched in {counted(trials.states, 'auction')}"
+    if trials.beaten:
+        rivals = [rule.place for rule, _ in trials.beaten.most_common(_MOST_RIVALS_NAMED)]
         message = f"every hand found for this rule goes to the rule at {' or '.join(rivals)}"
         return message, f"{searched}. Raise its priority, or narrow what outranks it."
-    if record.usable:
+    if trials.usable:
         message = "no hand was found that meets this condition and fits the bidder's earlier calls"
-        return message, f"{searched}, such as: {_auction_text(record.usable[0][0])}"
-    if record.barred:
-        return _why_barred(*next(iter(record.barred.items())), searched)
-    if record.turns:
+        return message, f"{searched}, such as: {_auction_text(trials.usable[0][0])}"
+    if trials.barred:
+        return _why_barred(*next(iter(trials.barred.items())), searched)
+    if trials.states:
         message = "no auction was found in which this call is legal and its condition can hold"
         return message, f"{searched} of its pattern."
     return "no auction was found that fits this rule's pattern", ""
 
 
-def _why_barred(rival: BoundRule | None, option: BoundRule, searched: str) -> tuple[str, str]:
+def _why_barred(rival: BoundRule | None, bound: BoundRule, searched: str) -> tuple[str, str]:
     if rival is None:
         return "this pass was found only in forcing auctions, where it is not used", f"{searched}."
     message = f"in every auction found, the rule at {rival.rule.place} hides this one"
-    if rival.layer != option.layer:
+    if rival.layer != bound.layer:
         return message, f"{searched}. That rule is in an earlier layer, so it alone gives the call."
     flags = "'artificial', 'as' and 'agrees'"
     return message, f"{searched}. Rules for one call must have the same {flags}."
 
 
 def _gap_report(rule: Rule, gap: Gap) -> str:
-    message = f"after {_auction_text(gap.turn)}, some hands may not pass and have no rule"
-    hint = f"{Hand(gap.hand)} falls back on {gap.turn.choose(gap.hand).call}."
+    message = f"after {_auction_text(gap.state)}, some hands may not pass and have no rule"
+    hint = f"{Hand(gap.hand)} falls back on {gap.state.choose(gap.hand).call}."
     return rule.source.warning(rule.span, message, hint)
 
 
-def _auction_text(turn: AuctionState) -> str:
+def _auction_text(state: AuctionState) -> str:
     """As in a pattern."""
-    count = len(turn.calls)
-    words = [f"({c})" if (count - place) % 2 else c for place, c in enumerate(turn.calls)]
+    count = len(state.calls)
+    words = [f"({c})" if (count - place) % 2 else c for place, c in enumerate(state.calls)]
     text = " ".join(words) or "the dealer's first call"
-    vulnerable = turn.vulnerability.includes
-    sides = [("we", vulnerable(turn.seat)), ("they", vulnerable(turn.seat.after()))]
+    vulnerable = state.vulnerability.includes
+    sides = [("we", vulnerable(state.seat)), ("they", vulnerable(state.seat.after()))]
     named = " and ".join(side for side, is_vulnerable in sides if is_vulnerable)
     return f"{text} when {named} are vulnerable" if named else text

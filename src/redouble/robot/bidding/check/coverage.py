@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble.bridge.auctions import PASS
-from redouble.robot.bidding.check.climbing import Climber
-from redouble.robot.bidding.check.hands import Hands, freak_hands
-from redouble.robot.bidding.patterns import Progress
-from redouble.robot.bidding.rules import Force, Rule, RuleBlock
+from redouble.robot.bidding.book import EXACT, AuctionState, Step
+from redouble.robot.bidding.check.hand_search import Climber, Hands, freak_hands
+from redouble.robot.bidding.patterns import PatternCursor
+from redouble.robot.bidding.rule_files.rules import Force, Rule, RuleBlock
 from redouble.robot.bidding.system import BoundRule, System
-from redouble.robot.bidding.turns import EXACT, AuctionState, Step
 
 _TYPICAL_HANDS = 128
 _GAP_CLIMBS_PER_RULE = 8
@@ -21,11 +20,14 @@ _GAP_CLIMBS_PER_RULE = 8
 
 @dataclass
 class RuleTrials:
-    """Of a rule that has not fired. `turns` counts those that its pattern matched, and it was on
-    the menu at the `usable` ones. `barred` says what kept it off at others: a rule
-    for the same call, or None for a force. `beaten` counts the rules that took its hands."""
+    """What happened to a rule that has not fired.
 
-    turns: int = 0
+    `states` counts the auctions that its pattern matched, and it was in force at the `usable` ones.
+    `barred` says what kept it out at others: a rule for the same call, or None for a force.
+    `beaten` counts the rules that took its hands.
+    """
+
+    states: int = 0
     usable: list[tuple[AuctionState, BoundRule]] = field(default_factory=list)
     barred: dict[BoundRule | None, BoundRule] = field(default_factory=dict)
     beaten: Counter[Rule] = field(default_factory=Counter)
@@ -34,13 +36,13 @@ class RuleTrials:
 class Gap(NamedTuple):
     """A hand that may not pass, and has no rule."""
 
-    turn: AuctionState
+    state: AuctionState
     hand: int
 
 
 class RuleCoverage:
-    """It watches the `unfired` rules, and the auctions that the `changed` ones take part in.
-    `gaps` has one for each rule that forces."""
+    """Records which of the watched rules are still `unfired`, and the `gaps` in the auctions that
+    the `changed` rules take part in: one for each rule that forces."""
 
     def __init__(self, system: System, watched: Collection[Rule], changed: Collection[Rule]):
         self._system, self._changed = system, changed
@@ -50,103 +52,105 @@ class RuleCoverage:
         self.unfired = {rule: RuleTrials() for rule in watched}
         self.gaps: dict[Rule, Gap] = {}
 
-    def is_new(self, turn: AuctionState) -> bool:
+    def is_new(self, state: AuctionState) -> bool:
         """True once for each auction that is not over."""
-        key = (turn.vulnerability, turn.calls)
-        is_new = key not in self._visited and not turn.is_over
+        key = (state.vulnerability, state.calls)
+        is_new = key not in self._visited and not state.is_over
         self._visited.add(key)
         return is_new
 
-    def visit(self, turn: AuctionState) -> list[BoundRule]:
-        """Returns the options that were chosen."""
-        is_wanted = self._note_options(turn)
-        forcing = self._forcing_rule(turn)
-        hands = _hands_at(turn, with_freaks=is_wanted or forcing is not None)
+    def visit(self, state: AuctionState) -> list[BoundRule]:
+        """Returns the rules that were chosen."""
+        is_wanted = self._note_live_rules(state)
+        forcing = self._forcing_rule(state)
+        hands = _hands_at(state, with_freaks=is_wanted or forcing is not None)
         if forcing is not None:
-            self._look_for_gap(turn, forcing, hands)
-        return self._fired(turn, turn.choose_each(hands).tolist())
+            self._look_for_gap(state, forcing, hands)
+        return self._fired(state, state.choose_each(hands).tolist())
 
-    def climb(self, turn: AuctionState, option: BoundRule) -> list[BoundRule]:
-        """A harder search for a hand that chooses the option. Returns as `visit` does."""
-        hands = self._climber.hands_for(turn, option, _hands_at(turn, with_freaks=True))
-        places = turn.choose_each(hands).tolist()
-        if record := self.unfired.get(option.rule):
-            record.beaten.update(turn.menu.options[place].rule for place in places)
-        return self._fired(turn, places)
+    def climb(self, state: AuctionState, bound: BoundRule) -> list[BoundRule]:
+        """A harder search for a hand that chooses the rule. Returns as `visit` does."""
+        hands = self._climber.hands_for(state, bound, _hands_at(state, with_freaks=True))
+        places = state.choose_each(hands).tolist()
+        if trials := self.unfired.get(bound.rule):
+            trials.beaten.update(state.rules.ranked[place].rule for place in places)
+        return self._fired(state, places)
 
-    def is_changed(self, turn: AuctionState) -> bool:
+    def is_changed(self, state: AuctionState) -> bool:
         """Whether a changed rule gave one of the calls so far."""
-        return any(_rule_of(step) in self._changed for step in turn.steps)
+        return any(_rule_of(step) in self._changed for step in state.steps)
 
-    def _look_for_gap(self, turn: AuctionState, forcing: Rule, hands: Hands) -> None:
-        without_rule = hands[turn.choose_each(hands) == len(turn.menu.options)]
+    def _look_for_gap(self, state: AuctionState, forcing: Rule, hands: Hands) -> None:
+        without_rule = hands[state.choose_each(hands) == len(state.rules.ranked)]
         if not len(without_rule) and self._gap_climbs[forcing] < _GAP_CLIMBS_PER_RULE:
             self._gap_climbs[forcing] += 1
-            without_rule = self._climber.hands_with_no_rule(turn, hands)
+            without_rule = self._climber.hands_with_no_rule(state, hands)
         if len(without_rule):
-            self.gaps[forcing] = Gap(turn, int(without_rule[0]))
+            self.gaps[forcing] = Gap(state, int(without_rule[0]))
 
-    def _fired(self, turn: AuctionState, places: list[int]) -> list[BoundRule]:
-        options = turn.menu.options
-        chosen = [options[place] for place in sorted(set(places)) if place < len(options)]
-        for option in chosen:
-            self.unfired.pop(option.rule, None)
+    def _fired(self, state: AuctionState, places: list[int]) -> list[BoundRule]:
+        ranked = state.rules.ranked
+        chosen = [ranked[place] for place in sorted(set(places)) if place < len(ranked)]
+        for bound in chosen:
+            self.unfired.pop(bound.rule, None)
         return chosen
 
-    def _note_options(self, turn: AuctionState) -> bool:
-        """Returns whether an unfired rule is on the menu."""
-        progress, menu = _progress(self._system, turn), turn.menu
-        for block in dict.fromkeys(block for block, _ in progress.matches):
+    def _note_live_rules(self, state: AuctionState) -> bool:
+        """Returns whether an unfired rule is in force."""
+        cursor, rules = _cursor(self._system, state), state.rules
+        for block in dict.fromkeys(block for block, _ in cursor.matches):
             for rule in filter(self.unfired.__contains__, block.rules):
-                self.unfired[rule].turns += 1
-        options, guards = self._system.candidates(progress, turn.state)
+                self.unfired[rule].states += 1
+        ranked, guards = self._system.matched_rules(cursor, state.facts)
         is_wanted = False
-        for place in menu.situation.true_places(guards):
-            option = options[place]
-            if (record := self.unfired.get(option.rule)) is None:
+        for place in rules.situation.true_places(guards):
+            bound = ranked[place]
+            if (trials := self.unfired.get(bound.rule)) is None:
                 continue
-            if option in menu.options:
-                record.usable.append((turn, option))
+            if bound in rules.ranked:
+                trials.usable.append((state, bound))
                 is_wanted = True
             else:
-                rival = next((each for each in menu.options if each.call == option.call), None)
-                record.barred.setdefault(rival, option)
+                rival = next((each for each in rules.ranked if each.call == bound.call), None)
+                trials.barred.setdefault(rival, bound)
         return is_wanted
 
-    def _forcing_rule(self, turn: AuctionState) -> Rule | None:
+    def _forcing_rule(self, state: AuctionState) -> Rule | None:
         """The last that asked the side to bid on, if it has no gap yet. A side that has left its
         system is promised nothing."""
         # A live rule that does not read the hand takes every hand.
         guard = self._system.graph.guard
-        if not turn.state.is_forced or any(guard(node) == node for node in _taking(turn)):
+        if not state.facts.is_forced or any(guard(node) == node for node in _taking(state)):
             return None
-        ours = turn.steps[-2::-2]
-        asking = (s for s in ours if s.status.force is not Force.NONE or s.status.artificial)
+        ours = state.steps[-2::-2]
+        asking = (
+            s for s in ours if s.obligation.force is not Force.NONE or s.obligation.artificial
+        )
         rule = next(map(_rule_of, asking), None)
         if rule in self.gaps or any(s.call != PASS and s.shown.reading != EXACT for s in ours):
             return None
-        is_ours = any(option.rule in self._changed for option in turn.menu.options)
-        return rule if is_ours or self.is_changed(turn) else None
+        is_ours = any(bound.rule in self._changed for bound in state.rules.ranked)
+        return rule if is_ours or self.is_changed(state) else None
 
 
-def _taking(turn: AuctionState) -> list[int]:
-    return [option.node for option in turn.menu.options if not option.rule.is_removal]
+def _taking(state: AuctionState) -> list[int]:
+    return [bound.node for bound in state.rules.ranked if not bound.rule.is_removal]
 
 
 def _rule_of(step: Step) -> Rule | None:
     """The first with the call's status, since that is the one that set it."""
-    return next((option.rule for option in step.menu.options if option.call == step.call), None)
+    return next((bound.rule for bound in step.rules.ranked if bound.call == step.call), None)
 
 
-def _progress(system: System, turn: AuctionState) -> Progress[RuleBlock]:
-    progress = system.start
-    for step in turn.steps[turn.state.position - 1 :]:
-        progress = progress.after(step.call, step.status.name)
-    return progress
+def _cursor(system: System, state: AuctionState) -> PatternCursor[RuleBlock]:
+    cursor = system.start
+    for step in state.steps[state.facts.position - 1 :]:
+        cursor = cursor.after(step.call, step.obligation.name)
+    return cursor
 
 
-def _hands_at(turn: AuctionState, *, with_freaks: bool) -> Hands:
+def _hands_at(state: AuctionState, *, with_freaks: bool) -> Hands:
     """They fit the bidder's earlier calls, and the likelier come first."""
-    shown = turn.shown(turn.seat)
+    shown = state.shown(state.seat)
     typical = shown.first(_TYPICAL_HANDS)
     return np.concatenate([typical, shown.fitting(freak_hands(), True)]) if with_freaks else typical

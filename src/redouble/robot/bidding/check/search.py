@@ -1,18 +1,21 @@
-"""Chooses the auctions of a survey: widely at first, and then for each rule that has not fired."""
+"""Chooses the auctions of a check: widely at first, and then for each rule that has not fired."""
 
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from random import Random
 
 import numpy as np
 
-from redouble.bridge.auctions import DOUBLE, PASS
-from redouble.robot.bidding.check.auctions import AuctionFinder
+from redouble.bridge.auctions import BIDS, DOUBLE, PASS
+from redouble.bridge.boards import VULNERABILITIES
+from redouble.bridge.cards import Seat
+from redouble.robot.bidding.book import AuctionState, SystemPair
 from redouble.robot.bidding.check.coverage import RuleCoverage
-from redouble.robot.bidding.check.hands import wild_deal
-from redouble.robot.bidding.rules import Rule, RuleBlock
+from redouble.robot.bidding.check.hand_search import wild_deal
+from redouble.robot.bidding.facts import CALL_CODES
+from redouble.robot.bidding.patterns import Bindings, Element, Pattern, matching, names_in
+from redouble.robot.bidding.rule_files.rules import Rule, RuleBlock
 from redouble.robot.bidding.system import BoundRule, System
-from redouble.robot.bidding.turns import AuctionState
 
 # For each round: the deals that are bid, and the auctions drawn for each pattern and the climbs
 # for each rule that still need them. Effort is counted and not timed, so that the findings repeat.
@@ -22,8 +25,11 @@ _FOLLOW_UPS, _FOLLOW_UPS_IF_FORCING, _DRAWS_IF_FORCING = 3, 16, 12
 # With fewer rules than this left, each gets more climbs.
 _FEW_RULES = 30
 
+_TRIES = 6
+_BOOK_WEIGHT, _NEXT_CALL_WEIGHT = 6, 0.8
 
-def surveyed(
+
+def searched_coverage(
     system: System, blocks: list[RuleBlock], watched: Collection[Rule], changed: Collection[Rule]
 ) -> RuleCoverage:
     """`blocks` hold the changed rules."""
@@ -36,25 +42,25 @@ def surveyed(
                 search.draw_auctions(block, draws, is_tail=is_tail, is_first=number == 0)
         search.climb(climbs)
         blocks = [block for block in blocks if search.has_unfired(block)]
-    return search.survey
+    return search.coverage
 
 
 class _Search:
-    def __init__(self, system: System, survey: RuleCoverage, changed: Collection[Rule]) -> None:
-        self.survey, self._changed = survey, changed
-        self._finder = AuctionFinder(system)
+    def __init__(self, system: System, coverage: RuleCoverage, changed: Collection[Rule]) -> None:
+        self.coverage, self._changed = coverage, changed
+        self._finder = _AuctionFinder(system)
         self._dealer, self._random = np.random.default_rng(1), Random(1)
         self._follow_ups = Counter[Rule]()
 
     def has_unfired(self, block: RuleBlock) -> bool:
-        return any(rule in self.survey.unfired for rule in block.rules)
+        return any(rule in self.coverage.unfired for rule in block.rules)
 
     def bid_deals(self, count: int) -> None:
         for number in range(count):
-            turn, hands = self._finder.first_turn(number), wild_deal(self._dealer)
-            while not turn.is_over:
-                self._explore([turn])
-                turn = turn.after(turn.choose(hands[turn.seat]).call)
+            state, hands = self._finder.first_state(number), wild_deal(self._dealer)
+            while not state.is_over:
+                self._explore([state])
+                state = state.after(state.choose(hands[state.seat]).call)
 
     def draw_auctions(self, block: RuleBlock, count: int, *, is_tail: bool, is_first: bool) -> None:
         if is_first and any(rule.force for rule in block.rules):
@@ -62,36 +68,107 @@ class _Search:
         for number in range(count):
             for pattern in block.patterns:
                 if pattern.is_tail == is_tail and (is_first or self.has_unfired(block)):
-                    turn = self._finder.draw(pattern, is_plain=is_first and number == 0)
-                    self._explore([turn] if turn else [])
+                    state = self._finder.draw(pattern, is_plain=is_first and number == 0)
+                    self._explore([state] if state else [])
 
     def climb(self, count: int) -> None:
-        unfired = self.survey.unfired
+        unfired = self.coverage.unfired
         count *= max(_FEW_RULES // max(len(unfired), 5), 1)
-        for rule, record in list(unfired.items()):
-            for turn, option in self._random.sample(record.usable, min(count, len(record.usable))):
+        for rule, trials in list(unfired.items()):
+            for state, bound in self._random.sample(trials.usable, min(count, len(trials.usable))):
                 if rule in unfired:
-                    self._explore(self._sequels(turn, self.survey.climb(turn, option)))
+                    self._explore(self._sequels(state, self.coverage.climb(state, bound)))
 
-    def _explore(self, turns: list[AuctionState]) -> None:
-        for turn in turns:
-            if self.survey.is_new(turn):
-                self._finder.remember(turn)
-                turns += self._sequels(turn, self.survey.visit(turn))
+    def _explore(self, states: list[AuctionState]) -> None:
+        for state in states:
+            if self.coverage.is_new(state):
+                self._finder.remember(state)
+                states += self._sequels(state, self.coverage.visit(state))
 
-    def _sequels(self, turn: AuctionState, chosen: list[BoundRule]) -> list[AuctionState]:
+    def _sequels(self, state: AuctionState, chosen: list[BoundRule]) -> list[AuctionState]:
         """The side's next turns, the first few times that a rule is chosen."""
         sequels = []
-        is_followed = turn.state.is_forced and self.survey.is_changed(turn)
-        for option in chosen:
-            rule = option.rule
+        is_followed = state.facts.is_forced and self.coverage.is_changed(state)
+        for bound in chosen:
+            rule = bound.rule
             count = self._follow_ups[rule]
             is_due = count < (_FOLLOW_UPS_IF_FORCING if rule.force else _FOLLOW_UPS)
-            if option.call != PASS and is_due and (is_followed or rule in self._changed):
+            if bound.call != PASS and is_due and (is_followed or rule in self._changed):
                 self._follow_ups[rule] += 1
-                after = turn.after(option.call)
+                after = state.after(bound.call)
                 sequels.append(after.after(PASS))
-                if rule.artificial and count < _FOLLOW_UPS and after.state.allows(DOUBLE):
+                if rule.artificial and count < _FOLLOW_UPS and after.facts.allows(DOUBLE):
                     doubled = after.after(DOUBLE)
                     sequels += [doubled, doubled.after(PASS).after(PASS)]
         return sequels
+
+
+class _AuctionFinder:
+    """Draws auctions that fit a pattern, leaning to low bids and to the calls that the system
+    makes. Patterns with `...` go on from the states that it has been told of."""
+
+    def __init__(self, system: System) -> None:
+        self._systems, self._random = SystemPair(system, system), Random(1)
+        self._states = [self.first_state(0)]
+        self._by_name: dict[str, list[AuctionState]] = defaultdict(list)
+
+    def first_state(self, number: int) -> AuctionState:
+        """The numbers go through the vulnerabilities."""
+        return self._systems.state(Seat.NORTH, VULNERABILITIES[number % 4])
+
+    def remember(self, state: AuctionState) -> None:
+        self._states.append(state)
+        for name in dict.fromkeys(
+            obligation.name for obligation in state.rules.obligations.values()
+        ):
+            self._by_name[name].append(state)
+
+    def draw(self, pattern: Pattern, *, is_plain: bool) -> AuctionState | None:
+        """A plain one has no passed hand, and nobody vulnerable."""
+        for _ in range(_TRIES):
+            if pattern.is_tail:
+                state = self._tail(pattern.elements)
+            else:
+                state = self._followed(self._start(is_plain), pattern.elements, ())
+            if state is not None:
+                return state
+        return None
+
+    def _start(self, is_plain: bool) -> AuctionState:
+        state = self.first_state(0 if is_plain else self._random.randrange(4))
+        for _ in range(0 if is_plain else self._random.choice([0, 0, 1, 2, 2, 3])):
+            state = state.after(PASS)
+        return state
+
+    def _tail(self, elements: Sequence[Element]) -> AuctionState | None:
+        named = (place for place, each in enumerate(elements) if len(names_in(each)) == len(each))
+        if (place := next(named, None)) is None:
+            return self._followed(self._random.choice(self._states), elements, ())
+        # A convention seldom comes by chance, so the auction is built around a turn that has it.
+        states = self._by_name[self._random.choice(names_in(elements[place]))]
+        if not states or len((state := self._random.choice(states)).steps) < place:
+            return None
+        bindings: Bindings | None = ()
+        for element, step in zip(elements, state.steps[len(state.steps) - place :], strict=False):
+            if bindings is not None:
+                bindings = matching(element, bindings, step.call, step.obligation.name)
+        return None if bindings is None else self._followed(state, elements[place:], bindings)
+
+    def _followed(
+        self, state: AuctionState, elements: Sequence[Element], bindings: Bindings
+    ) -> AuctionState | None:
+        for element in elements:
+            facts, obligations = state.facts, state.rules.obligations
+            ways, weights, weight = [], [], 1.0
+            for call in filter(facts.allows, CALL_CODES if facts.bid else BIDS):
+                name = obligations[call].name if call in obligations else ""
+                if (extended := matching(element, bindings, call, name)) is not None:
+                    ways.append((call, extended))
+                    weights.append(weight * (_BOOK_WEIGHT if call in obligations else 1))
+                    weight *= _NEXT_CALL_WEIGHT
+            if not ways:
+                return None
+            call, bindings = self._random.choices(ways, weights)[0]
+            if (state := state.after(call)).is_over:
+                return None
+        return state

@@ -4,28 +4,40 @@ import os
 import re
 from itertools import islice
 from pathlib import Path
+from typing import TypeAlias
 
 from redouble.bridge.errors import InputError
 from redouble.formats.file_claims import claim_input
 from redouble.formats.text import decode
 from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.source import ScriptError, ScriptText, Span, did_you_mean
-from redouble.robot.bidding.limits import (
+from redouble.robot.bidding.patterns import VARIABLES
+from redouble.robot.bidding.rule_files.limits import (
     MAX_FILES,
     MAX_PARAMETERS,
     MAX_STATEMENTS,
     MAX_SYSTEM_BYTES,
 )
-from redouble.robot.bidding.patterns import VARIABLES
-from redouble.robot.bidding.rule_files.headings import DEFAULT_PRIORITY, read_heading
-from redouble.robot.bidding.rule_files.lines import call_form, read_rule, starts_rule
-from redouble.robot.bidding.rule_files.statements import QUOTED, IndentedText
-from redouble.robot.bidding.rules import Definition, RawExpression, RuleBlock, RuleFile
-from redouble.robot.bidding.terms import is_taken
+from redouble.robot.bidding.rule_files.rules import Definition, RawExpression, RuleBlock, RuleFile
+from redouble.robot.bidding.rule_files.syntax import (
+    DEFAULT_PRIORITY,
+    QUOTED,
+    IndentedText,
+    call_form,
+    read_heading,
+    read_rule,
+    starts_rule,
+)
+from redouble.robot.bidding.rule_files.terms import is_taken
+
+# A bundled system's name, or the path of a file of rules. None is the standard system.
+SystemName: TypeAlias = str | os.PathLike[str] | None
 
 FORMAT_VERSION = 1
 STANDARD = "standard"
 BUNDLED = Path(__file__).parent.with_name("systems")
+# Each is read from NAME.rules in that folder.
+BUNDLED_SYSTEMS = (STANDARD,)
 MAX_ERRORS = 100
 
 _HEADINGS = ("opening", "after", "general")
@@ -33,12 +45,20 @@ _STATEMENTS = ("system", "extends", "include", "define", *_HEADINGS)
 _DEFINITION = re.compile(r"\s*([A-Za-z_]\w*)\s*(?:\(([\w\s,]*)\)\s*)?=(?!=)", re.ASCII)
 
 
-def read_rule_file(
-    path: str | os.PathLike[str], errors: list[ScriptError] | None = None
-) -> RuleFile:
-    """The bundled system if the path is STANDARD. Raises InputError, but given `errors`, it adds
-    to them and leaves the statement out wherever the rest can still be read."""
-    return _Loader(errors).system(path)
+def bundled_name(name: SystemName) -> str | None:
+    """The bundled system that a user means, or None if the name is a file's path.
+
+    Every option, argument and `extends` line that names a system is settled here.
+    """
+    if name is None:
+        return STANDARD
+    return str(name) if name in BUNDLED_SYSTEMS else None
+
+
+def read_rule_file(name: SystemName, errors: list[ScriptError] | None = None) -> RuleFile:
+    """Raises InputError, but given `errors`, it adds to them and leaves the statement out wherever
+    the rest can still be read."""
+    return _Loader(errors).system(name, Path())
 
 
 class _Loader:
@@ -48,9 +68,10 @@ class _Loader:
         self._count = self._bytes = 0
         self.statements = 0
 
-    def system(self, name: str | os.PathLike[str]) -> RuleFile:
-        file = RuleFile(is_bundled=name == STANDARD)
-        self.read(BUNDLED / f"{STANDARD}.rules" if name == STANDARD else Path(name), file)
+    def system(self, name: SystemName, folder: Path) -> RuleFile:
+        bundled = bundled_name(name)
+        file = RuleFile(is_bundled=bundled is not None)
+        self.read(BUNDLED / f"{bundled}.rules" if bundled else folder / (name or ""), file)
         return file
 
     def read(self, path: Path, file: RuleFile) -> None:
@@ -85,20 +106,20 @@ class _FileReader:
     def __init__(self, source: ScriptText, folder: Path, file: RuleFile, loader: _Loader) -> None:
         self._source, self._folder, self._file, self._loader = source, folder, file, loader
         self._is_included = bool(file.sources)
-        self._layout = IndentedText(source)
+        self._indented = IndentedText(source)
         self._block: RuleBlock | None = None
         file.sources.append(source)
 
     def read(self) -> None:
         room = MAX_STATEMENTS - self._loader.statements
-        statements = list(islice(self._layout.statements(), room + 1))
+        statements = list(islice(self._indented.statements(), room + 1))
         if len(statements) > room:
             message = f"a system may have {MAX_STATEMENTS:,} rules, headings and definitions"
             raise self._source.error(statements[-1].span, message)
         self._loader.statements += len(statements)
         self._check_version(statements[0].span if statements else Span(0, 0))
         for span, is_indented in statements[1:]:
-            word, _, rest = self._layout.first_word(span)
+            word, _, rest = self._indented.first_word(span)
             # Without the other file, all that it defines would be reported as unknown.
             if not is_indented and word.lower() in ("extends", "include"):
                 self._read_other(word.lower(), span, rest)
@@ -112,7 +133,7 @@ class _FileReader:
                 self._loader.recover(error)
 
     def _check_version(self, span: Span) -> None:
-        match = re.fullmatch(r"(?i)system\s+([0-9]{1,9})", self._layout.text[slice(*span)])
+        match = re.fullmatch(r"(?i)system\s+([0-9]{1,9})", self._indented.text[slice(*span)])
         if not match:
             message = f"a rule file starts with the line 'system {FORMAT_VERSION}'"
             raise self._source.error(span, message, "The number is the version of the format.")
@@ -123,7 +144,7 @@ class _FileReader:
             raise self._source.error(span, message)
 
     def _statement(self, span: Span) -> None:
-        word, word_span, rest = self._layout.first_word(span)
+        word, word_span, rest = self._indented.first_word(span)
         keyword = word.lower()
         if keyword == "define":
             self._block = None
@@ -131,7 +152,7 @@ class _FileReader:
             self._define(rest)
         elif keyword in _HEADINGS:
             try:
-                self._start(read_heading(self._layout, span))
+                self._start(read_heading(self._indented, span))
             except ScriptError:
                 self._start_without_auction(span)
                 raise
@@ -140,7 +161,7 @@ class _FileReader:
         else:
             self._start_without_auction(span)
             hint = did_you_mean(word, _STATEMENTS)
-            if starts_rule(self._layout.text[slice(*span)]):
+            if starts_rule(self._indented.text[slice(*span)]):
                 hint = "Indent a rule under its heading."
             elif call_form(re.split("[-:]", word)[0].strip("()")):
                 hint = "A heading starts with 'after', and a rule is indented under it."
@@ -162,25 +183,25 @@ class _FileReader:
             hint = "Put a line such as 'opening' or 'after 1NT' above it."
             raise self._source.error(span, "this rule belongs to no auction", hint)
         self._check_later_lines(span)
-        self._block.rules.append(read_rule(self._layout, span, self._block.priority))
+        self._block.rules.append(read_rule(self._indented, span, self._block.priority))
 
     def _check_not_statement(self, span: Span) -> None:
-        word, word_span, _ = self._layout.first_word(span)
+        word, word_span, _ = self._indented.first_word(span)
         is_name = word in self._file.definitions
         if word.lower() in _STATEMENTS and not is_name:
             message = f"'{word}' must start at the left margin"
             raise self._source.error(word_span, message, "Only rules are indented.")
 
     def _check_later_lines(self, span: Span) -> None:
-        for line in self._layout.later_lines(span):
-            if starts_rule(self._layout.text[slice(*line)]):
+        for line in self._indented.later_lines(span):
+            if starts_rule(self._indented.text[slice(*line)]):
                 message = "this rule is indented further, so it would continue the line above"
                 hint = "Indent a heading's rules alike. Replies need a heading of their own."
                 raise self._source.error(line, message, hint)
 
     def _read_other(self, keyword: str, span: Span, rest: Span) -> None:
         self._block = None
-        written = self._layout.text[slice(*rest)].strip()
+        written = self._indented.text[slice(*rest)].strip()
         name = quoted[1] if (quoted := QUOTED.fullmatch(written)) else written
         if not name:
             raise self._source.error(span, f"'{keyword}' needs a file's name")
@@ -190,9 +211,7 @@ class _FileReader:
             if keyword == "include":
                 self._loader.read(self._folder / name, self._file)
             else:
-                self._file.base = self._loader.system(
-                    name if name == STANDARD else self._folder / name
-                )
+                self._file.base = self._loader.system(name, self._folder)
         except ScriptError:
             raise
         except InputError as error:
@@ -201,7 +220,7 @@ class _FileReader:
             raise self._source.error(span, str(error), hint) from None
 
     def _define(self, span: Span) -> None:
-        match = _DEFINITION.match(self._layout.text, *span)
+        match = _DEFINITION.match(self._indented.text, *span)
         if not match:
             hint = "For example: define long(s) = s >= 6"
             raise self._source.error(span, "expected a name, any parameters, and '='", hint)

@@ -7,9 +7,9 @@ from redouble.bridge.errors import InputError
 from redouble.conditions.expressions import Expression, Op, Operation, reseated
 from redouble.conditions.logic import FALSE, all_of
 from redouble.conditions.predeal import Predeal
-from redouble.robot.bidding.pools import dealt
-from redouble.robot.bidding.readings import Reading, readings_to_deal_by
-from redouble.robot.bidding.turns import AuctionState
+from redouble.robot.bidding.book import AuctionState
+from redouble.robot.bidding.inference.readings import Reading, readings_to_deal_by
+from redouble.robot.bidding.inference.samples import dealt
 
 # With so many calls outside it, seldom does any deal fit, and a full search would take minutes.
 _FAR_FROM_THE_BOOK, _EFFORT = 8, 5

@@ -1,6 +1,7 @@
 """A rule's condition: Dealer's language about the bidder's own hand, with suit variables,
 definitions that take arguments, and terms for what the auction has shown."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -34,15 +35,14 @@ from redouble.robot.bidding.facts import (
     STRAIN_RANKS,
     fact_place,
 )
-from redouble.robot.bidding.limits import (
+from redouble.robot.bidding.patterns import VARIABLES
+from redouble.robot.bidding.rule_files.limits import (
     MAX_NESTED_DEFINITIONS,
     MAX_TERMS,
     MAX_TERMS_A_CONDITION,
     TABLE_ENTRIES_A_TERM,
 )
-from redouble.robot.bidding.patterns import VARIABLES
-from redouble.robot.bidding.rule_files.shorthand import SEEING_MORE, with_seats
-from redouble.robot.bidding.rules import FLAGS, TRUMP, Definition, RawExpression
+from redouble.robot.bidding.rule_files.rules import FLAGS, TRUMP, Definition, RawExpression
 
 # Conditions are written for this seat, and reseated to be used on a deal.
 BIDDER = Seat.NORTH
@@ -54,8 +54,19 @@ _EXTREMES = {"min": Op.MINIMUM, "max": Op.MAXIMUM}
 _OWN_WORDS = (*PLAIN_FACTS, *SEAT_FACTS, NAMED, *_STATISTICS, *_EXTREMES, "rank")
 _MOST_POINTS = 37
 
+_SEEING_MORE = ("rnd", "trick", "dds", "par", "trix")
+_NOT_OF_A_HAND = ("imp", "score", *_SEEING_MORE, *vocabulary.REFUSED)
+_SEATS = frozenset([*SEAT_WORDS, *vocabulary.HANDS])
+_OF_A_HAND = {
+    word: function
+    for word, function in vocabulary.FUNCTIONS.items()
+    if function not in _NOT_OF_A_HAND
+}
+
 
 class Fact(Expression):
+    """One of the auction's facts, as a term of a condition."""
+
     __slots__ = ("place",)
 
     def __init__(self, place: int) -> None:
@@ -73,7 +84,7 @@ class Shown(Expression):
         self.statistic, self.seat, self.value = statistic, seat, value
 
 
-class _Place(NamedTuple):
+class _RelativeSeat(NamedTuple):
     """A seat as an argument."""
 
     clockwise: int
@@ -87,13 +98,13 @@ class _Anything:
     """Passes for an argument of any kind, so that a text can be checked apart from its uses."""
 
 
-Argument: TypeAlias = Suit | _Notrump | _Place | _Anything | Expression
+Argument: TypeAlias = Suit | _Notrump | _RelativeSeat | _Anything | Expression
 ANYTHING: Argument = _Anything()
 _NAMED_ARGUMENTS: dict[str, Argument] = {
     **{suit.letter: suit for suit in Suit},
     **vocabulary.SUITS,
     **dict.fromkeys(("NT", "notrump"), _Notrump()),
-    **{word: _Place(place) for place, word in enumerate(SEAT_WORDS)},
+    **{word: _RelativeSeat(place) for place, word in enumerate(SEAT_WORDS)},
 }
 _LENGTHS = {suit: evaluators.length(BIDDER, suit) for suit in Suit}
 
@@ -111,8 +122,8 @@ class _TooLargeError(Exception):
 
 
 class Glossary:
-    """A system's definitions. Each is parsed once for each choice of arguments. `is_overgrown`
-    once a text has been refused for its size."""
+    """Parses conditions with a system's definitions, each once for each choice of arguments. It
+    `is_overgrown` once a text has been refused for its size."""
 
     def __init__(self, definitions: Mapping[str, Definition]) -> None:
         self.definitions = definitions
@@ -153,7 +164,7 @@ class Glossary:
 
     def _parsed(self, text: RawExpression, scope: Mapping[str, Argument]) -> Expression:
         if is_new := text not in self._tokens:
-            self._tokens[text] = tokens = with_seats(text, BIDDER)
+            self._tokens[text] = tokens = _with_seats(text)
             self._sizes[text] = sum(len(t.text) if t.kind == "braces" else 1 for t in tokens)
         self._count(self._sizes[text])
         reader = _Reader(text, self._tokens[text], scope)
@@ -266,8 +277,8 @@ class _Reader(Reader):
         return STRAIN_RANKS[self.suit().letter]
 
     def place(self) -> int:
-        seat = _Place(0) if self.named() is ANYTHING else self.named()
-        if not isinstance(seat, _Place):
+        seat = _RelativeSeat(0) if self.named() is ANYTHING else self.named()
+        if not isinstance(seat, _RelativeSeat):
             raise self.unexpected("me, partner, lho or rho")
         self.take()
         return seat.clockwise
@@ -281,7 +292,7 @@ class _Parser(ExpressionParser):
 
     def _function_name(self) -> str | None:
         name = super()._function_name()
-        if name in SEEING_MORE:
+        if name in _SEEING_MORE:
             token = self.reader.peek()
             message = f"'{token.text}' cannot be used: a rule sees only the hand and the auction"
             raise self.reader.source.error(token.span, message)
@@ -377,3 +388,29 @@ class _Parser(ExpressionParser):
 
 # So that a definition is not parsed again for an equal number.
 shared_constant = lru_cache(maxsize=1024)(Constant)
+
+
+def _with_seats(text: RawExpression) -> list[Token]:
+    """Writes out the seat that a rule may leave out: `hcp(M)` is `hcp(me, M)`."""
+    written, tokens = text.tokens, list[Token]()
+    pending: list[str] = []
+    for place, token in enumerate(written):
+        tokens.append(_braces_with_seat(text, token) if token.kind == "braces" else token)
+        added, pending = pending, []
+        if token.kind == "word" and (function := _OF_A_HAND.get(token.text.lower())):
+            following = [each.text.lower() for each in written[place + 1 : place + 3]]
+            if following[:1] == ["("]:
+                pending = ["me", ","] if _SEATS.isdisjoint(following) else []
+            elif function != "length" and not "".join(following).startswith("{"):
+                added = ["(", "me", ")"]
+        if added:
+            tokens += [Token("word" if w == "me" else "symbol", w, token.span) for w in added]
+    return tokens
+
+
+def _braces_with_seat(text: RawExpression, token: Token) -> Token:
+    seat = re.match(r"\{\s*([a-z]{2,})\s*,", token.text, re.IGNORECASE)
+    if seat and seat[1].lower() in _SEATS - {"me"}:
+        raise text.source.error(token.span, "a rule sees only the bidder's own hand: write 'me'")
+    shapes = token.text[seat.end() if seat and seat[1].lower() == "me" else 1 :]
+    return token._replace(text=f"{{{BIDDER.name},{shapes}")

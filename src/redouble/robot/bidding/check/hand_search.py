@@ -1,14 +1,25 @@
-"""Looks for a hand that a rare rule takes, or that none does, by changing cards one by one."""
+"""Finds hands on which to try rules: freaks of every shape and strength, and rare ones by hill
+climbing."""
 
-from functools import partial, reduce
+from functools import cache, partial, reduce
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
+from redouble.bridge.cards import HAND_SIZE
 from redouble.conditions.expressions import Constant, Expression, Op, Operation
 from redouble.conditions.logic import all_of, conjuncts, negation
-from redouble.robot.bidding.check.hands import Hands, changed
+from redouble.conditions.shapes import SHAPES
+from redouble.robot.bidding.book import AuctionState
 from redouble.robot.bidding.system import BoundRule, System
-from redouble.robot.bidding.turns import AuctionState
+
+Hands: TypeAlias = NDArray[np.uint64]
+
+_CARDS = np.array([[1 << 16 * suit + rank for rank in range(13)] for suit in range(4)], np.uint64)
+_FREAKS_PER_SHAPE = 6
+# How far a hand may lean to high or low cards. At the extremes it has little else.
+_MOST_BIAS = 1.3
 
 _CLIMBERS, _CHANGES, _MOST_STEPS, _PATIENCE = 16, 24, 40, 8
 _MOST_RIVALS = 6
@@ -23,37 +34,68 @@ _OPPOSITES = {
 }  # fmt: skip
 
 
+@cache
+def freak_hands() -> Hands:
+    """Every shape as often as any other, with the more balanced first."""
+    random = np.random.default_rng(1)
+    shapes = SHAPES[np.argsort((SHAPES**2).sum(axis=1), kind="stable")]
+    lengths = np.repeat(shapes, _FREAKS_PER_SHAPE, axis=0)
+    bias = random.uniform(-_MOST_BIAS, _MOST_BIAS, (len(lengths), 1, 1))
+    keys = random.random((len(lengths), 4, 13)) - bias * (np.arange(13) / 12) ** 3
+    is_held = keys.argsort(axis=2).argsort(axis=2) < lengths[:, :, None]
+    hands: Hands = (is_held * _CARDS).sum(axis=(1, 2), dtype=np.uint64)
+    return hands
+
+
+def wild_deal(random: np.random.Generator) -> list[int]:
+    """Some are plain deals. In others the suits lie together, or one side has the honours."""
+    keys = random.random((4, 13)) + random.choice([0, 0.5, 1]) * random.random((4, 1))
+    keys += random.choice([0, 0, 0.4]) * (np.arange(13) > 8)
+    hands = _CARDS.ravel()[keys.ravel().argsort()].reshape(4, HAND_SIZE).sum(axis=1)
+    return [int(hands[place]) for place in (0, 2, 1, 3)]
+
+
+def _with_a_card_changed(hands: Hands, random: np.random.Generator) -> Hands:
+    """Each with one card exchanged for one that it lacks."""
+    cards = _CARDS.ravel()
+    keys = random.random((len(hands), len(cards))) + ((hands[:, None] & cards) != 0)
+    result: Hands = hands ^ cards[keys.argmax(axis=1)] ^ cards[keys.argmin(axis=1)]
+    return result
+
+
 class Climber:
+    """Looks for a hand that a rare rule takes, or that none does, by changing cards one by one."""
+
     def __init__(self, system: System) -> None:
         self._system = system
         self._random = np.random.default_rng(1)
         self._distances: dict[tuple[BoundRule | None, ...], int] = {}
 
-    def hands_for(self, turn: AuctionState, option: BoundRule, start: Hands) -> Hands:
+    def hands_for(self, state: AuctionState, bound: BoundRule, start: Hands) -> Hands:
         """Hands that meet its condition, with those that it wins if any were found. Like `start`,
         they fit the bidder's earlier calls."""
         rivals: tuple[BoundRule, ...] = ()
         found = start[:0]
         while len(rivals) < _MOST_RIVALS:
-            hands = self._climbed(turn, self._distance_node(option, rivals), start)
+            hands = self._climbed(state, self._distance_node(bound, rivals), start)
             if not len(hands):
                 break
             found = np.concatenate([found, hands])
-            winners = [turn.choice_at(place).option for place in turn.choose_each(hands).tolist()]
-            if option in winners or winners[0] is None:
+            winners = [state.choice_at(place).rule for place in state.choose_each(hands).tolist()]
+            if bound in winners or winners[0] is None:
                 break
             rivals += (winners[0],)
         return found
 
-    def hands_with_no_rule(self, turn: AuctionState, start: Hands) -> Hands:
-        return self._climbed(turn, self._distance_node(None, tuple(turn.menu.options)), start)
+    def hands_with_no_rule(self, state: AuctionState, start: Hands) -> Hands:
+        return self._climbed(state, self._distance_node(None, tuple(state.rules.ranked)), start)
 
-    def _distance_node(self, option: BoundRule | None, rivals: tuple[BoundRule, ...]) -> int:
-        """From meeting the option and failing its rivals."""
-        if (goal := (option, *rivals)) not in self._distances:
+    def _distance_node(self, bound: BoundRule | None, rivals: tuple[BoundRule, ...]) -> int:
+        """From meeting the rule and failing its rivals."""
+        if (goal := (bound, *rivals)) not in self._distances:
             distance = _distance(all_of(negation(each.condition) for each in rivals), _DEEPEST_TEST)
-            if option is not None:
-                own = _distance(option.condition, _DEEPEST_TEST)
+            if bound is not None:
+                own = _distance(bound.condition, _DEEPEST_TEST)
                 distance = _sum([Operation(Op.MULTIPLY, own, Constant(_OWN_WEIGHT)), distance])
             try:
                 self._distances[goal] = self._system.node(distance)
@@ -61,9 +103,9 @@ class Climber:
                 self._distances[goal] = self._system.graph.true
         return self._distances[goal]
 
-    def _climbed(self, turn: AuctionState, distance: int, hands: Hands) -> Hands:
+    def _climbed(self, state: AuctionState, distance: int, hands: Hands) -> Hands:
         """Those at no distance."""
-        situation, shown = turn.menu.situation, turn.shown(turn.seat)
+        situation, shown = state.rules.situation, state.shown(state.seat)
         best, idle = None, 0
         for _ in range(_MOST_STEPS):
             distances = situation.values(distance, hands)
@@ -74,8 +116,8 @@ class Climber:
             best = nearest
             # New hands stand first, and so win the ties and cross level ground.
             climbers = hands[distances.argsort(kind="stable")[:_CLIMBERS]]
-            near = changed(np.tile(climbers, _CHANGES // 2), self._random)
-            tries = np.concatenate([changed(near, self._random), near])
+            near = _with_a_card_changed(np.tile(climbers, _CHANGES // 2), self._random)
+            tries = np.concatenate([_with_a_card_changed(near, self._random), near])
             hands = np.concatenate([shown.fitting(tries, True), climbers])
         return hands[:0]
 

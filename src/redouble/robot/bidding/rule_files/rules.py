@@ -1,4 +1,4 @@
-"""What a rule file says."""
+"""What a rule file says, once read: its definitions, and its rules under their headings."""
 
 import re
 from dataclasses import dataclass, field
@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from redouble.languages.dealer.lexer import Token, scan
 from redouble.languages.source import ScriptText, Span
-from redouble.robot.bidding.limits import MAX_TERMS_A_CONDITION
 from redouble.robot.bidding.patterns import VARIABLES, Pattern
+from redouble.robot.bidding.rule_files.limits import MAX_TERMS_A_CONDITION
 
 # The variable for the suit that the partnership has agreed.
 TRUMP = "T"
@@ -19,6 +19,8 @@ PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 class Force(IntEnum):
+    """For how long a call obliges partner to keep bidding."""
+
     NONE = 0
     ONE_ROUND = 1
     GAME = 2
@@ -46,7 +48,7 @@ class RawExpression:
 
 
 class Definition(NamedTuple):
-    """`span` is that of the name."""
+    """A named expression that conditions may use. `span` is that of the name."""
 
     name: str
     parameters: tuple[str, ...]
@@ -63,8 +65,8 @@ class Definition(NamedTuple):
 
 
 class CallForm(NamedTuple):
-    """`strain` is a strain, a variable, or the whole of P, X or XX. A bid with no `level` is the
-    cheapest in its strain, plus `jump` levels."""
+    """A rule's call as written, such as `3M` or `?x+1`. `strain` is a strain, a variable, or the
+    whole of P, X or XX. A bid with no `level` is the cheapest in its strain, plus `jump` levels."""
 
     strain: str
     level: int | None = None
@@ -73,8 +75,11 @@ class CallForm(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """`name` lets patterns refer to the call, and `agrees` is the suit or variable that it makes
-    trumps. An `assumed` rule is never chosen: it says what to make of a call that no rule gives."""
+    """One agreement: a call, its meaning, and the hands that make it.
+
+    `name` lets patterns refer to the call, and `agrees` is the suit or variable that it makes
+    trumps. An `assumed` rule is never chosen: it says what to make of a call that no rule gives.
+    """
 
     source: ScriptText
     span: Span
@@ -110,10 +115,14 @@ class RuleBlock:
     is_general: bool
     rules: list[Rule] = field(default_factory=list)
 
+    def words_of(self, rule: Rule) -> set[str]:
+        """Those in its condition and the heading's."""
+        return {word for text in (self.condition, rule.condition) if text for word in text.words}
+
     def variables_of(self, rule: Rule) -> list[str]:
         """Those that the rule needs a suit for, with TRUMP last."""
         words = {rule.call.strain, rule.agrees, *PLACEHOLDER.findall(rule.meaning)}
-        words.update(*(text.words for text in (self.condition, rule.condition) if text))
+        words |= self.words_of(rule)
         return [name for name in (*VARIABLES, TRUMP) if name in words]
 
 
@@ -131,6 +140,11 @@ class RuleFile:
     def chain(self) -> list["RuleFile"]:
         """Itself, and then those that it extends."""
         return [self, *self.base.chain] if self.base else [self]
+
+    @property
+    def all_definitions(self) -> dict[str, Definition]:
+        """With those that it inherits and does not replace."""
+        return (self.base.all_definitions if self.base else {}) | self.definitions
 
 
 def _place(source: ScriptText, span: Span) -> str:

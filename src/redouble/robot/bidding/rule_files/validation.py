@@ -2,26 +2,47 @@
 
 import logging
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache, reduce
 from itertools import chain
 
+from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE
 from redouble.bridge.cards import Suit
 from redouble.conditions.logic import all_of
 from redouble.languages.source import ScriptError, did_you_mean
+from redouble.robot.bidding.facts import CALL_CODES, NATURAL, AuctionFacts
 from redouble.robot.bidding.graph import Graph
-from redouble.robot.bidding.legality import TooManyAuctionsError, can_occur
-from redouble.robot.bidding.limits import MAX_AUCTIONS_A_PATTERN, MAX_JOINED_TESTS, MAX_RULES
-from redouble.robot.bidding.patterns import VARIABLES, Pattern, completions, names_in
-from redouble.robot.bidding.rules import (
+from redouble.robot.bidding.patterns import (
+    ANY_CALL,
+    VARIABLES,
+    Bindings,
+    Element,
+    Pattern,
+    completions,
+    matching,
+    names_in,
+)
+from redouble.robot.bidding.rule_files.limits import (
+    MAX_AUCTIONS_A_PATTERN,
+    MAX_JOINED_TESTS,
+    MAX_RULES,
+)
+from redouble.robot.bidding.rule_files.rules import (
     PLACEHOLDER,
     TRUMP,
+    CallForm,
     Definition,
     RawExpression,
     Rule,
     RuleBlock,
     RuleFile,
 )
-from redouble.robot.bidding.terms import ANYTHING, LEVEL, Argument, Glossary, shared_constant
+from redouble.robot.bidding.rule_files.terms import (
+    ANYTHING,
+    LEVEL,
+    Argument,
+    Glossary,
+    shared_constant,
+)
 
 # What parses with one suit and level parses with any.
 _SCOPE: dict[str, Argument] = dict.fromkeys((*VARIABLES, TRUMP), Suit.SPADES)
@@ -29,6 +50,10 @@ _SCOPE[LEVEL] = shared_constant(1)
 _MOST_HINTS = 10
 _OTHERS = {"M": "oM", "oM": "M", "m": "om", "om": "m"}
 _TEST_STARTS, _TEST_ENDS = ("", "and", "or", "("), ("", "and", "or", ")")
+
+_FIRST = AuctionFacts.first(vulnerable=False, they_vulnerable=False)
+# Whatever may follow some auction may follow one of these.
+_LOWEST_STARTS = ("", "1C", "1C P", "1C P P", "1C X", "1C X P", "1C X P P")
 
 
 def validate(file: RuleFile) -> None:
@@ -53,18 +78,14 @@ class _Names:
 
 
 class Validation:
-    """`blocks` are the user's, or the bundled system's if it stands alone. `faulty` gathers
-    the rules that `errors_of_sense` has blamed."""
+    """Looks for faults in a system's files. `blocks` are the user's, or the bundled system's if it
+    stands alone. `faulty` gathers the rules that `errors_of_sense` has blamed."""
 
     def __init__(self, file: RuleFile) -> None:
         self._all = file.chain
         self._own = [each for each in self._all if each is file or not each.is_bundled]
         self.blocks = [block for each in self._own for block in each.blocks]
-        self._definitions = {
-            name: definition
-            for each in self._all[::-1]
-            for name, definition in each.definitions.items()
-        }
+        self._definitions = file.all_definitions
         self._glossary, self._graph = Glossary(self._definitions), Graph()
         self.faulty: set[Rule] = set()
 
@@ -89,7 +110,7 @@ class Validation:
         for block in self.blocks:
             try:
                 yield from self._block_errors(block, names)
-            except TooManyAuctionsError:
+            except _TooManyAuctionsError:
                 self.faulty.update(block.rules)
                 message = f"a pattern here was not settled by {MAX_AUCTIONS_A_PATTERN:,} auctions"
                 yield block.source.error(block.span, message, "Give it fewer alternatives.")
@@ -116,7 +137,7 @@ class Validation:
             rule: causes[min(used)]
             for block in bundled.blocks
             for rule in block.rules
-            if (used := [word for word in _words(block, rule) if word in causes])
+            if (used := [word for word in block.words_of(rule) if word in causes])
         }
 
     def _block_errors(self, block: RuleBlock, names: _Names) -> Iterator[ScriptError]:
@@ -126,7 +147,7 @@ class Validation:
         for error in (e for each in block.patterns for e in _pattern_errors(block, each, names)):
             self.faulty.update(block.rules)
             yield error
-        patterns = [pattern for pattern in block.patterns if can_occur(pattern)]
+        patterns = [pattern for pattern in block.patterns if _can_occur(pattern)]
         for rule in block.rules if patterns else ():
             for error in _rule_errors(block, patterns, rule):
                 self.faulty.add(rule)
@@ -210,7 +231,7 @@ def _check_wording(text: RawExpression) -> None:
 
 
 def _pattern_errors(block: RuleBlock, pattern: Pattern, names: _Names) -> Iterator[ScriptError]:
-    if not can_occur(pattern):
+    if not _can_occur(pattern):
         hint = "Put the opponents' calls in brackets, and leave out their passes."
         if not completions((), pattern.variables):
             hint = "No two variables stand for the same suit."
@@ -232,7 +253,7 @@ def _rule_errors(block: RuleBlock, patterns: list[Pattern], rule: Rule) -> Itera
         if name not in (*VARIABLES, TRUMP):
             hint = "Braces in a meaning hold a variable, as in {M}."
             yield rule.source.error(rule.span, f"'{{{name}}}' is not a variable", hint)
-    if not any(can_occur(pattern, rule.call) for pattern in patterns):
+    if not any(_can_occur(pattern, rule.call) for pattern in patterns):
         yield rule.source.error(rule.span, "this call is never legal in its auction")
     for pattern in patterns:
         if fault := _variable_fault(block, pattern, rule):
@@ -243,7 +264,7 @@ def _rule_errors(block: RuleBlock, patterns: list[Pattern], rule: Rule) -> Itera
 def _variable_fault(block: RuleBlock, pattern: Pattern, rule: Rule) -> tuple[str, str] | None:
     """A message and a hint."""
     used, bound = block.variables_of(rule), pattern.variables
-    settled = {*bound, rule.call.strain, *_words(block, rule)}
+    settled = {*bound, rule.call.strain, *block.words_of(rule)}
     mentioned = {spelling[1:] for element in pattern.elements for spelling in element}
     where = f"'{block.source.quote(pattern.span)}'"
     for name in filter(VARIABLES.__contains__, used):
@@ -261,5 +282,60 @@ def _variable_fault(block: RuleBlock, pattern: Pattern, rule: Rule) -> tuple[str
     return None
 
 
-def _words(block: RuleBlock, rule: Rule) -> set[str]:
-    return {word for text in (block.condition, rule.condition) if text for word in text.words}
+class _TooManyAuctionsError(Exception):
+    """The search for an auction that fits a pattern was given up."""
+
+
+def _can_occur(pattern: Pattern, call: CallForm | None = None) -> bool:
+    """Whether any legal auction fits the pattern, whatever the hands and the systems, with a turn
+    still to come at which that call is legal."""
+    last = ANY_CALL
+    if call is not None and call.strain in (PASS, DOUBLE, REDOUBLE):
+        last = call.strain
+    elif call is not None:
+        last = f"{call.level or '?'}{'?' if call.strain == TRUMP else call.strain}"
+    elements = (*pattern.elements, (last,))
+    return _can_be_called(elements, pattern.is_tail)
+
+
+@lru_cache(maxsize=4096)
+def _can_be_called(elements: tuple[Element, ...], is_tail: bool) -> bool:
+    starts = _LOWEST_STARTS if is_tail else _LOWEST_STARTS[:1]
+    pending: list[tuple[int, Iterator[tuple[AuctionFacts, Bindings]]]] = [
+        (0, ((reduce(_after, start.split(), _FIRST), ()) for start in starts))
+    ]
+    # Whatever may follow a bid may follow a lower one, if all else is alike.
+    lowest: dict[object, int] = {}
+    tried = 0
+    while pending:
+        place, ways = pending[-1]
+        if (way := next(ways, None)) is None:
+            pending.pop()
+        elif place == len(elements):
+            return True
+        else:
+            facts, bindings = way
+            key = (place, bindings, bool(facts.bid), facts.is_ours, facts.doubled, facts.passes)
+            if key in lowest and lowest[key] <= facts.bid:
+                continue
+            lowest[key], tried = facts.bid, tried + 1
+            if tried > MAX_AUCTIONS_A_PATTERN:
+                raise _TooManyAuctionsError
+            pending.append((place + 1, _ways_on(*way, elements[place], place + 1 == len(elements))))
+    return False
+
+
+def _ways_on(
+    facts: AuctionFacts, bindings: Bindings, element: Element, is_last: bool
+) -> Iterator[tuple[AuctionFacts, Bindings]]:
+    # Any call may be a convention, and patterns do not see the passes before the opening bid.
+    name = next(iter(names_in(element)), "")
+    for call in CALL_CODES if facts.bid or is_last else BIDS:
+        if facts.allows(call) and (extended := matching(element, bindings, call, name)) is not None:
+            yield _after(facts, call), extended
+
+
+@cache
+def _after(facts: AuctionFacts, call: str) -> AuctionFacts:
+    """Without the history, so that auctions which allow the same calls are equal."""
+    return facts.after(call, NATURAL)._replace(seats=_FIRST.seats, position=_FIRST.position)

@@ -21,10 +21,10 @@ from redouble.conditions.logic import FALSE, all_of, any_of, is_always, negation
 from redouble.conditions.predeal import Predeal
 from redouble.generator.plan.bounds import ImpossibleError
 from redouble.generator.plan.planner import make_plan
-from redouble.robot.bidding.extremes import Hands, varied_hands, wandered
+from redouble.robot.bidding.book import ASSUMED, EXACT, LOOSE, UNREAD, AuctionState, Step
+from redouble.robot.bidding.inference.extremes import Hands, random_walk, varied_hands
+from redouble.robot.bidding.rule_files.terms import BIDDER
 from redouble.robot.bidding.system import BoundRule, System
-from redouble.robot.bidding.terms import BIDDER
-from redouble.robot.bidding.turns import ASSUMED, EXACT, LOOSE, UNREAD, AuctionState, Step
 
 SEARCHED_CALLS = 40
 # All the calls make one condition, whose planning grows faster than their number.
@@ -43,9 +43,12 @@ _CAUTIONS = {
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """A hand fits if it fits the seat's `earlier` call, and the first of `ranked` to hold has a
-    place that `is_wanted`. The place after the last is for the hands that no rule takes.
-    `kind` is EXACT, LOOSE, ASSUMED or UNREAD. `hands` fit, and are typical unless they are few."""
+    """How one call is understood, as a test of hands.
+
+    A hand fits if it fits the seat's `earlier` call, and the first of `ranked` to hold has a place
+    that `is_wanted`. The place after the last is for the hands that no rule takes. `kind` is EXACT,
+    LOOSE, ASSUMED or UNREAD. `hands` fit, and are typical unless they are few.
+    """
 
     step: Step
     system: System
@@ -73,8 +76,8 @@ class Reading:
         return history
 
     def places(self, hands: Hands) -> NDArray[np.int32]:
-        nodes = [option.node for option in self.ranked]
-        return self.step.menu.situation.first_true_of_each(nodes, np.ascontiguousarray(hands))
+        nodes = [bound.node for bound in self.ranked]
+        return self.step.rules.situation.first_true_of_each(nodes, np.ascontiguousarray(hands))
 
     def allows(self, hands: Hands) -> NDArray[np.bool_]:
         """By this call alone."""
@@ -92,7 +95,7 @@ class Reading:
     @cached_property
     def wider_hands(self) -> Hands:
         """Many more that fit, though less typical."""
-        return wandered(self.fits, self.hands)
+        return random_walk(self.fits, self.hands)
 
     @cached_property
     def tests(self) -> list[Expression]:
@@ -114,12 +117,12 @@ class Reading:
 
     def _conditions(self) -> list[Expression]:
         """Those of `ranked`, with numbers for all that they read of the auction."""
-        roots = [option.condition for option in self.ranked]
+        roots = [bound.condition for bound in self.ranked]
         settled: dict[Expression, Expression] = {}
 
         def known(node: Expression) -> Expression:
             if node not in settled:
-                settled[node] = Constant(self.step.menu.situation.value(self.system.node(node)))
+                settled[node] = Constant(self.step.rules.situation.value(self.system.node(node)))
             return settled[node]
 
         for node in walk(roots, lambda node: bool(node.seats)):
@@ -142,15 +145,15 @@ def _never_faulting(test: Expression) -> Expression:
 def readings_of(auction: AuctionState) -> list[Reading]:
     """For each call, the strictest reading that some hand is found to fit."""
     readings: list[Reading] = []
-    turn = auction.table.turn(auction.dealer, auction.vulnerability)
+    state = auction.systems.state(auction.dealer, auction.vulnerability)
     for place, call in enumerate(auction.calls):
-        before, turn = turn, turn.after(call)
+        before, state = state, state.after(call)
         earlier = readings[-4] if len(readings) >= 4 else None
         hands = earlier.hands if earlier else ShownHands().first(_FIRST_SAMPLE)
         if earlier and place - 4 < SEARCHED_CALLS <= place:
             hands = _thinned(earlier.wider_hands, hands)
         search = _fitting_hands if place < SEARCHED_CALLS else _remaining_hands
-        system, step = turn.table.systems[before.seat.side], turn.steps[-1]
+        system, step = state.systems.by_side[before.seat.side], state.steps[-1]
         for kind, ranked, is_wanted in _ways_to_read(call, before):
             reading = Reading(step, system, kind, ranked, is_wanted, earlier, hands)
             if any(is_wanted) and len(found := search(reading)):
@@ -170,17 +173,17 @@ def readings_to_deal_by(auction: AuctionState) -> list[Reading]:
 
 
 def _ways_to_read(
-    call: str, turn: AuctionState
+    call: str, state: AuctionState
 ) -> Iterator[tuple[int, list[BoundRule], list[bool]]]:
-    options = turn.menu.options
-    gives = [option.call == call for option in options]
-    if turn.choice_at(len(options)).call == call:
-        yield EXACT, options, [*gives, True]
+    live = state.rules.ranked
+    gives = [bound.call == call for bound in live]
+    if state.choice_at(len(live)).call == call:
+        yield EXACT, live, [*gives, True]
     elif any(gives):
         end = len(gives) - gives[::-1].index(True)
-        yield EXACT, options[:end], [*gives[:end], False]
-    for kind, choices in ((LOOSE, options), (ASSUMED, turn.menu.assumed)):
-        own = [option for option in choices if option.call == call]
+        yield EXACT, live[:end], [*gives[:end], False]
+    for kind, choices in ((LOOSE, live), (ASSUMED, state.rules.assumed)):
+        own = [bound for bound in choices if bound.call == call]
         yield kind, own, [True] * len(own) + [False]
     yield UNREAD, [], [True]
 
@@ -206,7 +209,7 @@ def _remaining_hands(reading: Reading) -> Hands:
     """Of those that fit the earlier calls. Only a call that rules most out needs more found."""
     found = reading.hands[reading.allows(reading.hands)]
     if 0 < len(found) < min(_SAMPLE, len(reading.hands) // 2):
-        return _thinned(wandered(reading.fits, found), found)
+        return _thinned(random_walk(reading.fits, found), found)
     return found
 
 

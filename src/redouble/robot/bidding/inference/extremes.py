@@ -20,7 +20,7 @@ Hands: TypeAlias = NDArray[np.uint64]
 Test: TypeAlias = Callable[[Hands], NDArray[np.bool_]]
 
 _HANDS_A_SHAPE = 48
-_WANDERERS, _WANDERING_STEPS = 2048, 40
+_WALKERS, _WALK_STEPS = 2048, 40
 _CLIMBERS = 128
 _ROUNDS_WITHOUT_GAIN = 40
 _SHIFTS = np.arange(0, 64, 16, dtype=np.uint64)
@@ -44,11 +44,11 @@ def varied_hands() -> Hands:
     return hands
 
 
-def wandered(fits: Test, known: Hands) -> Hands:
+def random_walk(fits: Test, known: Hands) -> Hands:
     """Many more hands that fit, from changing the `known` ones card by card."""
     random = np.random.default_rng(0)
-    trail = [np.resize(known, _WANDERERS)]
-    for _ in range(_WANDERING_STEPS):
+    trail = [np.resize(known, _WALKERS)]
+    for _ in range(_WALK_STEPS):
         moved = _swapped(trail[-1], random)
         trail.append(np.where(fits(moved), moved, trail[-1]))
     return np.unique(trail)

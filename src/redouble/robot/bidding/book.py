@@ -1,0 +1,283 @@
+"""The book: the call that a system's rules give any hand, and what each call has shown."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from redouble._native import ShownHands, Situation
+from redouble.bridge.auctions import BIDS, PASS, outcome
+from redouble.bridge.boards import Vulnerability
+from redouble.bridge.cards import SEATS, Seat
+from redouble.robot.bidding.facts import CALL_CODES, NATURAL, AuctionFacts, Obligation
+from redouble.robot.bidding.patterns import PatternCursor
+from redouble.robot.bidding.rule_files.rules import RuleBlock
+from redouble.robot.bidding.system import BoundRule, System
+
+NO_RULE = "no rule applies"
+
+# States this near the opening bid recur, so they are kept, up to a number that bounds the memory.
+_KEPT_CALLS = 5
+_MAX_KEPT_STATES = 8_000
+
+
+class LiveRules(NamedTuple):
+    """The rules in force at one turn. `nodes` are the conditions of `ranked`. `obligations` has
+    each call that they give. `assumed` read the calls that no hand makes."""
+
+    ranked: list[BoundRule]
+    nodes: list[int]
+    obligations: dict[str, Obligation]
+    assumed: list[BoundRule]
+    situation: Situation
+
+    @property
+    def options(self) -> list[BoundRule]:  # old name
+        return self.ranked
+
+
+class BookCall(NamedTuple):
+    """A call, and the rule that gives it, if one does."""
+
+    call: str
+    rule: BoundRule | None
+
+    @property
+    def meaning(self) -> str:
+        return self.rule.meaning if self.rule else NO_RULE
+
+    @property
+    def option(self) -> BoundRule | None:  # old name
+        return self.rule
+
+
+class Step(NamedTuple):
+    """A call that was made. `shown` are the hands that fit it and the seat's earlier calls.
+
+    `shown.reading` says how it was understood: EXACT, as its rules less those that outrank them;
+    LOOSE, as its rules alone; ASSUMED; or UNREAD, as nothing. Each is taken only if no hand was
+    found to fit the one before.
+    """
+
+    seat: Seat
+    call: str
+    obligation: Obligation
+    rules: LiveRules
+    shown: ShownHands
+
+    @property
+    def status(self) -> Obligation:  # old name
+        return self.obligation
+
+
+EXACT, LOOSE, ASSUMED, UNREAD = range(4)
+
+
+@cache
+def _any_hands() -> ShownHands:
+    return ShownHands()
+
+
+class SystemPair:
+    """The systems of North-South and East-West. Each side knows the other's."""
+
+    def __init__(self, north_south: System, east_west: System) -> None:
+        self.by_side = (north_south, east_west)
+        self.kept: dict[tuple[object, ...], _RelativeState] = {}
+
+    def state(
+        self, dealer: Seat, vulnerability: Vulnerability, calls: Sequence[str] = ()
+    ) -> "AuctionState":
+        """After those calls. Raises IllegalCallError."""
+        outcome(calls, dealer)
+        facts = AuctionFacts.first(
+            vulnerable=vulnerability.includes(dealer),
+            they_vulnerable=vulnerability.includes(dealer.after()),
+        )
+        ours, theirs = self.by_side[dealer % 2], self.by_side[1 - dealer % 2]
+        first = _RelativeState(
+            facts, (ours, theirs), (ours.start, theirs.start), (_any_hands(),) * 4
+        )
+        relative = self.keep((ours, theirs, facts), first)
+        state = AuctionState(self, dealer, vulnerability, (), relative)
+        for call in calls:
+            state = state.after(call)
+        return state
+
+    turn = state  # old name
+
+    @property
+    def systems(self) -> tuple[System, System]:  # old name
+        return self.by_side
+
+    def keep(self, key: tuple[object, ...], relative: "_RelativeState") -> "_RelativeState":
+        if len(self.kept) >= _MAX_KEPT_STATES:
+            self.kept.clear()
+        return self.kept.setdefault(key, relative)
+
+
+class _RelativeState:
+    """An AuctionState without its compass points, which auctions with any dealer can share. All is
+    listed from the seat whose turn it is."""
+
+    __slots__ = ("_rules", "cursors", "facts", "shown", "systems")
+
+    def __init__(
+        self,
+        facts: AuctionFacts,
+        systems: tuple[System, System],
+        cursors: tuple[PatternCursor[RuleBlock], PatternCursor[RuleBlock]],
+        shown: tuple[ShownHands, ...],
+    ) -> None:
+        self.facts, self.systems, self.cursors, self.shown = facts, systems, cursors, shown
+        self._rules: LiveRules | None = None
+
+    @property
+    def rules(self) -> LiveRules:
+        if self._rules is None:
+            system, facts = self.systems[0], self.facts
+            situation = Situation(system.graph.native, facts.values(), self.shown)
+            ranked, guards = system.matched_rules(self.cursors[0], facts)
+            live = [ranked[place] for place in situation.true_places(guards)]
+            self._rules = _live_rules(live, situation, is_forced=facts.is_forced)
+        return self._rules
+
+    def after(self, call: str) -> "_RelativeState":
+        rules = self.rules
+        obligation = rules.obligations.get(call, NATURAL)
+        shown = ShownHands(self.shown[0], rules.situation, self._readings(call))
+        ours, theirs = self.cursors
+        if self.facts.bid or call != PASS:
+            ours, theirs = ours.after(call, obligation.name), theirs.after(call, obligation.name)
+        facts = self.facts.after(call, obligation)
+        return _RelativeState(facts, self.systems[::-1], (theirs, ours), (*self.shown[1:], shown))
+
+    @property
+    def last_resort(self) -> str:
+        """For a hand that no rule takes: a pass, or if forced the cheapest bid that is no
+        convention, in the trump suit if there is one."""
+        facts, obligations = self.facts, self.rules.obligations
+        if not facts.is_forced:
+            return PASS
+        bids = [bid for bid in BIDS if CALL_CODES[bid] > facts.bid]
+        natural = [bid for bid in bids if not obligations.get(bid, NATURAL).artificial]
+        trump = "" if facts.trump is None else facts.trump.letter
+        return ([bid for bid in natural if bid[1:] == trump] or natural or bids)[0]
+
+    def _readings(self, call: str) -> list[tuple[list[int], list[int]]]:
+        """Exact, loose and assumed, each as its wanted and its ranked conditions."""
+        rules = self.rules
+        nodes, calls = rules.nodes, [bound.call for bound in rules.ranked]
+        own = [node for node, given in zip(nodes, calls, strict=True) if given == call]
+        wanted, always = own, self.systems[0].graph.true
+        if always not in nodes and call == self.last_resort:
+            nodes, calls, wanted = [*nodes, always], [*calls, call], [*own, always]
+        # Two calls may have the very same condition, and then only the first is ever made.
+        exact = [node for node in wanted if calls[nodes.index(node)] == call]
+        ranked = nodes[: max(map(nodes.index, exact), default=-1) + 1]
+        assumed = [bound.node for bound in rules.assumed if bound.call == call]
+        return [(exact, ranked), (own, []), (assumed, [])]
+
+
+def _live_rules(live: Iterable[BoundRule], situation: Situation, *, is_forced: bool) -> LiveRules:
+    usable, assumed = [], []
+    layers: dict[str, int] = {}
+    for bound in live:
+        if bound.rule.assumed:
+            assumed.append(bound)
+        elif bound.call != PASS or not is_forced:
+            usable.append(bound)
+            if bound.layer < layers.setdefault(bound.call, bound.layer):
+                layers[bound.call] = bound.layer
+    ranked = []
+    obligations: dict[str, Obligation] = {}
+    for bound in usable:
+        if bound.layer == layers[bound.call] or (bound.call == PASS and bound.is_general):
+            # Partner sees only the call, so it cannot be natural by one rule and not by another.
+            obligation = obligations.setdefault(bound.call, bound.obligation)
+            if obligation is bound.obligation or obligation[1:] == bound.obligation[1:]:
+                ranked.append(bound)
+    return LiveRules(ranked, [bound.node for bound in ranked], obligations, assumed, situation)
+
+
+class AuctionState:
+    """An auction as the two systems understand it. It holds no hand, and never changes."""
+
+    __slots__ = ("_relative", "dealer", "steps", "systems", "vulnerability")
+
+    def __init__(
+        self,
+        systems: SystemPair,
+        dealer: Seat,
+        vulnerability: Vulnerability,
+        steps: tuple[Step, ...],
+        relative: _RelativeState,
+    ) -> None:
+        self.systems, self.dealer, self.vulnerability = systems, dealer, vulnerability
+        self.steps, self._relative = steps, relative
+
+    @property
+    def seat(self) -> Seat:
+        """Whose turn it is."""
+        return SEATS[(self.dealer + len(self.steps)) % 4]
+
+    @property
+    def calls(self) -> tuple[str, ...]:
+        return tuple([step.call for step in self.steps])
+
+    @property
+    def facts(self) -> AuctionFacts:
+        return self._relative.facts
+
+    @property
+    def is_over(self) -> bool:
+        return self._relative.facts.is_over
+
+    @property
+    def rules(self) -> LiveRules:
+        return self._relative.rules
+
+    @property
+    def menu(self) -> LiveRules:  # old name
+        return self.rules
+
+    def shown(self, seat: Seat) -> ShownHands:
+        return self._relative.shown[(seat - self.seat) % 4]
+
+    def choose(self, hand: int) -> BookCall:
+        """The book's call."""
+        rules = self.rules
+        return self.choice_at(rules.situation.first_true(rules.nodes, hand))
+
+    def choose_each(self, hands: NDArray[np.uint64]) -> NDArray[np.int32]:
+        """Each hand's place for `choice_at`."""
+        rules = self.rules
+        return rules.situation.first_true_of_each(rules.nodes, np.ascontiguousarray(hands))
+
+    def choice_at(self, place: int) -> BookCall:
+        ranked = self.rules.ranked
+        if place < len(ranked):
+            return BookCall(ranked[place].call, ranked[place])
+        return BookCall(self._relative.last_resort, None)
+
+    def after(self, call: str) -> "AuctionState":
+        """The call must be legal."""
+        before, systems = self._relative, self.systems
+        if len(self.steps) - before.facts.position + 1 >= _KEPT_CALLS:
+            relative = before.after(call)
+        elif (known := systems.kept.get((before, call))) is not None:
+            relative = known
+        else:
+            relative = systems.keep((before, call), before.after(call))
+        rules = before.rules
+        step = Step(self.seat, call, rules.obligations.get(call, NATURAL), rules, relative.shown[3])
+        return AuctionState(systems, self.dealer, self.vulnerability, (*self.steps, step), relative)
+
+    def bid_out(self, hands: Sequence[int]) -> "AuctionState":
+        """The book's auction to its end, with hands from North."""
+        state = self
+        while not state.is_over:
+            state = state.after(state.choose(hands[state.seat]).call)
+        return state

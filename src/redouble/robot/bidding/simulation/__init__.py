@@ -1,0 +1,1 @@
+"""Overrules the book where another call scores better on deals that fit the auction."""

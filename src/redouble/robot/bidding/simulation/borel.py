@@ -1,0 +1,211 @@
+"""Judgement by simulation, as in GIB's Borel search: deal hands that fit the auction, bid each
+candidate out by the book, and score the contracts double dummy."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from queue import Empty, SimpleQueue
+from typing import NamedTuple
+
+from redouble.bridge.auctions import Outcome, outcome
+from redouble.bridge.boards import Vulnerability
+from redouble.bridge.deals import unchecked_deal
+from redouble.bridge.errors import InputError
+from redouble.bridge.scoring import imps
+from redouble.parallel.threads import ordered_map
+from redouble.robot.bidding.book import AuctionState, BookCall
+from redouble.robot.bidding.simulation.alternatives import alternatives
+from redouble.robot.bidding.simulation.layouts import Cards, layouts
+from redouble.robot.bidding.simulation.outcomes import results
+from redouble.solver.solver import Solver
+from redouble.stats.intervals import standard_error, student_t
+
+DEFAULT_SAMPLES = 30
+MAX_SAMPLES = 100_000
+# Candidates are reviewed so many times, and never on fewer deals than this.
+_ROUNDS, _SMALLEST_ROUND = 8, 6
+# In standard errors: how clearly a call must gain, and how far behind it may fall on the way.
+_CLEAR, _HOPELESS = 0.75, 0.75
+_LEAST_GAIN_IN_IMPS = 0.2
+# For each candidate. A state takes some 20 kB, and many deals reach tens of thousands.
+_KEPT_STATES = 1000
+
+
+class Scoring(Enum):
+    """What a call is to gain."""
+
+    IMPS = "imps"
+    MATCHPOINTS = "matchpoints"
+    TOTAL = "total"
+
+    def gain(self, difference: int) -> int:
+        """At matchpoints it is in percent, against a field that makes the book's call."""
+        if self is Scoring.MATCHPOINTS:
+            return 50 * ((difference > 0) - (difference < 0))
+        return imps(difference) if self is Scoring.IMPS else difference
+
+
+# Roughly what one IMP is worth.
+_UNITS = {Scoring.IMPS: 1, Scoring.MATCHPOINTS: 10, Scoring.TOTAL: 40}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    """A call that was simulated. `gain` is its mean gain over the book's call, and `margin` half
+    the width of the 95 % interval."""
+
+    call: str
+    meaning: str
+    gain: float
+    margin: float
+
+
+class Verdict(NamedTuple):
+    """The call that is chosen, beside the book's.
+
+    `candidates` are best first, with the book's among them, or none if nothing was simulated. One
+    that was dropped early had fewer deals than `samples`.
+    """
+
+    choice: BookCall
+    book: BookCall
+    samples: int = 0
+    candidates: tuple[Candidate, ...] = ()
+
+
+class _Branch:
+    """An auction, with the first few states after it that some deal has reached."""
+
+    def __init__(self, state: AuctionState) -> None:
+        self.state = state
+        self._kept: dict[tuple[AuctionState, str], AuctionState] = {}
+
+    def outcomes(self, deals: Cards) -> list[Outcome]:
+        """Where the book ends on each deal."""
+        ends = [Outcome()] * len(deals)
+        pending = [(self.state, list(range(len(deals))))]
+        while pending:
+            state, rows = pending.pop()
+            if state.is_over:
+                result = outcome(state.calls, state.dealer)
+                for row in rows:
+                    ends[row] = result
+                continue
+            by_call: dict[str, list[int]] = {}
+            places = state.choose_each(deals[rows, state.seat]).tolist()
+            for row, place in zip(rows, places, strict=True):
+                by_call.setdefault(state.choice_at(place).call, []).append(row)
+            pending += [(self._after(state, call), rows) for call, rows in by_call.items()]
+        return ends
+
+    def _after(self, state: AuctionState, call: str) -> AuctionState:
+        after = self._kept.get((state, call)) or state.after(call)
+        if len(self._kept) < _KEPT_STATES:
+            self._kept[state, call] = after
+        return after
+
+
+class _Trial:
+    """One candidate's gains so far. Whole sums keep its verdict the same on every machine."""
+
+    def __init__(self, state: AuctionState, choice: BookCall) -> None:
+        self.choice, self.branch = choice, _Branch(state.after(choice.call))
+        self.count = self._total = self._squares = 0
+
+    def add(self, gain: int) -> None:
+        self.count += 1
+        self._total += gain
+        self._squares += gain * gain
+
+    @property
+    def gain(self) -> float:
+        return self._total / self.count
+
+    @property
+    def error(self) -> float:
+        return standard_error(self.count, self._total, self._squares)
+
+    def candidate(self) -> Candidate:
+        choice, margin = self.choice, student_t(max(self.count - 1, 1)) * self.error
+        return Candidate(call=choice.call, meaning=choice.meaning, gain=self.gain, margin=margin)
+
+
+class Judge:
+    """A verdict depends on the settings, the hand and the auction, and never on `threads`."""
+
+    def __init__(
+        self,
+        samples: int = DEFAULT_SAMPLES,
+        scoring: Scoring = Scoring.IMPS,
+        seed: int = 0,
+        threads: int = 1,
+    ) -> None:
+        if not 1 <= operator.index(samples) <= MAX_SAMPLES:
+            raise InputError(f"a simulation takes 1 to {MAX_SAMPLES:,} samples, not {samples}")
+        if operator.index(threads) < 1:
+            raise InputError(f"a simulation needs at least 1 thread, not {threads}")
+        self.samples, self.scoring, self.seed, self.threads = samples, scoring, seed, threads
+        self._idle_solvers: SimpleQueue[Solver] = SimpleQueue()
+
+    def __reduce__(self) -> tuple[type["Judge"], tuple[int, Scoring, int, int]]:
+        return Judge, (self.samples, self.scoring, self.seed, self.threads)
+
+    def verdict(
+        self,
+        state: AuctionState,
+        hand: int,
+        rivals: Sequence[BookCall] | None = None,
+        *,
+        drops: bool = True,
+    ) -> Verdict:
+        """For the seat whose turn it is. `rivals` replace the usual alternatives to the book.
+        Unless it `drops` those that fall behind, each gets every deal."""
+        book = state.choose(hand)
+        rivals = alternatives(state, hand, book) if rivals is None else rivals
+        trials = [_Trial(state, choice) for choice in rivals]
+        if not trials:
+            return Verdict(book, book)
+        deals = layouts(state, state.seat, hand, self.samples, self.seed)
+        by_the_book = _Branch(state.after(book.call))
+        least = _LEAST_GAIN_IN_IMPS * _UNITS[self.scoring]
+        live, size = trials, max(self.samples // _ROUNDS, _SMALLEST_ROUND)
+        for start in range(0, self.samples, size):
+            self._try(live, by_the_book, deals[start : start + size], state)
+            if drops:
+                live = [trial for trial in live if trial.gain + _HOPELESS * trial.error > least]
+            if not live:
+                break
+        clear = [trial for trial in live if trial.gain - _CLEAR * trial.error > least]
+        choice = max(clear, key=lambda trial: trial.gain).choice if clear else book
+        candidates = [Candidate(call=book.call, meaning=book.meaning, gain=0.0, margin=0.0)]
+        candidates += [trial.candidate() for trial in trials]
+        candidates.sort(key=lambda candidate: -candidate.gain)
+        return Verdict(choice, book, max(trial.count for trial in trials), tuple(candidates))
+
+    def _try(
+        self, trials: Sequence[_Trial], book: _Branch, deals: Cards, state: AuctionState
+    ) -> None:
+        branches = [book, *(trial.branch for trial in trials)]
+        by_deal = zip(*(branch.outcomes(deals) for branch in branches), strict=True)
+        for first, *others in ordered_map(
+            lambda job: self._scores(*job, state.vulnerability),
+            zip(deals.tolist(), by_deal, strict=True),
+            self.threads,
+            jobs_without_pool=0,
+        ):
+            for trial, score in zip(trials, others, strict=True):
+                trial.add(self.scoring.gain(first - score if state.seat.side else score - first))
+
+    def _scores(
+        self, hands: list[int], outcomes: Sequence[Outcome], vulnerability: Vulnerability
+    ) -> list[int]:
+        if len(set(outcomes)) == 1:
+            return [0] * len(outcomes)
+        try:
+            solver = self._idle_solvers.get_nowait()
+        except Empty:
+            solver = Solver()
+        found = results(solver, unchecked_deal(tuple(hands)), vulnerability, outcomes)
+        self._idle_solvers.put(solver)
+        return [result.score for result in found]
