@@ -41,6 +41,12 @@ def spell_plainly() -> None:
             stream.reconfigure(errors=_PLAIN_SPELLING)
 
 
+def encode_output_as(encoding: str | None, errors: str) -> None:
+    """For a command that must write what another program would. None keeps the encoding."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=encoding, errors=errors)
+
+
 def _plain(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     return "".join(_PLAIN.get(c, "?") for c in error.object[error.start : error.end]), error.end

@@ -19,7 +19,7 @@ from redouble.formats.input_files import input_name
 from redouble.formats.read import read_boards
 from redouble.parallel.processes import process_map
 from redouble.robot.play.records import is_unbid
-from redouble.solver.export import Export
+from redouble.services.export import Export
 
 _Result = TypeVar("_Result")
 

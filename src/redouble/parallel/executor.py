@@ -1,18 +1,20 @@
-"""Whoever does a run's jobs: this machine's threads, or a cluster's workers."""
+"""The executor, which does a run's jobs: inline, on threads, in processes or on a Dask cluster."""
 
 import operator
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable
 from functools import partial
 from importlib.util import find_spec
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from redouble.bridge.errors import InputError, RedoubleError
-from redouble.parallel.threads import ordered_map
-from redouble.solver.per_thread import SolverLease, own_solver
-from redouble.solver.solver import DEFAULT_MEMORY_MB, Solver, checked_memory
+from redouble.parallel.lease import IdleTools, Lease
+from redouble.parallel.threads import available_cores, ordered_map
+from redouble.solver.solver import own_solver
 
-__all__ = ["LOCAL", "Executor", "ThreadExecutor", "open_executor", "own_solver"]
+if TYPE_CHECKING:
+    from redouble.parallel.dask.cluster import Cluster
+
+__all__ = ["INLINE", "LOCAL", "Executor", "available_cores", "open_executor", "own_solver"]
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -22,29 +24,81 @@ LOCAL = "local"
 _LOOK_AHEAD = 4096
 
 
-class Executor(ABC):
-    """A context manager. `size` is how many jobs it does at once, which on a cluster may change:
-    no result should depend on it."""
+class Executor:
+    """Does jobs side by side, and gives their results in order.
 
-    size: int
+    With one thread and no cluster it does them inline, and starts no thread or process. Closing
+    it ends the connection to its cluster, and frees the solvers that it has kept warm.
+    """
 
-    @abstractmethod
+    def __init__(self, threads: int, cluster: "Cluster | None" = None) -> None:
+        if operator.index(threads) < 1:
+            raise InputError(f"a batch needs at least 1 thread, not {threads}")
+        self.threads, self._cluster = threads, cluster
+        self._idle: IdleTools = []
+
+    @property
+    def is_cluster(self) -> bool:
+        return self._cluster is not None
+
+    @property
+    def size(self) -> int:
+        """How many jobs it does at once. On a cluster this may change: no result may use it."""
+        return self._cluster.size if self._cluster else self.threads
+
+    @property
+    def local(self) -> "Executor":
+        """This machine alone, for work that does not pickle or is not worth sending."""
+        return Executor(self.threads) if self._cluster else self
+
     def map(
         self,
         work: Callable[[_Job], _Result],
         jobs: Iterable[_Job],
         *,
+        holds_gil: bool = False,
+        quick: bool = False,
         while_waiting: Callable[[], None] = lambda: None,
     ) -> Generator[_Result, None, None]:
-        """As `map`, errors included. Close the generator to drop the jobs in flight.
+        """As `map`, errors included. Close the generator to drop the jobs and stop their searches.
 
-        `work`, the jobs and the results must pickle. Several threads may call `work` at once, and
-        a job may be done twice. Only the caller's thread reads `jobs`, ahead of the results, and
-        calls `while_waiting`.
+        Work that `holds_gil` goes to processes. For `quick` jobs, of a few milliseconds each, the
+        caller does the first few itself, and few results are let pile up. For processes or a
+        cluster, `work`, the jobs and the results must pickle, and a job may be done twice.
+
+        Only the caller's thread reads `jobs`, ahead of the results, and calls `while_waiting`.
         """
+        if self._cluster:
+            return self._cluster.map(work, jobs, while_waiting)
+        if holds_gil:
+            from redouble.parallel.processes import process_map
 
-    @abstractmethod
-    def close(self) -> None: ...
+            return process_map(work, jobs, self.threads, while_waiting=while_waiting)
+        if quick:
+            return ordered_map(work, jobs, self.threads, while_waiting=while_waiting)
+        return self._leased(work, jobs, while_waiting)
+
+    def _leased(
+        self, work: Callable[[_Job], _Result], jobs: Iterable[_Job], wait: Callable[[], None]
+    ) -> Generator[_Result, None, None]:
+        lease = Lease(self._idle)
+        try:
+            yield from ordered_map(
+                partial(lease.do, work),
+                jobs,
+                self.threads,
+                jobs_without_pool=0,
+                look_ahead=_LOOK_AHEAD,
+                cancel=lease.cancel,
+                while_waiting=wait,
+            )
+        finally:
+            lease.end()
+
+    def close(self) -> None:
+        self._idle.clear()
+        if self._cluster:
+            self._cluster.close()
 
     def __enter__(self) -> Self:
         return self
@@ -53,54 +107,29 @@ class Executor(ABC):
         self.close()
 
 
-class ThreadExecutor(Executor):
-    def __init__(self, threads: int, memory_mb: int = DEFAULT_MEMORY_MB) -> None:
-        if operator.index(threads) < 1:
-            raise InputError(f"a batch needs at least 1 thread, not {threads}")
-        self.size, self._memory_mb = threads, checked_memory(memory_mb)
-        self._idle: list[Solver] = []
-
-    def map(
-        self,
-        work: Callable[[_Job], _Result],
-        jobs: Iterable[_Job],
-        *,
-        while_waiting: Callable[[], None] = lambda: None,
-    ) -> Generator[_Result, None, None]:
-        shift = SolverLease(self._idle, self._memory_mb)
-        try:
-            yield from ordered_map(
-                partial(shift.do, work),
-                jobs,
-                self.size,
-                jobs_without_pool=0,
-                look_ahead=_LOOK_AHEAD,
-                cancel=shift.cancel,
-                while_waiting=while_waiting,
-            )
-        finally:
-            shift.end()
-
-    def close(self) -> None:
-        self._idle.clear()
+# For a caller who wants no parallel work.
+INLINE = Executor(1)
 
 
 def open_executor(
-    threads: int,
+    threads: int | None = None,
     cluster: str | None = None,
     *,
-    memory_mb: int = DEFAULT_MEMORY_MB,
     tell: Callable[[str], None] = lambda _: None,
 ) -> Executor:
-    """`cluster` is a Dask scheduler's address, or LOCAL for one with `threads` workers that lasts
-    as long as the executor. `tell` hears why a cluster keeps the run waiting."""
+    """An executor with so many threads, or else one for each core.
+
+    `cluster` is a Dask scheduler's address, or LOCAL for one with `threads` workers that lasts
+    as long as the executor. `tell` hears why a cluster keeps the run waiting.
+    """
+    threads = available_cores() if threads is None else threads
     if cluster is None:
-        return ThreadExecutor(threads, memory_mb)
+        return Executor(threads)
     if not find_spec("distributed"):
         raise RedoubleError(
             'a cluster needs Dask Distributed. In the checkout, run: pip install ".[cluster]"'
         )
 
-    from redouble.parallel.dask.executor import DaskExecutor
+    from redouble.parallel.dask.cluster import Cluster
 
-    return DaskExecutor(cluster, threads, checked_memory(memory_mb), tell)
+    return Executor(threads, Cluster(None if cluster == LOCAL else cluster, threads, tell))

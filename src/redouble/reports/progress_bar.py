@@ -3,20 +3,33 @@
 import time
 from typing import TYPE_CHECKING
 
+from redouble.bridge.wording import counted
+from redouble.parallel.progress import Progress
+
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    import rich.progress
 
 _QUIET_SECONDS = 0.4
 _REFRESH_SECONDS = 0.1
 
 
 class ProgressBar:
-    """Work that is over at once never shows it, nor imports Rich."""
+    """A `progress` callback that draws a bar, with the time left.
+
+    Work that is over at once never shows it, nor imports Rich.
+    """
 
     def __init__(self) -> None:
         self._started = time.monotonic()
         self._due = self._started + _QUIET_SECONDS
-        self._progress: Progress | None = None
+        self._progress: rich.progress.Progress | None = None
+
+    def __call__(self, progress: Progress) -> None:
+        if self.is_due:
+            if progress.share is not None and progress.share >= 1:
+                self.hide()
+            else:
+                self.draw(progress.done, progress.share)
 
     @property
     def is_due(self) -> bool:
@@ -37,7 +50,7 @@ class ProgressBar:
             self._progress.task_ids[0],
             total=None if share is None else 1,
             completed=share,
-            description=f"{deals:,} deal{'s' * (deals != 1)}, {outlook}",
+            description=f"{counted(deals, 'deal')}, {outlook}",
             refresh=True,
         )
 
@@ -48,7 +61,7 @@ class ProgressBar:
             self._progress = None
 
 
-def _started_bar() -> "Progress":
+def _started_bar() -> "rich.progress.Progress":
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn
 

@@ -11,10 +11,16 @@ from redouble.bridge.deals import Deal
 from redouble.bridge.scoring import STRAINS, Strain
 from redouble.bridge.tables import TrickTable
 from redouble.parallel.backing import NO_BACKING, Backing, CheckpointMismatchError, deal_mark
-from redouble.parallel.executor import ThreadExecutor, own_solver
+from redouble.parallel.executor import Executor
 from redouble.parallel.threads import available_cores
 from redouble.reports.progress_bar import ProgressBar
-from redouble.solver.solver import DEFAULT_MEMORY_MB, Solver, tricks_by_declarer
+from redouble.solver.solver import (
+    DEFAULT_MEMORY_MB,
+    Solver,
+    checked_memory,
+    own_solver,
+    tricks_by_declarer,
+)
 
 _Item = TypeVar("_Item")
 _Answer = TypeVar("_Answer")
@@ -76,7 +82,8 @@ class SolvingBatch:
     def __init__(
         self, threads: int, memory_mb: int, tally: Tally, backing: Backing = NO_BACKING
     ) -> None:
-        self._executor = backing.cluster or ThreadExecutor(threads, memory_mb)
+        self._executor = backing.cluster or Executor(threads)
+        self._memory_mb = checked_memory(memory_mb)
         self._tally, self._backing = tally, backing
         self._done = 0
         self.while_waiting: Callable[[], None] = lambda: None
@@ -128,7 +135,9 @@ class SolvingBatch:
         self, question: Callable[[Solver, _Item], _Answer], items: Iterable[_Item]
     ) -> Generator[_Answer, None, None]:
         try:
-            yield from self._executor.map(partial(_ask, question), items, while_waiting=self._wait)
+            yield from self._executor.map(
+                partial(_ask, question, self._memory_mb), items, while_waiting=self._wait
+            )
         finally:
             self._tally.hide()
 
@@ -141,8 +150,8 @@ class SolvingBatch:
         self._tally.show(self._done)
 
 
-def _ask(question: Callable[[Solver, _Item], _Answer], item: _Item) -> _Answer:
-    return question(own_solver(), item)
+def _ask(question: Callable[[Solver, _Item], _Answer], memory_mb: int, item: _Item) -> _Answer:
+    return question(own_solver(memory_mb), item)
 
 
 def _one_strain(solver: Solver, job: tuple[Deal, Strain]) -> tuple[list[int], int]:

@@ -13,6 +13,7 @@ from redouble.bridge.errors import CancelledError, InputError
 from redouble.bridge.positions import Position
 from redouble.bridge.scoring import STRAINS, Strain
 from redouble.bridge.tables import TrickTable
+from redouble.parallel.lease import borrowed
 
 DEFAULT_MEMORY_MB = 256
 MAX_MEMORY_MB = 1 << 20
@@ -130,6 +131,15 @@ class Solver:
         with self._lock:
             self._cancellation.check()
             return self._search.tricks(deal.hands, trump, leader, (), low, high)
+
+
+def own_solver(memory_mb: int = DEFAULT_MEMORY_MB) -> Solver:
+    """The calling thread's. Inside an executor's job, its search ends when the map is closed."""
+    return borrowed(_new_solver, memory_mb)
+
+
+def _new_solver(memory_mb: int) -> Solver:
+    return Solver(memory_mb=memory_mb)
 
 
 def tricks_by_declarer(solver: Solver, deal: Deal, strain: Strain) -> list[int]:

@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple, TypeAlias
 
 from redouble.bridge.errors import InputError, RedoubleError
+from redouble.parallel.progress import Progress
 from redouble.web.handlers.errors import problem_of, reworded
 from redouble.web.limits import MAX_REPLY_BYTES, MAX_WARNINGS
 from redouble.web.schemas.common import Problem, Reply
@@ -58,6 +59,11 @@ class Reporter(logging.Handler):
         figures = f'"done":{done},"share":{"null" if share is None else min(share, 1)}'
         so_far = _json_of(partial) if partial else b"null"
         self.tell(Message("progress", b'{%s,"partial":%s}' % (figures.encode(), so_far)))
+
+    def on_progress(self, progress: Progress) -> None:
+        """A service's `progress` callback. It never cancels: the server kills the worker."""
+        if self.is_due:
+            self.progress(progress.done, progress.share)
 
     def progress_if_due(self, done: int, share: float | None) -> None:
         if self.is_due:

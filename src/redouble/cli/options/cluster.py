@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, nullcontext
 
 from redouble.cli.messages import tell
 from redouble.parallel.executor import LOCAL, Executor, open_executor
-from redouble.solver.solver import DEFAULT_MEMORY_MB
 
 
 def add_cluster_option(parser: ArgumentParser) -> None:
@@ -18,9 +17,8 @@ def add_cluster_option(parser: ArgumentParser) -> None:
 
 
 def executor_for(options: Namespace) -> Executor:
-    """Reads `threads` and `cluster`, and `memory` if the command has it."""
-    memory_mb = getattr(options, "memory", DEFAULT_MEMORY_MB)
-    return open_executor(options.threads, options.cluster, memory_mb=memory_mb, tell=tell)
+    """Reads `threads`, and `cluster` if the command has it."""
+    return open_executor(options.threads, getattr(options, "cluster", None), tell=tell)
 
 
 def cluster_for(options: Namespace) -> AbstractContextManager[Executor | None]:

@@ -1,19 +1,20 @@
 """What the commands share in writing files of boards."""
 
 import argparse
-import sys
 from collections.abc import Iterable
 
 from redouble.bridge.errors import InputError
 from redouble.bridge.wording import counted
-from redouble.cli.interrupts import noting_interrupt
 from redouble.cli.messages import tell
 from redouble.cli.options.parser import OptionParser
+from redouble.cli.progress import watching
 from redouble.formats.outputs import NoBoardsError, Output
 from redouble.formats.registry import OWN_TARGETS, target_for, target_named
 from redouble.formats.writing import Style, paper_named, sheets_named
 from redouble.parallel.backing import NO_BACKING, Backing
-from redouble.solver.export import Export
+from redouble.parallel.checkpoint import Checkpoint
+from redouble.parallel.executor import Executor
+from redouble.services.export import Export
 
 EXTENSIONS = " ".join(target.extensions[0] for target in OWN_TARGETS)
 
@@ -68,14 +69,26 @@ def export_to(
     origin: str = "",
     backing: Backing = NO_BACKING,
 ) -> Export:
+    executor = backing.cluster or Executor(options.threads)
+    return open_export(outputs, options, executor, origin=origin, checkpoint=backing.record)
+
+
+def open_export(
+    outputs: list[Output],
+    options: argparse.Namespace,
+    executor: Executor,
+    *,
+    origin: str = "",
+    checkpoint: Checkpoint | None = None,
+) -> Export:
+    """For a command that has `add_output_options`."""
     return Export(
         outputs,
         _style(options, origin),
-        options.threads,
+        executor=executor,
         comments=not options.no_comments,
         trusts_tables=options.trust_tables,
-        progress=sys.stderr.isatty(),
-        backing=backing,
+        checkpoint=checkpoint,
     )
 
 
@@ -88,11 +101,11 @@ def finish_files(export: Export, *, in_haste: bool = False) -> bool:
     """Says what the files lack, and whether Ctrl-C is to blame. `in_haste` is for after one."""
     outputs = export.outputs
     try:
-        with noting_interrupt() as was_pressed:
-            left = export.finish_unless(lambda: in_haste or was_pressed())
+        with watching(stops_searches=False) as watch:
+            left = export.finish(watch, in_haste=in_haste)
     except NoBoardsError as error:
         tell(f"No file is written, since {error}.")
-        return in_haste or was_pressed()
+        return in_haste or watch.is_interrupted
     for loss in outputs.losses():
         tell(f"warning: {loss}")
     if left:

@@ -19,6 +19,12 @@ class OptionParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}\n'{self.prog} --help' lists the options.")
 
+    def add_outputs(self, help: str, metavar: str = "FILE") -> None:
+        """`-o`, which may be repeated. `outputs` is the list of names."""
+        self.add_argument(
+            "-o", dest="outputs", action="append", default=[], metavar=metavar, help=help
+        )
+
     def add_threads(self) -> None:
         self.add_argument(
             "--threads",

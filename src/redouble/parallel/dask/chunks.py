@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from distributed import get_worker
 
 from redouble.bridge.errors import RedoubleError
-from redouble.solver.per_thread import SolverLease
-from redouble.solver.solver import Solver
+from redouble.parallel.lease import IdleTools, Lease
 
 _WATCH_SECONDS = 0.2
 _unpacking = threading.Lock()
+_idle: IdleTools = []
 
 
 class Done(NamedTuple):
@@ -26,34 +26,29 @@ class Done(NamedTuple):
     seconds: float
 
 
-def do(work: bytes, jobs: bytes, memory_mb: int) -> bytes:
+def do(work: bytes, jobs: bytes) -> bytes:
     """All travels pickled, so that the scheduler needs no Redouble."""
-    shift = SolverLease(_idle_solvers(memory_mb), memory_mb)
+    lease = Lease(_idle)
     results, error, started = [], None, time.perf_counter()
     try:
         with _unpacking:
             function = _unpacked(work)
         started = time.perf_counter()
-        with _cancelling_if_unwanted(shift):
+        with _cancelling_if_unwanted(lease):
             for job in pickle.loads(jobs):
-                if shift.is_cancelled:
+                if lease.is_cancelled:
                     break
-                results.append(shift.do(function, job))
+                results.append(lease.do(function, job))
     except Exception as raised:
         error = _portable(raised)
-    shift.end()
-    if shift.is_cancelled:
+    lease.end()
+    if lease.is_cancelled:
         raise CutShortError
     return pickle.dumps(Done(results, error, time.perf_counter() - started))
 
 
 class CutShortError(Exception):
     """Reaches the client only if the scheduler took a parcel back, and then wanted it again."""
-
-
-@lru_cache(maxsize=1)
-def _idle_solvers(memory_mb: int) -> list[Solver]:
-    return []
 
 
 @lru_cache(maxsize=4)
@@ -64,7 +59,7 @@ def _unpacked(work: bytes) -> Callable[[Any], Any]:
 
 
 @contextmanager
-def _cancelling_if_unwanted(shift: SolverLease) -> Iterator[None]:
+def _cancelling_if_unwanted(lease: Lease) -> Iterator[None]:
     """Dask does not interrupt a task whose client has gone. It only marks it."""
     worker, is_over = get_worker(), threading.Event()
     task = worker.state.tasks.get(worker.get_current_task())
@@ -72,7 +67,7 @@ def _cancelling_if_unwanted(shift: SolverLease) -> Iterator[None]:
     def watch() -> None:
         while not is_over.wait(_WATCH_SECONDS):
             if task and task.state == "cancelled":
-                shift.cancel()
+                lease.cancel()
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()

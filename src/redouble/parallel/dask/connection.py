@@ -112,7 +112,7 @@ class SchedulerConnection:
             w: facts["nthreads"] for w, facts in workers.items() if w not in self.silent
         }
 
-    async def do(self, work: Work, jobs: bytes, memory_mb: int) -> bytes:
+    async def do(self, work: Work, jobs: bytes) -> bytes:
         """See `parcels.do`. If a worker is lost, the scheduler gives its parcels to others. If one
         falls silent, the others get a copy of each parcel, and the first result counts."""
         copies: set[asyncio.Task[bytes | None]] = set()
@@ -120,7 +120,7 @@ class SchedulerConnection:
         try:
             while failures < _ATTEMPTS:
                 workers = frozenset(self.threads) if self.silent and self.threads else None
-                latest = asyncio.create_task(self._try(work, jobs, memory_mb, workers))
+                latest = asyncio.create_task(self._try(work, jobs, workers))
                 copies.add(latest)
                 while latest in copies and not self._may_be_stuck(workers):
                     ended, copies = await asyncio.wait(
@@ -142,11 +142,9 @@ class SchedulerConnection:
             return bool(self.silent)
         return bool(workers & self.silent) or workers.isdisjoint(self.threads)
 
-    async def _try(
-        self, work: Work, jobs: bytes, memory_mb: int, workers: frozenset[str] | None
-    ) -> bytes | None:
+    async def _try(self, work: Work, jobs: bytes, workers: frozenset[str] | None) -> bytes | None:
         """None if it is worth another try."""
-        parts = [self._shared(work, workers), jobs, memory_mb]
+        parts = [self._shared(work, workers), jobs]
         future = self._submit("parcel", workers, eval, _DO, {"parts": parts})
         try:
             if failure := await future.exception():

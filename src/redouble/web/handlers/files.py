@@ -13,8 +13,9 @@ from redouble.formats.read import boards_in
 from redouble.formats.reading import ReadContext
 from redouble.formats.registry import target_named
 from redouble.formats.writing import Style, sheets_named
-from redouble.parallel.threads import available_cores
-from redouble.solver.export import Export
+from redouble.parallel.executor import open_executor
+from redouble.parallel.progress import Progress
+from redouble.services.export import Export
 from redouble.web.handlers.boards import shown_board
 from redouble.web.handlers.texts import checked_boards
 from redouble.web.limits import MAX_BOARDS
@@ -68,15 +69,15 @@ def download(
 def written(boards: Sequence[Board], format: str, style: Style, reporter: Reporter) -> bytes:
     stream = io.BytesIO()
     output = Output(_name(format), target_named(format), stream)
-    with Export([output], style, available_cores()) as export:
+    with open_executor() as executor, Export([output], style, executor=executor) as export:
 
-        def report() -> bool:
-            reporter.progress_if_due(export.outputs.count, export.outputs.count / len(boards))
-            return False
+        def report(_: object) -> None:
+            count = export.outputs.count
+            reporter.on_progress(Progress(count, count / len(boards)))
 
         for board in boards:
             export.add(board)
-        export.finish_unless(report)
+        export.finish(report)
     for loss in export.outputs.losses():
         reporter.warn_first(loss.removeprefix(f"{output.name}: "))
     return stream.getvalue()

@@ -1,4 +1,4 @@
-"""A cluster as an executor: starts the connection, watches it, and ends it."""
+"""An executor's Dask cluster: starts the connection, watches it, and ends it."""
 
 import asyncio
 import logging
@@ -16,7 +16,6 @@ from redouble.parallel.dask import connection
 from redouble.parallel.dask.connection import SchedulerConnection, Work, checked_address
 from redouble.parallel.dask.dispatch import Dispatch
 from redouble.parallel.dask.local import LocalCluster
-from redouble.parallel.executor import LOCAL, Executor
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -28,16 +27,17 @@ _CLOSE_SECONDS = 2.0
 _LOGGERS = ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio")
 
 
-class DaskExecutor(Executor):
-    """Dask runs on a thread of its own, so that the caller's never waits where Ctrl-C or a time
-    limit cannot reach it."""
+class Cluster:
+    """Sends jobs to the scheduler at an address, or with none to `threads` workers started here.
 
-    def __init__(
-        self, address: str, threads: int, memory_mb: int, tell: Callable[[str], None]
-    ) -> None:
-        self._local = LocalCluster(threads) if address == LOCAL else None
-        self._link = SchedulerConnection(address if self._local else checked_address(address))
-        self._memory_mb, self._tell = memory_mb, tell
+    Dask runs on a thread of its own, so that the caller's never waits where Ctrl-C or a time
+    limit cannot reach it.
+    """
+
+    def __init__(self, address: str | None, threads: int, tell: Callable[[str], None]) -> None:
+        self._local = LocalCluster(threads) if address is None else None
+        self._link = SchedulerConnection("" if address is None else checked_address(address))
+        self._tell = tell
         self._is_waiting = False
         self._silent: frozenset[str] = frozenset()
         self._started = time.monotonic()
@@ -59,13 +59,12 @@ class DaskExecutor(Executor):
         self,
         work: Callable[[_Job], _Result],
         jobs: Iterable[_Job],
-        *,
-        while_waiting: Callable[[], None] = lambda: None,
+        while_waiting: Callable[[], None],
     ) -> Generator[_Result, None, None]:
         shared = Work(cloudpickle.dumps(work))
 
         def send(parcel: bytes) -> Future[bytes]:
-            return self._start(self._link.do(shared, parcel, self._memory_mb))
+            return self._start(self._link.do(shared, parcel))
 
         def waiting() -> None:
             while_waiting()

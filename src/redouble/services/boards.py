@@ -1,0 +1,211 @@
+"""The one loop over boards, which solve, bid, play, plan, review and match all run."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
+
+from redouble.bridge.boards import Board
+from redouble.bridge.errors import IllegalError, InputError
+from redouble.formats.input_files import input_name
+from redouble.formats.read import read_boards
+from redouble.formats.reading import Detail
+from redouble.parallel.checkpoint import Checkpoint, CheckpointMismatchError, Log, deal_mark
+from redouble.parallel.executor import Executor
+from redouble.parallel.progress import OnProgress, Progress, no_progress
+
+_Item = TypeVar("_Item")
+_Answer = TypeVar("_Answer")
+# Gives the number of boards, or None while that is not known.
+Total: TypeAlias = Callable[[], int | None]
+
+# A file is counted beside the work, a little at a time, and not at all for a short run.
+_SECONDS_BEFORE_COUNTING, _COUNTING_SECONDS, _SECONDS_BETWEEN_COUNTS = 0.3, 0.02, 0.1
+
+
+class BoardFile:
+    """A file's boards, read as they are wanted. A `path` of `-` is standard input.
+
+    A bad board is an error, unless there is a `skip` to hear of it. `refusal` says why a sound
+    board is of no use, as `Outputs.refusal` does.
+    """
+
+    def __init__(
+        self,
+        path: str,
+        *,
+        skip: Callable[[InputError], None] | None = None,
+        detail: Detail = Detail.ALL,
+        partial: bool = False,
+        refusal: Callable[[Board], IllegalError | None] | None = None,
+    ) -> None:
+        self.path, self.name = path, input_name(path)
+        self._skip, self._detail, self._partial, self._refusal = skip, detail, partial, refusal
+        self._uncounted: Iterator[Board] | None = None
+        self._count = 0
+        self._total: int | None = None
+        self._count_at = time.monotonic() + _SECONDS_BEFORE_COUNTING
+
+    def __iter__(self) -> Iterator[Board]:
+        boards = read_boards(
+            self.path, detail=self._detail, partial=self._partial, on_damage=self._skip
+        )
+        return filter(self._accepts, boards) if self._refusal else boards
+
+    def reject(self, fault: IllegalError) -> None:
+        """Skips a board that has this fault, or else raises it with the file's name."""
+        error = IllegalError(f"{self.name}: {fault}")
+        if not self._skip:
+            raise error from None
+        self._skip(error)
+
+    def require_some(self, count: int, participle: str) -> None:
+        if not count:
+            raise IllegalError(f"{self.name} has no board that can be {participle}")
+
+    def total(self) -> int | None:
+        """The number of boards, once the calls so far have counted them."""
+        if self._total is None and time.monotonic() >= self._count_at:
+            self._count_some()
+            self._count_at = time.monotonic() + _SECONDS_BETWEEN_COUNTS
+        return self._total
+
+    def _accepts(self, board: Board) -> bool:
+        if fault := self._refusal and self._refusal(board):
+            self.reject(fault)
+        return not fault
+
+    def _count_some(self) -> None:
+        # A pipe can be read only once.
+        if self.path == "-" or not Path(self.path).is_file():
+            return
+        deadline = time.monotonic() + _COUNTING_SECONDS
+        # After an error the run ends at the same place, and says why.
+        with suppress(InputError):
+            self._uncounted = self._uncounted or read_boards(
+                self.path, detail=Detail.DEAL, partial=self._partial, on_damage=lambda _: None
+            )
+            for _ in self._uncounted:
+                self._count += 1
+                if time.monotonic() > deadline:
+                    return
+        self._total = self._count
+
+
+class AnswerLog(NamedTuple):
+    """A checkpoint's answers, one for each board, and how they are turned to JSON and back."""
+
+    log: Log
+    to_json: Callable[[Any], object]
+    from_json: Callable[[Any], Any]
+
+    @classmethod
+    def of(
+        cls,
+        checkpoint: Checkpoint | None,
+        to_json: Callable[[Any], object],
+        from_json: Callable[[Any], Any],
+    ) -> Self | None:
+        return cls(checkpoint.log("answers"), to_json, from_json) if checkpoint else None
+
+
+def map_boards(
+    work: Callable[[_Item], _Answer],
+    boards: Iterable[_Item],
+    *,
+    executor: Executor,
+    progress: OnProgress = no_progress,
+    total: Total | None = None,
+    holds_gil: bool = False,
+    reject: Callable[[IllegalError], None] | None = None,
+) -> Generator[tuple[_Item, _Answer], None, None]:
+    """Each board with `work(board)`, in order. Close the generator to stop.
+
+    With `reject`, a board whose work raises IllegalError goes there, and the others go on.
+    """
+
+    def spread(
+        boards: Iterator[_Item], while_waiting: Callable[[], None]
+    ) -> Generator[tuple[Any, IllegalError | None], None, None]:
+        attempt = partial(_attempt, work)
+        return executor.map(attempt, boards, holds_gil=holds_gil, while_waiting=while_waiting)
+
+    with closing(follow(spread, boards, progress=progress, total=total)) as outcomes:
+        for board, (answer, fault) in outcomes:
+            if not fault:
+                yield board, answer
+            elif reject:
+                reject(fault)
+            else:
+                raise fault
+
+
+def follow(
+    answer_all: Callable[[Iterator[_Item], Callable[[], None]], Generator[_Answer, None, None]],
+    boards: Iterable[_Item],
+    *,
+    progress: OnProgress = no_progress,
+    total: Total | None = None,
+    log: AnswerLog | None = None,
+) -> Generator[tuple[_Item, _Answer], None, None]:
+    """The loop under `map_boards`, for work that has its own way to make jobs of boards.
+
+    `answer_all(boards, while_waiting)` gives one answer a board. It gets only the boards that the
+    `log` has no answer for. Without a `total`, that of a BoardFile or a list is used.
+    """
+    total, done = total or total_of(boards), 0
+
+    def report() -> None:
+        if progress is not no_progress:
+            count = total()
+            progress(Progress(done, min(done / count, 1) if count else None))
+
+    with closing(_answered(answer_all, iter(boards), report, log)) as answered:
+        for each in answered:
+            yield each
+            done += 1
+            report()
+
+
+def total_of(boards: Iterable[object]) -> Total:
+    if isinstance(boards, BoardFile):
+        return boards.total
+    count = len(boards) if isinstance(boards, Sized) else None
+    return lambda: count
+
+
+def _answered(
+    answer_all: Callable[[Iterator[Any], Callable[[], None]], Generator[_Answer, None, None]],
+    boards: Iterator[Any],
+    while_waiting: Callable[[], None],
+    answers: AnswerLog | None,
+) -> Generator[tuple[Any, _Answer], None, None]:
+    if answers:
+        for mark, entry in answers.log.earlier:
+            board = next(boards, None)
+            if board is None or mark != deal_mark(board.deal.hands):
+                raise CheckpointMismatchError
+            yield board, answers.from_json(entry)
+    unanswered: deque[Any] = deque()
+
+    def noted() -> Iterator[Any]:
+        for board in boards:
+            unanswered.append(board)
+            yield board
+
+    with closing(answer_all(noted(), while_waiting)) as fresh:
+        for answer in fresh:
+            board = unanswered.popleft()
+            if answers:
+                answers.log.add([deal_mark(board.deal.hands), answers.to_json(answer)])
+            yield board, answer
+
+
+def _attempt(work: Callable[[_Item], object], board: _Item) -> tuple[Any, IllegalError | None]:
+    try:
+        return work(board), None
+    except IllegalError as fault:
+        return None, fault
