@@ -24,6 +24,7 @@ from bench.measuring import (
     timed,
 )
 from redouble import Board, deals, read_boards, write_boards
+from redouble.formats.handouts.writer import MOST_BOARDS
 
 RECORDS = Path(__file__).parent.parent.parent / "shared" / "data" / "records"
 READING_TARGET = 5
@@ -33,7 +34,7 @@ MILLION = 1_000_000
 # Ten times the boards may take this many times the time, and the memory.
 LINEAR, FLAT = 12, 1.25
 READ_BACK = "pbn lin handviewer oneline compact line ddline giblib gib dup bri jsonl".split()  # noqa: SIM905
-ONLY_WRITTEN = ["csv", "parquet", "html", "pdf"]
+ONLY_WRITTEN = ["csv", "parquet"]
 
 
 def seconds(work: Callable[[], int]) -> tuple[float, int]:
@@ -153,6 +154,17 @@ def streaming(_: int) -> bool:
     return all(results)
 
 
+def handouts(_: int) -> bool:
+    """The largest handout, as hand records. One round, on one core."""
+    heading("Format", f"{MOST_BOARDS:,} boards: s", "MB")
+    with scratch() as folder:
+        for name in ("html", "pdf"):
+            deal = ["deal", "-e", "1", "-n", str(MOST_BOARDS), "-o", str(folder / f"set.{name}")]
+            timing = timed([*REDOUBLE, *deal], cores=1)
+            row(name, f"{timing.seconds:.1f}", f"{timing.megabytes:.0f}")
+    return True
+
+
 def _converted(folder: Path, name: str, size: int, solved: list[Board]) -> tuple[float, float]:
     source, target = folder / "in", folder / "out"
     if name in ("ddline", "giblib"):
@@ -170,4 +182,4 @@ def _converted(folder: Path, name: str, size: int, solved: list[Board]) -> tuple
 
 
 if __name__ == "__main__":
-    sys.exit(run_parts(__doc__, [reading, writing, streaming]))
+    sys.exit(run_parts(__doc__, [reading, writing, streaming, handouts]))

@@ -107,6 +107,8 @@ class Board:
     `tricks` is the double-dummy table, and `result` what declarer took. `play` is in the order
     played. `tags` are by their names in PBN, such as Event and North. A missing dealer or
     vulnerability comes from the number, and a missing contract or declarer from the auction.
+
+    `commentary=` gives the board a text in place of all its comments, also in `replace`.
     """
 
     deal: Deal
@@ -137,7 +139,10 @@ class Board:
         result: int | None = None,
         tags: Mapping[str, str] | None = None,
         annotations: Annotations = NO_ANNOTATIONS,
+        commentary: str | None = None,
     ) -> None:
+        if commentary is not None:
+            annotations = annotations.with_commentary(commentary)
         number, calls = operator.index(number), parse_calls(auction)
         dealer = Seat.parse(DUPLICATE_CYCLE.dealer_on(number) if dealer is None else dealer)
         if vulnerability is None:
@@ -190,6 +195,11 @@ class Board:
         """The explanations of calls, by place in the auction."""
         return {place: each.note for place, each in self.annotations.calls.items() if each.note}
 
+    @property
+    def commentary(self) -> str:
+        """The comments on the deal, its calls and its cards, in order, with empty lines between."""
+        return self.annotations.commentary()
+
     def position(self) -> Position | None:
         """After the recorded play, if the board has a contract and a declarer.
 
@@ -230,6 +240,11 @@ def north_south_score(board: Board) -> int | None:
         return None
     score = contract.score(tricks, vulnerable=board.vulnerability.includes(declarer))
     return -score if declarer.side else score
+
+
+def says_passed_out(board: Board) -> bool:
+    """Whether the Contract tag says so, as it may on a board that has no auction."""
+    return not board.contract and board.tags.get("Contract", "").strip().lower() == "pass"
 
 
 def check_tag_name(name: str) -> None:

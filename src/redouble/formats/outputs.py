@@ -101,6 +101,11 @@ class Outputs(ExitStack):
                     return IllegalError(f"board {board.number} {kind}, which {label} cannot hold")
         return None
 
+    def check_count(self, count: int) -> None:
+        """Refuses a set that is too large for a file, before it has been dealt or solved."""
+        for _, writer in self._writers:
+            writer.check_count(count)
+
     def add(self, board: Board) -> None:
         if refusal := self.refusal(board):
             raise refusal

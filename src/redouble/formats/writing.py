@@ -107,6 +107,9 @@ class Writer:
         self.is_stopped: Callable[[], bool] = lambda: False
         self.shortfall = ""
 
+    def check_count(self, count: int) -> None:
+        """Raises an InputError if the format cannot hold so many boards."""
+
     def check(self, board: Board) -> None:
         """Raises an InputError if the file would be wrong with this board next."""
 

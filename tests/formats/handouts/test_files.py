@@ -1,20 +1,19 @@
 """Handouts as files: their paper, their fonts, and users' text in them."""
 
-import gc
 import io
 import re
 import subprocess
 import sys
-import tracemalloc
 from contextlib import closing
-from pathlib import Path
 
 import pypdfium2 as pdfium
 import pytest
 
+from redouble import write_boards
 from redouble.bridge.annotations import Annotations, Remark
 from redouble.bridge.boards import Board
-from redouble.formats.handouts import font_choice
+from redouble.bridge.errors import InputError
+from redouble.formats.handouts import pdf
 from redouble.formats.registry import target_named
 from redouble.formats.writing import Style
 from tests.support.files import losses, written
@@ -30,8 +29,16 @@ def titled(title):
     return [Board(DEAL, tags={"Event": title})]
 
 
-def installed(name):
-    return any(Path("/usr/share/fonts").rglob(name))
+@pytest.fixture
+def system_fonts(monkeypatch):
+    """Sets the fonts that the system seems to have."""
+
+    def install(*files):
+        monkeypatch.setattr(pdf, "SYSTEM_FONTS", tuple(map(str, files)))
+        pdf.font_for.cache_clear()
+
+    yield install
+    pdf.font_for.cache_clear()
 
 
 @both
@@ -73,22 +80,32 @@ def test_control_characters_are_reported(kind):
     assert losses(titled(""), kind, origin="\udc80") == {"control characters, which become ?": 1}
 
 
-def test_a_pdf_needs_no_font_of_the_system(monkeypatch):
-    monkeypatch.setattr(font_choice, "FONT_FOLDERS", ())
-    boards = titled("Şişli Straße ♠♥♦♣")
-    assert sheets(boards, "pdf")[0].text.startswith("Şişli Straße ♠♥♦♣")
-    assert losses(boards, "pdf") == {}
-    data = written(boards, "pdf")
-    assert data.count(b"/Type/Font/") == data.count(b"/FontFile2") + data.count(b"/CharProcs") == 3
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Şişli Straße ♠♥♦♣",
+        "Zażółć gęślą İğne Ελλάδα Турнир",
+        # More characters than one part of a font holds.
+        "".join(map(chr, (*range(0x400, 0x480), *range(0x1E00, 0x1E90)))),
+    ],
+    ids=["suits", "Europe", "many"],
+)
+def test_a_pdf_needs_no_font_of_the_system(system_fonts, title):
+    system_fonts()
+    [page] = sheets(titled(title), "pdf")
+    assert page.text.replace(" ", "").startswith(title.replace(" ", ""))
+    assert losses(titled(title), "pdf") == {}
+    data = written(titled(title), "pdf")
+    assert data.count(b"/BaseFont") == data.count(b"/FontFile2") > 1
 
 
-def test_a_character_without_a_font_is_reported(monkeypatch, tmp_path):
-    (tmp_path / "DejaVuSans.ttf").write_bytes(b"\0\1\0\0 damaged")
-    monkeypatch.setattr(font_choice, "FONT_FOLDERS", (str(tmp_path),))
-    boards = [*titled("Łódź 桥"), Board(DEAL), Board(DEAL, tags={"North": "Иван"})]
+def test_a_character_without_a_font_is_reported(system_fonts, tmp_path):
+    (tmp_path / "damaged.ttf").write_bytes(b"\0\1\0\0 damaged")
+    system_fonts(tmp_path / "damaged.ttf", "absent.ttf")
+    boards = [*titled("Łódź 桥"), Board(DEAL), Board(DEAL, tags={"North": "王伟"})]
     text = sheets(boards, "pdf")[0].text
-    assert text.startswith("Łódz ? Hand records")
-    assert "North East South ????" in text
+    assert text.startswith("Łódź ? Hand records")
+    assert "North East South ??" in text
     assert losses(boards, "pdf") == {NO_FONT: 2}
     assert losses(boards, "html") == {}
 
@@ -99,22 +116,11 @@ def test_what_a_pdf_would_draw_wrongly_is_reported(title):
     assert sheets(titled(title), "html")[0].text.startswith(title)
 
 
-@pytest.mark.parametrize(
-    ("font", "title"),
-    [
-        ("DejaVuSans.ttf", "Zażółć gęślą İğne Ελλάδα Турнир"),
-        # More characters than one part of a font holds.
-        ("DejaVuSans.ttf", "".join(map(chr, (*range(0x400, 0x480), *range(0x1E00, 0x1E90))))),
-        ("wqy-microhei.ttc", "桥牌比赛"),
-    ],
-    ids=["Europe", "many", "Chinese"],
-)
-def test_the_fonts_of_the_system_fill_in(font, title):
-    if not installed(font):
-        pytest.skip(f"{font} is not installed")
-    pages = sheets(titled(title), "pdf")
-    assert pages[0].text.replace(" ", "").startswith(title.replace(" ", ""))
-    assert losses(titled(title), "pdf") == {}
+def test_the_fonts_of_the_system_fill_in():
+    if not pdf.font_for("桥", bold=False):
+        pytest.skip("no Chinese font is installed")
+    assert sheets(titled("桥牌比赛"), "pdf")[0].text.replace(" ", "").startswith("桥牌比赛")
+    assert losses(titled("桥牌比赛"), "pdf") == {}
 
 
 @pytest.mark.parametrize(
@@ -134,41 +140,31 @@ def test_the_compass_shows_vulnerability_in_black_and_white(vulnerability, dark)
     assert "".join(seat for seat in "NWES" if above(seat) < 128) == dark
 
 
-def test_a_pdf_says_where_each_of_its_objects_is():
-    data = written(titled("Łódź (1)") * 30, "pdf", sheets=("records", "N"))
-    start = int(data.split()[-2])
-    assert data[start:].startswith(b"xref\n0 ")
-    offsets = re.findall(rb"(\d{10}) 00000 n \n", data[start:])
-    assert len(offsets) == data.count(b"\nendobj\n")
-    for number, offset in enumerate(offsets, 1):
-        assert data[int(offset) :].startswith(b"%d 0 obj" % number)
-    with closing(pdfium.PdfDocument(data)) as document:
+def test_a_pdf_has_the_title_of_its_boards():
+    with closing(pdfium.PdfDocument(written(titled("Łódź (1)"), "pdf"))) as document:
         assert document.get_metadata_value("Title") == "Łódź (1)"
 
 
+def test_a_pdf_that_is_stopped_ends_at_the_page_that_it_has_reached():
+    out, answers = io.BytesIO(), iter([False, False, True])
+    writer = target_named("pdf").writer(out, Style())
+    for board in titled("") * 60:
+        writer.add(board)
+    writer.is_stopped = lambda: next(answers)
+    writer.finish()
+    assert "ended it at page 3" in writer.shortfall
+    assert len(pdf_sheets(out.getvalue())) == 3
+
+
 @both
-def test_memory_does_not_grow_with_the_set(kind):
-    class Nowhere(io.RawIOBase):
-        def write(self, data):
-            return len(data)
-
-    def peak(count):
-        with closing(target_named(kind).writer(Nowhere(), Style(sheets=("N",)))) as writer:
-            board = Board(DEAL)
-            # This empties Python's free lists, whose state would shift a peak by 50 kB.
-            gc.collect()
-            tracemalloc.start()
-            for _ in range(count):
-                writer.add(board)
-            writer.finish()
-            most = tracemalloc.get_traced_memory()[1]
-            tracemalloc.stop()
-        return most
-
-    # The first run loads the fonts. Page footers then add 52 bytes a board to a PDF's bounded
-    # caches, where keeping even its compressed pages would add over 100.
-    peak(16)
-    assert peak(1024) - peak(256) < 80 * 768
+def test_a_handout_has_at_most_5000_boards(redouble, tmp_path, kind):
+    target_named(kind).writer(io.BytesIO(), Style()).check_count(5000)
+    path = tmp_path / f"set.{kind}"
+    result = redouble("deal", "-e", "1", "-n", 10**9, "-o", path)
+    assert (result.status, path.exists()) == (2, False)
+    assert "a handout holds at most 5,000 boards" in result.err
+    with pytest.raises(InputError, match="at most 5,000 boards"):
+        write_boards(titled("") * 5001, path)
 
 
 def test_the_command_writes_the_same_bytes_every_time(tmp_path):

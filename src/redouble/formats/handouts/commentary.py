@@ -22,7 +22,6 @@ _SUIT_CODE = re.compile(r"(?:![shdc]|[!\\][SHDC])(?=[AKQJTx\d]*s?\b)")
 _WIDE_GAP = re.compile(r"\S {3,}\S")
 _CELL = re.compile(r"\S+(?: \S+)*")
 _TYPED_RULE = re.compile(r"\s*[-=_*]{8,}\s*")
-_AUCTION_PLACES, _PLAY_PLACES = ("Auction", "Auction end"), ("Play", "Play end")
 
 
 def with_symbols(text: str) -> str:
@@ -32,19 +31,18 @@ def with_symbols(text: str) -> str:
 def comments(board: Board) -> list[tuple[str, str]]:
     """In the order of events, each after the call or card that it is about, if any."""
     notes = board.annotations
-    by_tag = notes.comments
-    on_deal = [tag for tag in by_tag if tag not in _AUCTION_PLACES + _PLAY_PLACES]
-    found = [("", text) for tag in (*on_deal, "Auction") for text in by_tag.get(tag, ())]
+    opening, middle, closing = notes.comments_by_stage()
+    found = [("", text) for text in opening]
     for place, call in enumerate(board.auction):
         if remark := notes.calls.get(place):
             subject = f"{board.dealer.after(place).label}'s {call_words(call)}"
             found.append((subject, "\n\n".join(remark.comments)))
-    found += [("", text) for tag in ("Auction end", "Play") for text in by_tag.get(tag, ())]
+    found += [("", text) for text in middle]
     for place, card in enumerate(board.play):
         if remark := notes.cards.get(place):
             subject = f"Trick {place // 4 + 1}, {card_words(card)}"
             found.append((subject, "\n\n".join((remark.note, *remark.comments))))
-    found += [("", text) for text in by_tag.get("Play end", ())]
+    found += [("", text) for text in closing]
     return [(subject, text) for subject, text in found if text.strip()]
 
 

@@ -27,7 +27,6 @@ from redouble.formats.handouts.practice import one_hand, two_hands
 from redouble.formats.handouts.records import record
 from redouble.formats.handouts.stories import STORY_MARGINS, story_lines, story_panels
 from redouble.formats.handouts.typesetting import Typesetter
-from redouble.formats.spool import Spool
 from redouble.formats.writing import Style
 
 Row = list[Panel]
@@ -66,8 +65,12 @@ class SetOutline(NamedTuple):
 
 
 class Pages:
-    def __init__(self, boards: Spool, survey: SetOutline, style: Style, setter: Typesetter) -> None:
-        self._boards, self._survey, self._style, self._setter = boards, survey, style, setter
+    """Lays out a handout, and yields its pages one at a time."""
+
+    def __init__(
+        self, boards: list[Board], outline: SetOutline, style: Style, setter: Typesetter
+    ) -> None:
+        self._boards, self._outline, self._style, self._setter = boards, outline, style, setter
         self._width, self._height = (side - 2 * MARGIN for side in PAPER_SIZES[style.paper])
 
     def __iter__(self) -> Iterator[Page]:
@@ -84,11 +87,11 @@ class Pages:
         """A group leaves out the sheets that would have no card on them."""
         if sheet not in _GROUPS:
             return [sheet]
-        return [each for each in _GROUPS[sheet] if not self._survey.unknown_seats.issuperset(each)]
+        return [each for each in _GROUPS[sheet] if not self._outline.unknown_seats.issuperset(each)]
 
     def _heading(self, section: str) -> Panel:
         """A player's sheet says above all whose it is."""
-        setter, width, title = self._setter, self._width, self._survey.title
+        setter, width, title = self._setter, self._width, self._outline.title
         name = Text(width, 14, _NAMES[section], 15, bold=True, anchor=1)
         if section == "records" and title:
             name = name._replace(size=11, bold=False)
@@ -104,13 +107,13 @@ class Pages:
     def _footer(self, section: str, number: int) -> Panel:
         page = Text(self._width, 9, f"Page {number}", 8, anchor=1)
         origin = self._setter.printable(self._style.origin)
-        if section == "records" and self._survey.has_tables:
+        if section == "records" and self._outline.has_tables:
             origin = "Tables: declarer's tricks, double dummy" + (origin and f" · {origin}")
         note = self._setter.fitted(Text(0, 9, origin, 7, colour=GREY), self._width - 70)
         return Panel(self._width, _FOOTER_HEIGHT, [note, page] if origin else [page])
 
     def _blocks(self, section: str, room: float) -> Iterator[Block]:
-        setter, survey = self._setter, self._survey
+        setter, outline = self._setter, self._outline
         if section in _SIDES:
             seats = _SIDES[section]
             return self._grid(
@@ -125,12 +128,12 @@ class Pages:
                 (2, 6),
                 (2, 4),
             )
-        if survey.has_stories:
-            return self._told(room)
-        if survey.longest_caption > _WIDE_CORNER:
+        if outline.has_stories:
+            return self._with_stories(room)
+        if outline.longest_caption > _WIDE_CORNER:
             return self._captioned_below(room)
         grids = [(3, 4), (2, 4), (2, 3)]
-        if survey.has_tables or survey.longest_caption > _NARROW_CORNER:
+        if outline.has_tables or outline.longest_caption > _NARROW_CORNER:
             del grids[0]
         return self._grid(partial(self._record, is_captioned=True), room, *grids)
 
@@ -158,9 +161,9 @@ class Pages:
 
         strip = max(height_of(caption(board)) for board in self._boards) + 3
         grids = [(2, rows) for rows in (4, 3) if _share(room, rows) - strip >= _LOWEST_RECORD]
-        return self._grid(draw, room, *grids) if grids else self._told(room)
+        return self._grid(draw, room, *grids) if grids else self._with_stories(room)
 
-    def _told(self, room: float) -> Iterator[Block]:
+    def _with_stories(self, room: float) -> Iterator[Block]:
         for board in self._boards:
             yield from self._story(board, room)
 
@@ -205,15 +208,15 @@ class Pages:
         ]
         for lines in chunks:
             # The gap shows that the text belongs to the board above it.
-            height = height_of(lines) + 10 * (lines is chunks[-1])
+            height = height_of(lines) + (10 if lines is chunks[-1] else 0)
             yield [[Panel(self._width, height, stacked(lines, PADDING, 0, inner))]]
 
     def _record(self, board: Board, width: float, height: float, *, is_captioned: bool) -> Panel:
         caption = self._caption(board) if is_captioned else ""
-        return record(self._setter, board, width, height, caption, self._survey.has_tables)
+        return record(self._setter, board, width, height, caption, self._outline.has_tables)
 
     def _caption(self, board: Board) -> str:
-        names = ("Description",) if self._survey.title else ("Event", "Description")
+        names = ("Description",) if self._outline.title else ("Event", "Description")
         return " · ".join(filter(None, (self._setter.printable(tag_text(board, n)) for n in names)))
 
 

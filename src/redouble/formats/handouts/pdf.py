@@ -1,11 +1,20 @@
-"""Handouts as PDF, written a page at a time."""
+"""Draws a handout's pages as PDF, with ReportLab."""
 
+import struct
+import threading
 import unicodedata
-from array import array
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from typing import BinaryIO
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from itertools import groupby
+from pathlib import Path
 
+from reportlab.pdfbase.pdfmetrics import getFont, registerFont, stringWidth
+from reportlab.pdfbase.ttfonts import TTFError, TTFont
+from reportlab.pdfgen.canvas import Canvas
+
+from redouble.bridge.cards import SUIT_SYMBOLS
+from redouble.bridge.errors import RedoubleError
 from redouble.formats.handouts.drawing import (
     GUTTER,
     MARGIN,
@@ -13,92 +22,143 @@ from redouble.formats.handouts.drawing import (
     RED,
     RED_SUITS,
     TIGHTENING,
-    Mark,
     Page,
     Panel,
     Shape,
     Text,
-    short,
 )
-from redouble.formats.handouts.font_choice import FontChoice
-from redouble.formats.handouts.pdf_file import PdfFile
 from redouble.formats.handouts.writer import HandoutWriter
-from redouble.formats.writing import Style
+
+# Chinese, Japanese and Korean fonts are too large to depend on. ReportLab looks for these by name.
+SYSTEM_FONTS = (
+    "msyh.ttc", "simsun.ttc", "msgothic.ttc", "malgun.ttf", "Arial Unicode.ttf", "wqy-microhei.ttc",
+    "wqy-zenhei.ttc", "DroidSansFallbackFull.ttf", "uming.ttc", "NanumGothic.ttf",
+)  # fmt: skip
+_LINE_WIDTH = 0.6
+# ReportLab's fonts belong to the process, and one cannot be embedded in two files at once.
+_EMBEDDING = threading.Lock()
 
 
 class PdfWriter(HandoutWriter):
-    def __init__(self, out: BinaryIO, style: Style) -> None:
-        super().__init__(out, style)
-        self._fonts = FontChoice()
-        self._runs = lru_cache(maxsize=1 << 14)(lambda *text: list(self._fonts.runs(*text)))
-        self._code = lru_cache(maxsize=1 << 15)(self._drawn)
+    """Writes a handout as PDF, with its fonts embedded."""
 
     def measure(self, text: str, bold: bool) -> float:
-        return sum([font.width(run) for font, run in self._runs(text, bold)])
+        return _width(text, bold)
 
     def stand_in(self, character: str) -> str:
-        if self._fonts.font_for(character, False):
+        if font_for(character, False):
             return character
         base = unicodedata.normalize("NFD", character)[0]
-        return base if base.isalpha() and self._fonts.font_for(base, False) else "?"
+        return base if base.isalpha() and font_for(base, False) else "?"
 
     def write_pages(self, title: str, pages: Iterable[Page]) -> None:
-        file, (width, height) = PdfFile(self.out), PAPER_SIZES[self.style.paper]
-        tree, resources, kids = file.reserve(), file.reserve(), array("Q")
-        shared = f"/Parent {tree} 0 R/MediaBox[0 0 {width} {height}]/Resources {resources} 0 R"
+        paper, font = PAPER_SIZES[self.style.paper], font_for(" ", False)
+        # An invariant file has no date, so the same boards give the same bytes.
+        canvas = Canvas(None, paper, invariant=True, initialFontName=font, lang="en")
+        canvas.setTitle(title)
+        canvas.setCreator("Redouble")
+        canvas.setAuthor("")
+        canvas.setSubject("")
+        # Most marks recur on every page.
+        code = lru_cache(maxsize=1 << 15)(lambda text: _text_code(canvas, text))
+
+        def draw(panel: Panel, left: float, top: float) -> None:
+            canvas.saveState()
+            canvas.translate(left, top)
+            for mark in panel.marks:
+                if isinstance(mark, Shape):
+                    _draw_shape(canvas, mark)
+                else:
+                    canvas.addLiteral(code(mark))
+            canvas.restoreState()
+
         for page in pages:
-            contents = file.add_stream("\n".join(self._page(page, height)).encode())
-            kids.append(file.add(f"<</Type/Page{shared}/Contents {contents} 0 R>>"))
-        parts = (part for font in self._fonts.fonts for part in font.embed(file))
-        file.add(f"<</Font<<{''.join(f'/{name} {at} 0 R' for name, at in parts)}>>>>", resources)
-        references = " ".join(f"{kid} 0 R" for kid in kids)
-        file.add(f"<</Type/Pages/Count {len(kids)}/Kids[{references}]>>", tree)
-        file.finish(
-            file.add(f"<</Type/Catalog/Pages {tree} 0 R/Lang(en)>>"),
-            file.add(f"<</Title<feff{title.encode('utf-16-be').hex()}>/Producer(Redouble)>>"),
-        )
-
-    def _page(self, page: Page, height: float) -> Iterator[str]:
-        yield ".6 w"
-        top = height - MARGIN
-        for row in ([page.heading], *page.rows):
-            left: float = MARGIN
-            for panel in row:
-                yield self._panel(panel, left, top)
-                left += panel.width + GUTTER
-            top -= row[0].height + GUTTER
-        yield self._panel(page.footer, MARGIN, MARGIN + page.footer.height)
-
-    def _panel(self, panel: Panel, left: float, top: float) -> str:
-        marks = "\n".join(map(self._code, panel.marks))
-        return f"q 1 0 0 1 {short(left)} {short(top)} cm\n{marks}\nQ"
-
-    def _drawn(self, mark: Mark) -> str:
-        return _shape(mark) if isinstance(mark, Shape) else self._text(mark)
-
-    def _text(self, text: Text) -> str:
-        spacing = -TIGHTENING * text.size if text.tight else 0
-        natural = self.measure(text.text, text.bold) * text.size + spacing * text.text.count(" ")
-        width = text.width or natural
-        scale = width / natural if text.width else 1
-        x, y, size = short(text.x - text.anchor * width), short(-text.y), short(text.size)
-        code = [f"BT {scale:.4g} 0 0 1 {x} {y} Tm {short(spacing)} Tw"]
-        for font, run in self._runs(text.text, text.bold):
-            for piece in run if font is self._fonts.suits else (run,):
-                code.append(f"{_rgb(RED if piece in RED_SUITS else text.colour)} rg")
-                code += [f"/{name} {size} Tf<{data.hex()}>Tj" for name, data in font.encoded(piece)]
-        return " ".join(code) + " ET"
+            canvas.setLineWidth(_LINE_WIDTH)
+            top = paper[1] - MARGIN
+            for row in ([page.heading], *page.rows):
+                left: float = MARGIN
+                for panel in row:
+                    draw(panel, left, top)
+                    left += panel.width + GUTTER
+                top -= row[0].height + GUTTER
+            draw(page.footer, MARGIN, MARGIN + page.footer.height)
+            canvas.showPage()
+        with _EMBEDDING:
+            self.out.write(canvas.getpdfdata())
 
 
-def _shape(shape: Shape) -> str:
-    first, *others = (f"{short(x)} {short(-y)}" for x, y in shape.points)
-    path = f"{first} m {' l '.join(others)} l"
-    fill = shape.fill and f"{_rgb(shape.fill)} rg "
-    stroke = shape.stroke and f"{_rgb(shape.stroke)} RG "
-    paint = "b" if fill and stroke else "f" if fill else "s" if len(others) > 1 else "S"
-    return f"{fill}{stroke}{path} {paint}"
+def _draw_shape(canvas: Canvas, shape: Shape) -> None:
+    first, *others = ((x, -y) for x, y in shape.points)
+    path = canvas.beginPath()
+    path.moveTo(*first)
+    for point in others:
+        path.lineTo(*point)
+    if len(others) > 1:
+        path.close()
+    if shape.fill:
+        canvas.setFillColor(shape.fill)
+    if shape.stroke:
+        canvas.setStrokeColor(shape.stroke)
+    canvas.drawPath(path, stroke=bool(shape.stroke), fill=bool(shape.fill))
 
 
-@lru_cache
-def _rgb(colour: str) -> str:
-    return " ".join(f"{level / 255:.3g}" for level in bytes.fromhex(colour[1:]))
+def _text_code(canvas: Canvas, text: Text) -> str:
+    spacing = -TIGHTENING * text.size if text.tight else 0
+    natural = _width(text.text, text.bold) * text.size + spacing * text.text.count(" ")
+    width = text.width or natural
+    scale = width / natural if text.width else 1
+    pen = canvas.beginText()
+    pen.setTextTransform(scale, 0, 0, 1, text.x - text.anchor * width, -text.y)
+    pen.setWordSpace(spacing)
+    for font, run in _runs(text.text, text.bold):
+        pen.setFont(font, text.size)
+        pen.setFillColor(RED if run[0] in RED_SUITS else text.colour)
+        pen.textOut(run)
+    return str(pen.getCode())
+
+
+@lru_cache(maxsize=1 << 14)
+def _width(text: str, bold: bool) -> float:
+    return float(sum(stringWidth(run, font, 1) for font, run in _runs(text, bold)))
+
+
+def _runs(text: str, bold: bool) -> list[tuple[str | None, str]]:
+    """The text in parts that have one font and one colour each."""
+    parts = groupby(text, lambda each: (font_for(each, bold), SUIT_SYMBOLS.find(each)))
+    return [(font, "".join(run)) for (font, _), run in parts]
+
+
+@cache
+def font_for(character: str, bold: bool) -> str | None:
+    """The name of a registered font that can draw it. A regular one may stand in for a bold one."""
+    # Scripts that run from the right or join their letters would come out wrong, glyph by glyph.
+    is_joined = "\u0900" <= character <= "\u109f" or "\u1780" <= character <= "\u18af"
+    is_from_the_right = unicodedata.bidirectional(character) in ("R", "AL", "AN")
+    # ReportLab maps only 16-bit characters.
+    if is_joined or is_from_the_right or character > "\uffff":
+        return None
+    dejavu = ["DejaVuSans-Bold.ttf", "DejaVuSans.ttf"] if bold else ["DejaVuSans.ttf"]
+    for file in (*(str(_dejavu_folder() / name) for name in dejavu), *SYSTEM_FONTS):
+        if (font := _registered(file)) and getFont(font).face.charToGlyph.get(ord(character)):
+            return font
+    return None
+
+
+@cache
+def _dejavu_folder() -> Path:
+    """Matplotlib comes with DejaVu Sans, which has the suits and all of Europe's letters."""
+    # Importing it would take longer than drawing a handout.
+    package = find_spec("matplotlib")
+    if package is None or package.origin is None:
+        raise RedoubleError("writing PDF needs the fonts of the package matplotlib: install it")
+    return Path(package.origin).parent / "mpl-data" / "fonts" / "ttf"
+
+
+@cache
+def _registered(file: str) -> str | None:
+    try:
+        registerFont(TTFont(name := f"Redouble-{Path(file).stem}", file))
+    except (TTFError, OSError, ValueError, LookupError, struct.error):
+        # Missing or damaged, or its licence forbids embedding.
+        return None
+    return name

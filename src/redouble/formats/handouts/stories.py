@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from redouble.bridge.annotations import Remark
 from redouble.bridge.auctions import PASS, is_over
-from redouble.bridge.boards import Board, north_south_score, tag_text
+from redouble.bridge.boards import Board, north_south_score, says_passed_out, tag_text
 from redouble.bridge.cards import HAND_SIZE, SEATS
 from redouble.bridge.scoring import BOOK
 from redouble.formats.handouts.drawing import GREY, Mark, Panel, Text
@@ -126,10 +126,6 @@ def _contract(board: Board) -> str:
     if says_passed_out(board) or (is_over(board.auction) and set(board.auction) == {PASS}):
         return "Passed out"
     return declarer and f"Declarer {declarer}"
-
-
-def says_passed_out(board: Board) -> bool:
-    return not board.contract and board.tags.get("Contract", "").strip().lower() == "pass"
 
 
 def _outcome(board: Board) -> str:

@@ -7,18 +7,19 @@ from functools import lru_cache
 from typing import BinaryIO
 
 from redouble.bridge.annotations import NO_ANNOTATIONS, Annotations
-from redouble.bridge.boards import Board, tag_text
+from redouble.bridge.boards import Board, says_passed_out, tag_text
 from redouble.bridge.cards import SEATS, Seat
 from redouble.bridge.errors import IllegalError
 from redouble.formats.handouts.commentary import comments, with_symbols
 from redouble.formats.handouts.drawing import Page
 from redouble.formats.handouts.pages import Pages, SetOutline
-from redouble.formats.handouts.stories import has_story, says_passed_out
+from redouble.formats.handouts.stories import has_story
 from redouble.formats.handouts.typesetting import Typesetter
 from redouble.formats.parts import Part, has_tables
-from redouble.formats.spool import Spool
 from redouble.formats.writing import Style, Writer
 
+# ReportLab keeps every page in memory, and nobody prints more.
+MOST_BOARDS = 5000
 LONGEST_HEADING = 300
 # In characters. The commentary is all of one board's comments and notes.
 LONGEST_TAG, LONGEST_COMMENTARY = 10_000, 100_000
@@ -35,7 +36,10 @@ _PIECE = re.compile(r"\S{1,200}")
 
 
 class HandoutWriter(Writer):
-    """The layout depends on the whole set, so the boards wait on disk until `finish`."""
+    """The base of the HTML and PDF writers.
+
+    The layout depends on the whole set, so the boards wait until `finish`.
+    """
 
     takes_endings = takes_partial = True
 
@@ -45,7 +49,7 @@ class HandoutWriter(Writer):
         self.holds = _ON_ALL_SHEETS
         if self._has_records:
             self.holds |= _ON_RECORDS | ({Part.TRICKS} if style.double_dummy else set())
-        self._boards = Spool()
+        self._boards: list[Board] = []
         self._title, self._titles_differ, self._titled = "", False, 0
         self._has_stories = self._has_tables = False
         self._longest_kind = self._longest_title = 0
@@ -99,7 +103,15 @@ class HandoutWriter(Writer):
             lost.add("double-dummy tables without --double-dummy")
         return lost
 
+    def check_count(self, count: int) -> None:
+        if count > MOST_BOARDS:
+            raise IllegalError(
+                f"a handout holds at most {MOST_BOARDS:,} boards: write fewer, or write the whole "
+                "set in another format, such as PBN"
+            )
+
     def check(self, board: Board) -> None:
+        self.check_count(self.count + 1)
         for name in ("Event", "Description", *_NAME_TAGS) if self._has_records else ("Event",):
             _check_length(board, f"tag {name}", len(board.tags.get(name, "")), LONGEST_TAG)
         if self._has_records and board.annotations is not NO_ANNOTATIONS:
@@ -107,7 +119,7 @@ class HandoutWriter(Writer):
             _check_length(board, "commentary", sum(map(len, texts)), LONGEST_COMMENTARY)
 
     def write(self, board: Board) -> None:
-        self._boards.add(board)
+        self._boards.append(board)
         self._known_seats.update(board.deal.known_seats)
         if title := self.printable(tag_text(board, "Event")):
             self._title = self._title or title
@@ -131,7 +143,7 @@ class HandoutWriter(Writer):
         title, caption = self._title, self._longest_kind
         if self._titles_differ or len(title) > LONGEST_HEADING:
             # Hand records then show each board's title with the board.
-            title, caption = "", caption + self._longest_title + 3 * bool(caption)
+            title, caption = "", caption + self._longest_title + (len(" · ") if caption else 0)
             if not self._has_records:
                 too_long = f"a title of over {LONGEST_HEADING} characters"
                 what = "titles that differ" if self._titles_differ else too_long
@@ -144,9 +156,9 @@ class HandoutWriter(Writer):
         )
         for sheet in filter(unknown.issuperset, self.style.sheets):
             self.losses[f"any card on the sheet {sheet}, since none is known"] = self.count
-        survey = SetOutline(title, self._has_stories, self._has_tables, caption, unknown)
+        outline = SetOutline(title, self._has_stories, self._has_tables, caption, unknown)
         setter = Typesetter(self.measure, self.printable)
-        pages = Pages(self._boards, survey, self.style, setter)
+        pages = Pages(self._boards, outline, self.style, setter)
         self.write_pages(title or "Bridge hands", self._until_stopped(pages))
 
     def _until_stopped(self, pages: Iterable[Page]) -> Iterator[Page]:
@@ -155,9 +167,6 @@ class HandoutWriter(Writer):
                 self.shortfall = f"Ctrl-C ended it at page {done:,}, so it lacks the later boards"
                 return
             yield page
-
-    def close(self) -> None:
-        self._boards.close()
 
 
 def _check_length(board: Board, what: str, length: int, limit: int) -> None:
