@@ -69,6 +69,7 @@ REDOUBLE_INLINE Summary summarize(std::span<const i32> values) {
   for (const i32 value : values) least = std::min(least, value), most = std::max(most, value);
   // A spread beyond this saturates the variance anyway, and must not overflow the sums.
   constexpr u32 widest = 1'000'000;
+  constexpr i64 hundredths = 100;
   i64 sum = 0, gaps = 0;
   u64 squares = 0;
   for (const i32 value : values) {
@@ -79,7 +80,8 @@ REDOUBLE_INLINE Summary summarize(std::span<const i32> values) {
   }
   const i64 count = static_cast<i64>(values.size());
   const i64 spread = static_cast<i64>(squares) * count - gaps * gaps;
-  return {least, most, saturated(100 * sum / count), saturated(100 * spread / (count * count))};
+  return {least, most, saturated(hundredths * sum / count),
+          saturated(hundredths * spread / (count * count))};
 }
 
 #define REDOUBLE_KERNELS(path, Bits, TARGET)                                                      \

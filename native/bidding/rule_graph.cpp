@@ -1,13 +1,7 @@
 #include "bidding/rule_graph.hpp"
 
-#include <stdexcept>
-
 namespace redouble::bidding {
 namespace {
-
-void require(bool holds, const char* what) {
-  if (!holds) throw std::invalid_argument(what);
-}
 
 u32 operand_count(Opcode opcode) {
   if (opcode <= Opcode::shape_code) return 0;

@@ -39,7 +39,7 @@ struct Scratch {
     const i32* row = nullptr;
     u32 trues = 0;
   };
-  struct alignas(64) Row {
+  struct alignas(cache_line) Row {
     std::array<i32, block_size> values;
   };
 

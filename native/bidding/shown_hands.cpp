@@ -13,11 +13,13 @@ Random fixed_random() {
   return Random({scramble(1, 1), scramble(1, 2), scramble(1, 3), scramble(1, 4)});
 }
 
+// Draws bit numbers, several from each random word, until one is among `cards`.
 Hand card_from(Hand cards, Random& random) {
+  constexpr u32 bits_per_draw = 6, draws_per_word = 64 / bits_per_draw;
   for (;;) {
     u64 word = random.word();
-    for (u32 draw = 0; draw < 10; ++draw, word >>= 6) {
-      if (const Hand card = (Hand{1} << (word & 63)) & cards) return card;
+    for (u32 draw = 0; draw < draws_per_word; ++draw, word >>= bits_per_draw) {
+      if (const Hand card = (Hand{1} << (word % hand_bits)) & cards) return card;
     }
   }
 }

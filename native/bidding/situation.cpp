@@ -1,15 +1,14 @@
 #include "bidding/situation.hpp"
 
-#include <stdexcept>
-
 #include "bidding/shown_hands.hpp"
 
 namespace redouble::bidding {
 namespace {
 
 // Most constants are lengths and points, and these need no filling in.
+constexpr u32 small_constants = 32;
 constexpr auto small_rows = [] {
-  std::array<Scratch::Row, 32> rows{};
+  std::array<Scratch::Row, small_constants> rows{};
   for (u32 value = 0; value < rows.size(); ++value)
     rows[value].values.fill(static_cast<i32>(value));
   return rows;
@@ -107,7 +106,7 @@ Situation::Situation(std::shared_ptr<RuleGraph> graph, std::vector<i32> facts,
 
 i32 Situation::value(i32 index) {
   const Node& node = graph_->checked(index);
-  if (node.origin == Origin::hand) throw std::invalid_argument("it reads the hand");
+  require(node.origin != Origin::hand, "it reads the hand");
   if (node.origin == Origin::fact) return facts_.at(static_cast<u32>(node.a));
   if (node.origin == Origin::auction && node.opcode == Opcode::constant) return node.a;
   if (const i32* found = known_.find(static_cast<u32>(index))) return *found;

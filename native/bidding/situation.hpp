@@ -28,6 +28,7 @@ class Memo {
 
  private:
   static constexpr Key empty = ~Key{0};
+  static constexpr std::size_t first_size = 128, growth = 4, hash_shift = 40;
   struct Slot {
     Key key = empty;
     Value value{};
@@ -35,13 +36,13 @@ class Memo {
 
   std::size_t place_of(Key key) const {
     const std::size_t mask = slots_.size() - 1;
-    std::size_t place = static_cast<std::size_t>(u64{key} * 0x9e3779b97f4a7c15 >> 40) & mask;
+    std::size_t place = static_cast<std::size_t>(hashed(key) >> hash_shift) & mask;
     while (slots_[place].key != key && slots_[place].key != empty) place = (place + 1) & mask;
     return place;
   }
 
   void grow() {
-    const std::size_t size = slots_.empty() ? 128 : 4 * slots_.size();
+    const std::size_t size = slots_.empty() ? first_size : growth * slots_.size();
     for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(size))) {
       if (slot.key != empty) slots_[place_of(slot.key)] = slot;
     }

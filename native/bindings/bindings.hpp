@@ -16,7 +16,8 @@
 #include <cstring>
 #include <memory>
 #include <span>
-#include <stdexcept>
+
+#include "common/platform.hpp"
 
 namespace redouble {
 
@@ -31,7 +32,7 @@ using OutputArray = nb::ndarray<nb::numpy, T>;
 // A Record is a struct of several T, one to a row of the array.
 template <class Record, class T>
 std::vector<Record> records(const InputArray<T>& array) {
-  if (array.nbytes() % sizeof(Record) != 0) throw std::invalid_argument("ragged array");
+  require(array.nbytes() % sizeof(Record) == 0, "ragged array");
   std::vector<Record> copy(array.nbytes() / sizeof(Record));
   if (!copy.empty()) std::memcpy(copy.data(), array.data(), array.nbytes());
   return copy;

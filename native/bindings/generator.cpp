@@ -7,7 +7,7 @@ namespace redouble::generator {
 namespace {
 
 DealList deal_list(const InputArray<u64>& hands, const InputArray<u64>& serials, u64 random_key) {
-  if (hands.size() != 4 * serials.size()) throw std::invalid_argument("four hands a serial");
+  require(hands.size() == 4 * serials.size(), "four hands a serial");
   return {hands.data(), serials.data(), serials.size(), random_key};
 }
 
@@ -56,7 +56,7 @@ void bind_program(nb::module_& module) {
            })
       .def("tally", [](const Program& self, InputArray<u64> hands, InputArray<u64> serials, u64 key,
                        const std::vector<u32>& cells, CodePath path) {
-        if (cells.size() != self.outputs.size()) throw std::invalid_argument("cells an output");
+        require(cells.size() == self.outputs.size(), "cells an output");
         const DealList deals = deal_list(hands, serials, key);
         return handed_over(without_gil([&] { return tally(self, deals, cells, path); }),
                            {tally_size(cells)});

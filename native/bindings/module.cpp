@@ -1,6 +1,5 @@
 // The Python module `redouble._native`. Its types are in src/redouble/_native.pyi.
 #include "bindings/bindings.hpp"
-#include "common/platform.hpp"
 
 NB_MODULE(_native, module) {
   using namespace redouble;

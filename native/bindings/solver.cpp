@@ -17,8 +17,8 @@ void bind(nb::module_& module) {
           "tricks",
           [](Solver& self, const Deal& hands, u32 trump, u32 seat, Played trick, int low, int high,
              int guess) { return self.tricks({hands, trump, seat, trick}, low, high, guess); },
-          "hands"_a, "trump"_a, "leader"_a, "trick"_a, "low"_a = 0, "high"_a = 13, "guess"_a = -1,
-          released)
+          "hands"_a, "trump"_a, "leader"_a, "trick"_a, "low"_a = 0, "high"_a = int{ranks},
+          "guess"_a = -1, released)
       .def(
           "card_values",
           [](Solver& self, const Deal& hands, u32 trump, u32 seat, Played trick, int guess) {

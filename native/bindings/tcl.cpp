@@ -31,7 +31,7 @@ void bind(nb::module_& module) {
            [](Deck& self, nb::bytes hands) { self.given = {deals_in(hands), {}, self.stacked}; })
       .def("give_survivors", [](Deck& self, nb::bytes hands, std::vector<double> tries) {
         std::vector<Deal> deals = deals_in(hands);
-        if (!tries.empty() && tries.size() != deals.size()) throw std::invalid_argument("tries");
+        require(tries.empty() || tries.size() == deals.size(), "tries");
         self.survivors = {std::move(deals), std::move(tries), self.stacked};
       });
 

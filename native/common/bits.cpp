@@ -15,8 +15,8 @@ u8 deposit_bit_by_bit(u32 bits, u32 mask) {
 
 BitTables make_bit_tables() {
   BitTables tables{};
-  for (u32 mask = 0; mask < 128; ++mask) {
-    for (u32 bits = 0; bits < 128; ++bits) {
+  for (u32 mask = 0; mask < BitTables::deposit_size; ++mask) {
+    for (u32 bits = 0; bits < BitTables::deposit_size; ++bits) {
       tables.deposit[mask][bits] = deposit_bit_by_bit(bits, mask);
     }
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <string_view>
 
 #include "common/platform.hpp"
 
@@ -11,19 +12,30 @@ namespace redouble {
 using Hand = u64;
 using Deal = std::array<Hand, 4>;
 
-constexpr u32 ranks = 13;
+constexpr u32 suit_bits = 16, hand_bits = 4 * suit_bits;
+constexpr u32 ranks = 13, pack_size = 4 * ranks;
+// The strain after the four suits.
+constexpr u32 notrump = 4;
 constexpr u32 holdings = 1u << ranks;
 constexpr Hand whole_pack = 0x1fff'1fff'1fff'1fff;
-constexpr u32 shape_codes = 14 * 14 * 14;
+constexpr std::string_view rank_letters = "23456789TJQKA", suit_letters = "SHDC";
 
-REDOUBLE_INLINE u32 holding(Hand hand, u32 suit) {
-  return static_cast<u32>(hand >> (16 * suit)) & (holdings - 1);
+// Whether a card takes the trick from the `best` one so far. Both are bit numbers.
+inline bool takes_trick(u32 card, u32 best, u32 trump) {
+  return card / suit_bits == best / suit_bits ? card > best : card / suit_bits == trump;
 }
 
+REDOUBLE_INLINE u32 holding(Hand hand, u32 suit) {
+  return static_cast<u32>(hand >> (suit_bits * suit)) & (holdings - 1);
+}
+
+// Look-up tables for counting, choosing and placing the cards of a suit.
 struct BitTables {
+  static constexpr u32 deposit_bits = 7, deposit_size = 1 << deposit_bits;
+
   std::array<u8, holdings> length;
-  // [mask][bits], seven bits at a time.
-  std::array<std::array<u8, 128>, 128> deposit;
+  // [mask][bits], half a suit at a time.
+  std::array<std::array<u8, deposit_size>, deposit_size> deposit;
   // Ordered by size, then by value: the first choose[n][k] sets of size k lie in the low n bits.
   std::array<u16, holdings> subsets;
   std::array<u16, ranks + 1> first_subset;
@@ -41,16 +53,17 @@ struct PortableBits {
 
   // Spreads the low bits of `bits` over the cards of `pool`.
   static REDOUBLE_INLINE u32 deposit_in_suit(u32 bits, u32 pool) {
-    const u32 low = pool & 127;
-    const u32 upper = bit_tables.deposit[pool >> 7][(bits >> length(low)) & 127];
-    return bit_tables.deposit[low][bits & 127] | upper << 7;
+    constexpr u32 half = BitTables::deposit_bits, low_half = BitTables::deposit_size - 1;
+    const u32 low = pool & low_half;
+    const u32 upper = bit_tables.deposit[pool >> half][(bits >> length(low)) & low_half];
+    return bit_tables.deposit[low][bits & low_half] | upper << half;
   }
 
   static REDOUBLE_INLINE Hand deposit(u64 bits, Hand pool) {
     Hand hand = 0;
     for (u32 suit = 0; suit < 4; ++suit) {
       const u32 cards = holding(pool, suit);
-      hand |= Hand{deposit_in_suit(static_cast<u32>(bits), cards)} << (16 * suit);
+      hand |= Hand{deposit_in_suit(static_cast<u32>(bits), cards)} << (suit_bits * suit);
       bits >>= length(cards);
     }
     return hand;
@@ -84,10 +97,17 @@ struct Bmi2Bits {
 };
 #endif
 
-// The club length is left out: it follows from the number of cards.
+// A shape code has a digit for each suit's length. Clubs follow from the number of cards.
+constexpr u32 shape_base = ranks + 1, shape_codes = shape_base * shape_base * shape_base;
+
+constexpr std::array<u32, 3> lengths_in_code(u32 code) {
+  return {code / (shape_base * shape_base), code / shape_base % shape_base, code % shape_base};
+}
+
 template <class Bits>
 REDOUBLE_INLINE u32 shape_code(Hand hand) {
-  return (Bits::length(holding(hand, 0)) * 14 + Bits::length(holding(hand, 1))) * 14 +
+  return (Bits::length(holding(hand, 0)) * shape_base + Bits::length(holding(hand, 1))) *
+             shape_base +
          Bits::length(holding(hand, 2));
 }
 

@@ -34,7 +34,8 @@ bool system_saves_avx_registers() {
   u32 saved, high;
   __asm__ volatile("xgetbv" : "=a"(saved), "=d"(high) : "c"(0));
 #endif
-  return (saved & 6) == 6;
+  constexpr u32 sse_and_avx_state = 0b110;
+  return (saved & sse_and_avx_state) == sse_and_avx_state;
 }
 
 // AMD processors before Zen 3 run pdep in microcode, slower than the portable table.
@@ -42,8 +43,8 @@ bool has_slow_pdep() {
   constexpr u32 amd = 0x68747541, hygon = 0x6f677948, zen3_family = 0x19;
   const u32 vendor = cpuid(0).ebx;
   const u32 signature = cpuid(1).eax;
-  const u32 family = ((signature >> 8) & 0xf) + ((signature >> 20) & 0xff);
-  return (vendor == amd || vendor == hygon) && family < zen3_family;
+  const u32 base_family = (signature >> 8) & 0xf, extended_family = (signature >> 20) & 0xff;
+  return (vendor == amd || vendor == hygon) && base_family + extended_family < zen3_family;
 }
 
 }  // namespace

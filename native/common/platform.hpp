@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
 
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
@@ -46,6 +47,17 @@ using u64 = std::uint64_t;
 using i8 = std::int8_t;
 using i32 = std::int32_t;
 using i64 = std::int64_t;
+
+constexpr std::size_t cache_line = 64;
+
+// Python sees the exception as ValueError.
+inline void require(bool holds, const char* fault) {
+  if (!holds) throw std::invalid_argument(fault);
+}
+
+// Fibonacci hashing: the hash of `bits` is in the top bits of the result.
+constexpr u64 golden_ratio = 0x9e37'79b9'7f4a'7c15;
+REDOUBLE_INLINE u64 hashed(u64 bits) { return bits * golden_ratio; }
 
 // Both paths give identical results.
 enum class CodePath { portable, bmi2 };

@@ -63,7 +63,7 @@ class Random {
 
 // The SplitMix64 step, as a hash of the `position`th value in the sequence named by `key`.
 REDOUBLE_INLINE u64 scramble(u64 key, u64 position) {
-  u64 x = key + position * 0x9e3779b97f4a7c15;
+  u64 x = key + position * golden_ratio;
   x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
   x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
   return x ^ (x >> 31);

@@ -1,18 +1,18 @@
 #include "generator/alias_table.hpp"
 
 #include <numeric>
-#include <stdexcept>
 
 namespace redouble::generator {
 
 AliasTable::AliasTable(std::span<const u64> weights) : choices_(static_cast<u32>(weights.size())) {
   const u64 total = std::accumulate(weights.begin(), weights.end(), u64{0});
-  if (total == 0 || total >> 62 != 0) throw std::invalid_argument("weights out of range");
+  constexpr u64 total_limit = u64{1} << 62, small_total = 1 << 24;
+  require(total > 0 && total < total_limit, "weights out of range");
 
   // One extra choice, which is redrawn, rounds the total up to whole bins.
   // Small totals are scaled first, to keep that choice rare.
   const u32 size = std::bit_ceil(choices_ + 1);
-  const u64 scale = total >> 24 == 0 ? size : 1;
+  const u64 scale = total < small_total ? size : 1;
   const u64 capacity = (total * scale + size - 1) / size;
   std::vector<u64> left(size, 0);
   for (u32 choice = 0; choice < choices_; ++choice) left[choice] = weights[choice] * scale;

@@ -3,7 +3,10 @@
 namespace redouble::generator {
 namespace {
 
-u32 numbers_for(u32 cells) { return cells > 0 ? cells : 3; }
+// The sum, and the high and low halves of the sum of squares.
+constexpr u32 moment_count = 3;
+
+u32 numbers_for(u32 cells) { return cells > 0 ? cells : moment_count; }
 
 struct CopySink {
   i32* values;
@@ -30,7 +33,7 @@ struct TallySink {
       const u64 square = static_cast<u64>(i64{row[i]} * row[i]);
       sum += row[i];
       high += square >> 32;
-      low += square & 0xffffffff;
+      low += static_cast<u32>(square);
     }
     total[0] += sum;
     total[1] += static_cast<i64>(high);

@@ -89,7 +89,7 @@ class Registers {
   REDOUBLE_INLINE i32* operator[](i32 index) { return rows_[static_cast<u32>(index)].values; }
 
  private:
-  struct alignas(64) Row {
+  struct alignas(cache_line) Row {
     i32 values[lane_count];
   };
   std::vector<Row> rows_;

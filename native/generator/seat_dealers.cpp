@@ -11,9 +11,9 @@ AnyCards::AnyCards(u32 seat, u32 undealt, u32 wanted) : seat_(seat), takes_all_(
   }
   std::vector<u64> weights;
   for (u32 code = 0; code < shape_codes; ++code) {
-    std::array<u32, 4> split{code / (14 * 14), code / 14 % 14, code % 14, 0};
-    if (split[0] + split[1] + split[2] > wanted) continue;
-    split[3] = wanted - split[0] - split[1] - split[2];
+    const auto [a, b, c] = lengths_in_code(code);
+    if (a + b + c > wanted) continue;
+    const std::array<u32, 4> split{a, b, c, wanted - a - b - c};
     Choice choice;
     u64 weight = 1;
     for (u32 run = 0; run < 4; ++run) {

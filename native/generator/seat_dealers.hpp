@@ -75,7 +75,7 @@ class ShapedCards {
       for (u32 suit = 0; suit < 4; ++suit) {
         const u32 chosen = nth_subset(split[suit], index[suit]);
         lanes.hands[seat_][lane] |= Hand{Bits::deposit_in_suit(chosen, holding(pool, suit))}
-                                    << (16 * suit);
+                                    << (suit_bits * suit);
       }
     }
   }

@@ -88,7 +88,7 @@ struct StackedHands {
       for (u32 which = 0; which < 2; ++which) {
         for (u32 lane = 0; lane < size; ++lane) {
           const auto cards = place_suit<Bits>(table.suits[which], suits[which][lane]);
-          const u32 shift = 16 * (2 * half + which);
+          const u32 shift = suit_bits * (2 * half + which);
           lanes.hands[seats[0]][lane] |= Hand{cards[0]} << shift;
           lanes.hands[seats[1]][lane] |= Hand{cards[1]} << shift;
         }

@@ -6,14 +6,14 @@ namespace redouble::pbn {
 namespace {
 
 // No hand has this bit.
-constexpr u8 no_card = 15;
+constexpr u8 no_card = suit_bits - 1;
 constexpr std::string_view spaces = " \t\n";
 
 u8 card_bit(std::string_view word) {
   if (word.size() != 2) return no_card;
-  const std::size_t suit = std::string_view("SHDC").find(word[0]);
-  const std::size_t rank = std::string_view("23456789TJQKA").find(word[1]);
-  return suit < 4 && rank < ranks ? static_cast<u8>(16 * suit + rank) : no_card;
+  const std::size_t suit = suit_letters.find(word[0]);
+  const std::size_t rank = rank_letters.find(word[1]);
+  return suit < 4 && rank < ranks ? static_cast<u8>(suit_bits * suit + rank) : no_card;
 }
 
 struct Cells {
@@ -31,7 +31,7 @@ Cells cells_of(std::string_view table) {
     const std::string_view word = table.substr(start, end - start);
     start = table.find_first_not_of(spaces, end);
     if (word == "*" && start >= table.size()) break;
-    if (cell < 4 * ranks) cells.cards[cell++] = card_bit(word);
+    if (cell < pack_size) cells.cards[cell++] = card_bit(word);
     cells.filled += word != "-";
   }
   return cells;
@@ -58,8 +58,8 @@ PlayedCards follow_play(std::string_view table, Deal hands, u32 first_column, u3
       hands[seat] ^= Hand{1} << bit;
       played.bits.push_back(static_cast<char>(bit));
       played.cells.push_back(static_cast<char>(cell));
-      if (turn == 0) suit_led = Hand{holdings - 1} << (bit / 16 * 16);
-      if (turn == 0 || (bit / 16 == best / 16 ? bit > best : bit / 16 == trump)) {
+      if (turn == 0) suit_led = Hand{holdings - 1} << (bit / suit_bits * suit_bits);
+      if (turn == 0 || takes_trick(bit, best, trump)) {
         best = bit;
         winner = seat;
       }

@@ -25,21 +25,25 @@ bool skipped(std::string_view& text, std::string_view start) {
   return true;
 }
 
-constexpr std::size_t kHandLength = 16, kDealLength = 2 + 4 * kHandLength + 3;
+// A deal is a seat and a colon, then four hands with spaces between. A hand has three dots.
+constexpr std::size_t prefix_length = 2, hand_length = ranks + 3;
+constexpr std::size_t deal_length = prefix_length + 4 * hand_length + 3;
+constexpr std::size_t usual_tag_count = 32;
 
-constexpr auto kRankBits = [] {
-  std::array<std::uint16_t, 256> bits{};
-  for (int rank = 0; rank < 13; ++rank) bits["23456789TJQKA"[rank]] = 1 << rank;
+constexpr auto rank_bits = [] {
+  std::array<u16, 256> bits{};
+  for (u32 rank = 0; rank < ranks; ++rank)
+    bits[static_cast<u8>(rank_letters[rank])] = static_cast<u16>(1 << rank);
   return bits;
 }();
 
 // A character that is no rank leaves the hand a card short.
 Hand plain_hand(std::string_view text) {
   Hand hand = 0;
-  int suit = 0;
+  u32 suit = 0;
   for (const unsigned char c : text) {
     if (c == '.' && ++suit > 3) return 0;
-    hand |= Hand{kRankBits[c]} << 16 * suit;
+    hand |= Hand{rank_bits[c]} << suit_bits * suit;
   }
   return suit == 3 ? hand : 0;
 }
@@ -48,7 +52,7 @@ Hand plain_hand(std::string_view text) {
 
 std::vector<Tag> plain_tags(std::string_view game) {
   std::vector<Tag> tags;
-  tags.reserve(32);
+  tags.reserve(usual_tag_count);
   while (!game.empty()) {
     Tag tag;
     if (!skipped(game, "[")) return {};
@@ -74,17 +78,17 @@ std::vector<Tag> plain_tags(std::string_view game) {
 }
 
 std::optional<Deal> plain_hands(std::string_view deal) {
-  if (deal.size() != kDealLength || deal[1] != ':') return {};
+  if (deal.size() != deal_length || deal[1] != ':') return {};
   const std::size_t first = std::string_view("NESW").find(deal[0]);
   if (first > 3) return {};
   Deal hands{};
   for (std::size_t place = 0; place < 4; ++place) {
-    const std::size_t start = 2 + place * (kHandLength + 1);
+    const std::size_t start = prefix_length + place * (hand_length + 1);
     if (place && deal[start - 1] != ' ') return {};
-    hands[(first + place) % 4] = plain_hand(deal.substr(start, kHandLength));
+    hands[(first + place) % 4] = plain_hand(deal.substr(start, hand_length));
   }
   // No hand has room for more than thirteen cards, so each card is here once.
-  if (std::popcount(hands[0] | hands[1] | hands[2] | hands[3]) != 52) return {};
+  if (std::popcount(hands[0] | hands[1] | hands[2] | hands[3]) != pack_size) return {};
   return hands;
 }
 

@@ -3,6 +3,9 @@
 namespace redouble::single_dummy {
 namespace {
 
+constexpr u64 quick_tries = 200, tries_per_work = 4;
+constexpr u32 failure_key_bits = 6;
+
 // The defenders are taken to keep all they can: a suit loses its lowest card when it is led, and
 // whoever could ruff does.
 class CashingSearch {
@@ -13,7 +16,7 @@ class CashingSearch {
 
   Card lead(Cards hand, Cards partner, Cards theirs, int needed) {
     if (++tries_ > most_tries_ || most_tricks(hand, partner, theirs) < needed) return 0;
-    auto& failure = failures_[solver::hashed(hand + 3 * partner) >> 58];
+    auto& failure = failures_[hashed(hand + 3 * partner) >> (64 - failure_key_bits)];
     if (failure == std::array{hand, partner, theirs}) return 0;
     for (Cards rest = hand & ~(hand >> 1); rest; rest &= rest - 1)
       if (reply(hand, partner, theirs, needed, first_of(rest))) return first_of(rest);
@@ -40,7 +43,7 @@ class CashingSearch {
  private:
   int most_tricks(Cards hand, Cards partner, Cards theirs) const {
     u32 tricks = 0;
-    for (u32 shift = 0; shift < 64; shift += 16) {
+    for (u32 shift = 0; shift < hand_bits; shift += suit_bits) {
       const Cards suit = solver::first_suit << shift;
       const auto count = [&](Cards cards) {
         return u32{bit_tables.length[(cards & suit) >> shift]};
@@ -58,7 +61,7 @@ class CashingSearch {
 
   Cards trumps_;
   u64 most_tries_, tries_ = 0;
-  std::array<std::array<Cards, 3>, 64> failures_{};
+  std::array<std::array<Cards, 3>, 1 << failure_key_bits> failures_{};
 };
 
 }  // namespace
@@ -72,9 +75,9 @@ Card card_to_cash(const PlayState& state) {
 
 bool can_cash_quickly(const PlayState& state, u64& work) {
   const Cards hand = state.own[state.leader / 2], partner = state.own[1 - state.leader / 2];
-  CashingSearch cashing(state.trumps, 200);
+  CashingSearch cashing(state.trumps, quick_tries);
   const Card card = cashing.lead(hand, partner, state.theirs, state.needed);
-  work += cashing.tries() / 4;
+  work += cashing.tries() / tries_per_work;
   return card != 0;
 }
 

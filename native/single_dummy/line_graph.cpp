@@ -3,14 +3,19 @@
 namespace redouble::single_dummy {
 namespace {
 
-// Calls `visit` with each layout and its verdict: 1 won, 0 lost, -1 unknown.
+// A node costs as much to walk as so many layouts.
+constexpr u64 node_overhead = 4;
+
+enum class Verdict { unknown = -1, lost, won };
+
+// Calls `visit` with each layout and its verdict.
 template <class Visit>
 void look_up(const std::vector<u64>& verdicts, const Layouts& layouts, Visit visit) {
   auto place = verdicts.begin();
   for (const Layout& layout : layouts) {
     while (place != verdicts.end() && *place / 2 < layout.wests) ++place;
     const bool is_known = place != verdicts.end() && *place / 2 == layout.wests;
-    visit(layout, is_known ? static_cast<int>(*place % 2) : -1);
+    visit(layout, is_known ? static_cast<Verdict>(*place % 2) : Verdict::unknown);
   }
 }
 
@@ -65,8 +70,9 @@ void LineGraph::record(LineId line, const Layouts& tried, const Layouts& won) {
 
 u64 LineGraph::weight_known_won(LineId line, const Layouts& layouts) const {
   u64 sum = 0;
-  look_up(verdicts_of(line), layouts,
-          [&](const Layout& layout, int verdict) { sum += verdict > 0 ? layout.weight : 0; });
+  look_up(verdicts_of(line), layouts, [&](const Layout& layout, Verdict verdict) {
+    sum += verdict == Verdict::won ? layout.weight : 0;
+  });
   return sum;
 }
 
@@ -75,20 +81,20 @@ Layouts LineGraph::won(const PlayState& state, LineId line, const Layouts& layou
   if (line == giving_up || layouts.empty()) return {};
   if (state.played) return walk(state, line, layouts);
   Layouts found;
-  look_up(verdicts_of(line), layouts, [&](const Layout& layout, int verdict) {
-    if (verdict < 0) found.push_back(layout);
+  look_up(verdicts_of(line), layouts, [&](const Layout& layout, Verdict verdict) {
+    if (verdict == Verdict::unknown) found.push_back(layout);
   });
   if (!found.empty()) record(line, found, walk(state, line, found));
   found.clear();
   found.reserve(layouts.size());
-  look_up(verdicts_of(line), layouts, [&](const Layout& layout, int verdict) {
-    if (verdict > 0) found.push_back(layout);
+  look_up(verdicts_of(line), layouts, [&](const Layout& layout, Verdict verdict) {
+    if (verdict == Verdict::won) found.push_back(layout);
   });
   return found;
 }
 
 Layouts LineGraph::walk(const PlayState& state, LineId line, const Layouts& layouts) {
-  work += 4 + layouts.size();
+  work += node_overhead + layouts.size();
   if (state.played == 4) {
     const TrickTransition transition(state, layouts);
     Layouts alive = transition.later();

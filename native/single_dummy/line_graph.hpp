@@ -35,7 +35,9 @@ class LineGraph {
 
   // About how many it holds, reckoned alike on every machine.
   u64 bytes() const {
-    return 8 * (nodes_.size() + branches_.size() + verdict_count_) + 40 * verdicts_.size();
+    constexpr u64 item_bytes = 8, list_bytes = 40;
+    return item_bytes * (nodes_.size() + branches_.size() + verdict_count_) +
+           list_bytes * verdicts_.size();
   }
 
   // Layouts taken through a node.
@@ -53,7 +55,7 @@ class LineGraph {
   }
   Layouts walk(const PlayState& state, LineId line, const Layouts& layouts);
 
-  std::vector<Node> nodes_{2};
+  std::vector<Node> nodes_{cashing_out + 1};
   std::vector<Branch> branches_;
   // West's cards times two, plus one if the line wins; in order. The first list stays empty.
   std::vector<std::vector<u64>> verdicts_{1};

@@ -51,8 +51,7 @@ PlayState PlayState::next_trick(u32 winner) const {
 
 u64 PlayState::hash() const {
   u64 sum = leader + 4 * static_cast<u64>(needed);
-  for (const Cards cards : {own[0], own[1], theirs, doubtful})
-    sum = solver::hashed(std::rotl(sum, 29) + cards);
+  for (const Cards cards : {own[0], own[1], theirs, doubtful}) sum = hash_combine(sum, cards);
   return sum ^ sum >> 32;
 }
 

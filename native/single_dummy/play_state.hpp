@@ -4,17 +4,12 @@
 #include <algorithm>
 #include <vector>
 
-#include "common/bits.hpp"
 #include "solver/ending.hpp"
 
 namespace redouble::single_dummy {
 
-using solver::Card;
-using solver::Cards;
-using solver::first_of;
-using solver::last_of;
-using solver::place_of;
-using solver::suit_of;
+using solver::Card, solver::Cards;
+using solver::first_of, solver::last_of, solver::place_of, solver::suit_of;
 
 // Seats count from declarer, who is called South.
 constexpr u32 south = 0, west = 1, north = 2, east = 3;
@@ -23,6 +18,9 @@ constexpr u32 south = 0, west = 1, north = 2, east = 3;
 REDOUBLE_INLINE u32 count_in_suit(Cards cards, Card member) {
   return bit_tables.length[cards >> solver::suit_shift(member)];
 }
+
+// The rotation brings down the well-mixed top bits of the hash so far.
+inline u64 hash_combine(u64 hash, u64 bits) { return hashed(std::rotl(hash, 29) + bits); }
 
 // A kind of layout: West's cards as the trick began, of which only the number in each group counts.
 struct Layout {

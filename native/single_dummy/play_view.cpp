@@ -1,17 +1,11 @@
 #include "single_dummy/play_view.hpp"
 
-#include <stdexcept>
-
 #include "single_dummy/cashing.hpp"
 
 namespace redouble::single_dummy {
 namespace {
 
-constexpr u8 no_card = 64;
-
-void require(bool holds, const char* fault) {
-  if (!holds) throw std::invalid_argument(fault);
-}
+constexpr u8 no_card = hand_bits;
 
 }  // namespace
 
@@ -20,24 +14,24 @@ PlayView::PlayView(std::array<Hand, 2> own, Hand theirs, Hand demoted, bool is_e
     : trump_(trump) {
   const Hand ours = own[0] | own[1], all = ours | theirs;
   const int size = std::popcount(own[0]);
-  require(trump <= 4 && leader < 4, "no such strain or seat");
+  require(trump <= notrump && leader < 4, "no such strain or seat");
   require(!(all & ~whole_pack) && !(demoted & ~ours), "no such card");
   require(std::popcount(own[1]) == size && std::popcount(theirs) == 2 * size &&
               std::popcount(all) == 4 * size,
           "the hands are uneven or share a card");
-  state_ = {.trumps = trump < 4 ? solver::first_suit : 0,
+  state_ = {.trumps = trump < notrump ? solver::first_suit : 0,
             .is_exact = is_exact,
             .leader = leader,
             .tricks_left = size,
             .needed = needed};
   bits_.fill(no_card);
   for (u32 suit = 0; suit < 4; ++suit) {
-    const Hand whole = solver::first_suit << 16 * suit, lowest = first_of(theirs & whole);
+    const Hand whole = solver::first_suit << suit_bits * suit, lowest = first_of(theirs & whole);
     const Hand beating = lowest ? ours & whole & (0 - lowest) : ours & whole;
     const Hand lowered = demoted & beating, kept = (theirs & whole) | (beating ^ lowered);
     require(!lowered || (lowest && !(beating & ~lowered & (last_of(lowered) - 1))),
             "only the lowest cards can be demoted");
-    u32 place = 16 * ((suit - trump) % 4);
+    u32 place = suit_bits * ((suit - trump) % 4);
     for (Hand rest : {kept, all & whole & ~kept}) {
       for (Hand real; (real = last_of(rest)); rest ^= real, ++place) {
         bits_[place] = static_cast<u8>(place_of(real));
@@ -73,14 +67,12 @@ PlayView PlayView::after(u32 bit, std::vector<u32>* events) const {
   if (next.state_.played < 4) return next;
 
   u32 best = 0;
-  for (u32 turn = 1; turn < 4; ++turn) {
-    const u32 rival = next.trick_[turn], winning = next.trick_[best];
-    if (rival / 16 == winning / 16 ? rival > winning : rival / 16 == trump_) best = turn;
-  }
+  for (u32 turn = 1; turn < 4; ++turn)
+    if (takes_trick(next.trick_[turn], next.trick_[best], trump_)) best = turn;
   const u32 winner = (state_.leader + best) % 4;
   if (events) events->push_back(winner);
   for (Cards gone = next.state_.table(); (card = last_of(gone)); gone ^= card)
-    for (u32 place = place_of(card); place % 16 < ranks; ++place)
+    for (u32 place = place_of(card); place % suit_bits < ranks; ++place)
       next.bits_[place] = next.bits_[place + 1];
   next.state_ = next.state_.next_trick(winner);
   return next;

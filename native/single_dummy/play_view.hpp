@@ -30,8 +30,8 @@ class PlayView {
 
   PlayState state_;
   u32 trump_;
-  // By place; 64 where there is no card.
-  std::array<u8, 64> bits_;
+  // The real card at each place of the state, or `no_card`.
+  std::array<u8, hand_bits> bits_;
   std::array<u32, 4> trick_{};
 };
 

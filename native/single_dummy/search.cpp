@@ -1,6 +1,5 @@
 #include "single_dummy/search.hpp"
 
-#include <stdexcept>
 #include <utility>
 
 #include "single_dummy/cashing.hpp"
@@ -11,12 +10,13 @@ namespace {
 
 // For the lines and the positions met, beside the solver's cache.
 constexpr u64 most_bytes = 320 << 20;
+constexpr u64 nodes_per_clock_read = 64;
 
 u64 hash_of(const PlayState& state, const Layouts& layouts) {
+  constexpr int weight_rotation = 31;
   u64 sum = state.hash() + state.is_exact;
   for (const Layout& layout : layouts)
-    sum = solver::hashed(std::rotl(solver::hashed(std::rotl(sum, 29) + layout.wests), 31) +
-                         layout.weight);
+    sum = hashed(std::rotl(hash_combine(sum, layout.wests), weight_rotation) + layout.weight);
   return sum;
 }
 
@@ -30,24 +30,16 @@ bool Planner::makes(const PlayState& state, Cards wests) {
   ++work_;
   const bool do_we_lead = state.leader % 2 == 0;
   solver::Ending ending{};
-  ending.all = state.own[0] | state.own[1] | state.theirs;
   ending.tricks_left = state.tricks_left;
   ending.target = do_we_lead ? state.needed : state.tricks_left - state.needed + 1;
   std::array<Card, 4> trick = state.trick;
   for (u32 turn = 0; turn < 4; ++turn) {
-    const Cards hand = ending.hands[turn] = state.hand((state.leader + turn) % 4, wests);
-    for (u32 suit = 0; suit < 4; ++suit) {
-      const u64 length = bit_tables.length[holding(hand, suit)];
-      ending.shapes[turn] |= ((u64{1} << length) - 1) << 16 * suit;
-      ending.lengths |= length << (16 * suit + 4 * turn);
-    }
+    const Cards hand = state.hand((state.leader + turn) % 4, wests);
+    ending.set_hand(turn, hand);
     if (trick[turn] & state.theirs) trick[turn] = last_of(hand & state.group_of(trick[turn]));
   }
   const solver::SearchRoot root{ending, state.trumps != 0, {trick.data(), state.played}};
-#if REDOUBLE_HAS_FAST_PATH
-  if (path_ == CodePath::bmi2) return search_with_avx2(solver_, root).makes() == do_we_lead;
-#endif
-  return search_portably(solver_, root).makes() == do_we_lead;
+  return search_on(path_, solver_, root).makes() == do_we_lead;
 }
 
 void Planner::makes(const PlayView& view, std::span<const Hand> wests, bool* verdicts) {
@@ -75,7 +67,7 @@ u64 Planner::double_dummy_loss(const PlayState& state, const Layouts& layouts, u
 }
 
 bool Planner::must_stop() {
-  if (++nodes_ % 64 == 0) {
+  if (++nodes_ % nodes_per_clock_read == 0) {
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start_;
     is_stopped_ |= taken.count() > limits_.seconds;
     solver_.check_if_due();
@@ -91,7 +83,7 @@ Planner::Result Planner::follow(const PlayState& state, const Layouts& layouts, 
 
 Planner::Result Planner::solve(const PlayState& state, const Layouts& layouts, u64 slack,
                                int detours, LineId guide) {
-  work_ += 2 + layouts.size() / 4;
+  work_ += work_per_node + layouts.size() / layouts_per_work;
   if (layouts.empty() || must_stop()) return follow(state, layouts, guide);
   if (state.played == 0) return start_trick(state, layouts, slack, detours, guide);
   if (state.played == 4) return end_trick(state, layouts, slack, detours, guide);
@@ -269,16 +261,16 @@ std::optional<PlayLine> Planner::search(const PlayView& view, std::span<const Ha
                                         std::span<const u64> weights, u64 slack,
                                         const PlayLine* guide, const SearchLimits& limits) {
   const PlayState& state = view.state();
-  if (wests.size() != weights.size()) throw std::invalid_argument("one weight a layout");
-  if (guide && (guide->graph != graph_ || guide->view.state() != state))
-    throw std::invalid_argument("the guide is from another search");
+  require(wests.size() == weights.size(), "one weight a layout");
+  require(!guide || (guide->graph == graph_ && guide->view.state() == state),
+          "the guide is from another search");
   limits_ = limits, start_ = std::chrono::steady_clock::now();
   is_stopped_ = is_narrow_ = false;
   if (state.needed <= 0) return PlayLine{graph_, view, cashing_out};
   if (state.needed > state.tricks_left) return {};
   Layouts layouts;
   for (std::size_t place = 0; place < wests.size(); ++place) {
-    if (!weights[place]) throw std::invalid_argument("a layout without weight");
+    require(weights[place] != 0, "a layout without weight");
     layouts.push_back({view.layout(wests[place]), weights[place]});
   }
   merge(layouts);

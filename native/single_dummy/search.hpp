@@ -24,7 +24,7 @@ class Planner {
   Planner(std::size_t memory_bytes, CodePath path, std::function<void()> check);
 
   // The same on every machine, and roughly in proportion to time.
-  u64 work() const { return solver_.nodes + work_ + graph_->work / 4; }
+  u64 work() const { return solver_.nodes + work_ + graph_->work / layouts_per_work; }
   u64 nodes() const { return nodes_; }
   // Whether the last search ran out of work, time or memory, and whether it passed over any card.
   bool was_stopped() const { return is_stopped_; }
@@ -38,6 +38,12 @@ class Planner {
                                  const SearchLimits& limits);
 
  private:
+  // The unit of work is a node of the double-dummy search.
+  static constexpr u64 work_per_node = 2, layouts_per_work = 4;
+  // Fixed estimates, so that memory runs out at the same node on every machine.
+  static constexpr u64 state_entry_bytes = 160, search_entry_bytes = 80;
+  static constexpr std::size_t lines_per_state = 6;
+
   struct Result {
     LineId line;
     Layouts won;
@@ -46,7 +52,7 @@ class Planner {
   struct StateEntry {
     bool can_cash = false;
     // The latest lines from here.
-    std::array<LineId, 6> lines{};
+    std::array<LineId, lines_per_state> lines{};
   };
   // A search between tricks that need not be repeated.
   struct SearchEntry {
@@ -62,7 +68,10 @@ class Planner {
 
   bool makes(const PlayState& state, Cards wests);
   u64 double_dummy_loss(const PlayState& state, const Layouts& layouts, u64 limit, Layouts& rest);
-  u64 bytes() const { return graph_->bytes() + 160 * states_.size() + 80 * searches_.size(); }
+  u64 bytes() const {
+    return graph_->bytes() + state_entry_bytes * states_.size() +
+           search_entry_bytes * searches_.size();
+  }
   bool must_stop();
   Result follow(const PlayState& state, const Layouts& layouts, LineId line);
 

@@ -33,7 +33,7 @@ class TableAccess {
 
  private:
   static REDOUBLE_INLINE bool is_small(const Ending& ending) {
-    return 4 * ending.tricks_left <= 32;
+    return ending.tricks_left <= SearchState::small_ending_tricks;
   }
 
   template <class Word>

@@ -58,7 +58,8 @@ class Avx2Path {
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(&shapes),
                         _mm256_permutevar8x32_epi32(after, order));
     const __m256i taken = _mm256_andnot_si256(
-        unplayed, _mm256_setr_epi64x(each_suit, each_suit << 4, each_suit << 8, each_suit << 12));
+        unplayed, _mm256_setr_epi64x(each_suit, each_suit << length_bits,
+                                     each_suit << 2 * length_bits, each_suit << 3 * length_bits));
     const __m128i halved =
         _mm_or_si128(_mm256_castsi256_si128(taken), _mm256_extracti128_si256(taken, 1));
     return static_cast<Lengths>(_mm_cvtsi128_si64(halved) | _mm_extract_epi64(halved, 1));
@@ -103,24 +104,25 @@ class Avx2Path {
       const auto [top_rows, length_rows] = leads::suit_rows(ending, trumps);
       __m256i own[4], shared = load(leads::weights[leads::target_row(ending)].shared);
       for (u32 suit = 0; suit < 4; ++suit) {
-        const leads::Row& tops = leads::weights[static_cast<u16>(top_rows >> 16 * suit)];
-        const leads::Row& lengths = leads::weights[static_cast<u16>(length_rows >> 16 * suit)];
+        const leads::Row& tops = leads::weights[static_cast<u16>(top_rows >> suit_bits * suit)];
+        const leads::Row& lengths =
+            leads::weights[static_cast<u16>(length_rows >> suit_bits * suit)];
         own[suit] = _mm256_add_epi8(load(tops.own), load(lengths.own));
         shared = _mm256_add_epi8(shared, _mm256_add_epi8(load(tops.shared), load(lengths.shared)));
       }
       const __m256i least = four_of(leads::zero * each_suit);
-      const __m256i most = four_of((leads::zero << 8 | 255) * each_suit);
+      const __m256i most = four_of((leads::zero << 8 | UINT8_MAX) * each_suit);
       __m256i costs = _mm256_and_si256(suits_without(vector_, hash_move),
                                        four_of(leads::cost_of_change * each_suit));
       for (int suit = 0; suit < 4; ++suit) {
         const __m256i units =
             _mm256_min_epu8(_mm256_max_epu8(_mm256_add_epi8(own[suit], shared), least), most);
         const __m256i sums = _mm256_sad_epu8(units, _mm256_setzero_si256());
-        costs = _mm256_add_epi16(costs, _mm256_slli_epi64(sums, 16 * suit));
+        costs = _mm256_add_epi16(costs, _mm256_slli_epi64(sums, int{suit_bits} * suit));
       }
       const __m256i numbers =
           _mm256_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-      keys_ = _mm256_or_si256(_mm256_slli_epi16(costs, 4), numbers);
+      keys_ = _mm256_or_si256(_mm256_slli_epi16(costs, leads::number_bits), numbers);
     }
 
     REDOUBLE_INLINE Card best_of(Cards untried) const {

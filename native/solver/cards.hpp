@@ -6,7 +6,7 @@
 
 #include <bit>
 
-#include "common/platform.hpp"
+#include "common/bits.hpp"
 
 namespace redouble::solver {
 
@@ -22,7 +22,7 @@ using SuitCounts = u64;
 // Multiplies a value for the first suit into one for each.
 constexpr u64 each_suit = 0x0001'0001'0001'0001;
 constexpr Cards top_cards = each_suit;
-constexpr Cards first_suit = 0x1fff;
+constexpr Cards first_suit = holdings - 1;
 constexpr Cards any_card = first_suit * each_suit;
 
 REDOUBLE_INLINE u64 only_if(bool holds, u64 bits) { return bits & (0 - u64{holds}); }
@@ -30,21 +30,21 @@ REDOUBLE_INLINE Cards either(Cards first_choice, Cards otherwise) {
   return first_choice ? first_choice : otherwise;
 }
 
-// A hash of `bits`, in the top bits of the result.
-REDOUBLE_INLINE u64 hashed(u64 bits) { return bits * 0x9e37'79b9'7f4a'7c15; }
-
 REDOUBLE_INLINE u32 place_of(Card card) { return static_cast<u32>(std::countr_zero(card)); }
-REDOUBLE_INLINE u32 suit_shift(Card card) { return place_of(card) & 48; }
+REDOUBLE_INLINE u32 suit_shift(Card card) { return place_of(card) & (3 * suit_bits); }
 REDOUBLE_INLINE Cards suit_of(Card card) { return first_suit << suit_shift(card); }
 
-// A card in six bits, and 0 for none.
-REDOUBLE_INLINE u8 card_code(Card card) { return static_cast<u8>((place_of(card) + 1) & 63); }
+// A card in a few bits, and 0 for none.
+constexpr u32 card_code_bits = 6, card_code_mask = (1 << card_code_bits) - 1;
+REDOUBLE_INLINE u8 card_code(Card card) {
+  return static_cast<u8>((place_of(card) + 1) & card_code_mask);
+}
 REDOUBLE_INLINE Card coded_card(u32 code) { return (Card{1} << code) >> 1; }
 
 // The highest card of the first suit there is, and the lowest of the last.
 REDOUBLE_INLINE Card first_of(Cards cards) { return cards & (0 - cards); }
 REDOUBLE_INLINE Card last_of(Cards cards) {
-  return cards & (Card{1} << (63 ^ std::countl_zero(cards | 1)));
+  return cards & (Card{1} << (int{hand_bits - 1} ^ std::countl_zero(cards | 1)));
 }
 
 // Those of `cards` that come before `card`: the higher ones, if all can win the trick.
@@ -57,7 +57,7 @@ REDOUBLE_INLINE Cards run_from(Card top, Cards cards) { return cards & ~(cards +
 // How many of each suit's top cards in a row are among `cards`.
 REDOUBLE_INLINE SuitCounts top_runs(Cards cards) { return run_from(top_cards, cards); }
 
-// Adds to each card all the higher ones of its suit.
+// Adds to each card all the higher ones of its suit. The masks keep the suits apart.
 REDOUBLE_INLINE Cards with_higher_cards(Cards cards) {
   cards |= (cards >> 1) & any_card;
   cards |= (cards >> 2) & any_card;
@@ -66,7 +66,7 @@ REDOUBLE_INLINE Cards with_higher_cards(Cards cards) {
 }
 
 REDOUBLE_INLINE Cards highest_of_each_suit(Cards cards) {
-  return cards & ~((cards | each_suit << 15) - each_suit);
+  return cards & ~((cards | each_suit << (suit_bits - 1)) - each_suit);
 }
 REDOUBLE_INLINE Cards lowest_of_each_suit(Cards cards) {
   return cards & ~(with_higher_cards(cards) >> 1);
@@ -74,8 +74,8 @@ REDOUBLE_INLINE Cards lowest_of_each_suit(Cards cards) {
 
 // Every card of the suits in which there are `cards`.
 REDOUBLE_INLINE Cards suits_with(Cards cards) {
-  const u64 carries = (cards + any_card) & (each_suit << 13);
-  return carries - (carries >> 13);
+  const u64 carries = (cards + any_card) & (each_suit << ranks);
+  return carries - (carries >> ranks);
 }
 
 REDOUBLE_INLINE SuitCounts one_less(SuitCounts counts, Cards suit) {

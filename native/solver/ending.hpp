@@ -12,10 +12,12 @@ constexpr u32 leader = 0, second_hand = 1, third_hand = 2, fourth_hand = 3;
 
 // All sixteen suit lengths: sixteen bits a suit, and four of them a seat.
 using Lengths = u64;
+constexpr u32 length_bits = 4, length_mask = (1 << length_bits) - 1;
 
 REDOUBLE_INLINE Lengths counted_from(Lengths lengths, u32 seat) {
-  const u64 stay = (0xffffu >> (4 * seat)) * each_suit;
-  return ((lengths >> (4 * seat)) & stay) | ((lengths << (16 - 4 * seat)) & ~stay);
+  const u64 stay = (u32{UINT16_MAX} >> (length_bits * seat)) * each_suit;
+  return ((lengths >> (length_bits * seat)) & stay) |
+         ((lengths << (suit_bits - length_bits * seat)) & ~stay);
 }
 
 // A position between tricks.
@@ -29,12 +31,23 @@ struct Ending {
   // What the leader's side has to take: from 1 to `tricks_left`.
   int target;
 
+  // Fills in one seat of an ending that started empty.
+  REDOUBLE_INLINE void set_hand(u32 seat, Cards hand) {
+    hands[seat] = hand;
+    all |= hand;
+    for (u32 suit = 0; suit < 4; ++suit) {
+      const u64 length = bit_tables.length[holding(hand, suit)];
+      shapes[seat] |= ((u64{1} << length) - 1) << suit_bits * suit;
+      lengths |= length << (suit_bits * suit + length_bits * seat);
+    }
+  }
+
   // Together these two tell who holds each card.
   REDOUBLE_INLINE Cards opponents() const { return hands[second_hand] | hands[fourth_hand]; }
   REDOUBLE_INLINE Cards late_seats() const { return hands[third_hand] | hands[fourth_hand]; }
 
   REDOUBLE_INLINE int trump_length(u32 seat) const {
-    return static_cast<int>(lengths >> (4 * seat)) & 15;
+    return static_cast<int>(lengths >> (length_bits * seat) & length_mask);
   }
 };
 
@@ -66,7 +79,7 @@ struct Proof {
   static constexpr u64 success = u64{1} << 63;
   static constexpr u64 missing = u64{1} << 62;
   // Within a trick: some line of the proof has this seat beat another card of the same suit.
-  static constexpr u64 won_by_rank(u32 seat) { return u64{1} << (16 * seat + 13); }
+  static constexpr u64 won_by_rank(u32 seat) { return u64{1} << (suit_bits * seat + ranks); }
 
   // The relevant cards, with those flags between their suits.
   u64 bits;

@@ -14,20 +14,22 @@ namespace redouble::solver {
 namespace leads {
 
 constexpr u32 kinds = 4, units_per_kind = 8, unit_count = kinds * units_per_kind;
+// Leads are numbered by kind, then suit.
+constexpr u32 count = 4 * kinds, number_bits = 4;
 // Units wrap around. The target's row adds this, so that they seldom do.
 constexpr u8 zero = 128;
 // Added to the cost of all but the lead that last succeeded at the same suit lengths.
 constexpr u16 cost_of_change = 300;
 
-struct alignas(64) Row {
+struct alignas(cache_line) Row {
   std::array<u8, unit_count> own;
   std::array<u8, unit_count> shared;
 };
 
-// A suit is in notrump, the trump suit or a side suit.
-constexpr u32 rows_per_feature = 3 * 256;
+// A suit's role is to be in notrump, the trump suit or a side suit.
+constexpr u32 role_count = 3, feature_bits = 8, rows_per_feature = role_count << feature_bits;
 constexpr u32 first_target_row = 2 * rows_per_feature;
-constexpr u32 row_count = first_target_row + 13 * 13;
+constexpr u32 row_count = first_target_row + ranks * ranks;
 
 using Weights = std::array<Row, row_count>;
 extern const Weights weights;
@@ -35,9 +37,9 @@ extern const Weights weights;
 // Row numbers, sixteen bits a suit: for who holds the top four cards, and for the four hands'
 // lengths up to three.
 REDOUBLE_INLINE std::array<u64, 2> suit_rows(const Ending& ending, Cards trumps) {
-  const u64 roles = only_if(ending.all & trumps, 2 * each_suit - 1) << 8;
-  const u64 tops = (ending.opponents() & 15 * each_suit) | (ending.late_seats() & 15 * each_suit)
-                                                               << 4;
+  const u64 roles = only_if(ending.all & trumps, 2 * each_suit - 1) << feature_bits;
+  constexpr Cards top_four = 0b1111 * each_suit;
+  const u64 tops = (ending.opponents() & top_four) | (ending.late_seats() & top_four) << 4;
   u64 lengths = 0;
   for (const SuitCounts shape : ending.shapes)
     lengths =
@@ -46,7 +48,8 @@ REDOUBLE_INLINE std::array<u64, 2> suit_rows(const Ending& ending, Cards trumps)
 }
 
 REDOUBLE_INLINE u32 target_row(const Ending& ending) {
-  return first_target_row + static_cast<u32>((ending.tricks_left - 1) * 13 + ending.target - 1);
+  return first_target_row +
+         static_cast<u32>((ending.tricks_left - 1) * int{ranks} + ending.target - 1);
 }
 
 // Of each suit's choices: the highest, the lowest, the second and the third. Any more come last.
@@ -59,7 +62,7 @@ REDOUBLE_INLINE std::array<Cards, kinds> by_kind(Cards choices) {
 
 // A lead's key is its cost, then its kind in two bits, then its suit in two. The least goes first.
 REDOUBLE_INLINE Cards cards_with_key(const std::array<Cards, kinds>& cards, u32 key) {
-  return cards[key >> 2 & 3] & first_suit << 16 * (key & 3);
+  return cards[key >> 2 & 3] & first_suit << suit_bits * (key & 3);
 }
 
 }  // namespace leads
@@ -91,8 +94,8 @@ REDOUBLE_INLINE Card following(const Ending& ending, const Trick& trick, Cards c
 // Always discarding by one simple rule makes lines meet again, which beats discarding well.
 REDOUBLE_INLINE Card lowest_of_longest(Cards choices, SuitCounts shape) {
   const SuitCounts lengths = shape & suits_with(choices);
-  const SuitCounts pairs = lengths | lengths >> 32;
-  const u64 longest = last_of((pairs | pairs >> 16) & first_suit);
+  const SuitCounts pairs = lengths | lengths >> 2 * suit_bits;
+  const u64 longest = last_of((pairs | pairs >> suit_bits) & first_suit);
   return last_of(choices & suit_of(last_of(lengths & longest * each_suit)));
 }
 
@@ -119,8 +122,8 @@ template <u32 seat>
 REDOUBLE_INLINE u64 killer_key(const Ending& ending, const Trick& trick, bool follows) {
   if (!follows) return hashed(hashed(ending.shapes[seat]) + place_of(trick.led_suit) + seat);
   const u64 holders = (ending.opponents() & trick.led_suit) |
-                      std::rotl(ending.late_seats() & trick.led_suit, 16) |
-                      std::rotl(ending.all & trick.led_suit, 32);
+                      std::rotl(ending.late_seats() & trick.led_suit, suit_bits) |
+                      std::rotl(ending.all & trick.led_suit, 2 * suit_bits);
   return hashed(hashed(holders) + trick.played);
 }
 

@@ -26,8 +26,8 @@ struct PortablePath {
   // Puts the suits of `all` end to end.
   static REDOUBLE_INLINE u64 pack(Cards cards, Cards all) {
     u64 bits = 0;
-    for (u32 shift = 64; shift != 0;) {
-      shift -= 16;
+    for (u32 shift = hand_bits; shift != 0;) {
+      shift -= suit_bits;
       bits = bits << std::countr_one(all >> shift) | (cards >> shift & first_suit);
     }
     return bits;
@@ -35,7 +35,7 @@ struct PortablePath {
 
   static REDOUBLE_INLINE Cards unpack(u64 bits, Cards all) {
     Cards cards = 0;
-    for (u32 shift = 0; shift < 64; shift += 16) {
+    for (u32 shift = 0; shift < hand_bits; shift += suit_bits) {
       cards |= (bits & first_suit) << shift;
       bits >>= std::countr_one(all >> shift);
     }
@@ -48,7 +48,7 @@ struct PortablePath {
     Lengths taken = 0;
     for (u32 seat = 0; seat < 4; ++seat) {
       const Card card = played & ending.hands[seat];
-      taken |= Lengths{1} << 4 * seat << suit_shift(card);
+      taken |= Lengths{1} << length_bits * seat << suit_shift(card);
       shapes[(seat - winner) % 4] = one_less(ending.shapes[seat], suit_of(card));
     }
     return taken;
@@ -103,7 +103,7 @@ struct PortablePath {
       std::array<Units, 4> own{};
       for (u32 suit = 0; suit < 4; ++suit) {
         for (const u64 numbers : rows) {
-          const leads::Row& row = leads::weights[static_cast<u16>(numbers >> 16 * suit)];
+          const leads::Row& row = leads::weights[static_cast<u16>(numbers >> suit_bits * suit)];
           add(own[suit], row.own);
           add(shared, row.shared);
         }
@@ -113,16 +113,17 @@ struct PortablePath {
         const bool is_change = !(leads::cards_with_key(cards_, lead) & hash_move);
         const u32 cost =
             clipped_sum(own[lead % 4], lead / 4) + is_change * u32{leads::cost_of_change};
-        keys_[lead] = static_cast<u16>(cost << 4 | lead);
+        keys_[lead] = static_cast<u16>(cost << leads::number_bits | lead);
       }
     }
 
     // Nothing, if no lead of the four kinds is left.
     REDOUBLE_INLINE Card best_of(Cards untried) const {
-      u32 best = 0xffff;
+      constexpr u32 worst_key = UINT16_MAX;
+      u32 best = worst_key;
       for (u32 lead = 0; lead < keys_.size(); ++lead) {
         const bool is_gone = !(leads::cards_with_key(cards_, lead) & untried);
-        best = std::min(best, keys_[lead] | static_cast<u32>(only_if(is_gone, 0xffff)));
+        best = std::min(best, keys_[lead] | static_cast<u32>(only_if(is_gone, worst_key)));
       }
       return leads::cards_with_key(cards_, best) & untried;
     }
@@ -140,14 +141,14 @@ struct PortablePath {
       constexpr u64 each_byte = 0x0101 * each_suit, odd_bytes = 0x0100 * each_suit;
       u64 bytes;
       std::memcpy(&bytes, &units[kind * leads::units_per_kind], sizeof bytes);
-      const u64 kept = ((bytes >> 7 & each_byte) ^ odd_bytes) * 255;
+      const u64 kept = ((bytes >> 7 & each_byte) ^ odd_bytes) * UINT8_MAX;
       bytes = (bytes & kept) | (leads::zero * each_byte & ~kept);
-      const u64 pairs = (bytes & 255 * each_suit) + (bytes >> 8 & 255 * each_suit);
-      return static_cast<u32>(pairs * each_suit >> 48);
+      const u64 pairs = (bytes & UINT8_MAX * each_suit) + (bytes >> 8 & UINT8_MAX * each_suit);
+      return static_cast<u32>(pairs * each_suit >> 3 * suit_bits);
     }
 
     std::array<Cards, leads::kinds> cards_;
-    std::array<u16, 4 * leads::kinds> keys_;
+    std::array<u16, leads::count> keys_;
   };
 };
 

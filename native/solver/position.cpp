@@ -1,15 +1,6 @@
 #include "solver/position.hpp"
 
-#include <stdexcept>
-
 namespace redouble::solver {
-namespace {
-
-void require(bool holds, const char* fault) {
-  if (!holds) throw std::invalid_argument(fault);
-}
-
-}  // namespace
 
 Position::Position(const Deal& hands, u32 trump, u32 leading_seat, const std::vector<u32>& trick)
     : hands_(hands), trump_(trump) {
@@ -17,10 +8,10 @@ Position::Position(const Deal& hands, u32 trump, u32 leading_seat, const std::ve
   require(trick.size() < 4, "the trick is complete");
   for (u32 turn = 0; turn < trick.size(); ++turn) {
     Hand& hand = hands_[(leading_seat + turn) % 4];
-    require(trick[turn] < 64, "no such card");
+    require(trick[turn] < hand_bits, "no such card");
     require(!(hand >> trick[turn] & 1), "a card is both held and played");
-    const u32 led_suit = trick[0] / 16;
-    require(trick[turn] / 16 == led_suit || !holding(hand, led_suit), "a revoke");
+    const u32 led_suit = trick[0] / suit_bits;
+    require(trick[turn] / suit_bits == led_suit || !holding(hand, led_suit), "a revoke");
     hand |= Hand{1} << trick[turn];
   }
 
@@ -33,21 +24,19 @@ Position::Position(const Deal& hands, u32 trump, u32 leading_seat, const std::ve
   }
 
   for (u32 seat = 0; seat < 4; ++seat) {
-    for (Hand rest = hands_[(leading_seat + seat) % 4]; rest; rest &= rest - 1) {
-      const Card held = card(place_of(rest));
-      ending_.hands[seat] |= held;
-      ending_.shapes[seat] |= (ending_.shapes[seat] + each_suit) & suit_of(held);
-      ending_.all |= held;
-      ending_.lengths += Lengths{1} << (suit_shift(held) + 4 * seat);
-    }
+    Cards cards = 0;
+    for (Hand rest = hands_[(leading_seat + seat) % 4]; rest; rest &= rest - 1)
+      cards |= card(place_of(rest));
+    ending_.set_hand(seat, cards);
   }
   for (const u32 bit_number : trick) played_.push_back(card(bit_number));
 }
 
 Card Position::card(u32 bit_number) const {
-  const u32 suit = bit_number / 16;
-  const u32 higher_cards = bit_tables.length[holding(in_play_, suit) >> (bit_number % 16 + 1)];
-  return Card{1} << (16 * ((suit - trump_) % 4) + higher_cards);
+  const u32 suit = bit_number / suit_bits;
+  const u32 higher_cards =
+      bit_tables.length[holding(in_play_, suit) >> (bit_number % suit_bits + 1)];
+  return Card{1} << (suit_bits * ((suit - trump_) % 4) + higher_cards);
 }
 
 Cards Position::legal_cards() const {

@@ -3,12 +3,9 @@
 
 #include <vector>
 
-#include "common/bits.hpp"
 #include "solver/ending.hpp"
 
 namespace redouble::solver {
-
-constexpr u32 notrump = 4;
 
 class Position {
  public:

@@ -9,6 +9,7 @@ const leads::Weights leads::weights = {{
 #include "lead_weights.inc"
 }};
 
+// Large endings have a table of their own, so that the many small ones never push them out.
 SearchState::SearchState(std::size_t memory_bytes, std::function<void()> check_now)
     : large_endings(memory_bytes / 4),
       small_endings(memory_bytes / 4 * 3),
@@ -21,9 +22,11 @@ void SearchState::clear() {
 }
 
 void SearchState::check_if_due() {
-  leads_until_clock = 1024;
+  constexpr u32 leads_per_clock_read = 1024;
+  constexpr std::chrono::milliseconds check_interval{100};
+  leads_until_clock = leads_per_clock_read;
   const auto now = std::chrono::steady_clock::now();
-  if (now - last_check < std::chrono::milliseconds(100)) return;
+  if (now - last_check < check_interval) return;
   last_check = now;
   check();
 }

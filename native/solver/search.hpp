@@ -13,6 +13,8 @@ namespace redouble::solver {
 // What lasts from one search to the next.
 struct SearchState {
   static constexpr u32 killer_key_bits = 14;
+  // The cards of so many tricks fit in 32 bits.
+  static constexpr int small_ending_tricks = 8;
 
   SearchState(std::size_t memory_bytes, std::function<void()> check_now);
 
@@ -42,5 +44,12 @@ Proof search_portably(SearchState& state, const SearchRoot& root);
 #if REDOUBLE_HAS_FAST_PATH
 Proof search_with_avx2(SearchState& state, const SearchRoot& root);
 #endif
+
+inline Proof search_on([[maybe_unused]] CodePath path, SearchState& state, const SearchRoot& root) {
+#if REDOUBLE_HAS_FAST_PATH
+  if (path == CodePath::bmi2) return search_with_avx2(state, root);
+#endif
+  return search_portably(state, root);
+}
 
 }  // namespace redouble::solver

@@ -1,9 +1,13 @@
 #include "solver/solver.hpp"
 
-#include <stdexcept>
-
 namespace redouble::solver {
 namespace {
+
+// Hundredths of a trick: for each point and each trump of surplus, and for the side to play.
+struct GuessWeights {
+  int point, trump, base;
+};
+constexpr GuessWeights notrump_weights{24, 0, 145}, suit_weights{18, 50, 120};
 
 // Half the tricks, and more for the side with more of the high-card points and of the trumps.
 int first_guess(const Position& position) {
@@ -15,9 +19,9 @@ int first_guess(const Position& position) {
   };
   int points = 0;
   for (int rank = 0; rank < 4; ++rank) points += (4 - rank) * surplus(top_cards << rank);
-  const int hundredths =
-      position.trump() == notrump ? 24 * points + 45 : 18 * points + 50 * surplus(first_suit) + 20;
-  return (50 * ending.tricks_left + hundredths + 100) / 100;
+  const auto [point, trump, base] = position.trump() == notrump ? notrump_weights : suit_weights;
+  const int hundredths = point * points + trump * surplus(first_suit) + base;
+  return (100 * ending.tricks_left / 2 + hundredths) / 100;
 }
 
 bool is_part_of(const Deal& part, const Deal& whole) {
@@ -46,10 +50,7 @@ bool Solver::reaches(const Position& position, Card card, int tricks) {
   std::vector<Card> played = position.played();
   if (card) played.push_back(card);
   const SearchRoot root{ending, position.trump() != notrump, played};
-#if REDOUBLE_HAS_FAST_PATH
-  if (path_ == CodePath::bmi2) return search_with_avx2(state_, root).makes() == leading_side;
-#endif
-  return search_portably(state_, root).makes() == leading_side;
+  return search_on(path_, state_, root).makes() == leading_side;
 }
 
 int Solver::search_between(const Position& position, Card card, int low, int high, int guess) {
@@ -64,7 +65,7 @@ int Solver::search_between(const Position& position, Card card, int low, int hig
 }
 
 int Solver::tricks(const Position& position, int low, int high, int guess) {
-  if (low > high) throw std::invalid_argument("low is above high");
+  require(low <= high, "low is above high");
   prepare_tables(position);
   const int left = position.ending().tricks_left;
   const int found = search_between(position, 0, std::clamp(low, 0, left), std::clamp(high, 0, left),
@@ -79,7 +80,7 @@ std::vector<std::pair<u32, int>> Solver::card_values(const Position& position, i
   std::vector<std::pair<u32, int>> values;
   int value = best;
   for (u32 suit = 0; suit < 4; ++suit) {
-    for (u32 bit = 16 * suit + ranks; bit-- > 16 * suit;) {
+    for (u32 bit = suit_bits * suit + ranks; bit-- > suit_bits * suit;) {
       if (!(position.in_play() >> bit & 1) || !(position.card(bit) & legal)) continue;
       if (const Card card = position.card(bit) & run_tops(legal))
         value = search_between(position, card, 0, best, best);

@@ -5,10 +5,10 @@
 namespace redouble::solver {
 namespace {
 
-constexpr std::size_t least_buckets = 16, most_buckets = 1 << 26;
+constexpr std::size_t least_buckets = 16, most_buckets = 1 << bucket_number_bits;
 // The index stays this sparse, so that a lookup seldom meets another bucket first.
 constexpr std::size_t slots_per_bucket = 4;
-constexpr std::size_t least_slots = 64, most_first_slots = 1 << 15;
+constexpr std::size_t least_slots = 64, most_first_slots = 1 << 15, index_growth = 4;
 
 template <class Array, class Value>
 void push_front(Array& array, Value value) {
@@ -18,7 +18,8 @@ void push_front(Array& array, Value value) {
 
 }  // namespace
 
-// What is left over lets the old index stand beside the new one while it grows.
+// A sixth of the memory is for the index and three quarters for buckets. What is left over lets
+// the old index stand beside the new one while it grows.
 template <class Word>
 TranspositionTable<Word>::TranspositionTable(std::size_t memory_bytes)
     : slot_limit_(std::bit_floor(std::max(memory_bytes / 6 / sizeof(u32), least_slots))),
@@ -53,7 +54,7 @@ template <class Word>
 void TranspositionTable<Word>::grow_index() {
   if (index_.size() == slot_limit_) return clear();
   const std::vector<u32> old = std::move(index_);
-  make_index(4 * old.size());
+  make_index(index_growth * old.size());
   for (const u32 number : old)
     if (number != 0) index_[slot(buckets_[number].lengths)] = number;
 }
@@ -91,7 +92,7 @@ void TranspositionTable<Word>::store(Lengths lengths, Holders<Word> holders, Wor
   }
   Bucket<Word>& home = buckets_[number];
   if (home.bounds.back() != 0 && !make_room(home)) return clear();
-  home.hash_move = (lead ? card_code(lead) : home.hash_move) & 63u;
+  home.hash_move = (lead ? card_code(lead) : home.hash_move) & card_code_mask;
   push_front(home.opponents, holders.opponents);
   push_front(home.late_seats, holders.late_seats);
   push_front(home.relevant_cards, relevant_cards);

@@ -9,6 +9,8 @@
 
 namespace redouble::solver {
 
+constexpr u32 bucket_number_bits = 32 - card_code_bits;
+
 // Who holds each card of an ending, a bit a card.
 template <class Word>
 struct Holders {
@@ -18,7 +20,7 @@ struct Holders {
 
 // Four proofs side by side, to be compared at once. With 32-bit words it fills one cache line.
 template <class Word>
-struct alignas(64) Bucket {
+struct alignas(cache_line) Bucket {
   static constexpr u32 size = 4;
 
   std::array<Word, size> opponents;
@@ -29,9 +31,9 @@ struct alignas(64) Bucket {
   // 2t + 1 if targets up to t are made, 1 - 2t if targets from t on fail, 0 for an empty place.
   std::array<i8, size> bounds;
   // The newest overflow bucket.
-  u32 overflow : 26;
+  u32 overflow : bucket_number_bits;
   // The code of the last lead that made its target.
-  u32 hash_move : 6;
+  u32 hash_move : card_code_bits;
 };
 
 template <class Word>

@@ -7,6 +7,8 @@ namespace redouble::tcl {
 namespace {
 
 constexpr double tries_a_report = 1000;
+// The random bits that fill a double, and that Tcl's srand takes.
+constexpr int fraction_bits = 53, srand_bits = 31;
 
 class DealLoop {
  public:
@@ -117,8 +119,10 @@ Outcome decide(const Session& s, bool verdict, Words words) {
 Object* random_number(Session& s, Words words) {
   expect(words.size() <= 1, "?limit?");
   Random& random = s.deck.numbers;
-  if (words.empty())
-    return s.tcl.of_real(std::ldexp(static_cast<double>(random.word() >> 11), -53));
+  if (words.empty()) {
+    const u64 bits = random.word() >> (64 - fraction_bits);
+    return s.tcl.of_real(std::ldexp(static_cast<double>(bits), -fraction_bits));
+  }
   const i64 limit = s.tcl.integer(words[0]);
   if (limit <= 0)
     throw CommandError("rand's limit must be positive, not " + s.tcl.quoted(words[0]));
@@ -129,7 +133,7 @@ Object* seed(Session& s, Words words) {
   expect(words.size() == 1, "number");
   const ObjectRef plain(s.tcl, s.delegate("plain_seed", words));
   s.deck.seed(s.tcl.text(plain));
-  const i64 for_expr = static_cast<i64>(s.deck.numbers.word() >> 33);
+  const i64 for_expr = static_cast<i64>(s.deck.numbers.word() >> (64 - srand_bits));
   s.tcl.invoke({s.tcl.of_text("::tcl::mathfunc::srand"), s.tcl.of_integer(for_expr)});
   return nullptr;
 }

@@ -58,7 +58,7 @@ void Deck::rotate(u32 places) {
 
 // Fisher and Yates' shuffle. A script may stack other cards for every deal, which no plan repays.
 void Deck::shuffle() {
-  std::array<u8, 52> pool;
+  std::array<u8, pack_size> pool;
   u64 left = 0;
   Hand undealt = whole_pack & ~(stacked[0] | stacked[1] | stacked[2] | stacked[3]);
   for (Hand rest = undealt; rest; rest &= rest - 1) {

@@ -101,7 +101,7 @@ class HoldingEvaluator {
         // The procedure may have asked for this very holding.
         if (!numbers_[alike.cards]) {
           cases_.emplace_back(alike.cards, std::move(result));
-          numbers_[alike.cards] = static_cast<std::uint16_t>(cases_.size());
+          numbers_[alike.cards] = static_cast<u16>(cases_.size());
         }
       }
       numbers_[cards] = numbers_[alike.cards];
@@ -129,8 +129,9 @@ class HoldingEvaluator {
       if (parameter == text_parameter) {
         arguments.push_back(s.notation.of_holding(holding));
       } else {
-        const u32 value = parameter == length_parameter ? holding.length()
-                                                        : holding.cards >> (parameter & 15) & 1;
+        const u32 value = parameter == length_parameter
+                              ? holding.length()
+                              : holding.cards >> (parameter & (suit_bits - 1)) & 1;
         arguments.push_back(s.notation.of_integer(value));
       }
     }
@@ -146,7 +147,7 @@ class HoldingEvaluator {
   std::vector<i64> parameters_;
   std::vector<std::pair<u32, ObjectRef>> cases_;
   // For each holding its case, counting from 1, or 0 if it has not come up.
-  std::vector<std::uint16_t> numbers_ = std::vector<std::uint16_t>(holdings);
+  std::vector<u16> numbers_ = std::vector<u16>(holdings);
 };
 
 class ShapeEvaluator {
@@ -184,7 +185,7 @@ class ShapeEvaluator {
       const i64 length = tcl.integer(lengths[suit]);
       if (!(is_shape = length >= 0 && length <= ranks)) break;
       size += length;
-      if (suit < 3) code = code * 14 + length;
+      if (suit < 3) code = code * shape_base + length;
     }
     if (!is_shape || size != ranks) {
       throw CommandError(tcl.quoted(ObjectRef(tcl, tcl.of_list(lengths))) +
@@ -207,8 +208,8 @@ class ShapeEvaluator {
     const Session& s = *s_;
     std::vector<ObjectRef> by_code(shape_codes);
     for (u32 code = 0; code < shape_codes; ++code) {
-      const i64 spades = code / 196, hearts = code / 14 % 14, diamonds = code % 14;
-      const i64 clubs = ranks - spades - hearts - diamonds;
+      const auto [spades, hearts, diamonds] = lengths_in_code(code);
+      const i64 clubs = i64{ranks} - spades - hearts - diamonds;
       if (clubs < 0) continue;
       const auto number = [&](i64 length) { return s.notation.of_integer(length); };
       by_code[code] = {s.tcl, s.tcl.invoke({procedure_, number(spades), number(hearts),

@@ -19,7 +19,7 @@ constexpr auto rank_by_letter = [] {
   return table;
 }();
 
-// Takes a rank from the front of the text. Gives 13 if there is none.
+// Takes a rank from the front of the text. Gives `ranks` if there is none.
 u32 take_rank(std::string_view& text) {
   const bool is_ten = text.starts_with("10");
   const u32 rank = rank_by_letter[static_cast<u8>(is_ten ? 'T' : text.empty() ? ' ' : text[0])];
@@ -50,11 +50,13 @@ Holdings holdings_in(Hand hand) {
 
 Hand hand_of(const Holdings& suits) {
   Hand hand = 0;
-  for (u32 suit = 0; suit < 4; ++suit) hand |= Hand{suits[suit].cards} << 16 * suit;
+  for (u32 suit = 0; suit < 4; ++suit) hand |= Hand{suits[suit].cards} << suit_bits * suit;
   return hand;
 }
 
-std::string card_text(u32 card) { return {rank_letters[card % 16], suit_letters[card / 16]}; }
+std::string card_text(u32 card) {
+  return {rank_letters[card % suit_bits], suit_letters[card / suit_bits]};
+}
 
 Notation::Notation(const Tcl& tcl) : tcl_(tcl), holdings_(holdings) {
   for (const char* name : seat_names) seats_.emplace_back(tcl, tcl.of_text(name));
@@ -96,7 +98,7 @@ u32 Notation::card(Object* word) const {
   if (suit == not_found || rank == ranks || !text.empty()) {
     throw CommandError(tcl_.quoted(word) + " is not a card such as AS or TH");
   }
-  return 16 * static_cast<u32>(suit) + rank;
+  return suit_bits * static_cast<u32>(suit) + rank;
 }
 
 Holding Notation::holding(Object* word) const {

@@ -11,7 +11,6 @@ namespace redouble::tcl {
 
 constexpr std::array<const char*, 4> seat_names{"north", "east", "south", "west"};
 constexpr std::array<const char*, 4> suit_names{"spades", "hearts", "diamonds", "clubs"};
-constexpr std::string_view rank_letters = "23456789TJQKA", suit_letters = "SHDC";
 
 // The lowest `spots` of its cards are written as x.
 struct Holding {

@@ -37,7 +37,7 @@ Outcome stack_cards(Session& s, Words words) {
   Hand cards = 0;
   for (std::size_t place = 1; place < words.size(); place += 2) {
     const u32 suit = s.notation.suit(words[place]);
-    cards |= Hand{s.notation.holding(words[place + 1]).cards} << 16 * suit;
+    cards |= Hand{s.notation.holding(words[place + 1]).cards} << suit_bits * suit;
   }
   stack(s.deck.stacked, seat, cards);
   return {};

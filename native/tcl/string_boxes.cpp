@@ -12,6 +12,8 @@ constexpr i64 longest_side = 10'000;
 using Cell = u32;
 using Grid = std::vector<std::vector<Cell>>;
 
+bool is_continuation(char utf8_byte) { return (utf8_byte & 0xc0) == 0x80; }
+
 // A rectangle of a grid that it shares with its subboxes.
 class Box {
  public:
@@ -71,7 +73,7 @@ class Box {
     i64 column = first_column;
     for (std::size_t at = 0; at < text.size() && row < rows_;) {
       Cell cell = static_cast<u8>(text[at++]);
-      for (u32 shift = 8; shift < 32 && at < text.size() && (text[at] & 0xc0) == 0x80; shift += 8) {
+      for (u32 shift = 8; shift < 32 && at < text.size() && is_continuation(text[at]); shift += 8) {
         cell |= Cell{static_cast<u8>(text[at++])} << shift;
       }
       if (cell == '\n') {

@@ -21,14 +21,14 @@ namespace {
 constexpr std::size_t memory_bytes = 256 << 20;
 // The share of new endings that are measured. Large ones are dear to measure.
 constexpr double small_share = 0.07, large_share = 0.03;
-constexpr int largest_small = 8;
 // Beyond this a search is sampled more thinly, so that hard deals do not fill the data.
 constexpr double ordinary_nodes = 40'000;
 // A proof that names more cards fits fewer later endings, so each relevant card adds to its cost.
 constexpr double cost_per_relevant_card = 0.08;
 // A lead that fails costs its refutation, and then a second choice that is seldom the best.
 constexpr double typical_relevant_cards = 10, second_choice = 1.3;
-constexpr double typical_cost = 30;
+// A sample weighs more the dearer its cheapest lead is, but far less than in proportion.
+constexpr double typical_cost = 30, weight_exponent = 0.25;
 
 // Knows what the real search knows, but keeps its own proofs apart.
 struct Trial {
@@ -50,13 +50,13 @@ class Collector {
   // One strain's tricks after a random lead, and then with each hand on lead.
   std::vector<Sample> run() {
     const Deal hands = random_deal();
-    const u32 trump = static_cast<u32>(random_() % 5);
+    const u32 trump = static_cast<u32>(random_() % (notrump + 1));
     has_trumps_ = trump != notrump;
     const Position opening(hands, trump, 0, {});
     const Card lead = Path::unpack(u64{1} << random_() % ranks, opening.ending().hands[leader]);
-    int tricks = search_between(opening.ending(), {&lead, 1}, 7);
+    int tricks = search_between(opening.ending(), {&lead, 1}, ranks / 2 + 1);
     for (u32 seat = 0; seat < 4; ++seat)
-      tricks = 13 - search_between(Position(hands, trump, seat, {}).ending(), {}, tricks);
+      tricks = int{ranks} - search_between(Position(hands, trump, seat, {}).ending(), {}, tricks);
     return std::move(samples_);
   }
 
@@ -71,12 +71,12 @@ class Collector {
 
  private:
   Deal random_deal() {
-    std::array<u32, 52> pack;
+    std::array<u32, pack_size> pack;
     std::iota(pack.begin(), pack.end(), 0);
     std::shuffle(pack.begin(), pack.end(), random_);
     Deal hands{};
     for (u32 turn = 0; turn < pack.size(); ++turn)
-      hands[turn % 4] |= Hand{1} << (pack[turn] / ranks * 16 + pack[turn] % ranks);
+      hands[turn % 4] |= Hand{1} << (pack[turn] / ranks * suit_bits + pack[turn] % ranks);
     return hands;
   }
 
@@ -93,7 +93,8 @@ class Collector {
   }
 
   bool is_picked(const Ending& ending) {
-    const double share = ending.tricks_left <= largest_small ? small_share : large_share;
+    const double share =
+        ending.tricks_left <= SearchState::small_ending_tricks ? small_share : large_share;
     const double thinning = std::sqrt(1 + static_cast<double>(real_.nodes) / ordinary_nodes);
     return std::bernoulli_distribution(share / thinning)(random_);
   }
@@ -109,8 +110,8 @@ class Collector {
   void measure(const Ending& ending) {
     if (!try_out(ending, {}).makes()) return;
     const auto cards = leads::by_kind(run_tops(ending.hands[leader]));
-    std::array<double, 4 * leads::kinds> costs{};
-    std::array<bool, 4 * leads::kinds> makes{};
+    std::array<double, leads::count> costs{};
+    std::array<bool, leads::count> makes{};
     double least = HUGE_VAL;
     for (u32 lead = 0; lead < costs.size(); ++lead) {
       const Card card = leads::cards_with_key(cards, lead);
@@ -127,11 +128,12 @@ class Collector {
 
     Sample sample{leads::suit_rows(ending, has_trumps_ ? first_suit : 0),
                   leads::target_row(ending),
-                  static_cast<float>(std::pow(least / typical_cost, 0.25)),
+                  static_cast<float>(std::pow(least / typical_cost, weight_exponent)),
                   {}};
     for (u32 lead = 0; lead < costs.size(); ++lead) {
       const double ratio = costs[lead] / least + (makes[lead] ? 0 : second_choice);
-      const double regret = std::min(std::log(ratio) / Sample::regret_unit + 0.5, 254.0);
+      const double regret =
+          std::min(std::log(ratio) / Sample::regret_unit + 0.5, Sample::no_such_lead - 1.0);
       sample.regrets[lead] = costs[lead] == 0 ? Sample::no_such_lead : static_cast<u8>(regret);
     }
     samples_.push_back(sample);

@@ -11,15 +11,16 @@ namespace {
 
 constexpr u32 epochs = 4;
 constexpr float first_rate = 0.35f, decay = 0.0005f, first_spread = 0.02f;
-constexpr float sharpness = 0.5f;
+constexpr float sharpness = 0.5f, adagrad_epsilon = 0.1f;
 // A reward for keeping several leads likely, without which the first habits are never unlearnt.
 constexpr float entropy_bonus = 0.25f;
 // Scaled to bytes, all but this share of the units stay within this distance of `leads::zero`.
 constexpr double wrapping_share = 0.00005;
 constexpr float byte_reach = 115;
+constexpr std::size_t samples_for_scale = 50'000;
 
 using Units = std::array<float, leads::unit_count>;
-using PerLead = std::array<float, 4 * leads::kinds>;
+using PerLead = std::array<float, leads::count>;
 
 void add(Units& units, const Units& more) {
   for (u32 unit = 0; unit < units.size(); ++unit) units[unit] += more[unit];
@@ -35,7 +36,7 @@ struct HalfRow {
 
   void descend(const Units& slopes, float rate) {
     for (const float slope : slopes) squared_slopes += slope * slope / leads::unit_count;
-    const float step = rate / std::sqrt(squared_slopes + 0.1f);
+    const float step = rate / std::sqrt(squared_slopes + adagrad_epsilon);
     for (u32 unit = 0; unit < units.size(); ++unit)
       units[unit] -= step * (slopes[unit] + decay * units[unit]);
   }
@@ -122,7 +123,7 @@ class Network {
   template <class Visit>
   static void for_each_suit_row(const Sample& sample, Visit visit) {
     for (const u64 rows : sample.suit_rows)
-      for (u32 suit = 0; suit < 4; ++suit) visit(suit, static_cast<u16>(rows >> 16 * suit));
+      for (u32 suit = 0; suit < 4; ++suit) visit(suit, static_cast<u16>(rows >> suit_bits * suit));
   }
 
   template <class Visit>
@@ -138,7 +139,7 @@ class Network {
 
 float byte_scale(const Network& network, const std::vector<Sample>& samples) {
   std::vector<float> sizes;
-  for (std::size_t index = 0; index < std::min<std::size_t>(samples.size(), 50'000); ++index)
+  for (std::size_t index = 0; index < std::min(samples.size(), samples_for_scale); ++index)
     for (const Units& units : network.units_by_suit(samples[index]))
       for (const float unit : units) sizes.push_back(std::abs(unit));
   const auto edge =

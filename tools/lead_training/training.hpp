@@ -17,7 +17,7 @@ struct Sample {
   u32 target_row;
   float weight;
   // By kind of lead, then suit: the logarithm of its cost over the cheapest lead's.
-  std::array<u8, 4 * leads::kinds> regrets;
+  std::array<u8, leads::count> regrets;
 };
 
 // From searches of one random deal, led by the weights that are built in.
