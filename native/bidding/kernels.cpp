@@ -84,30 +84,17 @@ REDOUBLE_INLINE Summary summarize(std::span<const i32> values) {
           saturated(hundredths * spread / (count * count))};
 }
 
-#define REDOUBLE_KERNELS(path, Bits, TARGET)                                                      \
-  TARGET u32 load_##path(Opcode opcode, u32 suit, const i32* table, const Hand* hands, u32 size,  \
-                         i32* out) {                                                              \
-    return load<Bits>(opcode, suit, table, hands, size, out);                                     \
-  }                                                                                               \
-  TARGET u32 look_up_##path(std::span<const i32> table, const i32* at, u32 size, i32* out) {      \
-    return look_up(table, at, size, out);                                                         \
-  }                                                                                               \
-  TARGET u32 operate_##path(Opcode opcode, const i32* a, const i32* b, const i32* c, u32 size,    \
-                            i32* out) {                                                           \
-    return operate(opcode, a, b, c, size, out);                                                   \
-  }                                                                                               \
-  TARGET u32 pass_over_##path(const i32* holds, u32 size, i32* is_open, i32* places) {            \
-    return pass_over(holds, size, is_open, places);                                               \
-  }                                                                                               \
-  TARGET Summary summarize_##path(std::span<const i32> values) { return summarize(values); }      \
-  constexpr Kernels path##_kernels{load_##path, look_up_##path, operate_##path, pass_over_##path, \
-                                   summarize_##path};
+constexpr Kernels portable_kernels{load<PortableBits>, look_up, operate, pass_over, summarize};
 
-REDOUBLE_KERNELS(portable, PortableBits, )
 #if REDOUBLE_HAS_FAST_PATH
-REDOUBLE_KERNELS(fast, Bmi2Bits, REDOUBLE_FAST_TARGET)
+// The kernel is inlined here, and so compiled for AVX2.
+template <auto kernel, class Result, class... Arguments>
+REDOUBLE_FAST_TARGET Result fast(Arguments... arguments) {
+  return kernel(arguments...);
+}
+constexpr Kernels fast_kernels{fast<load<Bmi2Bits>>, fast<look_up>, fast<operate>, fast<pass_over>,
+                               fast<summarize>};
 #endif
-#undef REDOUBLE_KERNELS
 
 }  // namespace
 
