@@ -1,3 +1,4 @@
+// The kernels, written as plain loops for the compiler to vectorise.
 #include "bidding/kernels.hpp"
 
 #include <limits>

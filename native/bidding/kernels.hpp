@@ -9,12 +9,12 @@ namespace redouble::bidding {
 
 using generator::combine, generator::Opcode;
 
-// The mean and the variance are in hundredths.
+// Statistics of a value over some hands. The mean and the variance are in hundredths.
 struct Summary {
   i32 least, most, mean, variance;
 };
 
-// Each returns how many of its results are not 0.
+// One code path's loops. Each returns how many of its results are not 0.
 struct Kernels {
   // For `holding`, `hand_total` and `shape_code`.
   u32 (*load)(Opcode opcode, u32 suit, const i32* table, const Hand* hands, u32 size, i32* out);

@@ -1,3 +1,4 @@
+// Checks each node as it is added, so that evaluation need not.
 #include "bidding/rule_graph.hpp"
 
 namespace redouble::bidding {

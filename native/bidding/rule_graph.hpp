@@ -22,6 +22,7 @@ enum class Origin : i32 {
   variance,  // likewise
 };
 
+// One operation. Its operands are other nodes, or as `Opcode` and `Origin` say.
 struct Node {
   Origin origin;
   Opcode opcode;
@@ -54,7 +55,7 @@ struct Scratch {
   u64 stamp = 0;
 };
 
-// Nodes are numbered as they are added. A wrong operand or table throws std::invalid_argument.
+// Holds the nodes, numbered as they are added. A wrong operand or table throws.
 class RuleGraph {
  public:
   explicit RuleGraph(CodePath path) : kernels(kernels_for(path)) {}

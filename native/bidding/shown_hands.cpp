@@ -1,3 +1,4 @@
+// Finds fitting hands by filtering random ones, and for rare calls by a random walk.
 #include "bidding/shown_hands.hpp"
 
 namespace redouble::bidding {

@@ -5,11 +5,13 @@
 
 namespace redouble::bidding {
 
+// One meaning of a call.
 // A hand fits if one of `wanted` holds, and the first of `ranked` to hold is one of those.
 struct Reading {
   std::vector<i32> wanted, ranked;
 };
 
+// A sample of the hands that a seat may hold, narrowed call by call.
 class ShownHands {
  public:
   // Before any call: random hands, always the same.

@@ -1,3 +1,4 @@
+// Evaluates nodes lazily: once for the auction, or once for each block of hands.
 #include "bidding/situation.hpp"
 
 #include "bidding/shown_hands.hpp"

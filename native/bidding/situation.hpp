@@ -52,6 +52,7 @@ class Memo {
   std::size_t count_ = 0;
 };
 
+// Evaluates the graph's nodes, given the facts of the auction and what each seat has shown.
 class Situation {
  public:
   // `shown` starts with the seat whose turn it is, and goes clockwise.

@@ -1,3 +1,4 @@
+// Builds the bit tables at start-up.
 #include "common/bits.hpp"
 
 #include <bit>

@@ -48,6 +48,7 @@ REDOUBLE_INLINE u32 nth_subset(u32 size, u32 index) {
   return bit_tables.subsets[bit_tables.first_subset[size] + index];
 }
 
+// Counts and places cards by table, on any processor.
 struct PortableBits {
   static REDOUBLE_INLINE u32 length(u32 cards) { return bit_tables.length[cards]; }
 
@@ -71,7 +72,7 @@ struct PortableBits {
 };
 
 #if REDOUBLE_HAS_FAST_PATH
-// Assembly, because GCC will not inline an intrinsic through a template with no target.
+// The same with BMI2. Assembly, as GCC will not inline an intrinsic into a template with no target.
 struct Bmi2Bits {
   static REDOUBLE_INLINE u32 length(u32 cards) {
 #if defined(_MSC_VER) && !defined(__clang__)

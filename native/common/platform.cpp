@@ -1,3 +1,4 @@
+// Asks the processor which code path it runs best.
 #include "common/platform.hpp"
 
 #if REDOUBLE_HAS_FAST_PATH

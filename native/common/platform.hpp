@@ -59,7 +59,7 @@ inline void require(bool holds, const char* fault) {
 constexpr u64 golden_ratio = 0x9e37'79b9'7f4a'7c15;
 REDOUBLE_INLINE u64 hashed(u64 bits) { return bits * golden_ratio; }
 
-// Both paths give identical results.
+// Which instructions the loops use. Both paths give identical results.
 enum class CodePath { portable, bmi2 };
 
 CodePath fastest_code_path();

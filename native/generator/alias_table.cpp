@@ -1,3 +1,4 @@
+// Builds an alias table, topping up each light choice from a heavy one.
 #include "generator/alias_table.hpp"
 
 #include <numeric>

@@ -8,6 +8,7 @@
 
 namespace redouble::generator {
 
+// Draws a choice by weight in constant time.
 class AliasTable {
  public:
   AliasTable() = default;

@@ -1,3 +1,4 @@
+// Feeds deals through a program, a batch of lanes at a time.
 #include "generator/evaluation.hpp"
 
 namespace redouble::generator {
@@ -8,6 +9,7 @@ constexpr u32 moment_count = 3;
 
 u32 numbers_for(u32 cells) { return cells > 0 ? cells : moment_count; }
 
+// Keeps every value, for `evaluate`.
 struct CopySink {
   i32* values;
   std::size_t deal_count;
@@ -17,6 +19,7 @@ struct CopySink {
   }
 };
 
+// Adds the values up, for `tally`.
 struct TallySink {
   std::span<const u32> cells;
   std::vector<i64*> totals;

@@ -8,6 +8,7 @@
 
 namespace redouble::generator {
 
+// A view of the caller's deals.
 struct DealList {
   const Hand* hands;  // four a deal
   const u64* serials;

@@ -9,6 +9,7 @@ namespace redouble::generator {
 
 constexpr u32 lane_count = 256;
 
+// One deal to a lane, stored seat by seat.
 struct Lanes {
   std::array<std::array<Hand, lane_count>, 4> hands;
   // Which try of the run each lane is.

@@ -9,6 +9,7 @@
 
 namespace redouble::generator {
 
+// What an instruction does. The order matters: ranges of opcodes are told apart by comparing.
 enum class Opcode : i32 {
   constant,     // a: the value
   holding,      // a: seat, b: suit, c: table
@@ -95,6 +96,7 @@ class Registers {
   std::vector<Row> rows_;
 };
 
+// Compiled expressions. `outputs` are the registers that hold their values after `run`.
 struct Program {
   std::vector<Instruction> code;
   std::vector<i32> tables;

@@ -1,3 +1,4 @@
+// Takes each step of a recipe across a batch of lanes, dropping the deals that fail.
 #include "generator/sampler.hpp"
 
 #include <numeric>
@@ -5,6 +6,7 @@
 namespace redouble::generator {
 namespace {
 
+// What one call of `draw` changes, so that threads can share a sampler.
 struct Workspace {
   Random random;
   u64 random_key;

@@ -1,4 +1,4 @@
-// Runs the planner's recipes: deal a seat, test, deal the next.
+// The deal generator's inner loop. It follows recipes: deal a seat, test, deal the next.
 #pragma once
 
 #include <memory>
@@ -15,11 +15,13 @@ namespace redouble::generator {
 using Step = std::variant<std::shared_ptr<StackedHands>, std::shared_ptr<ShapedCards>,
                           std::shared_ptr<AnyCards>, std::shared_ptr<Program>>;
 
+// One way to make a deal: the cards that are fixed, then the steps in order.
 struct Recipe {
   Deal fixed_cards;
   std::vector<Step> steps;
 };
 
+// A run of tries with its own random stream, which any worker deals alike.
 struct Block {
   Random::State state;
   u64 first_serial;
@@ -27,6 +29,7 @@ struct Block {
   u64 random_key;
 };
 
+// The deals that passed every test, with the number of the try that made each.
 struct AcceptedDeals {
   explicit AcceptedDeals(std::size_t room) : hands(new Hand[4 * room]), serials(new u64[room]) {}
 
@@ -40,6 +43,7 @@ struct AcceptedDeals {
   u32 size = 0;
 };
 
+// Deals blocks by rejection sampling.
 class Sampler {
  public:
   // Each try follows one recipe, chosen by weight.

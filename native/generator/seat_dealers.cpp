@@ -1,3 +1,4 @@
+// Builds the tables from which the seat dealers draw.
 #include "generator/seat_dealers.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Draws one or two hands from a counted set. The tables come from redouble.dealing.stacking.
+// Draws one or two hands from a counted set. Python builds the tables.
 //
 // A pattern fixes the hands' shapes, and its hands are numbered from 0. One random number
 // picks a pair, and is taken apart against the same counts that were added up to number them:
@@ -21,7 +21,7 @@ struct SuitRow {
   u32 spots[2];
 };
 
-// A column is a pair of lengths; a group is a column with a key.
+// One suit's placings. A column is a pair of lengths; a group is a column with a key.
 struct SuitTable {
   u32 spot_cards = 0;
   u32 key_count = 0;
@@ -52,6 +52,7 @@ struct Pattern {
   u32 completion;
 };
 
+// The step that deals the stacked seats.
 struct StackedHands {
   std::array<u32, 2> seats;  // the same seat twice when only one is stacked
   AliasTable alias;

@@ -1,3 +1,4 @@
+// Replays a table of cards trick by trick, up to the first that is not legal.
 #include "pbn/played_cards.hpp"
 
 #include <algorithm>

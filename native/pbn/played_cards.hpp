@@ -8,6 +8,7 @@
 
 namespace redouble::pbn {
 
+// As much of the table as is legal play.
 struct PlayedCards {
   // In the order played: each card's bit, and its cell of the table.
   std::string bits, cells;

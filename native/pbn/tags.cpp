@@ -1,3 +1,4 @@
+// Reads the usual games quickly, and leaves anything unusual to Python's parser.
 #include "pbn/tags.hpp"
 
 #include <algorithm>

@@ -9,6 +9,7 @@
 
 namespace redouble::pbn {
 
+// One [Name "value"] pair, as views of the game's text.
 struct Tag {
   // `trailer` is the text up to the next tag, or empty if that is all white space.
   std::string_view name, value, trailer;

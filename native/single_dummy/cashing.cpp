@@ -1,3 +1,4 @@
+// A small search of declarer's and dummy's winners alone.
 #include "single_dummy/cashing.hpp"
 
 namespace redouble::single_dummy {
@@ -6,8 +7,8 @@ namespace {
 constexpr u64 quick_tries = 200, tries_per_work = 4;
 constexpr u32 failure_key_bits = 6;
 
-// The defenders are taken to keep all they can: a suit loses its lowest card when it is led, and
-// whoever could ruff does.
+// Looks for an order in which to cash. The defenders are taken to keep all they can: a suit loses
+// its lowest card when it is led, and whoever could ruff does.
 class CashingSearch {
  public:
   CashingSearch(Cards trumps, u64 most_tries) : trumps_(trumps), most_tries_(most_tries) {}

@@ -1,3 +1,4 @@
+// Follows lines over layouts, and keeps the verdicts so that none is followed twice.
 #include "single_dummy/line_graph.hpp"
 
 namespace redouble::single_dummy {

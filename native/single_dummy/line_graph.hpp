@@ -20,6 +20,7 @@ struct Branch {
   LineId next;
 };
 
+// Holds every line found, and the layouts that each is known to win or lose.
 class LineGraph {
  public:
   LineId add(std::span<const Branch> branches);

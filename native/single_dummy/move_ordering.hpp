@@ -1,5 +1,5 @@
-// The order in which cards are tried. Of cards that double dummy cannot separate, a line takes the
-// first unless the search finds a better one, so this order is also the planner's habit of play.
+// Move ordering for the single-dummy search. Of cards that double dummy cannot separate, a line
+// takes the first unless the search finds a better one, so this order also shapes the play.
 #pragma once
 
 #include "single_dummy/play_state.hpp"
@@ -24,6 +24,7 @@ struct ScoredMove {
   int score;
 };
 
+// The cards to try at one turn.
 struct OrderedMoves {
   std::array<ScoredMove, 2 * ranks> all;
   u32 count = 0;

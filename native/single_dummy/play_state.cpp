@@ -1,3 +1,4 @@
+// Moves states and sets of layouts on through the play.
 #include "single_dummy/play_state.hpp"
 
 namespace redouble::single_dummy {

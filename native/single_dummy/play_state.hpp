@@ -30,6 +30,7 @@ struct Layout {
 // In the order of `wests`, each once.
 using Layouts = std::vector<Layout>;
 
+// A point in the play, the same for all layouts.
 // Cards are as in the solver. Those on the table stay in their hands until the trick is over.
 struct PlayState {
   // South's and North's.

@@ -1,3 +1,4 @@
+// Translates between real cards and the closed-up ranks of a state.
 #include "single_dummy/play_view.hpp"
 
 #include "single_dummy/cashing.hpp"

@@ -1,4 +1,4 @@
-// A state together with the real cards that it stands for, and a place in a line.
+// The search's states and lines in terms of real cards, as callers see them.
 #pragma once
 
 #include <memory>
@@ -8,7 +8,7 @@
 
 namespace redouble::single_dummy {
 
-// Cards are bit numbers, and hands are as callers hold them.
+// A state with the real cards that it stands for. Cards are bit numbers.
 class PlayView {
  public:
   // Between tricks. `demoted` are own cards to be ranked below all of `theirs`. Throws if it is
@@ -35,6 +35,7 @@ class PlayView {
   std::array<u32, 4> trick_{};
 };
 
+// A line from one view on, to be followed card by card.
 struct PlayLine {
   std::shared_ptr<LineGraph> graph;
   PlayView view;

@@ -1,3 +1,4 @@
+// The single-dummy search, in numbered steps from `solve` on.
 #include "single_dummy/search.hpp"
 
 #include <utility>
@@ -8,7 +9,7 @@
 namespace redouble::single_dummy {
 namespace {
 
-// For the lines and the positions met, beside the solver's cache.
+// For the lines and the positions met, beside the solver's transposition tables.
 constexpr u64 most_bytes = 320 << 20;
 constexpr u64 nodes_per_clock_read = 64;
 
@@ -25,7 +26,7 @@ u64 hash_of(const PlayState& state, const Layouts& layouts) {
 Planner::Planner(std::size_t memory_bytes, CodePath path, std::function<void()> check)
     : solver_(memory_bytes, std::move(check)), path_(path) {}
 
-// The solver's cache is never cleared: the layouts share two hands, and so most of their endings.
+// The solver's tables are never cleared: the layouts share two hands, and so most of their endings.
 bool Planner::makes(const PlayState& state, Cards wests) {
   ++work_;
   const bool do_we_lead = state.leader % 2 == 0;
@@ -84,6 +85,7 @@ Planner::Result Planner::follow(const PlayState& state, const Layouts& layouts, 
 Planner::Result Planner::solve(const PlayState& state, const Layouts& layouts, u64 slack,
                                int detours, LineId guide) {
   work_ += work_per_node + layouts.size() / layouts_per_work;
+  // Step 1. Check the limits. Following the guide from here still gives a whole line.
   if (layouts.empty() || must_stop()) return follow(state, layouts, guide);
   if (state.played == 0) return start_trick(state, layouts, slack, detours, guide);
   if (state.played == 4) return end_trick(state, layouts, slack, detours, guide);
@@ -93,6 +95,7 @@ Planner::Result Planner::solve(const PlayState& state, const Layouts& layouts, u
 
 Planner::Result Planner::start_trick(const PlayState& state, const Layouts& layouts, u64 slack,
                                      int detours, LineId guide) {
+  // Step 2. Stop if the result is settled, or if the tricks can be cashed on any layout.
   if (state.needed <= 0) return {cashing_out, layouts, 0};
   if (state.needed > state.tricks_left) return follow(state, layouts, giving_up);
   const auto [place, is_new] = states_.try_emplace(state);
@@ -100,8 +103,8 @@ Planner::Result Planner::start_trick(const PlayState& state, const Layouts& layo
   if (is_new && state.leader % 2 == 0) known.can_cash = can_cash_quickly(state, work_);
   if (known.can_cash) return {cashing_out, layouts, 0};
 
-  const u64 key = hash_of(state, layouts);
-  const auto earlier = searches_.find(key);
+  // Step 3. Try the guide, and the likeliest line already found from this state. Following a line
+  // is far cheaper than a search, and its loss is the bound to beat.
   LineId likeliest = guide;
   u64 most = graph_->weight_known_won(guide, layouts);
   for (const LineId line : known.lines) {
@@ -115,6 +118,11 @@ Planner::Result Planner::start_trick(const PlayState& state, const Layouts& layo
       best = std::move(guided);
   }
   if (!best.loss) return best;
+
+  // Step 4. Probe for an earlier search of these very layouts. If it was as wide and had as much
+  // slack, a new one would find nothing more.
+  const u64 key = hash_of(state, layouts);
+  const auto earlier = searches_.find(key);
   if (earlier != searches_.end() && earlier->second.state == &known) {
     const SearchEntry& attempt = earlier->second;
     if (attempt.line != best.line && attempt.line != giving_up) {
@@ -128,6 +136,7 @@ Planner::Result Planner::start_trick(const PlayState& state, const Layouts& layo
     }
   }
 
+  // Step 5. Search for a better line, and store what steps 3 and 4 will need next time.
   const bool was_narrow = std::exchange(is_narrow_, false);
   slack = std::min(slack, best.loss);
   Result found = state.turn() % 2 ? defender_turn(state, layouts, slack, detours, best.line)
@@ -163,8 +172,8 @@ Planner::Result Planner::declarer_turn(const PlayState& state, const Layouts& la
     return best;
   }
 
-  // The first choice is the card that loses least double dummy, or the guide's if it may be
-  // bettered.
+  // Step 6. Search first the card that loses least double dummy, without the layouts that it loses:
+  // no line can win those. With detours in hand the guide's card will do, as others get their turn.
   Card first = 0;
   Layouts rest, first_rest;
   u64 least = slack;
@@ -180,6 +189,7 @@ Planner::Result Planner::declarer_turn(const PlayState& state, const Layouts& la
   if (!first) return best;
   attempt(first, first_rest, least, detours);
 
+  // Step 7. Spend a detour on each other card, unless even double dummy it cannot gain the margin.
   for (const ScoredMove& move : moves) {
     if (move.card == first || !slack) continue;
     if (!detours || slack <= limits_.margin || is_stopped_) {
@@ -197,14 +207,14 @@ Planner::Result Planner::declarer_turn(const PlayState& state, const Layouts& la
   return best;
 }
 
-// A layout that one defence beats is left out of the rest. Which layouts are given up thus depends
-// on the order, so a detour starts instead with a later defence that cost some too.
 Planner::Result Planner::defender_turn(const PlayState& state, const Layouts& layouts, u64 slack,
                                        int detours, LineId guide) {
   OrderedMoves moves = defender_moves(state);
   Result best{giving_up, {}, weight_of(layouts)};
   slack = std::min(slack, best.loss);
   for (Cards started = 0;;) {
+    // Step 8. Answer a card from each of the defenders' groups. They see every card, so a layout
+    // that one defence beats is lost, and is left out of the rest.
     std::array<Branch, 2 * ranks> branches;
     u32 count = 0, costliest = 0;
     u64 loss = 0, greatest = 0;
@@ -227,6 +237,8 @@ Planner::Result Planner::defender_turn(const PlayState& state, const Layouts& la
       best = {graph_->add({branches.data(), count}), std::move(alive), loss};
       slack = loss;
     }
+    // Step 9. Which layouts are given up depends on that order. So spend a detour on starting with
+    // the later defence that cost most.
     if (!greatest) return best;
     if (!detours || greatest <= limits_.margin || is_stopped_) {
       is_narrow_ = true;
@@ -240,6 +252,8 @@ Planner::Result Planner::defender_turn(const PlayState& state, const Layouts& la
 
 Planner::Result Planner::end_trick(const PlayState& state, const Layouts& layouts, u64 slack,
                                    int detours, LineId guide) {
+  // Step 10. Close up the ranks and merge the layouts that become alike. Where groups leave the
+  // winner in doubt, the line must make whoever it is.
   const TrickTransition transition(state, layouts);
   std::array<Branch, 4> branches;
   u32 count = 0;

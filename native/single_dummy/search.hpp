@@ -1,4 +1,8 @@
-// The search for the line that loses the least weight of layouts.
+// The single-dummy search: for the one line of play that loses the least weight of layouts.
+//
+// It is branch and bound over sets of layouts. `slack` is the loss that a line must stay under to
+// be of use, and `guide` the best line known. It is also a limited discrepancy search, in which a
+// discrepancy is called a detour.
 #pragma once
 
 #include <unordered_map>
@@ -8,6 +12,7 @@
 
 namespace redouble::single_dummy {
 
+// How wide and how long one search may be.
 struct SearchLimits {
   // How often along any one course of play a card other than the first choice may be tried.
   int detours;
@@ -18,7 +23,7 @@ struct SearchLimits {
   double seconds;
 };
 
-// For one trump suit. What it has found serves its later searches.
+// Finds lines for one trump suit. What it has found serves its later searches.
 class Planner {
  public:
   Planner(std::size_t memory_bytes, CodePath path, std::function<void()> check);
@@ -44,11 +49,13 @@ class Planner {
   static constexpr u64 state_entry_bytes = 160, search_entry_bytes = 80;
   static constexpr std::size_t lines_per_state = 6;
 
+  // A line, the layouts that it wins, and the weight of the others.
   struct Result {
     LineId line;
     Layouts won;
     u64 loss;
   };
+  // What is known of a state between tricks, whatever the layouts.
   struct StateEntry {
     bool can_cash = false;
     // The latest lines from here.

@@ -8,6 +8,7 @@
 
 namespace redouble::solver {
 
+// The `Path` of `AlphaBeta` that works on four hands or four proofs at once.
 class Avx2Path {
   template <class Array>
   static REDOUBLE_INLINE __m256i load(const Array& array) {

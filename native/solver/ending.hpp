@@ -72,9 +72,9 @@ struct Trick {
   }
 };
 
-// Whether the leader's side reaches its target, and the relevant cards: the cards whose rank
+// Whether the leader's side reaches its target, and the relevant cards: those whose rank
 // settled it. The answer holds wherever the suit lengths and the holders of the relevant cards are
-// the same. With any card, all higher ones of its suit are relevant cards too.
+// the same. With any card, all higher ones of its suit are relevant too.
 struct Proof {
   static constexpr u64 success = u64{1} << 63;
   static constexpr u64 missing = u64{1} << 62;

@@ -5,7 +5,7 @@
 
 namespace redouble::solver {
 
-// Touching cards are alike, so only the top of each run is tried.
+// The cards still to try. Touching cards are alike, so only the top of each run is tried.
 template <u32 seat>
 class MoveList {
  public:
@@ -28,7 +28,7 @@ class MoveList {
     const bool is_lowest_run = run == (legal_ & suit & (0 - card));
     const bool won_by_rank = proof.bits & Proof::won_by_rank(seat);
     refutations_ |= proof.bits | only_if(is_lowest_run & won_by_rank, run);
-    // The proof against one card that is no relevant card holds against all such cards of its suit.
+    // The proof against one card that is not relevant holds against all such cards of its suit.
     untried_ &= ~card & (proof.bits | ~only_if(!(proof.bits & card), suit));
   }
 

@@ -1,10 +1,10 @@
-// What the order of leads is judged by. It bears on speed alone.
+// Move ordering for the double-dummy search. It bears on speed alone.
 //
-// The judge is a small network, fitted by tools/lead_training to pick the lead whose proof is
-// cheapest. Each suit selects two rows of weights, and the target one. A suit's units are the sum
-// of its rows' `own` halves and all rows' `shared` halves. Each kind of lead has eight units, which
-// are clipped at `zero`, the even ones from below and the odd ones from above, and added up to its
-// cost.
+// Later seats play by rules. Leads are ordered by a small network, fitted by tools/lead_training to
+// pick the lead whose proof is cheapest. Each suit selects two rows of weights, and the target one.
+// A suit's units are the sum of its rows' `own` halves and all rows' `shared` halves. Each kind of
+// lead has eight units, which are clipped at `zero`, the even ones from below and the odd ones from
+// above, and added up to its cost.
 #pragma once
 
 #include "solver/ending.hpp"
@@ -67,7 +67,8 @@ REDOUBLE_INLINE Cards cards_with_key(const std::array<Cards, kinds>& cards, u32 
 
 }  // namespace leads
 
-// `choices` are all of the suit led. A `killer` is what last did better than the first card tried.
+// The card to try when `choices` are of the suit led. A `killer` is what last did better than the
+// first card tried.
 template <u32 seat>
 REDOUBLE_INLINE Card following(const Ending& ending, const Trick& trick, Cards choices,
                                Card killer) {
@@ -117,7 +118,7 @@ REDOUBLE_INLINE Card when_void(const Ending& ending, const Trick& trick, Cards c
   return either(ruff, discard);
 }
 
-// Situations in which the same card is likely to be right get the same hash, in the top bits.
+// Positions in which the same card is likely to be right get the same hash, in the top bits.
 template <u32 seat>
 REDOUBLE_INLINE u64 killer_key(const Ending& ending, const Trick& trick, bool follows) {
   if (!follows) return hashed(hashed(ending.shapes[seat]) + place_of(trick.led_suit) + seat);

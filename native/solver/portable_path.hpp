@@ -9,6 +9,7 @@
 
 namespace redouble::solver {
 
+// The `Path` of `AlphaBeta` in plain C++.
 struct PortablePath {
   static REDOUBLE_INLINE int count(Cards cards) {
     cards -= (cards >> 1) & 0x5555'5555'5555'5555;

@@ -1,3 +1,4 @@
+// Checks a position, and closes up its ranks into an ending.
 #include "solver/position.hpp"
 
 namespace redouble::solver {

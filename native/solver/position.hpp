@@ -7,6 +7,7 @@
 
 namespace redouble::solver {
 
+// A checked position in real cards, perhaps in the middle of a trick.
 class Position {
  public:
   // `hands` are without the cards of `trick`, which are bit numbers. Throws if it is impossible.

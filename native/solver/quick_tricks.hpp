@@ -1,4 +1,4 @@
-// Tricks that a side is sure of, which prove an ending without playing a card.
+// Quick tricks: those that a side is sure of, which settle an ending without playing a card.
 #pragma once
 
 #include <algorithm>
@@ -33,6 +33,7 @@ inline constexpr auto top_trump_table = [] {
   return table;
 }();
 
+// Proves a result from either side's trumps, or from the winners that the leader's side can cash.
 template <class Path, bool has_trumps>
 class QuickTricks {
  public:

@@ -1,3 +1,4 @@
+// What both code paths share: the weights for leads, and the upkeep of the state.
 #include "solver/search.hpp"
 
 #include "solver/move_ordering.hpp"

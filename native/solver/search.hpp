@@ -1,4 +1,4 @@
-// The yes/no search, as the rest of the solver sees it.
+// The entry to the double-dummy search, and its lasting state. The search is in alpha_beta.hpp.
 #pragma once
 
 #include <algorithm>
@@ -23,7 +23,8 @@ struct SearchState {
 
   TranspositionTable<u64> large_endings;
   TranspositionTable<u32> small_endings;
-  // By a hash of the situation: the code of a card that did better there than the first one tried.
+  // Killer moves by `killer_key`: the code of a card that did better there than the first one
+  // tried.
   std::array<u8, 1 << killer_key_bits> killers{};
   // Endings visited.
   u64 nodes = 0;

@@ -1,3 +1,4 @@
+// The search, compiled for processors with AVX2 and BMI2.
 #include "solver/search.hpp"
 
 #if REDOUBLE_HAS_FAST_PATH

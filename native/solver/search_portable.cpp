@@ -1,3 +1,4 @@
+// The search, compiled for any processor.
 #include "solver/alpha_beta.hpp"
 #include "solver/portable_path.hpp"
 

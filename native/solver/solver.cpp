@@ -1,3 +1,4 @@
+// Guesses the number of tricks, and searches from the guess to the answer.
 #include "solver/solver.hpp"
 
 namespace redouble::solver {
@@ -53,6 +54,7 @@ bool Solver::reaches(const Position& position, Card card, int tricks) {
   return search_on(path_, state_, root).makes() == leading_side;
 }
 
+// Steps from the guess a trick at a time, as MTD(f) does: a good guess takes two searches.
 int Solver::search_between(const Position& position, Card card, int low, int high, int guess) {
   while (low < high) {
     guess = std::clamp(guess, low + 1, high);

@@ -8,6 +8,7 @@
 
 namespace redouble::solver {
 
+// The double-dummy solver, for one thread.
 // Tricks are those of the side to play, from the current trick on. A negative guess is none.
 class Solver {
  public:
@@ -31,7 +32,7 @@ class Solver {
 
   SearchState state_;
   CodePath path_;
-  // What the cache was filled for.
+  // What the tables were filled for.
   Deal table_hands_{};
   u32 table_trump_ = notrump;
 };

@@ -1,3 +1,4 @@
+// Stores proofs, and grows or empties the table.
 #include "solver/transposition_table.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// The proofs found so far, filed under their suit lengths.
+// The transposition table: the proofs found so far, filed under their suit lengths.
 #pragma once
 
 #include <cstddef>
@@ -36,6 +36,7 @@ struct alignas(cache_line) Bucket {
   u32 hash_move : card_code_bits;
 };
 
+// A hash index from suit lengths to buckets. `Word` has a bit for each card of an ending.
 template <class Word>
 class TranspositionTable {
  public:

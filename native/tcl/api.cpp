@@ -1,3 +1,4 @@
+// Calls Tcl through its stubs, and turns exceptions into Tcl's errors.
 #include "tcl/api.hpp"
 
 #include <memory>

@@ -43,6 +43,7 @@ struct WrongArgs {
 // Tcl has the message already.
 struct PendingError {};
 
+// A handle to one interpreter.
 class Tcl {
  public:
   explicit Tcl(std::uintptr_t interp);

@@ -10,6 +10,7 @@ constexpr double tries_a_report = 1000;
 // The random bits that fill a double, and that Tcl's srand takes.
 constexpr int fraction_bits = 53, srand_bits = 31;
 
+// Runs a script's reset, main and writer scripts over deal after deal.
 class DealLoop {
  public:
   explicit DealLoop(SharedSession session)

@@ -1,3 +1,4 @@
+// Seeds, shuffles and takes queued deals.
 #include "tcl/deck.hpp"
 
 #include <algorithm>

@@ -24,6 +24,7 @@ struct DealQueue {
 
 enum class Input { shuffles, sampler, list };
 
+// Shuffles round the stacked cards, or takes deals that Python has queued.
 class Deck {
  public:
   Deal stacked{};

@@ -21,6 +21,7 @@ constexpr i64 length_parameter = 13, text_parameter = 14;
 // Gives an evaluator's procedure, and then what it has worked out so far.
 constexpr std::string_view state_request = "redouble::state";
 
+// A command that calls its procedure once for all holdings that look alike to it.
 class HoldingEvaluator {
  public:
   // The words are its name, kind, procedure, parameters' meanings, and the ranks that matter.
@@ -150,6 +151,7 @@ class HoldingEvaluator {
   std::vector<u16> numbers_ = std::vector<u16>(holdings);
 };
 
+// A command that calls its procedure once for each shape.
 class ShapeEvaluator {
  public:
   // The words are its name, kind and procedure.

@@ -1,3 +1,4 @@
+// Parses and prints Deal's notation.
 #include "tcl/notation.hpp"
 
 namespace redouble::tcl {

@@ -12,7 +12,7 @@ namespace redouble::tcl {
 constexpr std::array<const char*, 4> seat_names{"north", "east", "south", "west"};
 constexpr std::array<const char*, 4> suit_names{"spades", "hearts", "diamonds", "clubs"};
 
-// The lowest `spots` of its cards are written as x.
+// One suit's cards. The lowest `spots` of its cards are written as x.
 struct Holding {
   u32 cards = 0, spots = 0;
 
@@ -32,7 +32,7 @@ Hand hand_of(const Holdings& suits);
 // For a card's bit in a hand, such as AS.
 std::string card_text(u32 card);
 
-// What is not as asked is refused, with its text.
+// Reads and writes those words. One that is not what was asked for throws `CommandError`.
 class Notation {
  public:
   explicit Notation(const Tcl& tcl);

@@ -1,3 +1,4 @@
+// Starts a session, and holds the helpers that its commands share.
 #include "tcl/session.hpp"
 
 namespace redouble::tcl {

@@ -6,7 +6,7 @@
 namespace redouble::tcl {
 namespace {
 
-// For points of one value, or of two.
+// A command that keeps running sums, for points of one value, or of two.
 class Sums {
  public:
   Sums(SharedSession session, std::size_t width) : s_(std::move(session)), width_(width) {}

@@ -30,7 +30,7 @@ constexpr double typical_relevant_cards = 10, second_choice = 1.3;
 // A sample weighs more the dearer its cheapest lead is, but far less than in proportion.
 constexpr double typical_cost = 30, weight_exponent = 0.25;
 
-// Knows what the real search knows, but keeps its own proofs apart.
+// A table that knows what the real search knows, but keeps its own proofs apart.
 struct Trial {
   TableAccess<Path> real, own;
 
@@ -43,6 +43,7 @@ struct Trial {
   void store(const Ending& ending, Proof proof, Card lead) const { own.store(ending, proof, lead); }
 };
 
+// Solves one deal, and stands in for the search's table so as to see each new ending.
 class Collector {
  public:
   explicit Collector(u32 seed) : random_(seed) {}

@@ -30,6 +30,7 @@ bool is_clipped(const Units& units, u32 unit) {
   return unit % 2 ? units[unit] > 0 : units[unit] < 0;
 }
 
+// The `own` or `shared` weights of a row, with their AdaGrad state.
 struct HalfRow {
   Units units{};
   float squared_slopes = 0;
@@ -69,6 +70,7 @@ float loss_slopes(const Sample& sample, const PerLead& costs, PerLead& slopes) {
   return mean_regret / total;
 }
 
+// The network of move_ordering.hpp, in floating point.
 class Network {
  public:
   explicit Network(std::mt19937_64& random) {

@@ -1,3 +1,4 @@
+// The command: collects samples on every core, fits the weights and writes them.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
