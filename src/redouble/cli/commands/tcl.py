@@ -15,9 +15,8 @@ from redouble.bridge.errors import InputError
 from redouble.cli.messages import tell
 from redouble.cli.options.parser import thread_count, whole_number
 from redouble.cli.status import INTERRUPTED
-from redouble.generator.seeds import fresh_seed
-from redouble.languages.tcl.program import Exit, Program
-from redouble.parallel.threads import available_cores
+from redouble.parallel.executor import available_cores
+from redouble.services.tcl import TclFile, TclText, run_tcl
 
 _HELP = """\
 usage: redouble tcl [options] [COUNT]
@@ -60,19 +59,15 @@ def main(arguments: list[str]) -> int:
         print(_shape_table())
         return 0
     threads = _number(given.get("--threads", str(available_cores())), thread_count, "--threads")
-    count = 0 if "-x" in given else _count(rest)
-    program = Program(fresh_seed(), threads)
-    program.supply.trusts_tables = "--trust-tables" in given
-    try:
-        with _hearing_interrupts(program), program.running():
-            for flag, value in flags:
-                _obey(program, flag, value, rest)
-            if "-x" not in given:
-                verbose = "-v" in given or "-V" in given
-                program.write_deals(count, on_one_line="-l" in given, verbose=verbose)
-    except Exit as ending:
-        return ending.status
-    return 0
+    return run_tcl(
+        _steps(flags, rest),
+        None if "-x" in given else _count(rest),
+        threads=threads,
+        on_one_line="-l" in given,
+        verbose="-v" in given or "-V" in given,
+        trusts_tables="--trust-tables" in given,
+        listening=_hearing_interrupts,
+    )
 
 
 def _read(arguments: list[str]) -> tuple[Flags, list[str]]:
@@ -123,19 +118,18 @@ def _number(text: str, read: Callable[[str], int], what: str) -> int:
         raise InputError(f"{what}: {error}") from None
 
 
-def _obey(program: Program, flag: str, value: str, rest: list[str]) -> None:
-    if flag in ("-s", "--seed"):
-        program.seed(_number(value, whole_number(None), flag))
-    elif flag in ("-i", "-x"):
-        if flag == "-x":
-            program.set_arguments(value, rest)
-        program.run_file(value)
-    elif flag == "-e":
-        program.run_text(value, flag)
-    elif flag in ("-I", "-f"):
-        program.run_text(f"deal::input {value if flag == '-I' else 'line'}", flag)
-    elif flag[1:] in tuple("NESW"):
-        program.run_text(f"{Seat.parse(flag[1]).name.lower()} is {value}", flag)
+def _steps(flags: Flags, rest: list[str]) -> Iterator[TclFile | TclText | int]:
+    for flag, value in flags:
+        if flag in ("-s", "--seed"):
+            yield _number(value, whole_number(None), flag)
+        elif flag in ("-i", "-x"):
+            yield TclFile(value, rest if flag == "-x" else None)
+        elif flag == "-e":
+            yield TclText(value, flag)
+        elif flag in ("-I", "-f"):
+            yield TclText(f"deal::input {value if flag == '-I' else 'line'}", flag)
+        elif flag[1:] in tuple("NESW"):
+            yield TclText(f"{Seat.parse(flag[1]).name.lower()} is {value}", flag)
 
 
 def _shape_table() -> str:
@@ -149,7 +143,7 @@ def _shape_table() -> str:
 
 
 @contextmanager
-def _hearing_interrupts(program: Program) -> Iterator[None]:
+def _hearing_interrupts(end_with: Callable[[BaseException], None]) -> Iterator[None]:
     """Python handles no signal while Tcl runs, so a thread hears Ctrl-C and stops Tcl."""
     heard, sent = socket.socketpair()
     sent.setblocking(False)
@@ -158,7 +152,7 @@ def _hearing_interrupts(program: Program) -> Iterator[None]:
     def listen() -> None:
         if not heard.recv(1):
             return
-        program.tcl.end_with(KeyboardInterrupt())
+        end_with(KeyboardInterrupt())
         # Tcl cannot be stopped while it waits for input, or for another program.
         if not has_ended.wait(_SECONDS_TO_UNWIND):
             tell("Interrupted.")

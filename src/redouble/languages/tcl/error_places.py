@@ -19,6 +19,8 @@ _MAX_CALLERS = 5
 
 
 class Place(NamedTuple):
+    """A place in one of the user's scripts."""
+
     source: ScriptText
     span: Span
 

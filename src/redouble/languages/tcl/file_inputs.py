@@ -22,7 +22,7 @@ _SUITS = tuple(suit.label for suit in Suit)
 
 
 class Read(NamedTuple):
-    """Four words for each deal. Only a deal by itself has tricks."""
+    """Deals read from a file. Four words for each deal. Only a deal by itself has tricks."""
 
     hands: "array[int]"
     tricks: TrickTable | None = None

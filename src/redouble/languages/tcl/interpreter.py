@@ -28,7 +28,7 @@ namespace eval ::redouble {
 
 
 class TclError(InputError):
-    """`trace` and `code` are Tcl's errorInfo and errorCode."""
+    """An error that Tcl raised. `trace` and `code` are Tcl's errorInfo and errorCode."""
 
     def __init__(self, message: str, trace: str = "", code: str = "REDOUBLE") -> None:
         super().__init__(message)
@@ -36,6 +36,8 @@ class TclError(InputError):
 
 
 class Interpreter:
+    """A Tcl interpreter that has Deal's commands."""
+
     def __init__(self) -> None:
         self._tk, self._failure = _start_tcl()
         self.session = _native.start_tcl_session(self._tk.interpaddr())

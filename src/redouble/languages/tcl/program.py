@@ -26,6 +26,8 @@ class Exit(BaseException):
 
 
 class Program:
+    """An interpreter set up as Deal's is, with its libraries and its supply of deals."""
+
     def __init__(self, seed: int, threads: int) -> None:
         self.tcl = tcl = Interpreter()
         self.supply = Supply(tcl, threads)
@@ -60,7 +62,10 @@ class Program:
         except TclError as error:
             raise self._explained(error) from None
 
-    def run_file(self, name: str) -> None:
+    def run_file(self, name: str, arguments: list[str] | None = None) -> None:
+        if arguments is not None:
+            for variable, value in (("argv0", name), ("argv", arguments), ("argc", len(arguments))):
+                self.tcl.call("set", f"::{variable}", value)
         self.tcl.call("source", name)
 
     def run_text(self, text: str, flag: str) -> None:
@@ -70,10 +75,6 @@ class Program:
             name += "'"
         self._files.sources[name] = ScriptText(flag, text)
         self.tcl.call("::redouble::evaluate", text, name)
-
-    def set_arguments(self, script: str, arguments: list[str]) -> None:
-        for name, value in (("argv0", script), ("argv", arguments), ("argc", len(arguments))):
-            self.tcl.call("set", f"::{name}", value)
 
     def write_deals(self, count: int, *, on_one_line: bool, verbose: bool) -> None:
         self.supply.counts_tries = verbose

@@ -14,7 +14,7 @@ from redouble.conditions.predeal import Predeal
 from redouble.generator.plan.planner import make_plan
 from redouble.generator.plan.plans import DealPlan
 from redouble.generator.seeds import derived_seed
-from redouble.parallel.threads import ordered_map
+from redouble.parallel.executor import Executor
 
 Hands = NDArray[np.uint64]
 _Found = tuple[bytes, Sequence[float]]
@@ -27,7 +27,9 @@ _LARGEST_POISSON = 1e15
 
 
 class Sampled:
-    """Raises ImpossibleError at once if it finds a proof.
+    """An endless stream of the deals that meet a condition.
+
+    Raises ImpossibleError at once if it finds a proof.
 
     `passes` is a last test, for what the condition cannot say exactly. `on_dry_spell` hears how
     many tries have gone by since the last deal.
@@ -72,8 +74,8 @@ class Sampled:
 
     def _draw(self, plan: DealPlan, seed: int, wanted: float) -> Generator[_Found, None, None]:
         last_serial, found = -1, 0
-        drawn = ordered_map(
-            lambda block: (block, plan.draw(seed, block)), plan.blocks(), self._threads
+        drawn = Executor(self._threads).map(
+            lambda block: (block, plan.draw(seed, block)), plan.blocks(), quick=True
         )
         with closing(drawn):
             for block, batch in drawn:
@@ -92,7 +94,7 @@ class Sampled:
                     return
 
     def _tries(self, gaps: NDArray[np.int64], plan: DealPlan, seed: int) -> Sequence[float]:
-        """Negative binomial, as in `dealing.shuffles`, but quick enough to draw for every deal."""
+        """Negative binomial, as in `generator.shuffles`, but quick enough for every deal."""
         if self.tried_among is None:
             return ()
         random = np.random.default_rng(seed)

@@ -76,4 +76,4 @@ def _fit(hands: tuple[int, ...], played: "ParContract") -> int:
     strain, declarer = played.contract.strain, played.declarers[0]
     if strain is Strain.NOTRUMP:
         return _LONGER_THAN_ANY_FIT
-    return holding_in(hands[declarer] | hands[declarer.after(2)], strain.trump).bit_count()
+    return holding_in(hands[declarer] | hands[declarer.partner], strain.trump).bit_count()

@@ -20,6 +20,8 @@ _DEAL_FOLDERS = ("format/", "input/", "lib/", "ex/")
 
 
 class ScriptFiles:
+    """The scripts that a run has read, by name."""
+
     def __init__(self) -> None:
         # The user's, and not ours, by the name that Tcl was given.
         self.sources: dict[str, ScriptText] = {}

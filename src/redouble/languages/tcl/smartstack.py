@@ -39,14 +39,17 @@ class _Range(NamedTuple):
 
 
 class Stacking(NamedTuple):
-    """The condition is exact, or else `passes` makes it so."""
+    """What smartstack asks of a deal. The condition is exact, or else `passes` makes it so."""
 
     condition: Expression
     passes: Callable[[Hands], NDArray[np.bool_]] | None
 
 
 class SmartStack:
-    """The commands that it names are first called when a deal is wanted, as in Deal."""
+    """One `deal::input smartstack`.
+
+    The commands that it names are first called when a deal is wanted, as in Deal.
+    """
 
     def __init__(
         self, tcl: Interpreter, seat: str, shape_class: str, evaluator: str, low: str, high: str

@@ -19,7 +19,7 @@ _NEVER = 2**63
 
 
 class Supply:
-    """It imports NumPy only for a run that has a use for the sampler."""
+    """Gives the deck its deals. It imports NumPy only for a run that has a use for the sampler."""
 
     def __init__(self, tcl: Interpreter, threads: int) -> None:
         self._tcl, self._deck, self._threads = tcl, tcl.deck, threads

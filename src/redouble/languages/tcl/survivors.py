@@ -22,6 +22,8 @@ _LONGEST_QUOTE = 90
 
 
 class Survivors:
+    """Draws only the deals that get past the tests lifted from `main`."""
+
     def __init__(self, tcl: Interpreter) -> None:
         self._tcl = tcl
         self._changes = Counter[str]()

@@ -6,51 +6,25 @@ Each is given words that are known texts, except where a value of the deal's mak
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import takewhile
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
-from redouble.conditions.expressions import Expression
-from redouble.conditions.logic import FALSE
-from redouble.languages.tcl.lifting.harmless_commands import SWITCH_OPTIONS
-from redouble.languages.tcl.lifting.paths import Step
+from redouble.languages.tcl.lifting.footprints import SWITCH_OPTIONS
+from redouble.languages.tcl.lifting.scripts import Follower, texts
 from redouble.languages.tcl.lifting.syntax import CannotLiftError
 from redouble.languages.tcl.lifting.values import Value, as_choice, spliced
-
-if TYPE_CHECKING:
-    from redouble.languages.tcl.lifting.scripts import Follower
 
 Words = Sequence[Value]
 _MAX_ROUNDS = 64
 
 
-def texts(words: Words) -> list[str]:
-    if not all(isinstance(word, str) for word in words):
-        raise CannotLiftError
-    return [str(word) for word in words]
-
-
-def verdict(script: "Follower", is_accept: bool, words: Words) -> Value | None:
-    """`accept` and `reject`."""
-    returned, otherwise = ("1", "0") if is_accept else ("0", "1")
-    if not words:
-        return script.give_back(returned)
-    how, *tests = words
-    if how not in ("if", "unless"):
-        raise CannotLiftError
-    holds: Expression = FALSE
-    for test in tests:
-        holds = script.formulas.joined(False, holds, partial(script.test, test))
-    steps: list[Step] = [partial(script.give_back, returned), lambda: otherwise]
-    return script.paths.either(holds, *(steps if how == "if" else steps[::-1]))
-
-
-def _set(script: "Follower", words: Words) -> Value:
+def _set(script: Follower, words: Words) -> Value:
     if len(words) not in (1, 2):
         raise CannotLiftError
     (name,) = texts(words[:1])
     return script.variables.write(name, words[1]) if words[1:] else script.variables.read(name)
 
 
-def _incr(script: "Follower", words: Words) -> Value:
+def _incr(script: Follower, words: Words) -> Value:
     if len(words) not in (1, 2):
         raise CannotLiftError
     (name,) = texts(words[:1])
@@ -61,7 +35,7 @@ def _incr(script: "Follower", words: Words) -> Value:
     return script.variables.write(name, script.formulas.operation("+", *parts))
 
 
-def _growing(command: str, script: "Follower", words: Words) -> Value:
+def _growing(command: str, script: Follower, words: Words) -> Value:
     """`append` and `lappend`."""
     if len(words) < 2:
         raise CannotLiftError
@@ -73,7 +47,7 @@ def _growing(command: str, script: "Follower", words: Words) -> Value:
     )
 
 
-def _lassign(script: "Follower", words: Words) -> Value:
+def _lassign(script: Follower, words: Words) -> Value:
     if not words:
         raise CannotLiftError
     for place, name in enumerate(texts(words[1:])):
@@ -81,25 +55,25 @@ def _lassign(script: "Follower", words: Words) -> Value:
     return script.oracle.result("::lrange", words[0], str(len(words) - 1), "end")
 
 
-def _global(script: "Follower", words: Words) -> Value:
+def _global(script: Follower, words: Words) -> Value:
     for name in texts(words) if script.variables.namespace is not None else ():
         script.variables.link(name, "")
     return ""
 
 
-def _variable(script: "Follower", words: Words) -> Value:
+def _variable(script: Follower, words: Words) -> Value:
     if len(words) != 1:
         raise CannotLiftError
     script.variables.link(texts(words)[0], script.variables.namespace or "")
     return ""
 
 
-def _expr(script: "Follower", words: Words) -> Value:
+def _expr(script: Follower, words: Words) -> Value:
     spaced = [part for word in words for part in (" ", word)]
     return script.formulas.result(script.formulas.parsed(spliced(spaced[1:])))
 
 
-def _eval(script: "Follower", words: Words) -> Value | None:
+def _eval(script: Follower, words: Words) -> Value | None:
     if not words:
         raise CannotLiftError
     return script.for_each_text(
@@ -107,19 +81,19 @@ def _eval(script: "Follower", words: Words) -> Value | None:
     )
 
 
-def _return(script: "Follower", words: Words) -> NoReturn:
+def _return(script: Follower, words: Words) -> NoReturn:
     if len(words) > 1:
         raise CannotLiftError
     script.give_back(words[0] if words else "")
 
 
-def _jump(kind: str, script: "Follower", words: Words) -> NoReturn:
+def _jump(kind: str, script: Follower, words: Words) -> NoReturn:
     if words:
         raise CannotLiftError
     script.paths.jump(kind)
 
 
-def _if(script: "Follower", words: Words) -> Value | None:
+def _if(script: Follower, words: Words) -> Value | None:
     clauses: list[tuple[Value, Value]] = []
     rest = ["elseif", *words]
     while rest[:1] == ["elseif"]:
@@ -141,7 +115,7 @@ def _if(script: "Follower", words: Words) -> Value | None:
     return from_clause(0)
 
 
-def _switch(script: "Follower", words: Words) -> Value | None:
+def _switch(script: Follower, words: Words) -> Value | None:
     """Tcl's own `switch` says which body each text leads to."""
     options = list(takewhile(SWITCH_OPTIONS.__contains__, words[:-2]))
     if len(words) < 2 or "--" in options[:-1]:
@@ -159,7 +133,7 @@ def _switch(script: "Follower", words: Words) -> Value | None:
     return script.for_each_text([chosen], lambda at: script.run(arms[int(at[0])] if at[0] else ""))
 
 
-def _foreach(script: "Follower", words: Words) -> Value:
+def _foreach(script: Follower, words: Words) -> Value:
     if len(words) < 3 or len(words) % 2 == 0:
         raise CannotLiftError
     (body,) = texts(words[-1:])
@@ -184,7 +158,7 @@ def _foreach(script: "Follower", words: Words) -> Value:
     return ""
 
 
-def _for(script: "Follower", words: Words) -> Value:
+def _for(script: Follower, words: Words) -> Value:
     if len(words) != 4:
         raise CannotLiftError
     start, test, step, body = texts(words)
@@ -201,13 +175,13 @@ def _for(script: "Follower", words: Words) -> Value:
     return ""
 
 
-def _while(script: "Follower", words: Words) -> Value:
+def _while(script: Follower, words: Words) -> Value:
     if len(words) != 2:
         raise CannotLiftError
     return _for(script, ["", words[0], "", words[1]])
 
 
-COMMANDS: dict[str, Callable[["Follower", Words], Value | None]] = {
+COMMANDS: dict[str, Callable[[Follower, Words], Value | None]] = {
     "append": partial(_growing, "append"),
     "break": partial(_jump, "break"),
     "continue": partial(_jump, "continue"),

@@ -11,9 +11,7 @@ from functools import cache
 from typing import NamedTuple
 
 from redouble.languages.tcl.interpreter import Interpreter, TclError
-from redouble.languages.tcl.lifting import harmless_commands
 from redouble.languages.tcl.lifting.formulas import FUNCTIONS
-from redouble.languages.tcl.lifting.harmless_commands import RANDOM_FUNCTIONS, WITHOUT_A_SEAT
 from redouble.languages.tcl.lifting.syntax import (
     CannotLiftError,
     Command,
@@ -36,6 +34,16 @@ from redouble.languages.tcl.lifting.texts import (
     made_from,
 )
 
+PURE_ON_DICTS = frozenset(("create", "exists", "get", "keys", "size", "values"))
+SWITCH_OPTIONS = frozenset(("-exact", "-glob", "-regexp", "-nocase", "--"))
+RANDOM_FUNCTIONS = ("rand", "srand")
+WITHOUT_A_SEAT = ("hand", "holding", "eval", "shape", "list")
+_STATISTICS = {"average", "correlate", "count", "max", "min", "rms", "sdev", "weight"}
+# They only rearrange their arguments.
+ON_LISTS = {
+    *("concat", "join", "lindex", "linsert", "list", "llength", "lrange", "lrepeat", "lreplace"),
+    *("lreverse", "lsearch", "split"),
+}
 _MAX_COMMANDS = 200_000
 _RESULT = "(result)"
 _FUNCTION = re.compile(rf"([\w:{PLAIN}]+)\s*\(")
@@ -47,19 +55,13 @@ _IN_PYTHON = {
 
 
 class Footprint(NamedTuple):
-    """`reads` has arrays by their own names. Pure code touches no global, deal or channel."""
+    """The globals that some code can read.
+
+    `reads` has arrays by their own names. Pure code touches no global, deal or channel.
+    """
 
     reads: frozenset[str]
     is_pure: bool
-
-
-def is_pure(tcl: Interpreter, parser: Parser, evaluator: str) -> bool:
-    """Whether it may be asked about cases that no deal has brought up."""
-    prover = Prover(tcl, parser, {})
-    try:
-        return prover.footprint(lambda: prover.call(evaluator, [frozenset(["holding"])])).is_pure
-    except CannotLiftError:
-        return False
 
 
 def state_of(tcl: Interpreter, evaluator: str) -> tuple[str, ...]:
@@ -68,10 +70,20 @@ def state_of(tcl: Interpreter, evaluator: str) -> tuple[str, ...]:
 
 
 class Prover:
-    """Globals hold what they hold now, or what is `assigned` to them by code that is not shown."""
+    """Finds the footprint of some code.
 
-    def __init__(self, tcl: Interpreter, parser: Parser, assigned: Mapping[str, Texts]) -> None:
-        self._tcl, self._parser = tcl, parser
+    Globals hold what they hold now, or what is `assigned` to them by code that is not shown.
+    `builtins` goes through one of Tcl's own commands, and gives its result.
+    """
+
+    def __init__(
+        self,
+        tcl: Interpreter,
+        parser: Parser,
+        assigned: Mapping[str, Texts],
+        builtins: Callable[["Prover", str, Sequence[Texts], bool], Texts],
+    ) -> None:
+        self._tcl, self._parser, self._builtins = tcl, parser, builtins
         self._ask = cache(lambda *words: tcl.call(f"::redouble::{words[0]}", *words[1:]))
         self._held_now = cache(lambda name: either(tcl.split(self._ask("texts_in", name))))
         # By procedure and name. A global has no procedure, and its full name.
@@ -164,7 +176,7 @@ class Prover:
             if command.startswith(FUNCTIONS):
                 self.is_pure &= not command.endswith(RANDOM_FUNCTIONS)
                 return made_from(*words)
-            return harmless_commands.walk(self, command.removeprefix("::"), words, is_spread)
+            return self._builtins(self, command.removeprefix("::"), words, is_spread)
         if int(self._ask("is_our_tricks", command)):
             solvers = known(self.read(frozenset(["::deal::tricksCmd"])))
             self.write(frozenset(["::deal::metadata"]), SOME_TEXT)
@@ -179,7 +191,7 @@ class Prover:
             return SOME_TEXT
         if not self._is_sum_or_box(command, role) or (words and "subbox" in known(words[0])):
             raise CannotLiftError
-        return SOME_PLAIN if words and words[0] <= harmless_commands.STATISTICS else SOME_TEXT
+        return SOME_PLAIN if words and words[0] <= _STATISTICS else SOME_TEXT
 
     def _is_sum_or_box(self, command: str, role: str) -> bool:
         """The core's commands share one function, and it makes no others after the start."""

@@ -41,12 +41,16 @@ _ARITHMETIC: dict[tuple[str, int], Callable[..., Number]] = {
 
 
 class ScriptRunner(Protocol):
+    """What a formula needs of the script that it stands in."""
+
     def value_of(self, word: Word) -> Value: ...
 
     def call(self, words: Sequence[Value]) -> Value | None: ...
 
 
 class Formulas:
+    """Evaluates what `expr` is given, on every path at once."""
+
     def __init__(self, script: ScriptRunner, parser: Parser, paths: Paths, oracle: Oracle) -> None:
         self._script, self._parser, self._paths, self._oracle = script, parser, paths, oracle
         self._pasted: dict[Word, Value] = {}

@@ -20,7 +20,8 @@ from redouble.conditions.shapes import SHAPES
 from redouble.conditions.tabulation import Tabulated, tabulated
 from redouble.languages.tcl.interpreter import Interpreter, TclError
 from redouble.languages.tcl.lifting import numbers
-from redouble.languages.tcl.lifting.footprints import is_pure, state_of
+from redouble.languages.tcl.lifting.footprints import state_of
+from redouble.languages.tcl.lifting.harmless_commands import is_pure
 from redouble.languages.tcl.lifting.numbers import Number, Steps
 from redouble.languages.tcl.lifting.oracle import numbers_in, results_of
 from redouble.languages.tcl.lifting.syntax import CannotLiftError, Parser
@@ -32,7 +33,10 @@ _UNKNOWN = "\0"
 
 
 class HoldingTable(NamedTuple):
-    """A holding has `texts[table[holding]]`, unless `unknown` says that it is for Tcl to ask."""
+    """A holding procedure's results.
+
+    A holding has `texts[table[holding]]`, unless `unknown` says that it is for Tcl to ask.
+    """
 
     table: Table
     texts: Sequence[str]
@@ -78,7 +82,10 @@ def shape_table(tcl: Interpreter, command: str) -> Tabulated:
 
 
 class Hands:
-    """Each method takes a command's full name, its role in words, and its arguments."""
+    """Turns the commands that read a hand into tables.
+
+    Each method takes a command's full name, its role in words, and its arguments.
+    """
 
     def __init__(self, tcl: Interpreter, parser: Parser) -> None:
         self._tcl = tcl

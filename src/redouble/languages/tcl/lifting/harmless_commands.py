@@ -3,9 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
-from redouble.languages.tcl.lifting.syntax import CannotLiftError
+from redouble.languages.tcl.interpreter import Interpreter
+from redouble.languages.tcl.lifting.footprints import (
+    ON_LISTS,
+    PURE_ON_DICTS,
+    SWITCH_OPTIONS,
+    Prover,
+)
+from redouble.languages.tcl.lifting.syntax import CannotLiftError, Parser
 from redouble.languages.tcl.lifting.texts import (
     SOME_PLAIN,
     SOME_TEXT,
@@ -18,21 +24,8 @@ from redouble.languages.tcl.lifting.texts import (
     only,
 )
 
-if TYPE_CHECKING:
-    from redouble.languages.tcl.lifting.footprints import Prover
-
 Words = Sequence[Texts]
 
-PURE_ON_DICTS = frozenset(("create", "exists", "get", "keys", "size", "values"))
-SWITCH_OPTIONS = frozenset(("-exact", "-glob", "-regexp", "-nocase", "--"))
-RANDOM_FUNCTIONS = ("rand", "srand")
-WITHOUT_A_SEAT = ("hand", "holding", "eval", "shape", "list")
-STATISTICS = {"average", "correlate", "count", "max", "min", "rms", "sdev", "weight"}
-# They only rearrange their arguments.
-ON_LISTS = {
-    *("concat", "join", "lindex", "linsert", "list", "llength", "lrange", "lrepeat", "lreplace"),
-    *("lreverse", "lsearch", "split"),
-}
 _ON_THE_DECK = {
     *("deck_stack_cards", "deck_stack_hand", "format_deal_compact", "rand", "reset_deck"),
     *("rotatedeal", "stack_cards", "stack_hand", "stacked"),
@@ -40,7 +33,16 @@ _ON_THE_DECK = {
 _ON_CHANNELS = {"close", "flush", "open", "puts"}
 
 
-def walk(prover: "Prover", name: str, words: Words, is_spread: bool) -> Texts:
+def is_pure(tcl: Interpreter, parser: Parser, evaluator: str) -> bool:
+    """Whether it may be asked about cases that no deal has brought up."""
+    prover = Prover(tcl, parser, {}, walk)
+    try:
+        return prover.footprint(lambda: prover.call(evaluator, [frozenset(["holding"])])).is_pure
+    except CannotLiftError:
+        return False
+
+
+def walk(prover: Prover, name: str, words: Words, is_spread: bool) -> Texts:
     """Gives the command's result."""
     if name in ON_LISTS or name in ("break", "continue", "error"):
         return made_from(*words)
@@ -63,29 +65,29 @@ def _begin(words: Words, *texts: str) -> bool:
     return list(words[: len(texts)]) == [frozenset([text]) for text in texts]
 
 
-def _set(prover: "Prover", name: Texts, value: Texts | None = None) -> Texts:
+def _set(prover: Prover, name: Texts, value: Texts | None = None) -> Texts:
     return prover.read(name) if value is None else prover.write(name, value)
 
 
-def _change(prover: "Prover", name: Texts, *words: Texts) -> Texts:
+def _change(prover: Prover, name: Texts, *words: Texts) -> Texts:
     return prover.write(name, made_from(prover.read(name), *words))
 
 
-def _unset(prover: "Prover", *names: Texts) -> Texts:
+def _unset(prover: Prover, *names: Texts) -> Texts:
     return made_from(*map(prover.read, names))
 
 
-def _elements(prover: "Prover", lists: Texts) -> Texts:
+def _elements(prover: Prover, lists: Texts) -> Texts:
     return either(*(prover.split(text) if is_known(text) else made_from([text]) for text in lists))
 
 
-def _lassign(prover: "Prover", values: Texts, *names: Texts) -> Texts:
+def _lassign(prover: Prover, values: Texts, *names: Texts) -> Texts:
     for name in names:
         prover.write(name, either(_elements(prover, values), [""]))
     return made_from(values)
 
 
-def _foreach(prover: "Prover", *words: Texts) -> Texts:
+def _foreach(prover: Prover, *words: Texts) -> Texts:
     if len(words) < 3 or len(words) % 2 == 0:
         raise CannotLiftError
     for listed, values in zip(words[:-1:2], words[1::2], strict=True):
@@ -96,7 +98,7 @@ def _foreach(prover: "Prover", *words: Texts) -> Texts:
     return made_from(prover.run(words[-1]))
 
 
-def _if(prover: "Prover", test: Texts, *words: Texts) -> Texts:
+def _if(prover: Prover, test: Texts, *words: Texts) -> Texts:
     prover.calculate(test)
     rest = list(words[1:] if _begin(words, "then") else words)
     if not rest:
@@ -109,7 +111,7 @@ def _if(prover: "Prover", test: Texts, *words: Texts) -> Texts:
     return either(result, prover.run(rest[-1]) if rest else [""])
 
 
-def _switch(prover: "Prover", *words: Texts) -> Texts:
+def _switch(prover: Prover, *words: Texts) -> Texts:
     options = list(takewhile(SWITCH_OPTIONS.issuperset, words[:-2]))
     subject, arms = words[len(options) : len(options) + 1], words[len(options) + 1 :]
     if len(arms) == 1:
@@ -123,24 +125,24 @@ def _may_be_option(texts: Texts) -> bool:
     return any(text.startswith("-") or not is_known(text[:1]) for text in texts)
 
 
-def _for(prover: "Prover", start: Texts, test: Texts, step: Texts, body: Texts) -> Texts:
+def _for(prover: Prover, start: Texts, test: Texts, step: Texts, body: Texts) -> Texts:
     prover.run(start | step)
     return _while(prover, test, body)
 
 
-def _while(prover: "Prover", test: Texts, body: Texts) -> Texts:
+def _while(prover: Prover, test: Texts, body: Texts) -> Texts:
     prover.calculate(test)
     prover.run(body)
     return SOME_PLAIN
 
 
-def _catch(prover: "Prover", script: Texts, *names: Texts) -> Texts:
+def _catch(prover: Prover, script: Texts, *names: Texts) -> Texts:
     prover.run(script)
     prover.write(frozenset().union(*names), SOME_TEXT)
     return SOME_PLAIN
 
 
-def _return(prover: "Prover", *words: Texts) -> Texts:
+def _return(prover: Prover, *words: Texts) -> Texts:
     if len(words) > 1 and not (_begin(words, "-code", "error") and len(words) == 3):
         raise CannotLiftError
     return prover.give_back(words[-1] if words else frozenset([""]))
@@ -150,7 +152,7 @@ def _spaced(words: Words) -> Texts:
     return joined([part for word in words for part in (frozenset(" "), word)][1:])
 
 
-def _link(is_in_namespace: bool, prover: "Prover", *names: Texts) -> Texts:
+def _link(is_in_namespace: bool, prover: Prover, *names: Texts) -> Texts:
     """`variable` and `global`."""
     if is_in_namespace and len(names) != 1:
         raise CannotLiftError
@@ -160,14 +162,14 @@ def _link(is_in_namespace: bool, prover: "Prover", *names: Texts) -> Texts:
     return SOME_PLAIN
 
 
-def _upvar(prover: "Prover", level: Texts, outer_name: Texts, name: Texts) -> Texts:
+def _upvar(prover: Prover, level: Texts, outer_name: Texts, name: Texts) -> Texts:
     if level != {"#0"}:
         raise CannotLiftError
     prover.link(only(name), outer_name)
     return SOME_PLAIN
 
 
-def _match(operands: int, prover: "Prover", *words: Texts) -> Texts:
+def _match(operands: int, prover: Prover, *words: Texts) -> Texts:
     """`regexp`, `regsub` and `scan`, which set the variables that follow their operands."""
     options = list(takewhile({"-all", "-indices", "-inline", "-line", "-nocase"}.issuperset, words))
     rest = words[len(options) :]
@@ -180,20 +182,20 @@ def _match(operands: int, prover: "Prover", *words: Texts) -> Texts:
     return made_from(*words)
 
 
-def _lsort(prover: "Prover", *words: Texts) -> Texts:
+def _lsort(prover: Prover, *words: Texts) -> Texts:
     if any(text.startswith("-c") for option in words[:-1] for text in known(option)):
         raise CannotLiftError
     return made_from(*words)
 
 
-def _string(prover: "Prover", request: Texts, *words: Texts) -> Texts:
+def _string(prover: Prover, request: Texts, *words: Texts) -> Texts:
     # `string is -failindex` sets a variable.
     if only(request) == "is" and any(option != {"-strict"} for option in words[1:-1]):
         raise CannotLiftError
     return SOME_PLAIN if only(request) in ("is", "length", "match") else made_from(*words)
 
 
-def _dict(prover: "Prover", request: Texts, *words: Texts) -> Texts:
+def _dict(prover: Prover, request: Texts, *words: Texts) -> Texts:
     if only(request) in PURE_ON_DICTS:
         return made_from(*words)
     if only(request) in ("append", "incr", "lappend", "set", "unset"):
@@ -203,7 +205,7 @@ def _dict(prover: "Prover", request: Texts, *words: Texts) -> Texts:
     return _foreach(prover, *words)
 
 
-def _array(prover: "Prover", request: Texts, name: Texts, *words: Texts) -> Texts:
+def _array(prover: Prover, request: Texts, name: Texts, *words: Texts) -> Texts:
     if only(request) == "set":
         return _change(prover, name, *words)
     if only(request) not in ("exists", "get", "names", "size", "unset"):
@@ -212,21 +214,21 @@ def _array(prover: "Prover", request: Texts, name: Texts, *words: Texts) -> Text
     return SOME_TEXT
 
 
-def _info(prover: "Prover", request: Texts, name: Texts) -> Texts:
+def _info(prover: Prover, request: Texts, name: Texts) -> Texts:
     if request != {"exists"}:
         raise CannotLiftError
     prover.read(name)
     return SOME_PLAIN
 
 
-def _outside(requests: set[str], prover: "Prover", request: Texts, *words: Texts) -> Texts:
+def _outside(requests: set[str], prover: Prover, request: Texts, *words: Texts) -> Texts:
     if not request <= requests:
         raise CannotLiftError
     prover.is_pure = False
     return SOME_PLAIN
 
 
-def _sleep(prover: "Prover", milliseconds: Texts) -> Texts:
+def _sleep(prover: Prover, milliseconds: Texts) -> Texts:
     """With one word, `after` runs no events."""
     prover.is_pure = False
     return SOME_TEXT

@@ -5,6 +5,7 @@ from functools import cache
 
 from redouble.languages.tcl.interpreter import Interpreter
 from redouble.languages.tcl.lifting.footprints import Prover
+from redouble.languages.tcl.lifting.harmless_commands import walk
 from redouble.languages.tcl.lifting.numbers import Number
 from redouble.languages.tcl.lifting.paths import Departure, Fate
 from redouble.languages.tcl.lifting.syntax import CannotLiftError, Parser
@@ -30,7 +31,7 @@ class OtherCode:
         values: dict[str, Texts] = {}
         for name, given in assigned.items():
             values[_array_of(name)] = either(values.get(_array_of(name), ()), *map(_texts, given))
-        self._prover = Prover(tcl, parser, values)
+        self._prover = Prover(tcl, parser, values, walk)
         self._reads = cache(self._reads_with)
 
     def is_proved(self) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import FALSE, TRUE, all_of, any_of, is_always, negation
 from redouble.languages.tcl.interpreter import Interpreter
+from redouble.languages.tcl.lifting.control import COMMANDS
 from redouble.languages.tcl.lifting.hands import Hands
 from redouble.languages.tcl.lifting.leftovers import OtherCode
 from redouble.languages.tcl.lifting.paths import Departure
@@ -18,12 +19,17 @@ from redouble.languages.tcl.lifting.syntax import Parser
 
 
 class Test(NamedTuple):
+    """A condition that `main` demands, and the statement that demands it."""
+
     condition: Expression
     statement: str
 
 
 class Lifted(NamedTuple):
-    """A deal must pass all the `tests`, while the `variables` and commands stay as they are."""
+    """The tests lifted from `main`.
+
+    A deal must pass all the `tests`, while the `variables` and commands stay as they are.
+    """
 
     tests: list[Test]
     variables: set[str]
@@ -47,7 +53,7 @@ def lift(tcl: Interpreter, changing: Collection[str] = ()) -> Lifted:
     hands = Hands(tcl, parser)
     changing, watched = set(changing), set[str]()
     while True:
-        follower = Follower(tcl, parser, hands, changing, watched)
+        follower = Follower(tcl, parser, hands, changing, watched, COMMANDS)
         follower.follow_main(body)
         variables, departures = follower.variables, follower.paths.departures
         carried_over = variables.constants.intersection(variables.assigned)

@@ -21,7 +21,10 @@ _SIMPLE_DENOMINATOR = 10**6
 
 
 class Number(NamedTuple):
-    """Tcl's own value lies within `slack` of it. `is_double` is None if it varies by deal."""
+    """A Tcl number that depends on the deal.
+
+    Tcl's own value lies within `slack` of it. `is_double` is None if it varies by deal.
+    """
 
     fixed: Fixed
     is_double: bool | None = False

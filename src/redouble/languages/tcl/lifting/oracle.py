@@ -43,7 +43,10 @@ def _number(text: str) -> int | float:
 
 
 class Oracle:
-    """A deal on which Tcl's answer would be an error, or is in doubt, leaves for Tcl to see."""
+    """Asks Tcl itself for the results of pure commands.
+
+    A deal on which Tcl's answer would be an error, or is in doubt, leaves for Tcl to see.
+    """
 
     def __init__(self, tcl: Interpreter, paths: Paths) -> None:
         self._tcl, self._paths = tcl, paths

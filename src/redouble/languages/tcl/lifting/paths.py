@@ -23,7 +23,9 @@ class Upvar(NamedTuple):
 
 @dataclass(frozen=True)
 class PathState:
-    """Among the deals that have not left, those that meet all of `reach` get here.
+    """The variables at one point of a script.
+
+    Among the deals that have not left, those that meet all of `reach` get here.
 
     `of_main` are the globals that `main` has set. None is a value that is not known.
     """
@@ -36,13 +38,15 @@ class PathState:
 
 
 class Fate(Enum):
+    """How a deal leaves `main`."""
+
     REJECTED = auto()
     ACCEPTED = auto()
     LEFT_TO_TCL = auto()
 
 
 class Departure(NamedTuple):
-    """Of the deals not yet gone, those that meet `where`."""
+    """Some deals leaving `main`: of those not yet gone, the ones that meet `where`."""
 
     where: Expression
     fate: Fate
@@ -65,6 +69,8 @@ class _PathEndedError(Exception):
 
 
 class Paths:
+    """All the paths through `main`, and the deals that take each."""
+
     def __init__(self) -> None:
         self.state = PathState()
         self.departures: list[Departure] = []

@@ -1,24 +1,25 @@
 """Follows a script's commands, and the procedures that it calls."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NoReturn
 
 from redouble.conditions.expressions import Constant, Expression, Op, Operation
+from redouble.conditions.logic import FALSE
 from redouble.languages.tcl.interpreter import Interpreter, TclError
-from redouble.languages.tcl.lifting import control, numbers
-from redouble.languages.tcl.lifting.formulas import FUNCTIONS, Formulas, known
-from redouble.languages.tcl.lifting.hands import Hands
-from redouble.languages.tcl.lifting.harmless_commands import (
+from redouble.languages.tcl.lifting import numbers
+from redouble.languages.tcl.lifting.footprints import (
     ON_LISTS,
     PURE_ON_DICTS,
     RANDOM_FUNCTIONS,
     WITHOUT_A_SEAT,
 )
+from redouble.languages.tcl.lifting.formulas import FUNCTIONS, Formulas, known
+from redouble.languages.tcl.lifting.hands import Hands
 from redouble.languages.tcl.lifting.numbers import Number
 from redouble.languages.tcl.lifting.oracle import Oracle
-from redouble.languages.tcl.lifting.paths import Fate, Paths
+from redouble.languages.tcl.lifting.paths import Fate, Paths, Step
 from redouble.languages.tcl.lifting.syntax import (
     CannotLiftError,
     Command,
@@ -36,8 +37,18 @@ _MAX_COMMANDS = 20_000
 _MAX_DEPTH = 20
 
 
+def texts(words: Sequence[Value]) -> list[str]:
+    if not all(isinstance(word, str) for word in words):
+        raise CannotLiftError
+    return [str(word) for word in words]
+
+
 class Follower:
-    """`lookups` are the commands that it has met, each with the namespace of its use."""
+    """Runs a script on every path at once.
+
+    `control` has Tcl's commands for variables and control. `lookups` are the commands that it has
+    met, each with the namespace of its use.
+    """
 
     def __init__(
         self,
@@ -46,8 +57,9 @@ class Follower:
         hands: Hands,
         changing: Collection[str],
         watched: Collection[str],
+        control: Mapping[str, Callable[["Follower", Sequence[Value]], Value | None]],
     ) -> None:
-        self._tcl, self._parser, self._hands = tcl, parser, hands
+        self._tcl, self._parser, self._hands, self._control = tcl, parser, hands, control
         self.paths = Paths()
         self.oracle = Oracle(tcl, self.paths)
         self.formulas = Formulas(self, parser, self.paths, self.oracle)
@@ -134,7 +146,7 @@ class Follower:
         return self.call(words)
 
     def _elements(self, value: Value) -> list[Value]:
-        (size,) = control.texts([self.oracle.result("::llength", value)])
+        (size,) = texts([self.oracle.result("::llength", value)])
         return [self.oracle.result("::lindex", value, str(place)) for place in range(int(size))]
 
     def _call(self, name: str, words: Sequence[Value]) -> Value | None:
@@ -154,7 +166,7 @@ class Follower:
         self, command: str, role: tuple[str, ...], words: Sequence[Value]
     ) -> Value | None:
         if role[0] == "verdict":
-            return control.verdict(self, role[1] == "1", words)
+            return self._verdict(role[1] == "1", words)
         is_evaluator = role[0] in ("holdings", "shapes", "length")
         if is_evaluator and len(words) > 1 and words[0] == "hand":
             words = [seat, *words[2:]] if (seat := self._hands.seat_of(words[1])) else words
@@ -170,10 +182,24 @@ class Follower:
 
         return self.for_each_text(words, value)
 
+    def _verdict(self, is_accept: bool, words: Sequence[Value]) -> Value | None:
+        """`accept` and `reject`."""
+        returned, otherwise = ("1", "0") if is_accept else ("0", "1")
+        if not words:
+            return self.give_back(returned)
+        how, *tests = words
+        if how not in ("if", "unless"):
+            raise CannotLiftError
+        holds: Expression = FALSE
+        for test in tests:
+            holds = self.formulas.joined(False, holds, partial(self.test, test))
+        steps: list[Step] = [partial(self.give_back, returned), lambda: otherwise]
+        return self.paths.either(holds, *(steps if how == "if" else steps[::-1]))
+
     def _call_tcls(self, command: str, words: Sequence[Value]) -> Value | None:
         name = command.removeprefix("::")
-        if name in control.COMMANDS:
-            return control.COMMANDS[name](self, words)
+        if name in self._control:
+            return self._control[name](self, words)
         if command.startswith(FUNCTIONS) and not command.endswith(RANDOM_FUNCTIONS):
             return self.formulas.function(command.removeprefix(FUNCTIONS), words)
         if name == "regexp" and len(words) == 2 + (words[:1] in (["--"], ["-nocase"])):

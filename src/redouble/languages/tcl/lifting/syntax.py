@@ -18,21 +18,27 @@ class CannotLiftError(Exception):
 
 
 class Variable(NamedTuple):
+    """`$name` or `$name(key)`."""
+
     name: str
     key: "Word | None"
 
 
 class Substitution(NamedTuple):
+    """A script in square brackets."""
+
     script: str
 
 
 class Word(NamedTuple):
+    """One word of a command, as the parts that are joined to make it."""
+
     parts: tuple[str | Variable | Substitution, ...]
     is_expanded: bool = False
 
 
 class Command(NamedTuple):
-    """`rest` is the script's text from this command on."""
+    """One command of a script. `rest` is the script's text from this command on."""
 
     words: tuple[Word, ...]
     text: str
@@ -40,7 +46,7 @@ class Command(NamedTuple):
 
 
 class Operator(NamedTuple):
-    """Or a function."""
+    """An operator or a function in an expression, with its operands."""
 
     name: str
     operands: tuple["Formula", ...]
@@ -56,6 +62,8 @@ class _Token(NamedTuple):
 
 
 class Parser:
+    """Parses scripts and expressions with Tcl's own parser."""
+
     def __init__(self, tcl: Interpreter) -> None:
         self._tcl = tcl
         size = ctypes.c_int if tcl.call("info", "tclversion") < "9" else ctypes.c_ssize_t

@@ -32,7 +32,7 @@ _FINEST_PLAIN_DOUBLE = 1024
 
 
 class OneOf(NamedTuple):
-    """`texts[place]`. The place is inside the list on every deal."""
+    """`texts[place]`, where the place depends on the deal and is always inside the list."""
 
     place: Expression
     texts: tuple[str, ...]

@@ -11,7 +11,9 @@ from redouble.languages.tcl.lifting.values import Value
 
 
 class Variables:
-    """The globals that are `changing` have no known value, and the `watched` may not be set.
+    """A script's variables.
+
+    The globals that are `changing` have no known value, and the `watched` may not be set.
 
     Globals go by their full names, and each element of an array is a variable by itself.
     `namespace` is that of the procedure being followed, if any.
