@@ -34,7 +34,7 @@ _HOMES = {
         "bridge.scoring": "Contract Doubling Strain imps matchpoints",
         "bridge.tables": "TrickTable",
         "formats.plugins": "Format",
-        "robot.bidding.explanation": "Explanation",
+        "robot.bidding.inference.explanation": "Explanation",
         "probability.chances": "Odds",
         "solver.batch": "solve_each solve_tables",
         "solver.solver": "Solver",

@@ -53,7 +53,7 @@ from redouble.bridge.scoring import matchpoints as matchpoints
 from redouble.bridge.tables import TrickTable as TrickTable
 from redouble.formats.plugins import Format as Format
 from redouble.probability.chances import Odds as Odds
-from redouble.robot.bidding.explanation import Explanation as Explanation
+from redouble.robot.bidding.inference.explanation import Explanation as Explanation
 from redouble.robot.play.results import Line as Line
 from redouble.robot.play.results import Play as Play
 from redouble.robot.play.results import PlayedCard as PlayedCard

@@ -133,11 +133,12 @@ def plain_hands(deal: str, /) -> tuple[int, int, int, int] | None:
 def follow_play(
     table: str, hands: Sequence[int], column: int, trump: int, declarer: int, /
 ) -> tuple[bytes, bytes, int, int, bool]:
-    """The fields of `PlayedCards` in native/played_cards.hpp."""
+    """The fields of `PlayedCards` in native/pbn/played_cards.hpp."""
 
 class PlayView:
-    """Declarer's view, for one way of grouping the cards. See native/planner/view.hpp. Seats count
-    from declarer, and cards are bit numbers. What is impossible raises ValueError."""
+    """Declarer's view, for one way of grouping the cards. See native/single_dummy/play_view.hpp.
+
+    Seats count from declarer, and cards are bit numbers. What is impossible raises ValueError."""
 
     def __init__(
         self,
@@ -161,7 +162,7 @@ class PlayLine:
     def wins(self, wests: _U64, /) -> NDArray[np.bool_]: ...
 
 class Planner:
-    """For one trump suit and one thread. See native/planner/planner.hpp."""
+    """For one trump suit and one thread. See native/single_dummy/search.hpp."""
 
     def __init__(self, memory_bytes: int, path: CodePath, check: Callable[[], None], /) -> None: ...
     @property

@@ -30,6 +30,8 @@ MAX_PAR = 7600
 
 
 class Op(Enum):
+    """The operators of an expression."""
+
     ADD = "+"
     SUBTRACT = "-"
     MULTIPLY = "*"
@@ -56,8 +58,11 @@ TESTS = COMPARISONS | {Op.AND, Op.OR, Op.NOT}
 
 
 class Expression:
-    """`seats` are the hands that it reads. `is_random` is true if it has a `Random` in it, and
-    `needs_solver` if it has a `DoubleDummy`."""
+    """A node of the graph: a whole number that depends on the deal.
+
+    `seats` are the hands that it reads. `is_random` is true if it has a `Random` in it, and
+    `needs_solver` if it has a `DoubleDummy`.
+    """
 
     __slots__ = ("is_random", "needs_solver", "operands", "seats")
 
@@ -76,6 +81,8 @@ class Expression:
 
 
 class Constant(Expression):
+    """A number that is the same on every deal."""
+
     __slots__ = ("value",)
 
     def __init__(self, value: int) -> None:
@@ -118,7 +125,10 @@ class ShapeValue(Expression):
 
 
 class Operation(Expression):
-    """`origin` is where a division was written, for the error if it divides by zero."""
+    """An operator with its operands.
+
+    `origin` is where a division was written, for the error if it divides by zero.
+    """
 
     __slots__ = ("op", "origin")
 
@@ -144,8 +154,11 @@ class Lookup(Expression):
 
 
 class Random(Expression):
-    """From 0 towards the bound, which is left out and needs no solver. Each stream draws once
-    for each deal."""
+    """Dealer's `rnd`.
+
+    From 0 towards the bound, which is left out and needs no solver. Each stream draws once for each
+    deal.
+    """
 
     __slots__ = ("stream",)
 

@@ -12,8 +12,11 @@ from redouble.conditions.logic import FALSE, all_of, any_of, conjuncts, is_alway
 
 
 class Faults:
-    """`expression` is 0 on a deal with no fault, else the first fault's number in `origins`,
-    counting from 1."""
+    """The divisions by zero that some expressions can meet.
+
+    `expression` is 0 on a deal with no fault, else the first fault's number in `origins`, counting
+    from 1.
+    """
 
     def __init__(self, roots: Sequence[Expression]) -> None:
         self.origins: list[object] = []

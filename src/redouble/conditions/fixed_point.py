@@ -36,7 +36,9 @@ _NOISE = {"rel_tol": 1e-14, "abs_tol": 1e-15}
 
 
 class Fixed(NamedTuple):
-    """`expression / denominator`, where the expression lies from `low` to `high`.
+    """A fixed-point number:
+
+    `expression / denominator`, where the expression lies from `low` to `high`.
 
     A constant may be too large for its expression, and still be compared with.
     """

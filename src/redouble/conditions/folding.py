@@ -71,11 +71,7 @@ def is_test(node: Expression) -> bool:
 
 
 class Folder:
-    """Equal subexpressions come out of one folder as the same node.
-
-    A sum over three hands' points or lengths becomes the pack's less the fourth hand's. A sum over
-    the two seats to `avoid` likewise becomes one over the other two.
-    """
+    """Folds expressions. Equal subexpressions come out of one folder as the same node."""
 
     def __init__(self, avoid: tuple[int, int] | None = None) -> None:
         self._avoid = avoid

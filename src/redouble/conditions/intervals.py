@@ -33,7 +33,10 @@ _CELLS_AT_ONCE = 4_000_000
 
 
 class Bounds(NamedTuple):
-    """For a test, `low` is where it surely holds and `high` where it may."""
+    """The least and the most that a value can be.
+
+    For a test, `low` is where it surely holds and `high` where it may.
+    """
 
     low: Values
     high: Values

@@ -16,7 +16,9 @@ _TEN = parse_holding("T")
 
 @dataclass(frozen=True)
 class Predeal:
-    """Named cards, and `givens`: conditions on lengths and small cards that every shuffle meets."""
+    """What is fixed before shuffling: named cards, and `givens`, which are conditions on lengths
+    and small cards.
+    """
 
     cards: PartialDeal = field(default_factory=PartialDeal)
     givens: tuple[Expression, ...] = ()

@@ -12,7 +12,9 @@ from redouble.conditions.shapes import SHAPES
 
 
 class Tabulated(NamedTuple):
-    """A float is `entry / denominator`, and a text is `texts[entry]`. The texts are sorted."""
+    """A function as a table. A float is `entry / denominator`, and a text is `texts[entry]`, which
+    are sorted.
+    """
 
     table: Table
     denominator: int

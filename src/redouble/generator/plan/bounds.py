@@ -50,19 +50,16 @@ class ImpossibleError(IllegalError):
 
 
 class SeatBounds:
-    """Necessary conditions only: every matching deal lies within them.
-
-    `cards` adds the cards that the tests force to those predealt. `shapes[seat]` are the shapes
-    still possible. `suit_tests[suit]` are the tests that read holdings of that suit alone.
-    Raises ImpossibleError when they leave nothing.
+    """The cards, holdings and shapes that each seat may have. Every matching deal lies within them,
+    though not every deal within them matches.
     """
 
     def __init__(
-        self, tests: Sequence[Expression], cards: PartialDeal, allowance: PlanningBudget
+        self, tests: Sequence[Expression], cards: PartialDeal, budget: PlanningBudget
     ) -> None:
         if any(is_always(test, False) for test in tests):
             raise ImpossibleError
-        self.allowance = allowance
+        self.budget = budget
         self.tests = _affordable(tests, MAX_NODES)
         self.suit_tests: list[list[Expression]] = [[] for _ in Suit]
         for test in self.tests:
@@ -93,7 +90,7 @@ class SeatBounds:
         return self._bounders[key]
 
     def bounder_of(self, tests: Sequence[Expression]) -> Bounder:
-        return Bounder(tests, self.allowance.charge)
+        return Bounder(tests, self.budget.charge)
 
     def leaf_bounds(self, leaf: Leaf, known: KnownShapes) -> Bounds:
         if isinstance(leaf, ShapeValue):
@@ -108,7 +105,7 @@ class SeatBounds:
         for seat, suit, table in terms:
             legal = self._legal_in(seat, suit)
             if (key := (id(table), id(legal))) not in by_length:
-                self.allowance.charge(100e3)
+                self.budget.charge(100e3)
                 by_length[key] = _extremes_by_length(table, legal)
             sums[seat] = sums.get(seat, 0) + by_length[key][:, SHAPES[:, suit]]
         return {seat: Bounds(*extremes) for seat, extremes in sums.items()}

@@ -11,19 +11,21 @@ from redouble.generator.plan.planner import is_impossible
 
 
 class Clash(NamedTuple):
+    """Some parts of a condition that cannot all hold."""
+
     parts: list[Expression]
     needs_predeal: bool
 
 
 def find_clash(parts: Sequence[Expression], predeal: Predeal) -> Clash:
     """Parts that are still provably impossible together: as few as a short search can find."""
-    allowance = PlanningBudget(2e9)
-    kept = _simplest_that_clash(parts, predeal, allowance)
+    budget = PlanningBudget(2e9)
+    kept = _simplest_that_clash(parts, predeal, budget)
     step = len(kept)
     while step:
         for start in reversed(range(0, len(kept), step)):
             rest = kept[:start] + kept[start + step :]
-            if allowance.ns > 0 and is_impossible(all_of(rest), predeal, allowance):
+            if budget.ns > 0 and is_impossible(all_of(rest), predeal, budget):
                 kept = rest
         step //= 2
     needs_predeal = bool(predeal) and not is_impossible(
@@ -33,15 +35,15 @@ def find_clash(parts: Sequence[Expression], predeal: Predeal) -> Clash:
 
 
 def _simplest_that_clash(
-    parts: Sequence[Expression], predeal: Predeal, allowance: PlanningBudget
+    parts: Sequence[Expression], predeal: Predeal, budget: PlanningBudget
 ) -> list[Expression]:
     """In a long list, most clashes lie among the few shortest parts."""
     by_size = sorted(parts, key=lambda part: len(first_nodes(part)))
     count = 8
-    while count < len(parts) and allowance.ns > 0:
+    while count < len(parts) and budget.ns > 0:
         simplest = set(by_size[:count])
         kept = [part for part in parts if part in simplest]
-        if is_impossible(all_of(kept), predeal, allowance):
+        if is_impossible(all_of(kept), predeal, budget):
             return kept
         count *= 4
     return list(parts)

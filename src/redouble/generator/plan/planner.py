@@ -24,7 +24,7 @@ from redouble.generator.plan.totals import Totals
 
 # Smaller sets share one plan, so asking for more deals with a seed keeps the first ones.
 _SMALLEST_RUN = 200
-_ALLOWANCE_NS = 3e9
+_BUDGET_NS = 3e9
 _GOOD_MATCH_RATE = 0.6
 _MAX_CASES = 64
 _MAX_TABLE_BYTES = 200_000_000
@@ -38,7 +38,7 @@ def make_plan(
     deals: int | None,
     shuffles: int | None = None,
     *,
-    allowance_ns: float = _ALLOWANCE_NS,
+    allowance_ns: float = _BUDGET_NS,
 ) -> DealPlan:
     """For a run that ends at so many matching deals or so many shuffles, whichever comes first.
 
@@ -49,18 +49,18 @@ def make_plan(
     return _Planner(predeal, wanted, limit, PlanningBudget(allowance_ns)).plan(condition)
 
 
-def is_impossible(condition: Expression, predeal: Predeal, allowance: PlanningBudget) -> bool:
+def is_impossible(condition: Expression, predeal: Predeal, budget: PlanningBudget) -> bool:
     """True only with a proof."""
     try:
-        _Planner(predeal, 0, math.inf, allowance).plan(condition)
+        _Planner(predeal, 0, math.inf, budget).plan(condition)
     except ImpossibleError:
         return True
     return False
 
 
 class _Planner:
-    def __init__(self, predeal: Predeal, wanted: float, shuffles: float, allowance: PlanningBudget):
-        self._wanted, self._shuffles, self._allowance = wanted, shuffles, allowance
+    def __init__(self, predeal: Predeal, wanted: float, shuffles: float, budget: PlanningBudget):
+        self._wanted, self._shuffles, self._budget = wanted, shuffles, budget
         self._folder = Folder()
         self._side_folders = [
             Folder(avoid=(Seat.EAST, Seat.WEST)),
@@ -106,28 +106,28 @@ class _Planner:
         """What one shuffle deals from: the predealt cards, lengths and small cards."""
         if not self._givens:
             return Superset.plain(self._cards)
-        survey = SeatBounds(self._givens, self._cards, self._allowance)
+        bounds = SeatBounds(self._givens, self._cards, self._budget)
         given_seats = (seat for given in self._givens for seat in given.seats)
         seats = list(dict.fromkeys([*predeal.seats_with_small_cards(), *given_seats]))
         focus = Focus(tuple(seats[:2]), shapes_others=len(seats) > 2)
-        return stack(survey, Totals(survey, self._sample), focus)
+        return stack(bounds, Totals(bounds, self._sample), focus)
 
     def _stacked(self, case: Case, others: list[Case], *, is_root: bool = False) -> Case:
         """The case with the best superset that is worth finding."""
-        survey_ns = _survey_ns(case)
-        if not self._pays(survey_ns, case):
+        bounds_ns = _bounds_ns(case)
+        if not self._pays(bounds_ns, case):
             return case
-        survey = SeatBounds(case.tests, self._cards, self._allowance)
-        totals = Totals(survey, self._sample)
-        finder = FocusFinder(survey, totals, self._sample)
-        plain = Superset.plain(survey.cards)
+        bounds = SeatBounds(case.tests, self._cards, self._budget)
+        totals = Totals(bounds, self._sample)
+        finder = FocusFinder(bounds, totals, self._sample)
+        plain = Superset.plain(bounds.cards)
         if plain.size < case.superset.size:
             case = self._better(case, plain, is_root)
         share_to_beat = case.superset.size / plain.size
 
         def focuses() -> Iterator[Focus]:
             yield (single := finder.best_single())
-            if not self._pays(survey_ns, case):
+            if not self._pays(bounds_ns, case):
                 return
             pairs = finder.pairs()
             yield from pairs[:_PAIRS_TO_TRY]
@@ -140,11 +140,11 @@ class _Planner:
         for focus in focuses():
             # Two seats cost about twice as much to draw as one.
             share = focus.share * len(focus.seats)
-            work = stacking_ns(survey, focus)
+            work = stacking_ns(bounds, focus)
             # The estimate can be wrong, so a long run tries even what it does not promise.
             if self._pays(work if share < 0.7 * share_to_beat else 8 * work, case):
                 room = _MAX_TABLE_BYTES - _table_bytes([case, *others])
-                case = self._better(case, stack(survey, totals, focus, room), is_root)
+                case = self._better(case, stack(bounds, totals, focus, room), is_root)
                 share_to_beat = min(share_to_beat, share)
         return case
 
@@ -160,7 +160,7 @@ class _Planner:
         """Cases that do the work of one faster, if there are any."""
         failing = [test for test in case.tests if case.pass_rates.get(test, 1) < _GOOD_MATCH_RATE]
         room = _MAX_CASES - len(others)
-        branch_ns = 4 * _survey_ns(case)
+        branch_ns = 4 * _bounds_ns(case)
         options_tried = 0
         for test in sorted(failing, key=case.pass_rates.__getitem__):
             if not self._pays(branch_ns, case):
@@ -207,11 +207,11 @@ class _Planner:
         self, superset: Superset, tests: Sequence[Expression], guards: Sequence[Expression]
     ) -> Case:
         case = Case(superset, tests, guards)
-        self._allowance.charge(2e6 + 40e3 * case.node_count + 200e3 * case.table_count)
+        self._budget.charge(2e6 + 40e3 * case.node_count + 200e3 * case.table_count)
         return case
 
     def _pays(self, planning_ns: float, case: Case) -> bool:
-        if case.match_rate >= _GOOD_MATCH_RATE or planning_ns > self._allowance.ns:
+        if case.match_rate >= _GOOD_MATCH_RATE or planning_ns > self._budget.ns:
             return False
         if not self._matches:
             return True
@@ -219,7 +219,7 @@ class _Planner:
         return passes * case.load > 2 * planning_ns
 
 
-def _survey_ns(case: Case) -> float:
+def _bounds_ns(case: Case) -> float:
     return (
         4e6 + 80e3 * min(case.node_count, MAX_NODES) + 700e3 * min(case.table_count, MAX_NODES // 4)
     )

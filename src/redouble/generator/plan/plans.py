@@ -20,6 +20,8 @@ _BLOCK_NS = 8e6
 
 
 class TryBlock(NamedTuple):
+    """Some tries in a row, which have a random stream of their own."""
+
     number: int
     first_serial: int
     tries: int
@@ -30,9 +32,12 @@ def random_key(seed: int) -> int:
 
 
 class DealPlan:
-    """A try picks a case in proportion to its size, and one of that case's deals. A match passes
-    in exactly one case, so a try gives each match with probability 1 / `size`. A plain shuffle
-    gives it with probability 1 / `space`."""
+    """How the deals that match a condition are drawn.
+
+    A try picks a case in proportion to its size, and one of that case's deals. A match passes in
+    exactly one case, so a try gives each match with probability 1 / `size`. A plain shuffle gives
+    it with probability 1 / `space`.
+    """
 
     def __init__(self, cases: list[Case], space: int) -> None:
         self.cases, self.space = cases, space

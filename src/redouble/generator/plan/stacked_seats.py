@@ -35,9 +35,12 @@ _WEIGHT_UNIT = 2**22
 
 
 class Focus(NamedTuple):
-    """`implied` tests follow from the points that the other seats need. `shapes_others` says
-    whether the two seats that are not stacked are given fitting shapes. `share` estimates the
-    part of all deals that is left."""
+    """The seats to stack, and the totals to count them by.
+
+    `implied` tests follow from the points that the other seats need. `shapes_others` says whether
+    the two seats that are not stacked are given fitting shapes. `share` estimates the part of all
+    deals that is left.
+    """
 
     seats: tuple[int, ...]
     scales: tuple[Digits, ...] = ()
@@ -56,17 +59,19 @@ class _Candidate(NamedTuple):
 
 
 class FocusFinder:
-    def __init__(self, survey: SeatBounds, totals: Totals, sample: DealArray) -> None:
-        self._survey = survey
+    """Proposes seats to stack, from estimates of how many tries each choice would save."""
+
+    def __init__(self, bounds: SeatBounds, totals: Totals, sample: DealArray) -> None:
+        self._bounds = bounds
         self._totals = totals
         self._sample = sample
-        in_suit_tests = {test for tests in survey.suit_tests for test in tests}
-        others = walk(test for test in survey.tests if test not in in_suit_tests)
+        in_suit_tests = {test for tests in bounds.suit_tests for test in tests}
+        others = walk(test for test in bounds.tests if test not in in_suit_tests)
         found = [node for node in others if isinstance(node, Total) and len(node.terms) > 1]
         # Weighing one total bounds all the others by it.
         most = min(_MAX_CANDIDATES, 4 + 400 // max(len(found), 1))
         self._candidates = [
-            self._weigh(total, survey.bounder(total.seats)) for total in found[:most]
+            self._weigh(total, bounds.bounder(total.seats)) for total in found[:most]
         ]
 
     def best_single(self) -> Focus:
@@ -92,15 +97,15 @@ class FocusFinder:
     def _focus(
         self, seats: tuple[int, ...], share: float, worth_counting: float = _WORTH_COUNTING
     ) -> Focus:
-        survey = self._survey
+        bounds = self._bounds
         for seat in seats:
-            legal = survey.legal_counts[seat][survey.shapes[seat]]
-            share *= int(legal.sum()) / int(survey.hand_counts[seat].sum())
+            legal = bounds.legal_counts[seat][bounds.shapes[seat]]
+            share *= int(legal.sum()) / int(bounds.hand_counts[seat].sum())
         implied = self._implied(seats)
         candidates = [each for each in self._candidates if each.total.seats <= set(seats)]
-        candidates += [self._weigh(total, survey.bounder_of(tests)) for total, tests in implied]
+        candidates += [self._weigh(total, bounds.bounder_of(tests)) for total, tests in implied]
 
-        room = min(_MAX_KEYS[len(seats)], _MAX_GRID_WORK // max(survey.node_count, 1))
+        room = min(_MAX_KEYS[len(seats)], _MAX_GRID_WORK // max(bounds.node_count, 1))
         candidates = [each for each in candidates if each.share < worth_counting]
         # A total that has the keys to itself can be as fine for two seats as for one.
         digits = _MAX_DIGITS[1 if len(candidates) == 1 else len(seats)]
@@ -121,7 +126,7 @@ class FocusFinder:
         seat = total.terms[0].seat
         scale = self._totals.scale(total, 96)
         values = scale.bounds(np.arange(scale.size))
-        shapes = np.flatnonzero(self._survey.shapes[seat])
+        shapes = np.flatnonzero(self._bounds.shapes[seat])
         possible = bounder.may_hold(self._totals.knowing({seat: shapes[:, None]}, {total: values}))
         possible = np.broadcast_to(possible, (len(shapes), scale.size))
         allowed = possible.any(axis=0)
@@ -161,27 +166,27 @@ class FocusFinder:
                 left -= candidate.total.seats
                 low, high = low + candidate.low, high + candidate.high
         terms = [term._replace(seat=seat) for seat in left for term in evaluator]
-        rest = self._survey.given(self._survey.by_shape(terms), {})
+        rest = self._bounds.given(self._bounds.by_shape(terms), {})
         return low + int(rest.low), high + int(rest.high)
 
     def _shape_weights(self, seat: int) -> NDArray[np.int64]:
-        counts = self._survey.legal_counts[seat][self._survey.shapes[seat]]
+        counts = self._bounds.legal_counts[seat][self._bounds.shapes[seat]]
         weights: NDArray[np.int64] = counts * _WEIGHT_UNIT // counts.max() + 1
         return weights
 
     def _shape_share(self, seat: int) -> float:
-        counts = self._survey.hand_counts[seat]
-        return int(counts[self._survey.shapes[seat]].sum()) / int(counts.sum())
+        counts = self._bounds.hand_counts[seat]
+        return int(counts[self._bounds.shapes[seat]].sum()) / int(counts.sum())
 
     def _relation_share(self, first: int, second: int) -> float:
-        if (relation := self._survey.relation(first, second)) is None:
+        if (relation := self._bounds.relation(first, second)) is None:
             return 1.0
         if not relation.any():
             raise ImpossibleError
         return _weighted_share(self._shape_weights(first), relation, self._shape_weights(second))
 
     def _shared_suits_share(self, pair: Sequence[int]) -> float:
-        tests = [t for tests in self._survey.suit_tests for t in tests if t.seats == set(pair)]
+        tests = [t for tests in self._bounds.suit_tests for t in tests if t.seats == set(pair)]
         passes = (
             np.count_nonzero(CompiledExpressions(tests).values(self._sample), axis=1)
             if tests

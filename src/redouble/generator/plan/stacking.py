@@ -32,17 +32,17 @@ _BYTE_A_SUIT = np.array([1, 1 << 8, 1 << 16, 1 << 24])
 _PACKED_SHAPES = (SHAPES @ _BYTE_A_SUIT).astype(np.uint32)
 
 
-def shape_pairs(survey: SeatBounds, first: int, second: int) -> tuple[Integers, Integers]:
+def shape_pairs(bounds: SeatBounds, first: int, second: int) -> tuple[Integers, Integers]:
     """Shape numbers for each of the seats."""
-    rows, columns = np.flatnonzero(survey.shapes[first]), np.flatnonzero(survey.shapes[second])
-    taken = _fixed_lengths(survey, *(seat for seat in range(4) if seat not in (first, second)))
+    rows, columns = np.flatnonzero(bounds.shapes[first]), np.flatnonzero(bounds.shapes[second])
+    taken = _fixed_lengths(bounds, *(seat for seat in range(4) if seat not in (first, second)))
     # A suit's byte reaches 128 when the seats want more cards than it has.
     headroom = np.uint32((127 - 13 + taken) @ _BYTE_A_SUIT)
     fits = ((_PACKED_SHAPES[rows] + headroom)[:, None] + _PACKED_SHAPES[columns]) & 0x80808080 == 0
-    if (relation := survey.relation(first, second)) is not None:
+    if (relation := bounds.relation(first, second)) is not None:
         fits &= relation
     row, column = np.nonzero(fits)
-    survey.allowance.charge(100 * len(row))
+    bounds.budget.charge(100 * len(row))
     return rows[row], columns[column]
 
 
@@ -52,18 +52,18 @@ class OtherShapes:
     How they can split the remaining cards depends only on how many of each suit remain.
     """
 
-    def __init__(self, survey: SeatBounds, seats: list[int], stacked: tuple[Integers, ...]) -> None:
+    def __init__(self, bounds: SeatBounds, seats: list[int], stacked: tuple[Integers, ...]) -> None:
         self._seat = seats[0]
-        fixed_code = int(_fixed_lengths(survey, *seats) @ CODE_WEIGHTS)
+        fixed_code = int(_fixed_lengths(bounds, *seats) @ CODE_WEIGHTS)
         left = CODE_COUNT - 1 - fixed_code - SHAPE_CODES[stacked[0]] - SHAPE_CODES[stacked[1]]
         wanted = np.zeros(CODE_COUNT, dtype=np.bool_)
         wanted[left] = True
 
-        third, fourth = shape_pairs(survey, *seats)
+        third, fourth = shape_pairs(bounds, *seats)
         codes = SHAPE_CODES[third] + SHAPE_CODES[fourth] - fixed_code
         useful = wanted[codes]
         third, fourth, self._codes = third[useful], fourth[useful], codes[useful]
-        third_needs, fourth_needs = (SHAPES - _fixed_lengths(survey, seat) for seat in seats)
+        third_needs, fourth_needs = (SHAPES - _fixed_lengths(bounds, seat) for seat in seats)
         self._splits = third_needs.astype(np.uint8).take(third, axis=0)
         self._weights = np.ones(len(third), dtype=np.int64)
         for suit in Suit:
@@ -79,8 +79,8 @@ class OtherShapes:
         )
 
 
-def _fixed_lengths(survey: SeatBounds, *seats: int) -> Integers:
-    cards = sum(survey.cards.hands[seat] for seat in seats)
+def _fixed_lengths(bounds: SeatBounds, *seats: int) -> Integers:
+    cards = sum(bounds.cards.hands[seat] for seat in seats)
     return np.array([holding_in(cards, suit).bit_count() for suit in Suit])
 
 
@@ -89,40 +89,40 @@ _MAX_MASK_WORK = 20_000_000
 _MAX_COUNTING_WORK = 200_000_000
 
 
-def stack(survey: SeatBounds, totals: Totals, focus: Focus, max_bytes: int = 10**9) -> Superset:
+def stack(bounds: SeatBounds, totals: Totals, focus: Focus, max_bytes: int = 10**9) -> Superset:
     """Raises ImpossibleError if the count is 0. Totals that do not fit are dropped."""
     # With no totals, the tables are small enough for any plan.
     max_cells = min(max_bytes // 24, _MAX_TABLE_CELLS) if focus.scales else _MAX_TABLE_CELLS
     try:
-        return _Stacker(survey, totals, focus, max_cells).superset()
+        return _Stacker(bounds, totals, focus, max_cells).superset()
     except TooBigError:
-        return stack(survey, totals, focus._replace(scales=focus.scales[:-1]), max_bytes)
+        return stack(bounds, totals, focus._replace(scales=focus.scales[:-1]), max_bytes)
 
 
-def stacking_ns(survey: SeatBounds, focus: Focus) -> float:
+def stacking_ns(bounds: SeatBounds, focus: Focus) -> float:
     """A rough cost of `stack`."""
-    patterns = math.prod(int(survey.shapes[seat].sum()) for seat in focus.seats)
+    patterns = math.prod(int(bounds.shapes[seat].sum()) for seat in focus.seats)
     keys = min(math.prod(scale.size // 2 + 1 for scale in focus.scales), 500)
     others = 10e6 if focus.shapes_others else 0
-    return 4e6 * len(focus.seats) + 30e3 * survey.node_count + patterns * (80 + keys) + others
+    return 4e6 * len(focus.seats) + 30e3 * bounds.node_count + patterns * (80 + keys) + others
 
 
 class _Stacker:
-    def __init__(self, survey: SeatBounds, totals: Totals, focus: Focus, max_cells: int) -> None:
-        self._survey, self._focus, self._max_cells = survey, focus, max_cells
+    def __init__(self, bounds: SeatBounds, totals: Totals, focus: Focus, max_cells: int) -> None:
+        self._bounds, self._focus, self._max_cells = bounds, focus, max_cells
         self._other_seats = [seat for seat in Seat if seat not in focus.seats]
-        self._key_masks = [_key_masks(survey, totals, focus, seat) for seat in focus.seats]
+        self._key_masks = [_key_masks(bounds, totals, focus, seat) for seat in focus.seats]
 
         if len(focus.seats) == 1:
-            self._shapes: tuple[Integers, ...] = (np.flatnonzero(survey.shapes[focus.seats[0]]),)
+            self._shapes: tuple[Integers, ...] = (np.flatnonzero(bounds.shapes[focus.seats[0]]),)
         else:
-            self._shapes = shape_pairs(survey, *focus.seats)
+            self._shapes = shape_pairs(bounds, *focus.seats)
         self._others = None
         self._other_ways = np.full(
-            len(self._shapes[0]), survey.cards.ways_to_fill(self._other_seats), dtype=np.int64
+            len(self._shapes[0]), bounds.cards.ways_to_fill(self._other_seats), dtype=np.int64
         )
         if focus.shapes_others:
-            self._others = OtherShapes(survey, [*self._other_seats], self._shapes)
+            self._others = OtherShapes(bounds, [*self._other_seats], self._shapes)
             self._other_ways = self._others.ways
         alive = self._other_ways > 0
         for masks, shapes in zip(self._key_masks, self._shapes, strict=True):
@@ -136,7 +136,7 @@ class _Stacker:
         major_rows, major_of = compacted(self._half_rows(0, 1), COLUMNS**2)
         minor_rows, minor_of = compacted(self._half_rows(2, 3), COLUMNS**2)
         columns = [*np.divmod(major_rows, COLUMNS), *np.divmod(minor_rows, COLUMNS)]
-        suits = [SuitCounts(self._survey, self._focus, suit, columns[suit]) for suit in range(4)]
+        suits = [SuitCounts(self._bounds, self._focus, suit, columns[suit]) for suit in range(4)]
         major_keys, minor_keys = self._useful_keys(suits)
         cells = max(len(major_rows) * len(major_keys), len(minor_rows) * len(minor_keys))
         if cells > self._max_cells or len(major_of) * len(major_keys) > _MAX_COUNTING_WORK:
@@ -165,7 +165,7 @@ class _Stacker:
             masks.view(np.uint8),
         )
         table_bytes = majors.counts.nbytes + minors.counts.nbytes + ending_counts.nbytes
-        self._survey.allowance.charge(3 * table_bytes + len(counts) * (200 + len(major_keys)))
+        self._bounds.budget.charge(3 * table_bytes + len(counts) * (200 + len(major_keys)))
         result = Stack(
             seats=seats,
             hands=hands,
@@ -176,7 +176,7 @@ class _Stacker:
             draw_ns=30 + 30 * len(seats) + 0.4 * (len(major_keys) + len(minor_keys)),
             bytes=table_bytes + 48 * len(counts) + (self._others.bytes if self._others else 0),
         )
-        return Superset(self._survey.cards, size, result)
+        return Superset(self._bounds.cards, size, result)
 
     def _half_rows(self, first_suit: int, second_suit: int) -> Integers:
         own = SHAPES[:, first_suit].astype(np.int64) * COLUMNS + SHAPES[:, second_suit]
@@ -205,7 +205,7 @@ class _Stacker:
         """The masks, the endings as (minor row, mask), and each pattern's ending."""
         for limit in (64, 16, 4, 1) if len(self._shapes) == 1 else (16, 4, 1):
             classes = [
-                _mask_classes(masks, self._survey.legal_counts[seat], limit)
+                _mask_classes(masks, self._bounds.legal_counts[seat], limit)
                 for masks, seat in zip(self._key_masks, self._focus.seats, strict=True)
             ]
             (first_masks, first_of), (last_masks, last_of) = classes[0], classes[-1]
@@ -226,13 +226,13 @@ def _likeliest_first(keys: Integers, ways: NDArray[np.float64]) -> Integers:
     return keys[np.argsort(-ways, kind="stable")[: np.count_nonzero(ways)]]
 
 
-def _key_masks(survey: SeatBounds, totals: Totals, focus: Focus, seat: int) -> NDArray[np.bool_]:
+def _key_masks(bounds: SeatBounds, totals: Totals, focus: Focus, seat: int) -> NDArray[np.bool_]:
     """By the seat's shape and by key, where the tests may hold."""
     sizes = [scale.size for scale in focus.scales]
     masks = np.zeros((len(SHAPES), *sizes), dtype=np.bool_)
-    tests = [test for test in survey.tests if test.seats & set(focus.seats)]
-    bounder = survey.bounder_of([*tests, *focus.implied])
-    for shapes in bounder.in_pieces(np.flatnonzero(survey.shapes[seat]), math.prod(sizes)):
+    tests = [test for test in bounds.tests if test.seats & set(focus.seats)]
+    bounder = bounds.bounder_of([*tests, *focus.implied])
+    for shapes in bounder.in_pieces(np.flatnonzero(bounds.shapes[seat]), math.prod(sizes)):
         shape_axis, *axes = np.ix_(shapes, *map(np.arange, sizes))
         known = {s.total: s.bounds(axis) for s, axis in zip(focus.scales, axes, strict=True)}
         masks[shapes] = bounder.may_hold(totals.knowing({seat: shape_axis}, known))

@@ -59,11 +59,14 @@ def exact_dot(left: Integers, right: Integers) -> int:
 
 
 class SuitCounts:
-    """`counts` is by column and by place in `keys`. `tests` are the suit tests built in."""
+    """The ways to give one suit to the stacked seats.
 
-    def __init__(self, survey: SeatBounds, focus: Focus, suit: int, columns: Integers) -> None:
+    `counts` is by column and by place in `keys`. `tests` are the suit tests built in.
+    """
+
+    def __init__(self, bounds: SeatBounds, focus: Focus, suit: int, columns: Integers) -> None:
         self._seats = focus.seats
-        self._free = holding_in(survey.cards.undealt, suit)
+        self._free = holding_in(bounds.cards.undealt, suit)
         # The spots are the most free cards that no table in use can tell apart.
         self._spots = self._free
         self._kinds: dict[int, tuple[int, ...]] = {r: () for r in range(13) if self._free >> r & 1}
@@ -72,14 +75,14 @@ class SuitCounts:
             raise TooBigError
         self.tests: list[Expression] = [
             test
-            for test in survey.suit_tests[suit]
+            for test in bounds.suit_tests[suit]
             if test.seats <= set(focus.seats) and self._take_on(terms_in([test]))
         ]
 
         rows, ways, examples = self._rows(
-            [holding_in(survey.cards.hands[s], suit) for s in self._seats]
+            [holding_in(bounds.cards.hands[s], suit) for s in self._seats]
         )
-        survey.allowance.charge(1e6 + 200 * len(rows))
+        bounds.budget.charge(1e6 + 200 * len(rows))
         holdings = dict(zip(self._seats, examples, strict=False))
         row_columns = (14 * LENGTHS[examples[0]] + LENGTHS[examples[1]]).astype(np.int64)
         wanted = np.zeros(COLUMNS, dtype=np.bool_)

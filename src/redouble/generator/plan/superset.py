@@ -30,6 +30,8 @@ class Stack:
 
 @dataclass(frozen=True)
 class Superset:
+    """A counted set of deals that holds every match."""
+
     cards: PartialDeal
     size: int
     stack: Stack | None = None

@@ -45,10 +45,13 @@ class Digits(NamedTuple):
 
 
 class Totals:
-    """`sample` is a few plain deals. It only guides choices: no bound rests on it."""
+    """The totals that a condition reads, such as a hand's points.
 
-    def __init__(self, survey: SeatBounds, sample: DealArray) -> None:
-        self._survey = survey
+    `sample` is a few plain deals. It only guides choices: no bound rests on it.
+    """
+
+    def __init__(self, bounds: SeatBounds, sample: DealArray) -> None:
+        self._bounds = bounds
         self._sample = sample
         self._values: dict[Total, NDArray[np.int64]] = {}
         self._ranges: dict[Total, list[tuple[int, int]]] = {}
@@ -80,20 +83,20 @@ class Totals:
 
         def leaf_bounds(leaf: Leaf) -> Bounds:
             if not isinstance(leaf, Total):
-                return self._survey.leaf_bounds(leaf, shapes)
+                return self._bounds.leaf_bounds(leaf, shapes)
             if leaf in totals:
                 return totals[leaf]
             signs, remainder = self._link(leaf, list(totals))
             if not any(signs):
-                return self._survey.leaf_bounds(leaf, shapes)
-            low, high = self._survey.given(remainder, shapes)
+                return self._bounds.leaf_bounds(leaf, shapes)
+            low, high = self._bounds.given(remainder, shapes)
             for sign, bounds in zip(signs, totals.values(), strict=True):
                 if sign:
                     least, most = bounds[::sign]
                     low, high = low + sign * least, high + sign * most
             if not remainder:
                 return Bounds(low, high)
-            direct = self._survey.leaf_bounds(leaf, shapes)
+            direct = self._bounds.leaf_bounds(leaf, shapes)
             return Bounds(np.clip(low, *direct), np.clip(high, *direct))
 
         return leaf_bounds
@@ -103,11 +106,11 @@ class Totals:
         shared: dict[tuple[int, ...], tuple[int, int]] = {}
         for suit in range(4):
             terms = [term for term in total.terms if term.suit == suit]
-            low, high = map(int, self._survey.given(self._survey.by_shape(terms), {}))
+            low, high = map(int, self._bounds.given(self._bounds.by_shape(terms), {}))
             if len(terms) == 2:
                 # Two seats cannot both hold a suit's top cards.
                 if (key := tuple(id(term.table) for term in terms)) not in shared:
-                    self._survey.allowance.charge(700e3)
+                    self._bounds.budget.charge(700e3)
                     shared[key] = range_when_shared(terms[0].table, terms[1].table)
                 low, high = max(low, shared[key][0]), min(high, shared[key][1])
             if low > high:
@@ -124,7 +127,7 @@ class Totals:
             values = np.array([self.sample_values(each) for each in key])
             steps = np.diff(values[:, :128])
             signs = choices[np.abs(steps[0] - choices @ steps[1:]).sum(axis=1).argmin()].tolist()
-            self._links[key] = signs, self._survey.by_shape(_remainder(total, tracked, signs))
+            self._links[key] = signs, self._bounds.by_shape(_remainder(total, tracked, signs))
         return self._links[key]
 
 

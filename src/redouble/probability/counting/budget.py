@@ -13,7 +13,10 @@ _MAX_CELLS, _MAX_CELLS_WITHOUT_LIMIT = 12_000_000, 60_000_000
 
 
 class CountingBudget(PlanningBudget):
-    """Work is paid for before it is done, so a hopeless count ends early, with TooBigError."""
+    """The work that a count may still do.
+
+    Work is paid for before it is done, so a hopeless count ends early, with TooBigError.
+    """
 
     def check(self, ns: float) -> None:
         if ns > self.ns:

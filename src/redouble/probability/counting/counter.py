@@ -28,8 +28,11 @@ _PRODUCT_NS = 20_000
 
 
 class Count:
-    """`shapes` are, by seat, at least those that can match. It raises TooBigError, and may raise
-    ImpossibleError for a count of 0."""
+    """One exact count.
+
+    `shapes` are, by seat, at least those that can match. It raises TooBigError, and may raise
+    ImpossibleError for a count of 0.
+    """
 
     def __init__(
         self,

@@ -40,10 +40,10 @@ def count_deals(
     patience = _TWO_SEATS_NS if len(question.seats) <= 2 else _PATIENCE_NS
     budget = CountingBudget(math.inf if however_slow else patience)
     try:
-        survey = SeatBounds(question.tests, cards, budget)
+        bounds = SeatBounds(question.tests, cards, budget)
         for wording in _wordings(question):
             with suppress(TooBigError):
-                return Count(wording, survey.cards, survey.shapes, budget).by_outputs()
+                return Count(wording, bounds.cards, bounds.shapes, budget).by_outputs()
             budget.ns = budget.ns if however_slow else min(budget.ns, _PATIENCE_NS)
     except ImpossibleError:
         return Counter()

@@ -21,8 +21,11 @@ _ROW_NS = 15_000
 
 
 class Half:
-    """Rows are in the order of their `links`, and have `classes` of the `stage` and, for each of
-    the `shape_tables` (by the seat's place), `shape_classes`."""
+    """The ways to share out the majors, or the minors.
+
+    Rows are in the order of their `links`, and have `classes` of the `stage` and, for each of the
+    `shape_tables` (by the seat's place), `shape_classes`.
+    """
 
     def __init__(
         self,

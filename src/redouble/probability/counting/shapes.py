@@ -11,8 +11,11 @@ from redouble.probability.counting.stages import Stage
 
 
 class ShapeHalves:
-    """`half_classes[half][14 * first length + second]` is a class of that half, and
-    `classes[class of majors, class of minors]` is one of the `stage`."""
+    """A seat's classes of shape, split between the majors and the minors.
+
+    `half_classes[half][14 * first length + second]` is a class of that half, and `classes[class of
+    majors, class of minors]` is one of the `stage`.
+    """
 
     def __init__(self, stage: Stage, possible: ShapeSet) -> None:
         self.stage = stage

@@ -29,7 +29,10 @@ _OPEN = _Partial(_NO, np.asarray(0))
 
 
 class Residues:
-    """`known` has each known part's value in every situation."""
+    """What is left of a question in each of many situations.
+
+    `known` has each known part's value in every situation.
+    """
 
     def __init__(self, roots: Sequence[Expression], known: Mapping[Expression, Values]) -> None:
         self._roots, self._nodes = roots, walk(roots)
@@ -110,8 +113,11 @@ class Known(Expression):
 
 
 class Stage:
-    """Settles all that depends on its `inputs` alone. In the `rest` of the question, each largest
-    such part is `Known`. Situations that leave the same question are one class."""
+    """One step in evaluating a question.
+
+    Settles all that depends on its `inputs` alone. In the `rest` of the question, each largest such
+    part is `Known`. Situations that leave the same question are one class.
+    """
 
     def __init__(
         self, question: CountQuery, is_input: Callable[[Expression], bool], budget: CountingBudget

@@ -20,8 +20,11 @@ from redouble.probability.counting.stages import Stage
 
 
 class SuitWays:
-    """`counts` is by row and key. A row has `lengths` for the seats and a class of the suit's
-    `stage`; a key is the suit's part of each of the totals. Other seats share what is left."""
+    """The ways to share out one suit.
+
+    `counts` is by row and key. A row has `lengths` for the seats and a class of the suit's `stage`;
+    a key is the suit's part of each of the totals. Other seats share what is left.
+    """
 
     def __init__(
         self,

@@ -19,7 +19,10 @@ _CELLS_AT_ONCE = 1_000_000
 
 
 class Tallies:
-    """`key_classes` is by the keys of majors and minors; `outcomes` by verdict and key class."""
+    """The running count of deals for each outcome.
+
+    `key_classes` is by the keys of majors and minors; `outcomes` by verdict and key class.
+    """
 
     def __init__(self, key_classes: Values, outcomes: Values) -> None:
         self._key_classes, self._outcomes = key_classes, with_dead(outcomes)

@@ -22,7 +22,10 @@ from redouble.probability.counting.stages import CountQuery, Known, Stage, evalu
 
 
 class Grid(NamedTuple):
-    """`values[rows[class of rows], keys[class of keys]]`. An axis that does not matter is None."""
+    """A table by class of rows and class of keys:
+
+    `values[rows[class of rows], keys[class of keys]]`. An axis that does not matter is None.
+    """
 
     values: Values
     rows: Integers | None = None
@@ -30,8 +33,11 @@ class Grid(NamedTuple):
 
 
 class Verdicts:
-    """A *verdict* is a row of `outcomes`, which is by merged class of keys. `of_rows` gives each
-    row class's verdict, `of_keys` each key class's column, and `outputs` each outcome's values."""
+    """A question's outcome for every class of rows and of keys.
+
+    A *verdict* is a row of `outcomes`, which is by merged class of keys. `of_rows` gives each row
+    class's verdict, `of_keys` each key class's column, and `outputs` each outcome's values.
+    """
 
     def __init__(
         self, question: CountQuery, rows: Stage, keys: Stage, budget: CountingBudget
