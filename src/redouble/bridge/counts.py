@@ -10,23 +10,43 @@ _Fractional = TypeVar("_Fractional")
 
 
 class Counts(Generic[_Whole, _Fractional]):
-    """Real cards give numbers, and the Python API's seats give values over deals."""
+    """The built-in counts: numbers on real cards, and values over deals on the API's seats."""
 
     __slots__ = ()
 
-    def _count(self, rule: CachedHoldingFunction) -> Any:
+    def _count(self, function: CachedHoldingFunction) -> Any:
         raise NotImplementedError
 
-    def _whole(self, rule: CachedHoldingFunction) -> _Whole:
-        return cast(_Whole, self._count(rule))
+    def _whole(self, function: CachedHoldingFunction) -> _Whole:
+        return cast(_Whole, self._count(function))
 
-    def _fractional(self, rule: CachedHoldingFunction) -> _Fractional:
-        return cast(_Fractional, self._count(rule))
+    def _fractional(self, function: CachedHoldingFunction) -> _Fractional:
+        return cast(_Fractional, self._count(function))
 
     @property
     def hcp(self) -> _Whole:
         """High-card points, 4-3-2-1."""
         return self._whole(evaluators.hcp)
+
+    @property
+    def aces(self) -> _Whole:
+        return self._whole(evaluators.aces)
+
+    @property
+    def kings(self) -> _Whole:
+        return self._whole(evaluators.kings)
+
+    @property
+    def queens(self) -> _Whole:
+        return self._whole(evaluators.queens)
+
+    @property
+    def jacks(self) -> _Whole:
+        return self._whole(evaluators.jacks)
+
+    @property
+    def tens(self) -> _Whole:
+        return self._whole(evaluators.tens)
 
     @property
     def controls(self) -> _Whole:

@@ -19,6 +19,7 @@ from redouble.bridge.cards import (
 from redouble.bridge.deal_text import hand_texts
 from redouble.bridge.errors import IllegalError
 from redouble.bridge.hand_text import hand_text, parse_hand
+from redouble.bridge.wording import counted
 
 if TYPE_CHECKING:
     from redouble.bridge.hands import Hand
@@ -193,7 +194,7 @@ def _check_sizes(sizes: list[int]) -> None:
     usual = max(sizes, key=lambda size: (sizes.count(size), size))
     if odd := [seat for seat in SEATS if sizes[seat] != usual]:
         counts = " and ".join(f"{seat.label} has {sizes[seat]}" for seat in odd)
-        model = f"{SEATS[sizes.index(usual)].label} has {usual} card{'s' * (usual != 1)}"
+        model = f"{SEATS[sizes.index(usual)].label} has {counted(usual, 'card')}"
         raise IllegalError(f"the hands are uneven: {model}, but {counts}")
     if not usual:
         raise IllegalError("the deal has no cards")

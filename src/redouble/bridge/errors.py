@@ -2,7 +2,7 @@
 
 
 class RedoubleError(Exception):
-    """The base of them all."""
+    """The base of every error whose message is meant for the user."""
 
     def report(self) -> str:
         return f"error: {self}"
@@ -21,4 +21,4 @@ class IllegalError(InputError):
 
 
 class CancelledError(RedoubleError):
-    """A search was told to stop before it had the answer."""
+    """Work was told to stop before it had the answer."""

@@ -12,6 +12,31 @@ def hcp(ace: int, king: int, queen: int, jack: int) -> int:
 
 
 @CachedHoldingFunction
+def aces(ace: int) -> int:
+    return ace
+
+
+@CachedHoldingFunction
+def kings(king: int) -> int:
+    return king
+
+
+@CachedHoldingFunction
+def queens(queen: int) -> int:
+    return queen
+
+
+@CachedHoldingFunction
+def jacks(jack: int) -> int:
+    return jack
+
+
+@CachedHoldingFunction
+def tens(ten: int) -> int:
+    return ten
+
+
+@CachedHoldingFunction
 def controls(ace: int, king: int) -> int:
     return 2 * ace + king
 
@@ -115,7 +140,8 @@ KAPLAN_RUBENS_SUITS = (suit_quality, kaplan_rubens_honours, shortness_points)
 def kaplan_rubens(cards: int) -> float:
     check_whole_hand(cards, "kaplan_rubens")
     parts = [
-        cast(float, rule.of_hand(cards)) for rule in (*KAPLAN_RUBENS_SUITS, kaplan_rubens_shape)
+        cast(float, function.of_hand(cards))
+        for function in (*KAPLAN_RUBENS_SUITS, kaplan_rubens_shape)
     ]
     return round(100 * sum(parts)) / 100
 

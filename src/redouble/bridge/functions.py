@@ -21,9 +21,8 @@ from redouble.bridge.results import Result, Results, ResultType, encoded
 
 
 class CachedFunction(ABC):
-    """A Python function's parameters say what it sees. Another language gives a `AdaptedFunction`.
-
-    The function first runs when a result is needed, and then for all its cases.
+    """A function of cards, run once for all its cases when a result is first needed. A Python
+    function's parameters say what it sees; another language gives an `AdaptedFunction`.
     """
 
     _WORDS: ClassVar[Vocabulary]
@@ -76,7 +75,9 @@ class CachedFunction(ABC):
 
 
 class CachedHoldingFunction(CachedFunction):
-    """A case is the lowest holding that looks the same to the function.
+    """A function of one suit's cards.
+
+    A case is the lowest holding that looks the same to the function.
 
     That is the holding's cards among the `ranks` seen, and `fillers[n]` for its `n` others.
     """
@@ -131,7 +132,10 @@ def _argument(view: int, holdings: list[int]) -> Sequence[object]:
 
 
 class CachedShapeFunction(CachedFunction):
-    """A case is the sum of the suits' lengths times their `weights`, which are 0 if unseen."""
+    """A function of a hand's suit lengths.
+
+    A case is the sum of the suits' lengths times their `weights`, which are 0 if unseen.
+    """
 
     _WORDS = SHAPE_WORDS
 

@@ -72,8 +72,8 @@ class Holding(Counts[int, float], int):
             ranks = ranks[1:]
         return cls(0 if ranks in VOIDS else parse_holding(ranks), suit)
 
-    def _count(self, rule: CachedHoldingFunction) -> Any:
-        return rule.of_holding(self.bits)
+    def _count(self, function: CachedHoldingFunction) -> Any:
+        return function.of_holding(self.bits)
 
     def __len__(self) -> int:
         return int(self)
@@ -203,8 +203,8 @@ class Hand(Counts[int, float]):
         """Cards and wildcards, such as `SA` or `SAK?? *H`."""
         return _wildcards(cards_text(cards)).matches(self.bits)
 
-    def _count(self, rule: CachedHoldingFunction) -> Any:
-        return rule.of_hand(self.bits)
+    def _count(self, function: CachedHoldingFunction) -> Any:
+        return function.of_hand(self.bits)
 
     def __len__(self) -> int:
         return self.bits.bit_count()

@@ -18,7 +18,7 @@ from redouble.bridge.tables import TrickTable
 
 @dataclass(frozen=True)
 class ParContract:
-    """Either of `declarers` takes `tricks` in it."""
+    """A contract that gives the par score. Either of `declarers` takes `tricks` in it."""
 
     contract: Contract
     declarers: tuple[Seat, ...]

@@ -12,11 +12,7 @@ LENGTH, TEXT = 13, 14
 
 
 class AdaptedFunction(NamedTuple):
-    """A function as a rule runs it, in whatever language it was written.
-
-    `call` takes one argument for each of `sees`, in order. For a shape they are suits. `kind` is
-    None where the results decide it.
-    """
+    """A holding or shape function, in whatever language it was written, and what it sees."""
 
     name: str
     sees: tuple[int, ...]
@@ -25,6 +21,8 @@ class AdaptedFunction(NamedTuple):
 
 
 class Vocabulary(NamedTuple):
+    """The names that a function's parameters may have, and what each means."""
+
     subject: str
     meanings: Mapping[str, int]
     summary: str

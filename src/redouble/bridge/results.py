@@ -19,7 +19,7 @@ _SMALLEST_ROUNDED = 0.01
 
 
 class ResultType(Enum):
-    """The values are the types of the results."""
+    """The type of what a holding or shape function returns."""
 
     BOOLEAN = bool
     INTEGER = int
@@ -28,7 +28,9 @@ class ResultType(Enum):
 
 
 class Results(NamedTuple):
-    """An entry for each case. A float is `entry / denominator`, and a text `texts[entry]`."""
+    """A function's result for each case. A float is `entry / denominator`, and a text
+    `texts[entry]`.
+    """
 
     kind: ResultType
     entries: Mapping[int, int]

@@ -5,6 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
+from itertools import product
+from typing import Any, Protocol, TypeVar, overload
 
 from redouble.bridge.cards import HAND_SIZE, Suit, plain
 from redouble.bridge.errors import IllegalError, MalformedError
@@ -17,8 +19,28 @@ IMP_STEPS = (
 BOOK = 6
 
 
+class _Shaped(Protocol):
+    """A NumPy array, or a series of pandas or Polars."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+
+_Array = TypeVar("_Array", bound=_Shaped)
+
+
+def _is_array(value: object) -> bool:
+    shape = getattr(value, "shape", ())
+    return isinstance(shape, tuple) and bool(shape)
+
+
+def _ones(truths: Any) -> Any:
+    # Polars does no arithmetic on truths.
+    return truths.cast(int) if hasattr(truths, "cast") else truths * 1
+
+
 class Strain(Enum):
-    """In the order of bidding."""
+    """A trump suit or notrump, in the order of bidding."""
 
     CLUBS = "C"
     DIAMONDS = "D"
@@ -62,7 +84,7 @@ def suit_named(suit: Suit | Strain | str) -> Suit:
 
 
 class Doubling(IntEnum):
-    """The value multiplies the trick score."""
+    """Whether a contract is doubled. The value multiplies the trick score."""
 
     UNDOUBLED = 1
     DOUBLED = 2
@@ -71,6 +93,8 @@ class Doubling(IntEnum):
 
 @dataclass(frozen=True)
 class Contract:
+    """A level and a strain, perhaps doubled or redoubled."""
+
     level: int
     strain: Strain
     doubling: Doubling = Doubling.UNDOUBLED
@@ -99,8 +123,16 @@ class Contract:
     def __repr__(self) -> str:
         return f"<Contract {self}>"
 
-    def score(self, tricks: int, *, vulnerable: bool) -> int:
-        """Declarer's score for taking so many tricks in all."""
+    @overload
+    def score(self, tricks: int, *, vulnerable: bool) -> int: ...
+    @overload
+    def score(self, tricks: _Array, *, vulnerable: bool | _Shaped) -> _Array: ...
+    @overload
+    def score(self, tricks: int, *, vulnerable: _Shaped) -> Any: ...
+    def score(self, tricks: Any, *, vulnerable: Any) -> Any:
+        """Declarer's score for taking so many tricks in all. Either may be an array or a series."""
+        if _is_array(tricks) or _is_array(vulnerable):
+            return self._scores(tricks, vulnerable)
         if tricks not in range(HAND_SIZE + 1):
             raise IllegalError(f"declarer's tricks are a total from 0 to 13, not {tricks!r}")
         if vulnerable not in (False, True):
@@ -115,6 +147,17 @@ class Contract:
             return below + game + slam + surplus * _per_trick(self.strain)
         doubled_extras = 50 + surplus * (200 if vulnerable else 100)
         return below + game + slam + doubled_extras * self.doubling // 2
+
+    def _scores(self, tricks: Any, vulnerable: Any) -> Any:
+        """By the array's own arithmetic, so that a series keeps its index."""
+        scores: Any = 0
+        for taken, is_vulnerable in product(range(HAND_SIZE + 1), (False, True)):
+            score = self.score(taken, vulnerable=is_vulnerable)
+            scores = scores + _ones((tricks == taken) & (vulnerable == is_vulnerable)) * score
+        # No contract scores 0.
+        if (scores == 0).any():
+            raise IllegalError("declarer's tricks are from 0 to 13, and vulnerable True or False")
+        return scores
 
     def _penalty(self, undertricks: int, vulnerable: bool) -> int:
         if self.doubling is Doubling.UNDOUBLED:
@@ -136,8 +179,16 @@ def trick_score(contract: Contract) -> int:
     return (_per_trick(contract.strain) * contract.level + first_trick_extra) * contract.doubling
 
 
-def imps(difference: int) -> int:
-    """What a difference between two scores is worth, from -24 to 24."""
+@overload
+def imps(difference: int) -> int: ...
+@overload
+def imps(difference: _Array) -> _Array: ...
+def imps(difference: Any) -> Any:
+    """What a difference between two scores is worth, from -24 to 24. It may be an array."""
+    if _is_array(difference):
+        # Starting from the array itself keeps its missing values missing.
+        steps = (_ones(difference >= step) - _ones(difference <= -step) for step in IMP_STEPS)
+        return sum(steps, difference * 0)
     won = bisect_right(IMP_STEPS, abs(difference))
     return won if difference >= 0 else -won
 

@@ -34,7 +34,7 @@ class Wanted(NamedTuple):
 
 @dataclass(frozen=True)
 class Wildcards:
-    """A hand fits if it has a card of its own for each wildcard, besides the cards named."""
+    """A described hand. One fits if it has the cards named, and another card for each wildcard."""
 
     suits: tuple[Wanted, ...]
     anywhere: Wanted

@@ -44,6 +44,8 @@ def cost_ns(expressions: Sequence[Expression]) -> float:
 
 
 class CompiledExpressions:
+    """Some folded expressions as a program for the native core."""
+
     def __init__(self, outputs: Sequence[Expression]) -> None:
         self.program = _Compiler(outputs).program()
         self._outputs, self._path = outputs, code_path()
@@ -56,7 +58,7 @@ class CompiledExpressions:
         return self.program.evaluate(batch.hands, batch.serials, batch.random_key, self._path)
 
     def tally(self, batch: DealArray, cells: Sequence[int]) -> NDArray[np.int64]:
-        """See `tally` in native/evaluation.hpp."""
+        """See `tally` in native/generator/evaluation.hpp."""
         return self.program.tally(batch.hands, batch.serials, batch.random_key, cells, self._path)
 
 

@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class DealArray:
-    """`hands` is by deal and seat. A deal's serial is its place among all the run's tries, and
-    with `random_key` decides what `rnd` gives on it.
+    """Many deals as arrays, which is how they pass from the sampler to the writers.
 
-    Deals from a file may have `stored` tricks, by column and with -1 for a gap, and `boards`:
-    the number, the dealer, and the place in VULNERABILITIES. `records` are their whole `Board`s.
+    `hands` is by deal and seat. A deal's serial is its place among all the run's tries, and with
+    `random_key` decides what `rnd` gives on it.
+
+    Deals from a file may have `stored` tricks, by column and with -1 for a gap, and `boards`: the
+    number, the dealer, and the place in VULNERABILITIES. `records` are their whole `Board`s.
     `solved` has every column, but is only as exact as the run's expressions need.
     """
 

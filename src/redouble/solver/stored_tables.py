@@ -5,7 +5,6 @@ edited. So only a GIB library is believed unasked, and only after a spot check.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from redouble.bridge.boards import Board, unchecked_replace
@@ -79,7 +78,7 @@ def with_believed_tables(
                 yield each, each.tricks if _is_from_library(each) else None
             else:
                 # It is now a table like any other file's.
-                yield unchecked_replace(each, tricks=replace(each.tricks)), None
+                yield unchecked_replace(each, tricks=TrickTable(each.tricks.entries)), None
         if damage:
             raise damage
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.api.conditions.labels import SuitTexts, TrueSuits, rule_value
+from redouble.api.conditions.labels import SuitTexts, TrueSuits, function_value
 from redouble.api.conditions.seats import SeatVariable, SuitVariable
 from redouble.api.conditions.spelling import Wording, call
 from redouble.api.conditions.values import Condition, Value, columns_of
@@ -26,20 +26,20 @@ class _Evaluator:
     __name__: str
     __qualname__: str
 
-    def __init__(self, function: Callable[..., object], rule: CachedFunction) -> None:
+    def __init__(self, function: Callable[..., object], cached: CachedFunction) -> None:
         update_wrapper(self, function, updated=())  # type: ignore[arg-type]
-        self._rule = rule
+        self._cached = cached
 
     def _of_hand(self, hand: object) -> Any:
-        rule = self._rule
+        cached = self._cached
         if isinstance(hand, SeatVariable):
-            return rule_value(rule, hand._seat, None, call(rule.name, hand))
+            return function_value(cached, hand._seat, None, call(cached.name, hand))
         if isinstance(hand, Hand | str):
-            return rule.of_hand(Hand.parse(hand).bits)
+            return cached.of_hand(Hand.parse(hand).bits)
         if isinstance(hand, np.ndarray) and hand.dtype == np.uint64:
             return self._of_array(hand)
         raise TypeError(
-            f"{rule.name} takes a seat such as south, a Hand, a hand's text or a batch's hands, "
+            f"{cached.name} takes a seat such as south, a Hand, a hand's text or a batch's hands, "
             f"not {hand!r:.80}"
         )
 
@@ -49,7 +49,7 @@ class _Evaluator:
         # Each hand is North's in a row of its own.
         rows = np.zeros((hands.size, 4), dtype=np.uint64)
         rows[:, Seat.NORTH] = hands.ravel()
-        value = rule_value(self._rule, Seat.NORTH, None, Wording(self._rule.name))
+        value = function_value(self._cached, Seat.NORTH, None, Wording(self._cached.name))
         return columns_of([value], rows)[0].reshape(hands.shape)
 
     def __reduce__(self) -> str:
@@ -58,6 +58,8 @@ class _Evaluator:
 
 
 class HoldingFunction(_Evaluator, Generic[_Result]):
+    """What `holding_function` makes. Call it on a seat, a hand or one suit."""
+
     @overload
     def __call__(self: "HoldingFunction[bool]", cards: SeatVariable, /) -> TrueSuits: ...
     @overload
@@ -79,16 +81,16 @@ class HoldingFunction(_Evaluator, Generic[_Result]):
     @overload
     def __call__(self, cards: _Words, /) -> NDArray[Any]: ...
     def __call__(self, cards: object, /) -> Any:
-        rule = self._rule
-        assert isinstance(rule, CachedHoldingFunction)
+        cached = self._cached
+        assert isinstance(cached, CachedHoldingFunction)
         if isinstance(cards, SuitVariable):
-            return rule_value(rule, cards._seat, cards._suit, call(rule.name, cards))
+            return function_value(cached, cards._seat, cards._suit, call(cached.name, cards))
         if isinstance(cards, Holding) or (isinstance(cards, str) and _is_one_suit(cards)):
-            return rule.of_holding(Holding.parse(cards).bits)
+            return cached.of_holding(Holding.parse(cards).bits)
         return self._of_hand(cards)
 
     def __repr__(self) -> str:
-        return f"<holding function {self._rule.name}>"
+        return f"<holding function {self._cached.name}>"
 
 
 def _is_one_suit(text: str) -> bool:
@@ -96,6 +98,8 @@ def _is_one_suit(text: str) -> bool:
 
 
 class ShapeFunction(_Evaluator, Generic[_Result]):
+    """What `shape_function` makes. Call it on a seat or a hand."""
+
     @overload
     def __call__(self: "ShapeFunction[bool]", hand: SeatVariable, /) -> Condition: ...
     @overload
@@ -108,7 +112,7 @@ class ShapeFunction(_Evaluator, Generic[_Result]):
         return self._of_hand(hand)
 
     def __repr__(self) -> str:
-        return f"<shape function {self._rule.name}>"
+        return f"<shape function {self._cached.name}>"
 
 
 def holding_function(function: Callable[..., _Result]) -> HoldingFunction[_Result]:

@@ -69,7 +69,7 @@ class Labelled(Value):
             raise TypeError(f"{self!r} is text, and cannot be compared with {label!r}")
         if must_occur and label not in self._labels:
             shown = ", ".join(map(repr, self._labels[:_LABELS_SHOWN]))
-            more = ", …" * (len(self._labels) > _LABELS_SHOWN)
+            more = ", …" if len(self._labels) > _LABELS_SHOWN else ""
             raise InputError(f"{self!r} is never {label!r}. It gives {shown}{more}")
         return label
 
@@ -202,20 +202,22 @@ class SuitTexts(_BySuit):
         return self._counted(tests, self._wording.method("count", text))
 
 
-def rule_value(rule: CachedFunction, seat: int, suit: Suit | None, wording: Wording) -> Value:
+def function_value(
+    function: CachedFunction, seat: int, suit: Suit | None, wording: Wording
+) -> Value:
     """A holding or shape function of a seat's hand, or of one suit."""
-    table, denominator, texts = tabulated(rule)
-    if isinstance(rule, CachedShapeFunction):
+    table, denominator, texts = tabulated(function)
+    if isinstance(function, CachedShapeFunction):
         node: Expression = ShapeValue(seat, table)
-    elif suit is None and rule.kind in (ResultType.BOOLEAN, ResultType.TEXT):
-        suits = [rule_value(rule, seat, each, wording) for each in Suit]
+    elif suit is None and function.kind in (ResultType.BOOLEAN, ResultType.TEXT):
+        suits = [function_value(function, seat, each, wording) for each in Suit]
         return SuitTexts(suits, texts, wording) if texts else TrueSuits(suits, wording)
     else:
         node = total(table, seat, suit)
-    if rule.kind is ResultType.BOOLEAN:
+    if function.kind is ResultType.BOOLEAN:
         return Condition(DealSpec(node), wording)
-    if rule.kind is ResultType.TEXT:
+    if function.kind is ResultType.TEXT:
         return Labelled(node, texts, wording)
     return Value(
-        fixed_point.bounded(node, denominator, is_float=rule.kind is ResultType.FLOAT), wording
+        fixed_point.bounded(node, denominator, is_float=function.kind is ResultType.FLOAT), wording
     )

@@ -6,11 +6,11 @@ from typing import NoReturn, cast
 
 import numpy as np
 
-from redouble.api.conditions.labels import Lengths, rule_value
+from redouble.api.conditions.labels import Lengths, function_value
 from redouble.api.conditions.scripts import read_shapes
 from redouble.api.conditions.spelling import Wording
 from redouble.api.conditions.values import Condition, Value
-from redouble.bridge import evaluators as rules
+from redouble.bridge import evaluators as built_in
 from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat, Suit, cards_text
 from redouble.bridge.counts import Counts
 from redouble.bridge.functions import CachedFunction
@@ -29,8 +29,8 @@ class SuitVariable(Counts[Value, Value], Value):
         super().__init__(Fixed(evaluators.length(seat, suit), 0, HAND_SIZE), _named(seat, suit))
         self._seat, self._suit = seat, suit
 
-    def _count(self, rule: CachedFunction) -> Value:
-        return _built_in(rule, self._seat, self._suit)
+    def _count(self, function: CachedFunction) -> Value:
+        return _built_in(function, self._seat, self._suit)
 
     def _compared(self, op: Op, other: object) -> Expression:
         if isinstance(other, Holding) and op in (Op.EQUAL, Op.NOT_EQUAL):
@@ -88,12 +88,12 @@ class SeatVariable(Counts[Value, Value]):
     @property
     def balanced(self) -> Condition:
         """4333, 4432 or 5332."""
-        return cast(Condition, self._count(rules.balanced))
+        return cast(Condition, self._count(built_in.balanced))
 
     @property
     def semibalanced(self) -> Condition:
         """Balanced, 5422 or 6322."""
-        return cast(Condition, self._count(rules.semibalanced))
+        return cast(Condition, self._count(built_in.semibalanced))
 
     @property
     def kaplan_rubens(self) -> Value:
@@ -118,8 +118,8 @@ class SeatVariable(Counts[Value, Value]):
         tricks = Fixed(Tricks.of(self._seat, strain.trump), 0, HAND_SIZE)
         return Value(tricks, self._wording.method("tricks", strain.label))
 
-    def _count(self, rule: CachedFunction) -> Value:
-        return _built_in(rule, self._seat, None)
+    def _count(self, function: CachedFunction) -> Value:
+        return _built_in(function, self._seat, None)
 
     @property
     def _wording(self) -> Wording:
@@ -148,8 +148,8 @@ def _named(seat: Seat, suit: Suit | None = None) -> Wording:
 
 
 @cache
-def _built_in(rule: CachedFunction, seat: Seat, suit: Suit | None) -> Value:
-    return rule_value(rule, seat, suit, _named(seat, suit).member(f".{rule.name}"))
+def _built_in(function: CachedFunction, seat: Seat, suit: Suit | None) -> Value:
+    return function_value(function, seat, suit, _named(seat, suit).member(f".{function.name}"))
 
 
 north, east, south, west = map(SeatVariable, SEATS)

@@ -24,6 +24,8 @@ BRACKETS = (
 
 
 class Wording(NamedTuple):
+    """An expression as Python text, with how tightly it binds."""
+
     text: str
     precedence: int = _ATOM
 

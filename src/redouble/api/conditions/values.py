@@ -18,10 +18,12 @@ from redouble.conditions.expressions import Constant, Expression, Op, Operation
 from redouble.conditions.fixed_point import Fixed, Number
 from redouble.conditions.folding import is_test
 from redouble.conditions.logic import TRUE, all_of, any_of, negation
+from redouble.generator.double_dummy.pending import ResultBounds
 from redouble.generator.evaluation import evaluate
 from redouble.generator.stream import DealSpec, Predicate
 from redouble.languages.dealer.running import locating_faults
 from redouble.languages.dealer.script import Script
+from redouble.parallel.progress import OnProgress, no_progress
 
 Operand: TypeAlias = "Value | Number"
 
@@ -276,11 +278,19 @@ def as_value(value: Value | str) -> Value:
     return value
 
 
-def columns_of(values: Sequence[Value], hands: NDArray[np.uint64]) -> list[NDArray[Any]]:
-    """Each value on each deal."""
+def columns_of(
+    values: Sequence[Value],
+    hands: NDArray[np.uint64],
+    known: Callable[[], ResultBounds] | None = None,
+    threads: int | None = None,
+    progress: OnProgress = no_progress,
+) -> list[NDArray[Any]]:
+    """Each value on each deal. `known` gives the results so far, if the values need the solver."""
     parts = [value._parts() for value in values]
+    roots = [part for each in parts for part in each]
+    bounds = known() if known and any(root.needs_solver for root in roots) else None
     with locating_faults():
-        raw = evaluate([part for each in parts for part in each], hands)
+        raw = evaluate(roots, hands, known=bounds, threads=threads, progress=progress)
     rows = np.split(raw, np.cumsum([len(each) for each in parts], dtype=int))
     return [value._column(own, hands) for value, own in zip(values, rows, strict=False)]
 

@@ -24,16 +24,16 @@ def split(roots: Sequence[Expression]) -> tuple[list[Expression], list[Expressio
 
 
 class SolvedExpressions:
-    """Does what `CompiledExpressions` does. The native core gives the parts that need no solver."""
+    """Evaluates expressions on solved deals. The native core gives the other parts."""
 
     def __init__(self, outputs: Sequence[Expression]) -> None:
         self._outputs = outputs
         self._inputs, self._nodes = split(outputs)
-        self._machine = CompiledExpressions(self._inputs)
+        self._compiled = CompiledExpressions(self._inputs)
 
     def values(self, batch: DealArray) -> NDArray[np.int32]:
         assert batch.solved is not None
-        known = dict(zip(self._inputs, self._machine.values(batch), strict=True))
+        known = dict(zip(self._inputs, self._compiled.values(batch), strict=True))
         for node in self._nodes:
             if isinstance(node, Tricks):
                 known[node] = node.table[batch.solved[:, node.column]]

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from redouble import _native
 from redouble.bridge.boards import VULNERABILITIES, Vulnerability
@@ -24,8 +25,20 @@ from redouble.generator.deal_arrays import DealArray
 from redouble.generator.double_dummy.queries import TrickQuery
 from redouble.generator.double_dummy.solved_deals import SolvedDeal
 
-_LEAST = np.array([0] * TRICK_COLUMNS + [-MAX_PAR] * len(PAR_VULNERABILITIES), dtype=np.int32)
-_MOST = np.array([HAND_SIZE] * TRICK_COLUMNS + [MAX_PAR] * len(PAR_VULNERABILITIES), dtype=np.int32)
+_LEAST = [0] * TRICK_COLUMNS + [-MAX_PAR] * len(PAR_VULNERABILITIES)
+_MOST = [HAND_SIZE] * TRICK_COLUMNS + [MAX_PAR] * len(PAR_VULNERABILITIES)
+
+
+class ResultBounds(NamedTuple):
+    """What is known of some deals' double-dummy results: the least and the most that each can be,
+    by deal and column. Every search narrows them."""
+
+    low: NDArray[np.int32]
+    high: NDArray[np.int32]
+
+    @classmethod
+    def unknown(cls, deals: int) -> "ResultBounds":
+        return cls(*(np.tile(np.array(end, np.int32), (deals, 1)) for end in (_LEAST, _MOST)))
 
 
 class _State(IntEnum):
@@ -68,11 +81,11 @@ class SolverTerms:
         folded = dict.fromkeys(folder.fold(value) for value in values if value.needs_solver)
         self.values = [TrickQuery(value, is_test=False) for value in folded if value.needs_solver]
         self.value_columns = sorted({column for each in self.values for column in each.columns})
-        inquiries = [self.condition, *self.values]
-        self.node_count = sum(len(each.nodes) for each in inquiries)
-        self.machine = CompiledExpressions([part for each in inquiries for part in each.inputs])
-        starts = list(accumulate((len(each.inputs) for each in inquiries), initial=0))
-        # Where each inquiry's inputs are among the machine's outputs.
+        queries = [self.condition, *self.values]
+        self.node_count = sum(len(each.nodes) for each in queries)
+        self.compiled = CompiledExpressions([part for each in queries for part in each.inputs])
+        starts = list(accumulate((len(each.inputs) for each in queries), initial=0))
+        # Where each query's inputs are among the compiled outputs.
         self.condition_inputs, *self.value_inputs = map(slice, starts, starts[1:])
 
     def __getstate__(self) -> dict[str, object]:
@@ -83,7 +96,7 @@ class SolverTerms:
     def examine(
         self, query: Query, solver: _native.Solver, on_match: Callable[[], None] = lambda: None
     ) -> Finding:
-        """Threads may examine different deals at once."""
+        """Asks the solver what it must, and narrows the query's bounds. Threads may share this."""
         hands, dealer, vulnerability, low, high, inputs = query
         deal = SolvedDeal(solver, hands, dealer, vulnerability, low, high)
         if not deal.passes(self.condition, inputs[self.condition_inputs]):
@@ -95,25 +108,24 @@ class SolverTerms:
 
 
 class PendingDeals:
-    """Deals that bounds or stored tricks settle are settled at once, all together.
-
-    `waiting` are the places of the others, for `query` and `note`. `sure` is where the condition
-    holds whatever the solver finds.
+    """Deals that wait for the solver. Those that bounds or stored tricks settle are settled at
+    once. `waiting` are the places of the others, for `query` and `note`. `sure` is where the
+    condition holds whatever the solver finds.
     """
 
-    def __init__(self, needs: SolverTerms, batch: DealArray) -> None:
-        self._needs, self._batch = needs, batch
+    def __init__(self, terms: SolverTerms, batch: DealArray) -> None:
+        self._terms, self._batch = terms, batch
         self._taken = 0
-        self._inputs = needs.machine.values(batch)
-        self._low, self._high = np.tile(_LEAST, (len(batch), 1)), np.tile(_MOST, (len(batch), 1))
+        self._inputs = terms.compiled.values(batch)
+        self._low, self._high = ResultBounds.unknown(len(batch))
         if batch.stored is not None:
             for bound in (self._low, self._high):
                 np.copyto(bound[:, :TRICK_COLUMNS], batch.stored, where=batch.stored >= 0)
-        holds = needs.condition.truth_on(
-            list(self._inputs[needs.condition_inputs]), self._low.T, self._high.T
+        holds = terms.condition.truth_on(
+            list(self._inputs[terms.condition_inputs]), self._low.T, self._high.T
         )
         self.sure, possible = (np.broadcast_to(end, len(batch)) for end in holds)
-        is_known = (self._low == self._high)[:, needs.value_columns].all(axis=1)
+        is_known = (self._low == self._high)[:, terms.value_columns].all(axis=1)
         self._states = np.where(possible, _State.WAITING, _State.FAILED)
         self._states[self.sure & is_known] = _State.MATCHED
         self.waiting: list[int] = np.flatnonzero(self._states == _State.WAITING).tolist()
@@ -134,7 +146,7 @@ class PendingDeals:
         return hands
 
     def query(self, place: int) -> Query:
-        dealer, vulnerability = self._needs.dealer, self._needs.vulnerability
+        dealer, vulnerability = self._terms.dealer, self._terms.vulnerability
         if self._batch.boards is not None:
             _, seat, index = self._batch.boards[place].tolist()
             dealer, vulnerability = SEATS[seat], VULNERABILITIES[index]

@@ -30,7 +30,7 @@ _LOGIC = (Op.AND, Op.OR, Op.NOT)
 
 
 class ColumnQuery(NamedTuple):
-    """A column's value, clamped to `low` and `high`."""
+    """A question for the solver: a column's value, clamped to `low` and `high`."""
 
     column: int
     low: int
@@ -38,7 +38,10 @@ class ColumnQuery(NamedTuple):
 
 
 class QueryStatus(NamedTuple):
-    """Any of the questions would help. With none left, `holds` is a condition's answer."""
+    """What is left to ask.
+
+    Any of the questions would help. With none left, `holds` is a condition's answer.
+    """
 
     questions: tuple[ColumnQuery, ...] = ()
     holds: bool = False
@@ -53,8 +56,9 @@ class _Use(NamedTuple):
 
 
 class TrickQuery:
-    """For a folded expression. `inputs` are its parts that need no solver, and `columns` the
-    results that it reads. Threads may share it."""
+    """Chooses the searches that settle one folded expression. `inputs` are its parts that need no
+    solver, and `columns` the results that it reads. Threads may share it.
+    """
 
     def __init__(self, root: Expression, *, is_test: bool) -> None:
         self._top = _Use(root, is_test, None)

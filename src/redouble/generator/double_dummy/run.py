@@ -26,8 +26,8 @@ from redouble.generator.run import (
 from redouble.generator.sources import DealSource
 from redouble.generator.statistics import Statistics
 from redouble.parallel.backing import NO_BACKING, Backing
-from redouble.parallel.executor import Executor, own_solver
-from redouble.solver.solver import search_of
+from redouble.parallel.executor import Executor
+from redouble.solver.solver import own_solver, search_of
 
 _TICK_SECONDS = 0.05
 # Deals a docket. Stored tricks are worked through with arrays, which pays with more of them.

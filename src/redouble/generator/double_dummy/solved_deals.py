@@ -11,14 +11,17 @@ from redouble.bridge.tables import TrickTable
 from redouble.conditions.expressions import PAR_VULNERABILITIES, TRICK_COLUMNS
 from redouble.generator.double_dummy.queries import ColumnQuery, TrickQuery
 
-# An inquiry, and the values of its inputs on this deal.
+# A query, and the values of its inputs on this deal.
 Asking = tuple[TrickQuery, tuple[int, ...]]
 
 
 @dataclass(slots=True)
 class SolvedDeal:
-    """`low` and `high` bound the results, by column. The solver's cache lasts while the strain
-    stays the same, so questions on the last `trump` go first."""
+    """One deal while it is being solved.
+
+    `low` and `high` bound the results, by column. The solver's cache lasts while the strain stays
+    the same, so questions on the last `trump` go first.
+    """
 
     solver: _native.Solver
     hands: list[int]
@@ -43,9 +46,9 @@ class SolvedDeal:
         while True:
             wanted: dict[int, ColumnQuery] = {}
             unsettled = []
-            for inquiry, inputs in values:
-                if questions := inquiry.status(inputs, self.low, self.high).questions:
-                    unsettled.append((inquiry, inputs))
+            for query, inputs in values:
+                if questions := query.status(inputs, self.low, self.high).questions:
+                    unsettled.append((query, inputs))
                 for question in questions:
                     column, low, high = wanted.setdefault(question.column, question)
                     if question.low < low or question.high > high:
