@@ -18,6 +18,7 @@ from scipy.stats import chisquare, hypergeom
 
 from redouble import (
     Batch,
+    CancelledError,
     Condition,
     Deal,
     IllegalError,
@@ -308,3 +309,32 @@ def test_a_batch_takes_a_script_with_a_predeal():
     batch = next(batches(count=200, seed=1))
     expected = [deal.north.hcp >= 12 and "SA" in deal.north for deal in batch]
     assert batch["predeal north SA hcp(north) >= 12"].tolist() == expected
+
+
+@pytest.mark.parametrize("source", [deals, batches])
+@pytest.mark.parametrize("cards", [13, 4])
+@pytest.mark.parametrize(
+    "condition", [south.hcp > 5, lambda deal: deal.south.hcp > 5], ids=["test", "function"]
+)
+def test_progress_counts_the_deals_that_pass(source, cards, condition):
+    seen = []
+    list(source(condition, 3000, seed=1, cards=cards, progress=seen.append))
+    assert [state.done for state in seen] == sorted(state.done for state in seen)
+    assert (seen[-1].done, seen[-1].share) == (3000, 1)
+
+
+@pytest.mark.parametrize("cards", [13, 4])
+def test_a_callback_cancels_an_endless_search(cards):
+    def progress(state):
+        assert state.share is None
+        if state.tries > 50_000:
+            raise CancelledError("enough")
+
+    before = threading.active_count()
+    with pytest.raises(CancelledError, match="enough"):
+        list(deals(south.hcp * north.hcp == 41, cards=cards, progress=progress))
+    assert threading.active_count() == before
+
+
+def test_the_bar_changes_no_deals():
+    assert list(deals(None, 5, seed=1, progress=True)) == list(deals(None, 5, seed=1))

@@ -1,14 +1,14 @@
 """Random deals that meet a condition, one by one or in batches."""
 
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.api.arguments import run_settings, whole
+from redouble.api.arguments import reporting, run_settings, whole
 from redouble.api.batches import Batch, batch_of
 from redouble.api.conditions.values import ConditionLike, as_condition
 from redouble.api.endings import matching_endings
@@ -19,6 +19,7 @@ from redouble.generator.plan.bounds import ImpossibleError
 from redouble.generator.run import DEFAULT_EFFORT
 from redouble.generator.stream import Batches, deals_in, matching_batches
 from redouble.languages.dealer.running import impossibility, locating_faults, search_for
+from redouble.parallel.progress import OnProgress
 
 _Item = TypeVar("_Item")
 _DEFAULT_SIZE = 100_000
@@ -52,12 +53,14 @@ def deals(
     threads: int | None = None,
     cards: int = HAND_SIZE,
     effort: int = DEFAULT_EFFORT,
+    progress: bool | OnProgress = False,
 ) -> Dealing[Deal]:
     """Deals that meet the condition, each as likely as any other. With no `count` they never end.
 
     Fewer than 13 `cards` a hand give endings. It gives up past `effort` tries a deal.
+    `progress` is True for a bar, or a function that is given a `Progress` as the deals are taken.
     """
-    matches, seed = _started(condition, count, seed, threads, cards, effort)
+    matches, seed = _started(condition, count, seed, threads, cards, effort, progress)
     return Dealing(_one_by_one(matches), seed)
 
 
@@ -70,10 +73,11 @@ def batches(
     threads: int | None = None,
     cards: int = HAND_SIZE,
     effort: int = DEFAULT_EFFORT,
+    progress: bool | OnProgress = False,
 ) -> Dealing[Batch]:
     """The same deals as `deals` gives, `size` at a time. `count` is of deals, not of batches."""
     size = whole("size", size, 1)
-    matches, seed = _started(condition, count, seed, threads, cards, effort)
+    matches, seed = _started(condition, count, seed, threads, cards, effort, progress)
     return Dealing(_in_batches(matches, size), seed)
 
 
@@ -84,6 +88,7 @@ def _started(
     threads: int | None,
     cards: int,
     effort: int,
+    progress: bool | OnProgress,
 ) -> tuple[Batches, int]:
     condition = as_condition("" if like is None else like)
     count = None if count is None else whole("count", count, 0)
@@ -91,22 +96,32 @@ def _started(
     cards = whole("cards", cards, 1)
     if cards > HAND_SIZE:
         raise InputError(f"a hand has 1 to 13 cards, not {cards}")
-    search, script = condition._search, condition._script
+    spec, script = condition._search, condition._script
     if script:
         # Exactly what `redouble deal` runs, so that a seed gives the same deals.
-        search = replace(search_for(script), predicates=search.predicates)
-    if cards < HAND_SIZE:
-        return matching_endings(search, cards, seed, threads, count, effort), seed
-    try:
-        matches = matching_batches(search, seed=seed, threads=threads, count=count, effort=effort)
-    except ImpossibleError:
-        message = f"the condition is impossible: no deal can match {condition!r}"
-        raise (impossibility(script) if script else ImpossibleError(message)) from None
-    return matches, seed
+        spec = replace(search_for(script), predicates=spec.predicates)
+    with ExitStack() as opened:
+        report = opened.enter_context(reporting(progress))
+        if cards < HAND_SIZE:
+            matches = matching_endings(spec, cards, seed, threads, count, effort, report)
+        else:
+            try:
+                matches = matching_batches(
+                    spec, seed=seed, threads=threads, count=count, effort=effort, progress=report
+                )
+            except ImpossibleError:
+                message = f"the condition is impossible: no deal can match {condition!r}"
+                raise (impossibility(script) if script else ImpossibleError(message)) from None
+        return _within(opened.pop_all(), matches), seed
+
+
+def _within(opened: ExitStack, matches: Batches) -> Batches:
+    with opened, locating_faults():
+        yield from matches
 
 
 def _one_by_one(matches: Batches) -> Generator[Deal, None, None]:
-    with closing(matches), locating_faults():
+    with closing(matches):
         for batch in matches:
             yield from deals_in(batch.hands)
 
@@ -114,7 +129,7 @@ def _one_by_one(matches: Batches) -> Generator[Deal, None, None]:
 def _in_batches(matches: Batches, size: int) -> Generator[Batch, None, None]:
     pieces: list[NDArray[np.uint64]] = []
     room = size
-    with closing(matches), locating_faults():
+    with closing(matches):
         for batch in matches:
             hands = batch.hands
             while len(hands) >= room:

@@ -17,3 +17,9 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
     """`a, b and c`."""
     words = [str(item) for item in items]
     return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def in_words(text: str) -> str:
+    """For a caption, where short_clubs is better as two words."""
+    text = " ".join(text.split())
+    return (text.replace("_", " ").strip() or text) if text.isidentifier() else text

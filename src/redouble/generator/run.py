@@ -1,124 +1,33 @@
-"""A run: takes a source's matches in order, up to its limits, and keeps their statistics."""
+"""The loop behind all dealing: takes a source's matches in order, up to some limits, and keeps
+their statistics."""
 
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from enum import Enum, auto
 from functools import partial
-from itertools import tee
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.bridge.errors import CancelledError, IllegalError
+from redouble.bridge.errors import CancelledError, IllegalError, RedoubleError
+from redouble.bridge.wording import counted
 from redouble.conditions.expressions import Expression
 from redouble.conditions.faults import Faults
 from redouble.conditions.folding import Folder
 from redouble.conditions.logic import is_always
 from redouble.generator.deal_arrays import DealArray
 from redouble.generator.double_dummy.evaluation import machine_for
-from redouble.generator.plan.plans import TryBlock
-from redouble.generator.sources import DealJob, DealSource, PlannedSource
+from redouble.generator.sources import DealJob, DealSource, find_matches
 from redouble.generator.statistics import Statistics
-from redouble.parallel.backing import NO_BACKING, Backing, CheckpointMismatchError
-from redouble.parallel.threads import ordered_map
+from redouble.parallel.executor import Executor
+from redouble.parallel.progress import OnProgress, Progress, no_progress
 
 if TYPE_CHECKING:
-    from redouble.parallel.checkpoint import Log
+    from redouble.parallel.checkpoint import Checkpoint
 
-_Result = TypeVar("_Result")
-_Other = TypeVar("_Other")
-
-# Deals that are commoner than this are drawn again about as fast as they would be read.
-_TRIES_A_RECORDED_DEAL = 10_000
-_DEALS_OF_GRACE = 16
-_EMPTY_BLOCKS_AN_ENTRY = 256
-
-
-def drawn(
-    source: DealSource,
-    finish: Callable[[DealArray], _Result],
-    threads: int,
-    backing: Backing,
-    while_waiting: Callable[[], None],
-) -> Generator[tuple[DealJob, _Result], None, None]:
-    """Each job, with `finish` of its matches. Given deals are read here, so are screened here."""
-    jobs = source.jobs()
-    if not isinstance(source, PlannedSource):
-        yield from _on_threads(jobs, finish, threads)
-        return
-
-    def spread(
-        finish: Callable[[DealArray], _Other],
-    ) -> Generator[tuple[DealJob, _Other], None, None]:
-        if not backing.cluster:
-            yield from _on_threads(jobs, finish, threads)
-            return
-        ours, theirs = tee(jobs)
-        blocks = (job.block for job in theirs if job.block)
-        work = partial(_draw, source, finish)
-        with closing(backing.cluster.map(work, blocks, while_waiting=while_waiting)) as results:
-            for result in results:
-                yield next(ours), result
-
-    if log := backing.log("drawn"):
-        with closing(spread(as_they_are)) as fresh:
-            for job, batch in _logged(log, source, jobs, fresh):
-                yield job, finish(batch)
-    else:
-        yield from spread(finish)
-
-
-def as_they_are(batch: DealArray) -> DealArray:
-    return batch
-
-
-def _on_threads(
-    jobs: Iterator[DealJob], finish: Callable[[DealArray], _Result], threads: int
-) -> Generator[tuple[DealJob, _Result], None, None]:
-    return ordered_map(lambda job: (job, finish(job.find())), jobs, threads)
-
-
-def _draw(
-    source: PlannedSource, finish: Callable[[DealArray], _Result], block: TryBlock
-) -> _Result:
-    return finish(source.find(block))
-
-
-def _logged(
-    log: "Log",
-    source: PlannedSource,
-    jobs: Iterator[DealJob],
-    fresh: Iterator[tuple[DealJob, DealArray]],
-) -> Iterator[tuple[DealJob, DealArray]]:
-    """`fresh` does what is left of `jobs`. An entry also says that the blocks before it, back to
-    the last entry, were empty."""
-    found = 0
-    for end, hands, serials in log.earlier:
-        batch = DealArray(
-            np.array(hands, np.uint64).reshape(-1, 4), np.array(serials, np.uint64), source.key
-        )
-        for job in jobs:
-            if job.end < end:
-                yield job, batch[:0]
-                continue
-            # Another release may draw other deals from this seed, and the first would show it.
-            is_first = len(batch) and not found
-            if job.end > end or (is_first and not np.array_equal(job.find().hands, batch.hands)):
-                raise CheckpointMismatchError
-            yield job, batch
-            break
-        found += len(batch)
-    for place, (job, batch) in enumerate(fresh, 1):
-        found += len(batch)
-        is_common = found > _DEALS_OF_GRACE + job.end // _TRIES_A_RECORDED_DEAL
-        if not is_common and (len(batch) or place % _EMPTY_BLOCKS_AN_ENTRY == 0):
-            log.add([job.end, batch.hands.tolist(), batch.serials.tolist()])
-        yield job, batch
-        if is_common:
-            break
-    yield from fresh
-
+# Each step takes a few milliseconds, and may have deals to hand over.
+Steps: TypeAlias = Generator[DealArray | None, None, None]
 
 # A run with no other limit gives up once its deals have cost this many tries each.
 DEFAULT_EFFORT = 200_000_000
@@ -132,14 +41,32 @@ _ENDLESS = 2**62
 
 
 class StopReason(Enum):
+    """Why a run ended. It is EXHAUSTED when its source has no more tries."""
+
     PRODUCED = auto()
     EXHAUSTED = auto()
     GAVE_UP = auto()
     TIMED_OUT = auto()
-    INTERRUPTED = auto()
+    CANCELLED = auto()
+
+
+class GaveUpError(RedoubleError):
+    """The deals cost more tries than the effort allows."""
+
+    def __init__(self, produced: int) -> None:
+        super().__init__(produced)
+        self.produced = produced
+
+    def __str__(self) -> str:
+        return (
+            f"gave up after finding {counted(self.produced, 'deal')}: the condition is "
+            "impossible or very rare. A larger effort searches for longer"
+        )
 
 
 class DivisionByZeroError(IllegalError):
+    """An expression divided by zero on the deal `hands`. `origin` is where it was written."""
+
     def __init__(self, origin: object, hands: list[int]) -> None:
         super().__init__("division by zero")
         self.origin, self.hands = origin, hands
@@ -148,20 +75,17 @@ class DivisionByZeroError(IllegalError):
         return DivisionByZeroError, (self.origin, self.hands)
 
 
-class RunEndedError(CancelledError):
-    """Gets a run that was stopped out of its wait for a cluster."""
-
-
 class FaultFinder:
-    """`fault` is `faults.expression`, folded or otherwise made ready to run."""
+    """Finds the first deal on which an expression divides by zero. `fault` is
+    `faults.expression`, folded or otherwise made ready to run."""
 
     def __init__(self, faults: Faults, fault: Expression) -> None:
         self._origins = faults.origins
-        self._machine = None if is_always(fault, False) else machine_for([fault])
+        self._numbers = None if is_always(fault, False) else machine_for([fault])
 
     def before_fault(self, batch: DealArray) -> tuple[DealArray, DivisionByZeroError | None]:
-        if self._machine:
-            numbers = self._machine.values(batch)[0]
+        if self._numbers:
+            numbers = self._numbers.values(batch)[0]
             if len(faulty := np.flatnonzero(numbers)):
                 first = int(faulty[0])
                 origin = self._origins[numbers[first] - 1]
@@ -198,8 +122,12 @@ def _checked(faults: FaultFinder, measure: _Measure | None, batch: DealArray) ->
 
 
 class Run:
-    """`on_deals` gets the deals as they are produced. The source must also yield the deals on
-    which the condition faults: see `Faults.holds_or_faults`. With no `effort` it never gives up."""
+    """One pass over a source, which `deals` carries out. Its totals can be read meanwhile.
+
+    The source must also yield the deals on which the condition faults: see
+    `Faults.holds_or_faults`. With no `produce` it takes every match, and with no `effort` it never
+    gives up. Unless it `keeps_deals`, they count only towards the statistics.
+    """
 
     def __init__(
         self,
@@ -208,70 +136,99 @@ class Run:
         faults: Faults,
         produce: int | None,
         *,
-        on_deals: Callable[[DealArray], None] | None = None,
-        effort: int | None = DEFAULT_EFFORT,
+        keeps_deals: bool,
+        effort: int | None,
     ) -> None:
         self.source, self.statistics, self.produce = source, statistics, produce
         self.produced = self.tries = 0
-        self.ending: StopReason | None = None
-        self._on_deals, self._effort = on_deals, effort
+        self.stop_reason: StopReason | None = None
+        self._keeps_deals, self._effort = keeps_deals, effort
         self._extra_effort = 0
         self._faults = FaultFinder(faults, Folder().fold(faults.expression))
-        # A caller whose `on_deals` is quick may switch this off.
-        self.in_pieces = on_deals is not None or statistics.deal_ns > _SLOW_DEAL_NS
+        # A caller who is quick with the deals may switch this off.
+        self.in_pieces = keeps_deals or statistics.deal_ns > _SLOW_DEAL_NS
         # Large tables would pile up in the queue of results.
         self._measure_in_workers = not self.in_pieces and statistics.tally_size <= _LARGE_TALLY
 
     @property
     def generated(self) -> int:
-        return self.source.generated(self.tries, exhausted=self.ending is StopReason.EXHAUSTED)
+        """The shuffles that a plain dealer would have needed."""
+        return self.source.generated(self.tries, exhausted=self.stop_reason is StopReason.EXHAUSTED)
 
     @property
-    def progress(self) -> float:
-        """From 0 to 1, by whichever limit is nearer."""
-        limit = self.source.try_limit
-        return max(
-            self.produced / self.produce if self.produce else 0, self.tries / limit if limit else 0
-        )
+    def progress(self) -> Progress:
+        """Its share is by whichever limit is nearer."""
+        counts = (self.produced, self.produce), (self.tries, self.source.try_limit)
+        share = max((done / limit for done, limit in counts if limit), default=None)
+        return Progress(self.produced, share, self.tries)
 
-    def stop(self, ending: StopReason) -> None:
-        """Safe from a signal handler. What has been produced stays whole."""
-        self.ending = self.ending or ending
+    def deals(
+        self,
+        executor: Executor,
+        progress: OnProgress = no_progress,
+        checkpoint: "Checkpoint | None" = None,
+    ) -> Generator[DealArray, None, None]:
+        """Does the run. If `progress` cancels it, the totals are of the deals handed over."""
 
-    def steps(self, threads: int, backing: Backing = NO_BACKING) -> Generator[None, None, None]:
-        """Does the run, yielding every few milliseconds."""
+        def report() -> None:
+            progress(self.progress)
+
+        try:
+            report()
+            with closing(self._steps(executor, checkpoint, report)) as steps:
+                for batch in steps:
+                    if self.stop_reason:
+                        # The workers end now, since the caller may never ask for more.
+                        steps.close()
+                    if batch is not None and self._keeps_deals:
+                        yield batch
+                    report()
+        except CancelledError:
+            self.stop_reason = self.stop_reason or StopReason.CANCELLED
+            raise
+        self.stop_reason = self.stop_reason or StopReason.EXHAUSTED
+
+    def why_it_gave_up(self, kind: str = "", *, has_effort_option: bool = True) -> str:
+        """For the commands and the web app. `kind` is the name of the deals, in a mix."""
+        if has_effort_option:
+            found = f"only {self.produced:,} matching" if self.produced else "no matching"
+            advice = "\n  The condition is impossible or very rare. Loosen it, or raise --effort."
+        else:
+            found = f"{self.produced:,}"
+            advice = " The condition is impossible or very rare, so loosen it"
+        of_kind = f" of the kind '{kind}'" if kind else ""
+        return f"gave up after {self.tries:,} tries, which found {found} deals{of_kind}.{advice}"
+
+    def _steps(
+        self, executor: Executor, checkpoint: "Checkpoint | None", while_waiting: Callable[[], None]
+    ) -> Steps:
         measure = self.statistics.measure if self._measure_in_workers else None
         check = partial(_checked, self._faults, measure)
-        results = drawn(self.source, check, threads, backing, self._stop_waiting_if_ended)
-        with closing(results), suppress(RunEndedError):
+        results = find_matches(self.source, check, executor, checkpoint, while_waiting)
+        with closing(results):
             for job, found in results:
                 yield from self._take(job, found.deals)
-                if self.ending:
+                if self.stop_reason:
                     return
                 if found.fault:
                     raise found.fault
                 self.tries = job.end
                 self._give_up_if_hopeless()
-                if self.ending:
+                if self.stop_reason:
                     return
-                yield
-        self.stop(StopReason.EXHAUSTED)
-
-    def _stop_waiting_if_ended(self) -> None:
-        if self.ending:
-            raise RunEndedError
+                yield None
 
     def _give_up_if_hopeless(self) -> None:
         if self._effort is None or self.source.try_limit is not None:
             return
         if self.tries + self._extra_effort >= self._effort * (self.produced + 1):
-            self.stop(StopReason.GAVE_UP)
+            self.stop_reason = StopReason.GAVE_UP
 
     @property
     def _room(self) -> int:
         return _ENDLESS if self.produce is None else min(self.produce - self.produced, _ENDLESS)
 
-    def _take(self, job: DealJob, deals: DealArray | _Measured) -> Iterator[None]:
+    def _take(self, job: DealJob, deals: DealArray | _Measured) -> Iterator[DealArray]:
         if isinstance(deals, _Measured):
             if deals.size <= self._room:
                 self._count(deals)
@@ -280,21 +237,17 @@ class Run:
             deals = job.find()
         yield from self._take_deals(deals)
 
-    def _take_deals(self, deals: DealArray) -> Iterator[None]:
+    def _take_deals(self, deals: DealArray) -> Iterator[DealArray]:
         deals = deals[: self._room]
         size = _PIECE_SIZE if self.in_pieces else max(len(deals), 1)
         for start in range(0, len(deals), size):
-            if self.ending:
-                return
             piece = deals[start : start + size]
-            if self._on_deals:
-                self._on_deals(piece)
             self._count(_measured(self.statistics.measure, piece))
-            yield
+            yield piece
 
     def _count(self, deals: _Measured) -> None:
         self.statistics.add(deals.tally)
         self.produced += deals.size
         self.tries = deals.last_serial + 1
         if self.produced == self.produce:
-            self.ending = StopReason.PRODUCED
+            self.stop_reason = StopReason.PRODUCED

@@ -1,9 +1,14 @@
-"""Where a run's deals come from. A source hands out jobs that any worker can do."""
+"""Where a run's deals come from: the shuffler, or a given list.
+
+A source hands out jobs that any worker can do, and `find_matches` has an executor do them.
+"""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from itertools import tee
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +23,26 @@ from redouble.generator.deal_arrays import DealArray
 from redouble.generator.plan.planner import make_plan
 from redouble.generator.plan.plans import TryBlock, random_key
 from redouble.generator.shuffles import Shuffles
+from redouble.parallel.executor import Executor
+
+if TYPE_CHECKING:
+    from redouble.parallel.checkpoint import Checkpoint, Log
+
+_Result = TypeVar("_Result")
 
 # For each deal made from one shuffle, which of the shuffle's hands each seat gets.
 Swaps = tuple[tuple[int, ...], ...]
 NO_SWAPS: Swaps = ((0, 1, 2, 3),)
 
+# Deals that are commoner than this are drawn again about as fast as a checkpoint could be read.
+_TRIES_A_LOGGED_DEAL = 10_000
+_DEALS_ALWAYS_LOGGED = 16
+_EMPTY_BLOCKS_AN_ENTRY = 256
+
 
 class DealJob(NamedTuple):
-    """`find` gives the matches among the next tries, which end before the serial `end`.
-    Random ones are a `block`, which a copy of the source can find too."""
+    """A share of a source's tries. `find` gives the matches among them, and they end before the
+    serial `end`. Random ones are a `block`, which a copy of the source can find too."""
 
     find: Callable[[], DealArray]
     end: int
@@ -34,6 +50,8 @@ class DealJob(NamedTuple):
 
 
 class DealSource(Protocol):
+    """Anything that a run can take deals from."""
+
     # The tries that the source will make, if it ever ends.
     try_limit: int | None
 
@@ -156,7 +174,92 @@ class ListedSource:
 
 class _Screen:
     def __init__(self, condition: Expression) -> None:
-        self._machine = CompiledExpressions([Folder().fold(condition)])
+        self._test = CompiledExpressions([Folder().fold(condition)])
 
     def matches(self, batch: DealArray) -> DealArray:
-        return batch[self._machine.values(batch)[0] != 0]
+        return batch[self._test.values(batch)[0] != 0]
+
+
+def find_matches(
+    source: DealSource,
+    finish: Callable[[DealArray], _Result],
+    executor: Executor,
+    checkpoint: "Checkpoint | None",
+    while_waiting: Callable[[], None],
+) -> Generator[tuple[DealJob, _Result], None, None]:
+    """Each of the source's jobs in order, with `finish` of its matches."""
+    jobs = source.jobs()
+    if not (checkpoint and isinstance(source, PlannedSource)):
+        yield from _found(source, jobs, finish, executor, while_waiting)
+        return
+    with closing(_found(source, jobs, unchanged, executor, while_waiting)) as fresh:
+        for job, batch in _logged(checkpoint.log("drawn"), source, jobs, fresh):
+            yield job, finish(batch)
+
+
+def unchanged(batch: DealArray) -> DealArray:
+    return batch
+
+
+def _found(
+    source: DealSource,
+    jobs: Iterator[DealJob],
+    finish: Callable[[DealArray], _Result],
+    executor: Executor,
+    while_waiting: Callable[[], None],
+) -> Generator[tuple[DealJob, _Result], None, None]:
+    if not (executor.is_cluster and isinstance(source, PlannedSource)):
+        # Given deals are read on this machine, so they are screened here too.
+        yield from executor.local.map(
+            lambda job: (job, finish(job.find())), jobs, quick=True, while_waiting=while_waiting
+        )
+        return
+    ours, theirs = tee(jobs)
+    blocks = (job.block for job in theirs if job.block)
+    work = partial(_draw, source, finish)
+    with closing(executor.map(work, blocks, while_waiting=while_waiting)) as results:
+        for result in results:
+            yield next(ours), result
+
+
+def _draw(
+    source: PlannedSource, finish: Callable[[DealArray], _Result], block: TryBlock
+) -> _Result:
+    return finish(source.find(block))
+
+
+def _logged(
+    log: "Log",
+    source: PlannedSource,
+    jobs: Iterator[DealJob],
+    fresh: Iterator[tuple[DealJob, DealArray]],
+) -> Iterator[tuple[DealJob, DealArray]]:
+    """Replays the matches in the log, and then logs those of `fresh`, which does what is left of
+    `jobs`. An entry also says that the blocks before it, back to the last entry, were empty."""
+    from redouble.parallel.checkpoint import CheckpointMismatchError
+
+    found = 0
+    for end, hands, serials in log.earlier:
+        batch = DealArray(
+            np.array(hands, np.uint64).reshape(-1, 4), np.array(serials, np.uint64), source.key
+        )
+        for job in jobs:
+            if job.end < end:
+                yield job, batch[:0]
+                continue
+            # Another release may draw other deals from this seed, and the first would show it.
+            is_first = len(batch) and not found
+            if job.end > end or (is_first and not np.array_equal(job.find().hands, batch.hands)):
+                raise CheckpointMismatchError
+            yield job, batch
+            break
+        found += len(batch)
+    for place, (job, batch) in enumerate(fresh, 1):
+        found += len(batch)
+        is_common = found > _DEALS_ALWAYS_LOGGED + job.end // _TRIES_A_LOGGED_DEAL
+        if not is_common and (len(batch) or place % _EMPTY_BLOCKS_AN_ENTRY == 0):
+            log.add([job.end, batch.hands.tolist(), batch.serials.tolist()])
+        yield job, batch
+        if is_common:
+            break
+    yield from fresh

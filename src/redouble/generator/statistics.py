@@ -21,6 +21,8 @@ _MOMENTS = 3
 
 @dataclass(frozen=True, eq=False)
 class Average:
+    """A request for the mean of a value."""
+
     label: str | None
     value: Expression
 
@@ -50,6 +52,8 @@ class Axis(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Frequency:
+    """A request for a table of how often one value, or a pair, falls in each bucket."""
+
     label: str | None
     axes: tuple[Axis, ...]
 
@@ -66,17 +70,19 @@ class Frequency:
 
 
 class Moments(NamedTuple):
+    """The sums of some values and of their squares."""
+
     total: int
     squares: int
 
 
 class Statistics:
-    """`measure` may run on any thread; `add` takes its result into the totals."""
+    """A run's totals so far. `measure` may run on any thread; `add` takes in its result."""
 
     def __init__(self, measures: Sequence[Average | Frequency]) -> None:
         folder = Folder()
         outputs = [folder.fold(m.value if isinstance(m, Average) else m.cell()) for m in measures]
-        self._machine = machine_for(outputs)
+        self._values = machine_for(outputs)
         self.deal_ns = cost_ns(outputs) + len(outputs)
         self._cells = [m.cell_count if isinstance(m, Frequency) else 0 for m in measures]
         starts = list(accumulate((cells or _MOMENTS for cells in self._cells), initial=0))
@@ -98,7 +104,7 @@ class Statistics:
     @property
     def measure(self) -> Callable[[DealArray], NDArray[np.int64]]:
         """It pickles without the totals."""
-        return partial(self._machine.tally, cells=self._cells)
+        return partial(self._values.tally, cells=self._cells)
 
     def add(self, tally: NDArray[np.int64]) -> None:
         self._counts += tally

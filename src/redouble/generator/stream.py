@@ -1,4 +1,5 @@
-"""The deals that match a condition, in order, for whoever wants the deals themselves."""
+"""The way into the generator: `matching_batches` streams the deals that meet a condition, and
+`make_run` sets up a run with a source and statistics of the caller's own."""
 
 import math
 import time
@@ -6,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, repeat
 
 import numpy as np
@@ -14,17 +16,20 @@ from numpy.typing import NDArray
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.deals import Deal
-from redouble.bridge.errors import RedoubleError
 from redouble.conditions.expressions import Expression
 from redouble.conditions.faults import Faults
-from redouble.conditions.logic import TRUE, all_of, any_of, conjuncts
+from redouble.conditions.logic import all_of, any_of, conjuncts
 from redouble.conditions.predeal import Predeal
 from redouble.generator.deal_arrays import DealArray
 from redouble.generator.run import DEFAULT_EFFORT, Run, StopReason
-from redouble.generator.sources import DealSource, Listed, ListedSource, PlannedSource
+from redouble.generator.run import GaveUpError as GaveUpError
+from redouble.generator.sources import DealSource, PlannedSource
 from redouble.generator.statistics import Statistics
+from redouble.parallel.executor import Executor
+from redouble.parallel.progress import OnProgress, Progress, no_progress
 
 Predicate = Callable[[Deal], object]
+# Deals in order, some at a time. Close it to stop the threads.
 Batches = Generator[DealArray, None, None]
 
 # What a deal that a predicate refuses adds to the effort.
@@ -36,7 +41,8 @@ _DEALS_AT_ONCE = 256
 
 @dataclass(frozen=True)
 class DealSpec:
-    """The predicates are asked last. `dealer` and `vulnerability` are for par."""
+    """Which deals are wanted. The predicates are asked last. `dealer` and `vulnerability` are
+    for par."""
 
     condition: Expression
     predeal: Predeal = field(default_factory=Predeal)
@@ -45,20 +51,8 @@ class DealSpec:
     vulnerability: Vulnerability = Vulnerability.NONE
 
 
-class GaveUpError(RedoubleError):
-    def __init__(self, produced: int) -> None:
-        super().__init__(produced)
-        self.produced = produced
-
-    def __str__(self) -> str:
-        return (
-            f"gave up after finding {self.produced:,} deal{'s' * (self.produced != 1)}: the "
-            "condition is impossible or very rare. A larger effort searches for longer"
-        )
-
-
 def matching_batches(
-    search: DealSpec,
+    spec: DealSpec,
     *,
     seed: int,
     threads: int,
@@ -66,32 +60,29 @@ def matching_batches(
     values: Sequence[Expression] = (),
     effort: int = DEFAULT_EFFORT,
     tries_a_deal: int | None = None,
+    progress: OnProgress = no_progress,
 ) -> Batches:
-    """No batch is empty, and `DealArray.solved` settles the `values`. Close it to stop the threads.
+    """Random deals that match. No batch is empty, and `DealArray.solved` settles the `values`.
 
     Raises ImpossibleError at once; DivisionByZeroError and GaveUpError in their turn. With
     `tries_a_deal`, which is what a deal that passes the plain tests adds to the effort, the effort
     is for the whole run, and the run simply ends there.
     """
     # How many deals the predicates will need is not known.
-    produce = None if search.predicates else count
-    faults = Faults([search.condition, *values])
-    stops = faults.holds_or_faults(search.condition)
-    source = PlannedSource(worth_solving(search.condition, stops), search.predeal, seed, produce)
+    produce = None if spec.predicates else count
+    faults = Faults([spec.condition, *values])
+    stops = faults.holds_or_faults(spec.condition)
+    source = PlannedSource(worth_solving(spec.condition, stops), spec.predeal, seed, produce)
     if tries_a_deal is not None:
         source.try_limit = math.ceil(effort / (1 + source.plan.match_rate * tries_a_deal))
     if count == 0:
         return (batch for batch in list[DealArray]())
-    matches = _taken(source, search, faults, values, produce, threads, effort)
-    return filtered(matches, search.predicates, count, effort) if search.predicates else matches
-
-
-def solved_batch(batch: DealArray, values: Sequence[Expression], threads: int) -> DealArray:
-    """The same full deals, of which there are some, with `solved` settling the values."""
-    source = ListedSource(TRUE, [Listed(batch.hands)], len(batch), 0)
-    pieces = _taken(source, DealSpec(TRUE), Faults([TRUE, *values]), values, None, threads, None)
-    solved = [piece.solved for piece in pieces if piece.solved is not None]
-    return DealArray(batch.hands, batch.serials, batch.random_key, solved=np.concatenate(solved))
+    run = make_run(
+        source, spec, faults, values, Statistics([]), produce, keeps_deals=True, effort=effort
+    )
+    if spec.predicates:
+        return filtered(partial(_deals_of, run, threads), spec.predicates, count, effort, progress)
+    return _deals_of(run, threads, progress)
 
 
 def worth_solving(condition: Expression, holds_or_faults: Expression) -> Expression:
@@ -110,61 +101,54 @@ def worth_solving(condition: Expression, holds_or_faults: Expression) -> Express
     return all_of([may_hold(holds_or_faults), promising])
 
 
-def run_of(
+def make_run(
     source: DealSource,
-    search: DealSpec,
+    spec: DealSpec,
     faults: Faults,
     values: Sequence[Expression],
     statistics: Statistics,
     produce: int | None,
     *,
-    on_deals: Callable[[DealArray], None] | None,
+    keeps_deals: bool,
     effort: int | None,
 ) -> Run:
     """One that solves, if the condition or the values need it. `faults` covers them both."""
     common = source, statistics, faults, produce
-    if not any(each.needs_solver for each in (search.condition, *values)):
-        return Run(*common, on_deals=on_deals, effort=effort)
+    if not any(each.needs_solver for each in (spec.condition, *values)):
+        return Run(*common, keeps_deals=keeps_deals, effort=effort)
 
     from redouble.generator.double_dummy.pending import SolverTerms
     from redouble.generator.double_dummy.run import SolvedRun
 
-    stops = faults.holds_or_faults(search.condition)
-    needs = SolverTerms(stops, [faults.expression, *values], search.dealer, search.vulnerability)
-    return SolvedRun(*common, needs, on_deals=on_deals, effort=effort)
+    stops = faults.holds_or_faults(spec.condition)
+    terms = SolverTerms(stops, [faults.expression, *values], spec.dealer, spec.vulnerability)
+    return SolvedRun(*common, terms, keeps_deals=keeps_deals, effort=effort)
 
 
-def _taken(
-    source: DealSource,
-    search: DealSpec,
-    faults: Faults,
-    values: Sequence[Expression],
-    produce: int | None,
-    threads: int,
-    effort: int | None,
-) -> Batches:
-    found: deque[DealArray] = deque()
-    nothing = Statistics([])
-    run = run_of(
-        source, search, faults, values, nothing, produce, on_deals=found.append, effort=effort
-    )
+def _deals_of(run: Run, threads: int, progress: OnProgress) -> Batches:
     run.in_pieces = False
-    with closing(run.steps(threads)) as steps:
-        for _ in steps:
-            # The last deals wait until the threads have ended.
-            while found and not run.ending:
-                yield found.popleft()
-    yield from found
-    if run.ending is StopReason.GAVE_UP:
+    yield from run.deals(Executor(threads), progress)
+    if run.stop_reason is StopReason.GAVE_UP:
         raise GaveUpError(run.produced)
 
 
 def filtered(
-    batches: Batches, predicates: Sequence[Predicate], count: int | None, effort: int
+    candidates: Callable[[OnProgress], Batches],
+    predicates: Sequence[Predicate],
+    count: int | None,
+    effort: int,
+    progress: OnProgress,
 ) -> Batches:
-    """The deals that pass, soon after they do. No predicate is asked beyond the last one wanted."""
-    produced = refused = 0
-    with closing(batches):
+    """The candidates that pass, soon after they do. No predicate is asked beyond the last one
+    wanted, and `progress` counts only those that pass."""
+    produced = refused = tries = 0
+
+    def report(search: Progress | None = None) -> None:
+        nonlocal tries
+        tries = search.tries if search else tries
+        progress(Progress(produced, produced / count if count else None, tries))
+
+    with closing(candidates(report)) as batches:
         for batch in batches:
             kept: list[int] = []
             due = time.monotonic() + _PROMPT_SECONDS
@@ -177,16 +161,20 @@ def filtered(
                     elif (refused := refused + 1) * _TRIES_A_REFUSAL >= effort * (produced + 1):
                         raise GaveUpError(produced)
                     if kept and time.monotonic() > due:
-                        yield batch[np.array(kept)]
-                        kept, due = [], time.monotonic() + _PROMPT_SECONDS
+                        ready, kept = kept, []
+                        yield batch[np.array(ready)]
+                        report()
+                        due = time.monotonic() + _PROMPT_SECONDS
             except Exception:
                 # An error takes its turn, after the deals before it.
-                yield from [batch[np.array(kept)]] if kept else []
+                if kept:
+                    yield batch[np.array(kept)]
                 raise
             if kept:
                 yield batch[np.array(kept)]
             if produced == count:
-                return
+                break
+    report()
 
 
 def passes(deal: Deal, predicates: Sequence[Predicate]) -> bool:

@@ -1,7 +1,7 @@
 """Puts a run's deals on boards: numbers them, and turns their hands round the table."""
 
 from dataclasses import replace
-from enum import Enum, auto
+from enum import Enum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,14 +16,19 @@ _AFTER_A_QUARTER_TURN = np.array([0, 2, 1, 3])
 
 
 class Rotation(Enum):
-    NONE = auto()
-    WITH_DEALER = auto()
-    BETWEEN_PARTNERS = auto()
+    """Which seats get the hand that speaks first: always the same, all four in turn, or two."""
+
+    NONE = "none"
+    WITH_DEALER = "rotate"
+    BETWEEN_PARTNERS = "alternate"
 
 
 class Seating:
-    """A rotation gives each board's dealer the hand of `numbering.dealer`. Without one, the deals
-    must be a file's, and it is the hand of their dealer there."""
+    """Gives deals their boards' numbers, dealers and vulnerability.
+
+    A rotation gives each board's dealer the hand of `numbering.dealer`. Without one, the deals
+    must be a file's, and it is the hand of their dealer there.
+    """
 
     def __init__(self, numbering: Numbering, rotation: Rotation) -> None:
         self._numbering, self._rotation = numbering, rotation
@@ -55,7 +60,8 @@ class Seating:
         if self._rotation is Rotation.WITH_DEALER:
             return DUPLICATE_CYCLE.dealer_on(number)
         if self._rotation is Rotation.BETWEEN_PARTNERS:
-            return self._numbering.dealer_on(1).after(0 if number % 2 else 2)
+            opener = self._numbering.dealer_on(1)
+            return opener if number % 2 else opener.partner
         return self._numbering.dealer_on(number)
 
     def _openers(self, batch: DealArray) -> int | NDArray[np.int64]:

@@ -1,103 +1,130 @@
-"""What `redouble deal` says when its runs have ended."""
+"""A lesson for the eye: the boards that its scripts print, its statistics, and how it went."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
 from typing import TextIO
 
-from redouble.bridge.errors import RedoubleError
-from redouble.bridge.wording import counted
-from redouble.cli.messages import tell
-from redouble.cli.status import INTERRUPTED
-from redouble.cli.watching import verdict
-from redouble.generator.run import Run, StopReason
-from redouble.generator.statistics import Average, Frequency
-from redouble.languages.dealer.reports import contract_report
-from redouble.languages.dealer.running import RunRequest
-from redouble.languages.dealer.script import AllContracts, OneContract, Script
-from redouble.lessons.lesson import Lesson
+from redouble.bridge.cards import SUIT_SYMBOLS
+from redouble.bridge.wording import counted, plural
+from redouble.formats.diagrams import diagrams
+from redouble.generator.statistics import Frequency
+from redouble.languages.dealer.printing import Printer, event_name
+from redouble.languages.dealer.script import AllContracts, OneContract, Print, PrintLayout
+from redouble.lessons.lesson import DealtLesson, Lesson, LessonBoards
+from redouble.lessons.rotation import Rotation
 from redouble.reports import charts
+from redouble.reports.dealer import contract_report
 
 _MOST_BOARDS_LISTED = 64
 
 
-def has_failed(runs: Sequence[Run]) -> bool:
-    gave_up = any(run.ending is StopReason.GAVE_UP for run in runs)
-    return gave_up or not any(run.produced for run in runs)
+class LessonPrinter(ExitStack):
+    """Carries out the print actions of a lesson's scripts, inside its `with` block.
+
+    `printall` draws diagrams, unless the set `needs_boards`: then they are shown in another way.
+    """
+
+    def __init__(self, lesson: Lesson, out: TextIO, *, records_seed: bool = False) -> None:
+        super().__init__()
+        replaced = PrintLayout.ALL if lesson.options.needs_boards else None
+        actions = [kind.script.print_actions(without=replaced) for kind in lesson.kinds]
+        self.prints = any(actions)
+        if self.prints and not replaced:
+            # Or a script of statistics would leave gaps in a mix.
+            actions = [own or [Print(PrintLayout.ALL)] for own in actions]
+        marks = SUIT_SYMBOLS if charts.is_fancy(out) else "SHDC"
+        self._printers = [
+            Printer(
+                kind.script,
+                [action for action in own if action.layout is not PrintLayout.BY_SEAT],
+                out,
+                event_name(kind.path, lesson.seed if records_seed else None),
+                renderers={PrintLayout.ALL: partial(diagrams, suit_marks=marks)},
+            )
+            for kind, own in zip(lesson.kinds, actions, strict=True)
+        ]
+        self._page_actions = _page_actions(actions)
+        self._pages = Printer(lesson.kinds[0].script, self._page_actions, out, "")
+        self.push(self._pages)
+        # A printer that numbers the boards by itself is much faster.
+        self._is_plain = lesson.options.rotation is Rotation.NONE and not lesson.is_mix
+
+    def add(self, boards: LessonBoards) -> None:
+        if self.prints:
+            seated = None if self._is_plain else boards.seated
+            self._printers[boards.place].print_deals(boards.dealt, seated)
+        if self._page_actions:
+            self._pages.print_deals(boards.seated)
+
+    def print_pages(self) -> None:
+        """Those of `print(seat)`, which come after the last board."""
+        for action in self._page_actions:
+            self._pages.print_by_seat(action)
 
 
-def print_statistics(script: Script, run: Run, out: TextIO) -> None:
-    if not run.produced:
-        return
-
-    averages = [measure for measure in script.actions if isinstance(measure, Average)]
-    if averages:
-        rows = [(script.label_of(each), run.statistics.moments(each)) for each in averages]
-        print(charts.averages(rows, run.produced), file=out)
-    for table in script.actions:
-        if isinstance(table, AllContracts | OneContract):
-            print(contract_report(table, run.statistics, run.produced).strip("\n") + "\n", file=out)
-        elif isinstance(table, Frequency):
-            name = script.label_of(table)
-            counts = run.statistics.counts(table)
-            print(charts.frequency(name, table, counts, charts.block_for(out)), file=out)
+def _page_actions(by_kind: list[list[Print]]) -> list[Print]:
+    """The pages of `print(seat)` have the whole set, so later kinds add only other seats."""
+    chosen = [action for action in by_kind[0] if action.layout is PrintLayout.BY_SEAT]
+    for action in (each for actions in by_kind[1:] for each in actions):
+        if action.layout is PrintLayout.BY_SEAT:
+            seats = tuple(s for s in action.seats if all(s not in each.seats for each in chosen))
+            chosen.append(Print(PrintLayout.BY_SEAT, seats=seats))
+    return chosen
 
 
-def conclude(script: Script, run: Run, request: RunRequest, outputs: list[str]) -> int:
-    """Says how the run went, and gives the exit status."""
-    deals, shuffles = counted(run.produced, "deal"), counted(run.generated, "shuffle")
-    written = _written(outputs, [run])
-    if request.boards_file:
-        return _conclude_input(script, run, request, written)
-    tell(f"{deals}, as from {shuffles}{written}.\nSeed: {request.seed}")
-    if run.ending is StopReason.EXHAUSTED and (request.produce or not run.produced):
-        message = (
-            f"the run ended at its limit of {request.generate:,} shuffles (see 'generate'). "
-            "With -n COUNT it delivers that many deals regardless."
-        )
-        if not run.produced:
-            raise RedoubleError(f"no deal matched: {message}")
-        tell(f"warning: fewer deals than the {request.produce:,} wanted: {message}")
-    return verdict(run)
+def statistics(dealt: DealtLesson, block: str) -> Iterator[str]:
+    """Paragraphs of averages and charts, kind by kind. `block` is what bars are drawn with."""
+    for kind, run in dealt.measured:
+        if kind.name:
+            yield f"{kind.name}\n"
+        script = kind.script
+        if averages := script.averages:
+            rows = [(script.label_of(each), run.statistics.moments(each)) for each in averages]
+            yield charts.averages(rows, run.produced)
+        for table in script.actions:
+            if isinstance(table, AllContracts | OneContract):
+                yield contract_report(table, run.statistics, run.produced).strip("\n") + "\n"
+            elif isinstance(table, Frequency):
+                counts = run.statistics.counts(table)
+                yield charts.frequency(script.label_of(table), table, counts, block)
 
 
-def _conclude_input(script: Script, run: Run, request: RunRequest, written: str) -> int:
-    is_whole = run.ending is StopReason.EXHAUSTED and run.tries != request.generate
-    read = f"{'' if is_whole else 'first '}{run.tries:,}"
-    tell(f"{counted(run.produced, 'deal')} of the {read} in the input{written}.")
-    if any(value.is_random for value in [script.condition, *script.action_values()]):
-        tell(f"Seed: {request.seed}")
-    if run.ending is StopReason.EXHAUSTED and not run.produced:
-        raise RedoubleError("no deal matched")
-    if is_whole and request.produce:
-        tell(f"warning: fewer deals than the {request.produce:,} wanted: the input has no more")
-    return verdict(run)
+def contract_reports(dealt: DealtLesson) -> Iterator[str]:
+    """What `evalcontract` prints, under each kind's name."""
+    for kind, run in dealt.measured:
+        for action in kind.script.actions:
+            if isinstance(action, AllContracts | OneContract):
+                report = contract_report(action, run.statistics, run.produced)
+                yield f"{kind.name}\n{report}".lstrip("\n")
 
 
-def conclude_mix(
-    lesson: Lesson, runs: dict[int, Run], delivered: list[int] | None, outputs: list[str]
-) -> int:
-    """`runs` are by kind. `delivered` has each board's kind, if any were shown or written."""
-    counts = Counter(delivered or {place: run.produced for place, run in runs.items()})
-    tell(f"{counted(counts.total(), 'deal')}{_written(outputs, list(runs.values()))}:")
-    listed = delivered if delivered and len(delivered) <= _MOST_BOARDS_LISTED else []
-    first = lesson.kinds[0].script.numbering.first_board
-    width = len(f"{max(counts.values()):,}")
-    for place in runs:
-        kind, count = lesson.kinds[place], counts[place]
-        short = f" (of {kind.count:,} wanted)" if count < kind.count else ""
+def summary(dealt: DealtLesson, files: Sequence[str]) -> str:
+    """How many deals there are, where they went, and the seed. `files` got every deal."""
+    lesson, (kind, run) = dealt.lesson, dealt.kinds[0]
+    names = ", ".join(name for name in files if name != "-")
+    written = f", {'not ' if dealt.has_failed else ''}written to {names}" if names else ""
+    deals, seed = counted(dealt.count, "deal"), f"Seed: {lesson.seed}"
+    if lesson.is_mix:
+        lines = [f"{deals}{written}:", *_kinds_in_mix(dealt), seed]
+    elif lesson.options.input:
+        read = f"{run.tries:,}" if dealt.has_read_all else f"first {run.tries:,}"
+        lines = [f"{deals} of the {read} in the input{written}."]
+        if any(value.is_random for value in [kind.script.condition, *kind.script.action_values()]):
+            lines.append(seed)
+    else:
+        lines = [f"{deals}, as from {counted(run.generated, 'shuffle')}{written}.", seed]
+    return "\n".join(lines)
+
+
+def _kinds_in_mix(dealt: DealtLesson) -> Iterator[str]:
+    counts = Counter(dealt.order or {place: run.produced for place, run in dealt.runs.items()})
+    listed = dealt.order if len(dealt.order) <= _MOST_BOARDS_LISTED else []
+    first, width = dealt.lesson.first_board, len(f"{max(counts.values()):,}")
+    for place in dealt.runs:
+        kind, count = dealt.lesson.kinds[place], counts[place]
+        short = "" if count == kind.count else f" (of {kind.count:,} wanted)"
         numbers = [str(number) for number, each in enumerate(listed, first) if each == place]
-        boards = f": board{'s' * (count > 1)} {', '.join(numbers)}" if numbers else ""
-        tell(f"  {count:{width},} {kind.name}{short}{boards}")
-    tell(f"Seed: {lesson.seed}")
-    for place, run in runs.items():
-        if run.ending is StopReason.GAVE_UP:
-            return verdict(run, f" of the kind '{lesson.kinds[place].name}'")
-    if counts.total() < sum(kind.count for kind in lesson.kinds):
-        tell("Interrupted. Those deals are kept, but the shares are not met.")
-        return INTERRUPTED
-    return 0
-
-
-def _written(outputs: list[str], runs: Sequence[Run]) -> str:
-    files = ", ".join(name for name in outputs if name != "-")
-    return f", {'not ' if has_failed(runs) else ''}written to {files}" if files else ""
+        boards = f": {plural(count, 'board')} {', '.join(numbers)}" if numbers else ""
+        yield f"  {count:{width},} {kind.name}{short}{boards}"

@@ -3,6 +3,7 @@
 import numpy as np
 
 from redouble.bridge.cards import Seat, card_names
+from redouble.bridge.wording import listed
 from redouble.conditions.evaluators import HIGH_CARD_POINTS, card_points
 from redouble.conditions.expressions import Term, Total
 from redouble.generator.plan.cases import Case
@@ -57,15 +58,15 @@ def _steps(script: Script, case: Case) -> list[str]:
     if stack is None:
         return [*steps, "Shuffle, and deal each seat when a test needs it."]
     shapes = "shapes" if len(stack.seats) == 1 else "pairs of shapes"
-    step = f"Stack {_listed([Seat(seat).label for seat in stack.seats])}"
+    step = f"Stack {listed([Seat(seat).label for seat in stack.seats])}"
     step += f" from {stack.pattern_count:,} {shapes}"
     counted = [_name(script, total) for total in stack.totals]
     if stack.suit_test_count:
         counted.append("the tests on single suits")
-    others = _listed([seat.label for seat in Seat if seat not in stack.seats])
+    others = listed([seat.label for seat in Seat if seat not in stack.seats])
     return [
         *steps,
-        f"{step}, counting by {_listed(counted)}." if counted else f"{step}.",
+        f"{step}, counting by {listed(counted)}." if counted else f"{step}.",
         f"Deal {others} " + ("to shapes that fit." if stack.other_shapes else "at random."),
     ]
 
@@ -82,7 +83,7 @@ def _name(script: Script, total: Total) -> str:
         if not function and all(np.array_equal(term.table, _POINTS) for term in own):
             function = "hcp"
         if not function or len(own) < 4:
-            return f"a sum over {_listed([Seat(each).label for each in sorted(total.seats)])}"
+            return f"a sum over {listed([Seat(each).label for each in sorted(total.seats)])}"
         names.append(f"{function}({Seat(seat).name.lower()})")
     return " + ".join(names)
 
@@ -113,10 +114,6 @@ def _odds(plan: DealPlan) -> list[str]:
         f"  About 1 in {_ratio(1 / chance)}, or {_percent(chance)} "
         f"(95 % interval: {_percent(low, 5)} to {_percent(high, 5)}).",
     ]
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _ratio(value: float) -> str:

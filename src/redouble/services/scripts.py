@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from redouble.bridge.auctions import Call
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import InputError
@@ -22,7 +23,7 @@ from redouble.languages.dealer.script import Script
 from redouble.languages.source import Complaint, ScriptError, ScriptText, Span
 
 if TYPE_CHECKING:
-    from redouble.robot.bidding.turns import SystemPair
+    from redouble.robot.bidding.book import SystemPair
 
 __all__ = [
     "DEFAULT_EFFORT",
@@ -103,7 +104,7 @@ class AuctionCondition:
     First `seat` a script, and then take it `joined` with the condition.
     """
 
-    calls: Sequence[str]
+    calls: Sequence[Call]
     systems: "SystemPair"
     dealer: Seat | None = None
     vulnerability: Vulnerability | None = None
@@ -131,9 +132,9 @@ class AuctionCondition:
         self, dealer: Seat, vulnerability: Vulnerability, warn: Callable[[str], None]
     ) -> Script:
         """Its text is the calls' names, for messages to point into."""
-        from redouble.robot.bidding.inference import inferences
+        from redouble.robot.bidding.inference.conditions import inferences
 
-        calls = inferences(self.systems.turn(dealer, vulnerability, self.calls))
+        calls = inferences(self.systems.state(dealer, vulnerability, self.calls))
         spans, start = {}, 0
         for call in calls:
             if call.warning:

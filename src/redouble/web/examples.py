@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from redouble import _native
-from redouble.languages.dealer.quotas import in_words
+from redouble.bridge.wording import in_words
 from redouble.web.schemas.boards import Example
 
 _TITLE = re.compile(r'^(?:title|\[Event) "([^"?]+)"', re.MULTILINE)

@@ -2,44 +2,56 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import TextIO
 
-from redouble.cli.interrupts import noting_interrupt
+from redouble import __version__
+from redouble.bridge.errors import CancelledError, RedoubleError
 from redouble.cli.messages import tell
 from redouble.cli.options import scripts
-from redouble.cli.options.auction import add_auction_options, check_auction_options
-from redouble.cli.options.cluster import add_cluster_option, cluster_for
-from redouble.cli.options.output import EXTENSIONS, add_output_options, chosen_outputs
+from redouble.cli.options.auction import add_auction_options, check_auction_options, chosen_auction
+from redouble.cli.options.cluster import add_cluster_option, executor_for
+from redouble.cli.options.output import (
+    EXTENSIONS,
+    add_output_options,
+    chosen_outputs,
+    finish_files,
+    open_export,
+    tell_written,
+)
 from redouble.cli.options.parser import OptionParser, whole_number
 from redouble.cli.options.resume import add_resume_option, resuming
 from redouble.cli.options.skipping import add_skip_option
-from redouble.cli.progress import Bar, Meter
-from redouble.cli.status import INTERRUPTED
-from redouble.cli.watching import clear_of, watch
-from redouble.conditions.digests import digest
-from redouble.generator.deal_arrays import DealArray
-from redouble.generator.run import Run, StopReason
-from redouble.languages.dealer.running import RunRequest, limits, locating_faults, start_run
-from redouble.languages.dealer.script import PrintLayout, Script
-from redouble.languages.dealer.solving_warnings import warn_of_long_solving, warn_of_par_on_boards
-from redouble.lessons.lesson import Kind, Lesson, read_lesson
-from redouble.lessons.output import Delivery
-from redouble.lessons.quotas import kind_seed, shuffled
-from redouble.lessons.rotation import Rotation
-from redouble.parallel.backing import Backing
-from redouble.reports.deal import (
-    conclude,
-    conclude_mix,
-    has_failed,
-    print_statistics,
-)
+from redouble.cli.progress import Watch, watching
+from redouble.cli.search_notice import SearchNotice
+from redouble.cli.status import FAILED, INTERRUPTED
+from redouble.parallel.checkpoint import Checkpoint
+from redouble.parallel.executor import Executor
+from redouble.parallel.progress import Progress
+from redouble.reports import charts
+from redouble.reports.deal import LessonPrinter, statistics, summary
 from redouble.reports.progress_bar import ProgressBar
+from redouble.services.export import Export
+from redouble.services.lesson import (
+    BoardsFile,
+    DealtLesson,
+    Lesson,
+    LessonBoards,
+    LessonOptions,
+    LessonSources,
+    Rotation,
+    StopReason,
+    deal_lesson,
+    fingerprints,
+    read_lesson,
+)
+from redouble.services.scripts import option_text
 
 
-def deal_options(arguments: list[str]) -> Namespace:
+def _options(arguments: list[str]) -> Namespace:
     parser = OptionParser(
         prog="redouble deal",
         description="Deal hands that fit a script in Dealer's language.",
@@ -66,14 +78,9 @@ def deal_options(arguments: list[str]) -> Namespace:
         action="store_true",
         help="write the seed in PBN files and handouts; whoever reads it can deal the whole set",
     )
-    add(
-        "-o",
-        dest="outputs",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="write the deals to FILE, or to standard output with -; may be repeated. "
-        f"The extension is one of {EXTENSIONS}",
+    parser.add_outputs(
+        "write the deals to FILE, or to standard output with -; may be repeated. "
+        f"The extension is one of {EXTENSIONS}"
     )
     add(
         "--input",
@@ -94,9 +101,6 @@ def deal_options(arguments: list[str]) -> Namespace:
     options.scripts += words[end + 1 :]
     _check(parser, options)
     options.files = chosen_outputs(options.outputs, options)
-    options.rotation = Rotation.NONE
-    if options.alternate or options.rotate:
-        options.rotation = Rotation.BETWEEN_PARTNERS if options.alternate else Rotation.WITH_DEALER
     return options
 
 
@@ -141,163 +145,167 @@ def _check(parser: OptionParser, options: Namespace) -> None:
 
 
 def main(arguments: list[str]) -> int:
-    options = deal_options(arguments)
-    lesson = read_lesson(options)
-    # With a file on standard output, what is meant for the eye goes beside it.
-    out = sys.stderr if "-" in options.outputs else sys.stdout
+    options = _options(arguments)
+    lesson = _lesson(options)
     with (
-        resuming(options, options.input, lesson.seed, partial(_texts, lesson)) as resumption,
-        cluster_for(options) as cluster,
+        resuming(options, options.input, lesson.seed, partial(fingerprints, lesson)) as resumption,
+        executor_for(options) as executor,
     ):
         assert resumption.seed is not None
-        lesson = lesson._replace(seed=resumption.seed)
-        deal = _deal_mix if lesson.is_mix else _deal_script
-        status = deal(lesson, options, out, Backing(cluster, resumption.record))
+        lesson = replace(lesson, seed=resumption.seed)
+        status = _deal(lesson, options, executor, resumption.checkpoint)
         resumption.is_cut_short = status == INTERRUPTED
     return status
 
 
-def _texts(lesson: Lesson) -> dict[str, str]:
-    own = [kind.script for kind in lesson.kinds]
-    meanings = [digest(script.auction.condition) for script in own if script.auction]
-    return {
-        "the script": repr([script.source.text for script in own]),
-        "the auction's meaning": " ".join(meanings),
-    }
+def _lesson(options: Namespace) -> Lesson:
+    rotation = Rotation.WITH_DEALER if options.rotate else Rotation.NONE
+    boards_file = BoardsFile(options.input, options.skipper, options.trust_tables)
+    chosen = LessonOptions(
+        count=options.count,
+        seed=options.seed,
+        title=options.title and option_text("--title", options.title).text,
+        rotation=Rotation.BETWEEN_PARTNERS if options.alternate else rotation,
+        needs_boards=bool(options.outputs),
+        effort=options.effort,
+        input=boards_file if options.input else None,
+    )
+    parameters, auction = dict(options.param), chosen_auction(options)
+    sources = LessonSources(
+        options.scripts, options.text or "", options.quotas, parameters, auction
+    )
+    return read_lesson(sources, chosen, tell)
 
 
-def _deal_script(lesson: Lesson, options: Namespace, out: TextIO, backing: Backing) -> int:
-    script = lesson.kinds[0].script
-    request = _request(script, options, lesson.seed, options.count)
-    meter = _meter()
-    with Delivery(lesson, options, out, backing) as delivery:
-        deliver = partial(delivery.add, 0)
-        on_deals = clear_of(meter, deliver) if delivery.prints else deliver
-        run = start_run(script, request, on_deals if delivery.wants_deals else None)
-        _introduce(lesson, [(lesson.kinds[0], run)], options, out)
-        with locating_faults():
-            watch(run, options.threads, meter, backing=backing)
-        if run.produced:
-            delivery.print_pages()
-        in_haste = run.ending is StopReason.INTERRUPTED
-        was_cut_short = not has_failed([run]) and delivery.write_files(in_haste=in_haste)
-    print_statistics(script, run, out)
+def _deal(
+    lesson: Lesson, options: Namespace, executor: Executor, checkpoint: Checkpoint | None
+) -> int:
+    # With a file on standard output, what is meant for the eye goes beside it.
+    out = sys.stderr if "-" in options.outputs else sys.stdout
+    with ExitStack() as opened:
+        export = None
+        if options.files:
+            origin = _origin(lesson, options)
+            export = open_export(
+                options.files, options, executor, origin=origin, checkpoint=checkpoint
+            )
+            opened.enter_context(export)
+            if not (options.input or lesson.generate):
+                export.outputs.check_count(lesson.count)
+        printer = opened.enter_context(LessonPrinter(lesson, out, records_seed=options.record_seed))
+
+        with watching(SearchNotice(ProgressBar() if sys.stderr.isatty() else None)) as watch:
+            dealt = deal_lesson(
+                lesson, executor=executor, progress=watch, checkpoint=checkpoint, warn=tell
+            )
+            opened.enter_context(closing(dealt.boards))
+            _introduce(dealt, options, out)
+            for boards in islice(dealt.boards, 1 if lesson.is_mix else None):
+                _deliver(boards, export, printer, watch)
+        if lesson.is_mix:
+            # It is all dealt by its first board, so the rest get a bar and a Ctrl-C of their own.
+            _deliver_rest(dealt, export, printer)
+
+        if dealt.order if lesson.is_mix else dealt.count:
+            printer.print_pages()
+        was_cut_short = bool(export and not dealt.has_failed and _finish(export, dealt, checkpoint))
+
+    for paragraph in statistics(dealt, charts.block_for(out)):
+        print(paragraph, file=out)
     if options.skipper:
         options.skipper.tell_count()
-    if backing.record and run.ending is StopReason.EXHAUSTED and not run.produced:
+    if checkpoint and not dealt.count and dealt.kinds[0][1].stop_reason is StopReason.EXHAUSTED:
         # It ends in an error, but with nothing left to do.
-        backing.record.close(remove=True)
-    status = conclude(script, run, request, delivery.told_files())
+        checkpoint.close(remove=True)
+    files = options.outputs
+    if export and was_cut_short and (export.outputs.is_cut_short or export.outputs.needs_tricks):
+        # They lack some of the deals.
+        tell_written(export)
+        files = []
+    tell(summary(dealt, files))
+    status = _status(dealt)
     return INTERRUPTED if was_cut_short else status
 
 
-def _deal_mix(lesson: Lesson, options: Namespace, out: TextIO, backing: Backing) -> int:
-    dealt: list[list[DealArray]] = [[] for _ in lesson.kinds]
-    delivered: list[int] | None = None
-    was_cut_short = False
-    with Delivery(lesson, options, out, backing) as delivery:
-        # All are planned first, so that an impossible kind is found before any time is spent.
-        runs = {
-            place: start_run(
-                kind.script,
-                _request(kind.script, options, kind_seed(lesson.seed, place), kind.count),
-                dealt[place].append if delivery.wants_deals else None,
-            )
-            for place, kind in enumerate(lesson.kinds)
-            if kind.count
-        }
-        _introduce(lesson, [(lesson.kinds[p], run) for p, run in runs.items()], options, out)
-        _watch_each(runs.values(), options.threads, backing)
-        if delivery.wants_deals and not has_failed(list(runs.values())):
-            delivered = _deliver_shuffled(dealt, lesson.seed, delivery)
-            delivery.print_pages()
-            in_haste = len(delivered) < sum(kind.count for kind in lesson.kinds)
-            was_cut_short = delivery.write_files(in_haste=in_haste)
-    for place, run in runs.items():
-        kind = lesson.kinds[place]
-        if run.produced and kind.script.measures:
-            print(f"{kind.name}\n", file=out)
-            print_statistics(kind.script, run, out)
-    status = conclude_mix(lesson, runs, delivered, delivery.told_files())
-    return INTERRUPTED if was_cut_short else status
+def _origin(lesson: Lesson, options: Namespace) -> str:
+    if options.input:
+        return f"Selected by Redouble {__version__}"
+    seed = f" with seed {lesson.seed}" if options.record_seed else ""
+    return f"Dealt by Redouble {__version__}{seed}"
 
 
-def _deliver_shuffled(dealt: list[list[DealArray]], seed: int, delivery: Delivery) -> list[int]:
-    """The kind of each board, up to a Ctrl-C."""
-    delivered: list[int] = []
-    total = sum(len(batch) for batches in dealt for batch in batches)
-    has_bar = sys.stderr.isatty() and not delivery.prints
-    bar = ProgressBar()
-    with noting_interrupt() as was_pressed, ExitStack() as stack:
-        stack.callback(bar.hide)
-        for place, deal in shuffled(dealt, seed):
-            delivery.add(place, deal)
-            delivered.append(place)
-            if was_pressed():
-                break
-            if has_bar and bar.is_due:
-                bar.draw(len(delivered), len(delivered) / total)
-    return delivered
+def _introduce(dealt: DealtLesson, options: Namespace, out: TextIO) -> None:
+    if options.explain:
+        from redouble.reports.explain import explanation
 
-
-def _watch_each(runs: Iterable[Run], threads: int, backing: Backing) -> None:
-    for run in runs:
-        with locating_faults():
-            watch(run, threads, _meter(), backing=backing)
-        if run.ending is not StopReason.PRODUCED:
-            return
-
-
-def _meter() -> Meter:
-    return Bar() if sys.stderr.isatty() else Meter()
-
-
-def _request(script: Script, options: Namespace, seed: int, count: int | None) -> RunRequest:
-    produce, generate = count, None
-    if not count and options.input:
-        produce, generate = script.produce, script.generate
-    elif not count:
-        prints = script.prints or bool(options.outputs)
-        produce, generate = limits(script.produce, script.generate, prints=prints)
-        if not produce:
-            warn_of_long_solving(script, "-n COUNT")
-    turns = options.rotation is not Rotation.NONE
-    if turns and options.input:
-        tell("warning: the hands are turned, so nothing else of the input's boards is kept")
-    elif options.auction and options.input:
-        tell(
-            "warning: the boards take the dealer and vulnerability of --auction, "
-            "so of the input only their numbers and hands are kept"
-        )
-    renumbers = turns or bool(options.auction)
-    request = RunRequest(
-        seed,
-        produce,
-        generate,
-        boards_file=options.input,
-        whole_boards=bool(options.outputs) and not renumbers,
-        on_damage=options.skipper,
-        renumbers=renumbers,
-        trusts_tables=options.trust_tables,
-        effort=options.effort,
-    )
-    layouts = {action.layout for action in script.print_actions(without=None)}
-    if (turns or not options.input) and (
-        options.outputs or layouts & {PrintLayout.ALL, PrintLayout.PBN}
-    ):
-        warn_of_par_on_boards(script, request)
-    return request
-
-
-def _introduce(
-    lesson: Lesson, runs: list[tuple[Kind, Run]], options: Namespace, out: TextIO
-) -> None:
-    for kind, run in runs:
-        scripts.show_warnings(kind.script)
-        if options.explain:
-            from redouble.reports.explain import explanation
-
+        for kind, run in dealt.kinds:
             heading = f"{kind.name}\n\n" if kind.name else ""
             print(heading + explanation(kind.script, run.source), file=out, flush=True)
-    if lesson.title:
-        print(f"{lesson.title}\n", file=out)
+    if dealt.lesson.title:
+        print(f"{dealt.lesson.title}\n", file=out)
+
+
+def _deliver(
+    boards: LessonBoards, export: Export | None, printer: LessonPrinter, watch: Watch
+) -> None:
+    if export and (in_bulk := boards.in_bulk()):
+        export.add_dealt(in_bulk)
+    elif export:
+        for board in boards.one_by_one():
+            export.add(board)
+    if printer.prints:
+        if sys.stdout.isatty():
+            watch.hide()
+        printer.add(boards)
+
+
+def _deliver_rest(dealt: DealtLesson, export: Export | None, printer: LessonPrinter) -> None:
+    total = sum(run.produced for run in dealt.runs.values())
+    with watching(bar=not printer.prints) as watch, suppress(CancelledError):
+        for boards in dealt.boards:
+            _deliver(boards, export, printer, watch)
+            watch(Progress(dealt.count, dealt.count / total))
+
+
+def _finish(export: Export, dealt: DealtLesson, checkpoint: Checkpoint | None) -> bool:
+    """Whether Ctrl-C, or haste after an earlier one, left the files short of something."""
+    in_haste = dealt.is_cut_short
+    if in_haste and checkpoint:
+        # These may not be the boards of the whole run, or not in its order.
+        checkpoint.freeze()
+    return finish_files(export, in_haste=in_haste)
+
+
+def _status(dealt: DealtLesson) -> int:
+    """The exit status. Says why, if the set is short."""
+    for kind, run in dealt.kinds:
+        if run.stop_reason is StopReason.GAVE_UP:
+            tell(f"error: {run.why_it_gave_up(kind.name)}")
+            return FAILED
+        if run.stop_reason is StopReason.EXHAUSTED:
+            _tell_shortfall(dealt)
+    if not dealt.is_cut_short:
+        return 0
+    if dealt.lesson.is_mix:
+        tell("Interrupted. Those deals are kept, but the shares are not met.")
+    else:
+        tell(f"Interrupted. The {dealt.count:,} deals produced so far are kept.")
+    return INTERRUPTED
+
+
+def _tell_shortfall(dealt: DealtLesson) -> None:
+    """For a run that came to the end of its shuffles or its input."""
+    lesson = dealt.lesson
+    if lesson.options.input:
+        if not dealt.count:
+            raise RedoubleError("no deal matched")
+        cause = "the input has no more" if dealt.has_read_all else ""
+    else:
+        cause = (
+            f"the run ended at its limit of {lesson.generate:,} shuffles (see 'generate'). "
+            "With -n COUNT it delivers that many deals regardless."
+        )
+        if not dealt.count:
+            raise RedoubleError(f"no deal matched: {cause}")
+    if cause and lesson.count:
+        tell(f"warning: fewer deals than the {lesson.count:,} wanted: {cause}")

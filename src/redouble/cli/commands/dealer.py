@@ -1,46 +1,31 @@
 """`redouble dealer`: Dealer's flags, and Dealer's output."""
 
-import io
 import re
 import sys
 import time
 from argparse import SUPPRESS, Namespace
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, closing
 from itertools import pairwise
 from pathlib import Path
 from typing import TextIO
 
 from redouble import __version__
 from redouble.bridge.boards import Vulnerability
-from redouble.bridge.errors import InputError
+from redouble.cli.console import encode_output_as
 from redouble.cli.messages import tell
 from redouble.cli.options import scripts
 from redouble.cli.options.parser import OptionParser, thread_count, whole_number
-from redouble.cli.progress import DealerMeter, Meter
-from redouble.cli.watching import clear_of, verdict, watch
+from redouble.cli.progress import watching
+from redouble.cli.search_notice import SearchNotice
+from redouble.cli.status import FAILED, INTERRUPTED
 from redouble.formats.atomic import log_file, whole_text_file
-from redouble.generator.run import Run, StopReason
-from redouble.languages.dealer.printing import Printer, event_name
-from redouble.languages.dealer.reports import closing_lines, report
-from redouble.languages.dealer.running import SWAPS, RunRequest, limits, locating_faults, start_run
-from redouble.languages.dealer.script import Print, PrintLayout, Script
-from redouble.languages.dealer.solving_warnings import warn_of_long_solving, warn_of_par_on_boards
+from redouble.parallel.executor import Executor
+from redouble.parallel.progress import Progress
+from redouble.reports.dealer import DealerPrinter, closing_lines
+from redouble.services.dealer import DealerOptions, DealerRun, StopReason, run_dealer
+from redouble.services.scripts import Script, parse, read_script, warn_of_unused
 
-_LIBRARY_FOLDERS = (".", "..", "../..")
-_WITH_VALUE = (
-    "-g",
-    "-p",
-    "-s",
-    "-t",
-    "-l",
-    "-C",
-    "-P",
-    "-M",
-    "-R",
-    "--threads",
-    "--effort",
-    "--param",
-)
+_WITH_VALUE = (*(f"-{flag}" for flag in "gpstlCPMR"), "--threads", "--effort", "--param")
 _SWAP_FLAGS = {
     0: "no swapping (the default)",
     2: "follow each shuffle with East and West swapped",
@@ -148,90 +133,57 @@ def main(arguments: list[str]) -> int:
     if options.V:
         print(f"Version info....\nRedouble {__version__}, standing in for Dealer")
         return 0
-    name, decoded = scripts.read_script(options.script)
-    script = scripts.parse(name, decoded.text, dict(options.param))
-    request = _request(script, options)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Dealer copies a label's bytes from the script.
-        encoding = None if sys.stdout.isatty() else decoded.encoding
-        errors = "surrogateescape" if encoding == "utf-8" else "replace"
-        sys.stdout.reconfigure(encoding=encoding, errors=errors)
+    text = read_script("-" if options.script is None else options.script)
+    script = parse(text, dict(options.param), tell)
+    warn_of_unused(dict(options.param), text.text, tell)
+    # Dealer copies a label's bytes from the script.
+    encoding = None if sys.stdout.isatty() else text.encoding
+    encode_output_as(encoding, "surrogateescape" if encoding == "utf-8" else "replace")
 
-    prints = script.print_actions(without=PrintLayout.PBN if options.q % 2 else None)
-    if any(action.layout is PrintLayout.PBN for action in prints):
-        warn_of_par_on_boards(script, request)
-    run = _deal(script, request, prints, options, started)
-
+    is_seed_secret = options.seed is None and script.seed is None
+    dealt = _deal(script, options, started, is_seed_secret)
     # In Dealer, each board that printpbn prints has the effect of another -v.
-    switches = options.v + run.produced * sum(action.layout is PrintLayout.PBN for action in prints)
-    if switches % 2 == 0:
-        seconds = time.monotonic() - started
-        sys.stdout.write(closing_lines(run.generated, run.produced, request.seed, seconds))
-    elif options.seed is None and script.seed is None:
-        tell(f"Initial random seed {request.seed}")
-    _remark_on_ending(run, options)
-    return verdict(run)
+    if (options.v + dealt.pbn_boards) % 2 == 0:
+        sys.stdout.write(closing_lines(dealt.run, dealt.seed, time.monotonic() - started))
+    elif is_seed_secret:
+        tell(f"Initial random seed {dealt.seed}")
+    return _status(dealt, options)
 
 
-def _request(script: Script, options: Namespace) -> RunRequest:
-    seed = script.chosen_seed(options.seed)
-    if options.every_layout:
-        # As in Dealer, the script's own limits do not cut the list short.
-        produce, generate = options.produce or None, options.generate or None
-    else:
-        produce, generate = limits(
-            options.produce or script.produce,
-            options.generate or script.generate,
-            prints=script.prints,
-        )
-    if not (produce or options.generate or options.every_layout) and options.record is None:
-        warn_of_long_solving(script, "-p COUNT")
-    return RunRequest(
-        # Dealer prints a negative seed as unsigned.
-        seed if seed >= 0 else seed % 2**64,
-        produce,
-        generate,
-        swaps=SWAPS[options.swapping],
+def _deal(script: Script, options: Namespace, started: float, is_seed_secret: bool) -> DealerRun:
+    chosen = DealerOptions(
+        seed=options.seed,
+        produce=options.produce,
+        generate=options.generate,
+        deadline=started + options.seconds if options.seconds else None,
+        swapping=options.swapping,
         every_layout=options.every_layout,
-        library=None if options.record is None else (_library(), options.record),
+        library_record=options.record,
         par_vulnerability=dict(enumerate(Vulnerability)).get(options.par_vulnerability),
+        prints_pbn=options.q % 2 == 0,
         effort=options.effort,
     )
-
-
-def _library() -> Path:
-    for folder in _LIBRARY_FOLDERS:
-        if (path := Path(folder, "library.dat")).is_file():
-            return path
-    raise InputError("-l reads library.dat, which is not in this folder or the two above it")
-
-
-def _deal(
-    script: Script, request: RunRequest, prints: list[Print], options: Namespace, started: float
-) -> Run:
-    meter = DealerMeter() if options.m % 2 else Meter()
-    # The tag would carry a secret seed into every copy of a board.
-    is_secret = options.seed is None and script.seed is None
-    event = event_name(options.script, None if is_secret else request.seed)
-    with ExitStack() as stack:
-        csv_out = stack.enter_context(_csv_file(options.csv)) if options.csv else None
-        printer = stack.enter_context(Printer(script, prints, sys.stdout, event, csv_out=csv_out))
-        run = start_run(script, request, clear_of(meter, printer.print_deals) if prints else None)
-        scripts.show_warnings(script)
-        if options.explain:
-            from redouble.reports.explain import explanation
-
-            tell(explanation(script, run.source))
-        with locating_faults():
-            watch(
-                run, options.threads, meter, started + options.seconds if options.seconds else None
+    with ExitStack() as opened:
+        executor = opened.enter_context(Executor(options.threads))
+        with watching(SearchNotice(_Meter() if options.m % 2 else None)) as watch:
+            dealt = run_dealer(script, chosen, executor=executor, progress=watch, warn=tell)
+            csv_out = opened.enter_context(_csv_file(options.csv)) if options.csv else None
+            # PBN's Event tag would carry a secret seed into every copy of a board.
+            seed = None if is_seed_secret else dealt.seed
+            printer = DealerPrinter(
+                script, dealt.prints, sys.stdout, path=options.script, seed=seed, csv_out=csv_out
             )
-        for action in script.actions:
-            if not isinstance(action, Print):
-                sys.stdout.write(report(action, run.statistics, run.produced))
-            elif action.layout is PrintLayout.BY_SEAT:
-                printer.print_by_seat(action)
-    return run
+            opened.enter_context(printer)
+            if options.explain:
+                from redouble.reports.explain import explanation
+
+                tell(explanation(script, dealt.run.source))
+            for batch in opened.enter_context(closing(dealt.deals)):
+                if sys.stdout.isatty():
+                    watch.hide()
+                printer.print_deals(batch)
+        printer.print_results(dealt.run)
+    return dealt
 
 
 def _csv_file(name: str) -> AbstractContextManager[TextIO]:
@@ -239,8 +191,37 @@ def _csv_file(name: str) -> AbstractContextManager[TextIO]:
     return whole_text_file(path) if name.startswith("w:") else log_file(path, "a")
 
 
-def _remark_on_ending(run: Run, options: Namespace) -> None:
+class _Meter:
+    """Dealer's -m."""
+
+    def __init__(self) -> None:
+        self._percent: int | None = None
+
+    def __call__(self, progress: Progress) -> None:
+        if (percent := int(100 * (progress.share or 0))) != self._percent:
+            self._percent = percent
+            print(f"Calculating... {percent:2}% complete", end="\r", file=sys.stderr, flush=True)
+
+    def hide(self) -> None:
+        if self._percent is not None:
+            self._percent = None
+            print(" " * 38, end="\r", file=sys.stderr, flush=True)
+
+
+def _status(dealt: DealerRun, options: Namespace) -> int:
+    """The exit status. Says why, if the run was cut short."""
+    run = dealt.run
     if options.every_layout and (options.produce or options.generate):
         tell("warning: -p and -g cut -e's list short, and its first layouts are no fair sample")
-    elif run.ending is StopReason.EXHAUSTED and not run.produced:
+    elif run.stop_reason is StopReason.EXHAUSTED and not run.produced:
         tell(f"warning: none of the {run.generated:,} deals generated matched the condition")
+    if run.stop_reason is StopReason.CANCELLED:
+        tell(f"Interrupted. The {run.produced:,} deals produced so far are kept.")
+        return INTERRUPTED
+    if run.stop_reason is StopReason.GAVE_UP:
+        tell(f"error: {run.why_it_gave_up()}")
+        return FAILED
+    if run.stop_reason is StopReason.TIMED_OUT:
+        tell("error: no deal matched within the time that -t allows.")
+        return FAILED
+    return 0

@@ -8,7 +8,7 @@ from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.cli.messages import tell
 from redouble.cli.options.parser import OptionParser
-from redouble.cli.options.system import add_board_options, add_system_options, read_by, table_for
+from redouble.cli.options.system import add_board_options, add_system_options, read_by, systems_for
 from redouble.conditions.logic import TRUE, all_of
 from redouble.languages.dealer.script import Script
 from redouble.languages.source import ScriptText, Span
@@ -39,14 +39,14 @@ def check_auction_options(parser: OptionParser, options: Namespace) -> None:
 def chosen_auction(options: Namespace) -> AuctionCondition | None:
     if not options.auction:
         return None
-    return AuctionCondition(options.auction[0], table_for(options), options.dealer, options.vul)
+    return AuctionCondition(options.auction[0], systems_for(options), options.dealer, options.vul)
 
 
 class AuctionOption:
     """Reads the auction once for each dealer and vulnerability that scripts give it."""
 
     def __init__(self, options: Namespace) -> None:
-        self._options, self._table = options, table_for(options)
+        self._options, self._table = options, systems_for(options)
         self._texts: dict[tuple[Seat, Vulnerability], Script] = {}
 
     def seat(self, script: Script) -> None:

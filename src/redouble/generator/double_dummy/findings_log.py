@@ -4,7 +4,7 @@ from collections import deque
 from typing import TYPE_CHECKING
 
 from redouble.generator.double_dummy.pending import PendingDeals
-from redouble.parallel.backing import CheckpointMismatchError, deal_mark
+from redouble.parallel.checkpoint import CheckpointMismatchError, deal_mark
 
 if TYPE_CHECKING:
     from redouble.parallel.checkpoint import Log

@@ -2,8 +2,8 @@
 
 import weakref
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
 from functools import partial
 from typing import NamedTuple
 
@@ -15,17 +15,10 @@ from redouble.generator.deal_arrays import DealArray
 from redouble.generator.double_dummy.findings_log import FindingsLog
 from redouble.generator.double_dummy.pending import Finding, PendingDeals, Query, SolverTerms
 from redouble.generator.double_dummy.solver_pool import SolverPool
-from redouble.generator.run import (
-    TRIES_A_SEARCH,
-    Run,
-    RunEndedError,
-    StopReason,
-    as_they_are,
-    drawn,
-)
-from redouble.generator.sources import DealSource
+from redouble.generator.run import TRIES_A_SEARCH, Run, Steps
+from redouble.generator.sources import DealJob, DealSource, find_matches, unchanged
 from redouble.generator.statistics import Statistics
-from redouble.parallel.backing import NO_BACKING, Backing
+from redouble.parallel.checkpoint import Checkpoint
 from redouble.parallel.executor import Executor
 from redouble.solver.solver import own_solver, search_of
 
@@ -58,34 +51,38 @@ class SolvedRun(Run):
         produce: int | None,
         needs: SolverTerms,
         *,
-        on_deals: Callable[[DealArray], None] | None,
+        keeps_deals: bool,
         effort: int | None,
     ) -> None:
-        super().__init__(source, statistics, faults, produce, on_deals=on_deals, effort=effort)
+        super().__init__(
+            source, statistics, faults, produce, keeps_deals=keeps_deals, effort=effort
+        )
         self._needs = needs
         self._input_error: InputError | None = None
 
-    def steps(self, threads: int, backing: Backing = NO_BACKING) -> Generator[None, None, None]:
-        log = FindingsLog(backing.log("solved"))
-        with closing(self._entries(threads, backing)) as entries, suppress(RunEndedError):
-            if backing.cluster:
-                yield from self._solve_on(backing.cluster, entries, log)
-            else:
-                yield from self._solve_here(threads, entries, log)
-        log.catch_up()
-        if not self.ending and self._input_error:
+    def _steps(
+        self, executor: Executor, checkpoint: Checkpoint | None, while_waiting: Callable[[], None]
+    ) -> Steps:
+        log = FindingsLog(checkpoint.log("solved") if checkpoint else None)
+        found = find_matches(self.source, unchanged, executor, checkpoint, while_waiting)
+        try:
+            with closing(found):
+                if executor.is_cluster:
+                    yield from self._solve_on(executor, self._entries(found), log, while_waiting)
+                else:
+                    yield from self._solve_here(executor.threads, self._entries(found), log)
+        finally:
+            log.catch_up()
+        if not self.stop_reason and self._input_error:
             raise self._input_error
-        self.stop(StopReason.EXHAUSTED)
 
-    def _solve_here(
-        self, threads: int, entries: Iterator[_Entry], log: FindingsLog
-    ) -> Iterator[None]:
+    def _solve_here(self, threads: int, entries: Iterator[_Entry], log: FindingsLog) -> Steps:
         in_order: deque[_Entry] = deque()
         pool = SolverPool(self._needs, threads, self.produce)
         with ExitStack() as stack:
             # Also runs when Python exits with this generator still open.
             stack.callback(weakref.finalize(pool, pool.close))
-            while not self.ending:
+            while not self.stop_reason:
                 has_room = pool.has_room and len(in_order) < _DOCKETS_A_THREAD * threads
                 if (has_room or not in_order) and (entry := next(entries, None)):
                     in_order.append(entry)
@@ -97,11 +94,15 @@ class SolvedRun(Run):
                     return
                 log.catch_up()
                 yield from self._take_solved(in_order)
-                yield
+                yield None
 
     def _solve_on(
-        self, executor: Executor, entries: Iterator[_Entry], log: FindingsLog
-    ) -> Iterator[None]:
+        self,
+        executor: Executor,
+        entries: Iterator[_Entry],
+        log: FindingsLog,
+        while_waiting: Callable[[], None],
+    ) -> Steps:
         in_order: deque[_Entry] = deque()
         asked: deque[tuple[PendingDeals, int] | None] = deque()
 
@@ -117,25 +118,25 @@ class SolvedRun(Run):
                 yield None
 
         work = partial(_examine, self._needs)
-        findings = executor.map(work, queries(), while_waiting=self._stop_waiting_if_ended)
+        findings = executor.map(work, queries(), while_waiting=while_waiting)
         with closing(findings):
             for finding in findings:
                 if whose := asked.popleft():
                     whose[0].note(whose[1], finding)
                 log.catch_up()
                 yield from self._take_solved(in_order)
-                if self.ending:
+                if self.stop_reason:
                     return
-                yield
+                yield None
 
-    def _take_solved(self, in_order: deque[_Entry]) -> Iterator[None]:
-        while in_order and not self.ending:
+    def _take_solved(self, in_order: deque[_Entry]) -> Iterator[DealArray]:
+        while in_order and not self.stop_reason:
             docket, end = in_order[0]
             if docket and (taken := docket.take()):
                 matches, tries = taken
                 deals, fault = self._faults.before_fault(matches)
                 yield from self._take_deals(deals)
-                if self.ending:
+                if self.stop_reason:
                     return
                 if fault:
                     raise fault
@@ -147,10 +148,10 @@ class SolvedRun(Run):
             self._extra_effort += docket.failed_searches * TRIES_A_SEARCH if docket else 0
             self._give_up_if_hopeless()
 
-    def _entries(self, threads: int, backing: Backing) -> Generator[_Entry, None, None]:
+    def _entries(self, found: Iterator[tuple[DealJob, DealArray]]) -> Iterator[_Entry]:
         """They end at the deal that is sure to complete the run."""
         still_wanted = self.produce
-        for batch, end in self._candidates(threads, backing):
+        for batch, end in self._candidates(found):
             if not len(batch):
                 yield _Entry(None, end)
                 continue
@@ -164,18 +165,18 @@ class SolvedRun(Run):
                 still_wanted -= len(sure)
             yield _Entry(docket, end)
 
-    def _candidates(self, threads: int, backing: Backing) -> Iterator[tuple[DealArray, int]]:
-        found = drawn(self.source, as_they_are, threads, backing, self._stop_waiting_if_ended)
+    def _candidates(
+        self, found: Iterator[tuple[DealJob, DealArray]]
+    ) -> Iterator[tuple[DealArray, int]]:
         try:
-            with closing(found):
-                for job, batch in found:
-                    size = _TO_SOLVE if batch.stored is None else _WITH_STORED_TRICKS
-                    size = min(size, _CELLS_A_DOCKET // (self._needs.node_count + 1) + 1)
-                    rest = batch
-                    while len(rest) > size:
-                        yield rest[:size], int(rest.serials[size])
-                        rest = rest[size:]
-                    yield rest, job.end
+            for job, batch in found:
+                size = _TO_SOLVE if batch.stored is None else _WITH_STORED_TRICKS
+                size = min(size, _CELLS_A_DOCKET // (self._needs.node_count + 1) + 1)
+                rest = batch
+                while len(rest) > size:
+                    yield rest[:size], int(rest.serials[size])
+                    rest = rest[size:]
+                yield rest, job.end
         except InputError as error:
             # Reading runs ahead of solving, and the run may end before the damaged deal.
             self._input_error = error

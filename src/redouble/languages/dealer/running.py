@@ -1,19 +1,18 @@
-"""Turns a script and the command line's choices into a run."""
+"""Sets up the run that a script asks for, and blames its failures on places in the script."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from redouble.bridge.boards import Board, Numbering, Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
-from redouble.conditions.expressions import Expression
+from redouble.conditions.expressions import Expression, ParScore, walk
 from redouble.conditions.faults import Faults
 from redouble.conditions.logic import all_of, conjuncts
-from redouble.generator.deal_arrays import DealArray
 from redouble.generator.layouts import all_layouts
 from redouble.generator.plan.bounds import ImpossibleError
 from redouble.generator.plan.conflicts import find_clash
@@ -27,10 +26,9 @@ from redouble.generator.sources import (
     Swaps,
 )
 from redouble.generator.statistics import Statistics
-from redouble.generator.stream import DealSpec, run_of, worth_solving
+from redouble.generator.stream import DealSpec, make_run, worth_solving
 from redouble.languages.dealer.script import Script
-from redouble.languages.source import Complaint, ScriptError, Span
-from redouble.languages.source import ScriptText as ScriptText
+from redouble.languages.source import Complaint, ScriptError, ScriptText, Span
 
 DEFAULT_PRODUCE = 40
 DEFAULT_GENERATE = 10_000_000
@@ -40,34 +38,40 @@ _HIGHEST_SCORED_BOARD = 9999
 # Where a division was written. It makes the error from a message and a hint.
 Origin = Callable[[str, str], InputError]
 
-# The order in which Dealer's -2 and -3 move the hands.
-SWAPS: dict[int, Swaps] = {
-    0: NO_SWAPS,
-    2: ((0, 1, 2, 3), (0, 3, 2, 1)),
-    3: ((0, 1, 2, 3), (0, 3, 2, 1), (0, 3, 1, 2), (0, 1, 3, 2), (0, 2, 3, 1), (0, 2, 1, 3)),
-}
+
+class BoardsFile(NamedTuple):
+    """A file, or `-`, whose deals are tested in place of random ones.
+
+    Its damaged boards go to `on_damage`, or else end the run. With `trusts_tables`, its
+    double-dummy tables are used unchecked.
+    """
+
+    path: str
+    on_damage: Callable[[InputError], None] | None = None
+    trusts_tables: bool = False
 
 
 @dataclass(frozen=True)
 class RunRequest:
-    """`produce` and `generate` are final: None means no limit. `boards_file` is a path or `-`,
-    whose records are all read with `whole_boards`, and whose damaged boards go to `on_damage`.
-    With `renumbers`, the script's dealer and vulnerability prevail. `par_vulnerability` overrides
-    the script's."""
+    """How to run a script, with the user's options and the script's own limits settled."""
 
     seed: int
+    # None is no limit.
     produce: int | None
     generate: int | None
+    effort: int = DEFAULT_EFFORT
+    keeps_deals: bool = True
+    # In place of the script's.
+    par_vulnerability: Vulnerability | None = None
+    # Other sources than plain shuffles. A library comes with the place to start at.
     swaps: Swaps = NO_SWAPS
     every_layout: bool = False
     library: tuple[Path, int] | None = None
-    boards_file: str | None = None
+    boards_file: BoardsFile | None = None
+    # Whether to read more of the file's boards than their deals.
     whole_boards: bool = False
-    on_damage: Callable[[InputError], None] | None = None
+    # Whether the script's dealer and vulnerability prevail over the file's.
     renumbers: bool = False
-    trusts_tables: bool = False
-    par_vulnerability: Vulnerability | None = None
-    effort: int = DEFAULT_EFFORT
 
 
 def limits(
@@ -79,19 +83,18 @@ def limits(
     return produce, generate or (DEFAULT_GENERATE if produce is None else None)
 
 
-def start_run(
-    script: Script, request: RunRequest, on_deals: Callable[[DealArray], None] | None
-) -> Run:
+def plan_run(script: Script, request: RunRequest) -> Run:
+    """Raises ScriptError if the condition is plainly impossible. Nothing is dealt yet."""
     faults = Faults([script.condition, *script.action_values()])
     condition = worth_solving(script.condition, faults.holds_or_faults(script.condition))
-    return run_of(
+    return make_run(
         _source(script, condition, request),
         search_for(script, request.par_vulnerability),
         faults,
         script.action_values(in_buckets=True),
         Statistics(script.measures),
         request.produce,
-        on_deals=on_deals,
+        keeps_deals=request.keeps_deals,
         effort=None if request.boards_file else request.effort,
     )
 
@@ -160,23 +163,23 @@ def _library_source(
 
 
 def _file_source(
-    script: Script, condition: Expression, request: RunRequest, path: str
+    script: Script, condition: Expression, request: RunRequest, file: BoardsFile
 ) -> DealSource:
     from redouble.formats.input_files import input_name
     from redouble.formats.read import read_boards
     from redouble.formats.reading import Detail
     from redouble.generator.listed_deals import from_boards
 
+    path, on_damage, trusts_tables = file
     size = None
     is_open_ended = request.produce is None and request.generate is None
     if script.needs_solver and is_open_ended and path != "-" and Path(path).is_file():
         # Beside solving, a count for the progress bar costs little.
-        boards = read_boards(path, detail=Detail.DEAL, on_damage=request.on_damage and _ignore)
+        boards = read_boards(path, detail=Detail.DEAL, on_damage=on_damage and _ignore)
         table = next(boards).tricks
-        is_stored = table and (table.is_from_library or request.trusts_tables)
+        is_stored = table and (table.is_from_library or trusts_tables)
         size = None if is_stored else 1 + sum(1 for _ in boards)
     detail = Detail.ALL if request.whole_boards else Detail.DEAL
-    on_damage = request.on_damage
     boards = read_boards(path, detail=detail, numbering=script.numbering, on_damage=on_damage)
     if request.renumbers:
         # `par` is then reckoned as for fresh deals.
@@ -188,7 +191,7 @@ def _file_source(
         script.numbering,
         on_damage,
         # Then there is no call for a spot check.
-        trusts_tables=request.trusts_tables or not script.needs_solver,
+        trusts_tables=trusts_tables or not script.needs_solver,
     )
     condition = all_of([*script.predeal.tests(), condition])
     return ListedSource(condition, deals, size, request.seed, request.generate)
@@ -216,6 +219,7 @@ def _ignore(_: InputError) -> None:
 
 
 def impossibility(script: Script) -> ScriptError:
+    """The error for a script that no deal matches. It names the parts that clash."""
     from redouble.conditions.relaxation import may_hold
 
     written = {may_hold(part): part for part in conjuncts(script.condition)}
@@ -251,3 +255,41 @@ def _described(script: Script, part: Expression) -> tuple[ScriptText, Span, str]
     # A copy of a definition with `rnd` in it has no place of its own.
     source, span = script.place_of(script.condition) or (script.source, script.predeal_span)
     return source, span, f"part of {source.quote(span)}"
+
+
+def warn_of_long_solving(script: Script, option: str) -> None:
+    """For a run that has no number of deals to produce."""
+    if script.needs_solver and not script.generate:
+        _warn(
+            script,
+            _solved_nodes(script),
+            f"with no 'produce', every match in {DEFAULT_GENERATE:,} shuffles is solved",
+            f"That may take hours. Give {option}, or press Ctrl-C for the statistics so far.",
+        )
+
+
+def warn_of_par_on_boards(script: Script, request: RunRequest) -> None:
+    """For a run that shows each board's vulnerability."""
+    if script.numbering.vulnerability or request.par_vulnerability:
+        return
+    column = ParScore.at(None).column
+    nodes = _solved_nodes(script)
+    if pars := [node for node in nodes if isinstance(node, ParScore) and node.column == column]:
+        # East-West's par is written as North-South's negated.
+        negated = [node for node in nodes if node.operands[-1:] == (pars[0],)]
+        _warn(
+            script,
+            [pars[0], *negated],
+            "par is reckoned with nobody vulnerable, although the boards' vulnerability varies",
+            "Fix it for both, as with: vulnerable none",
+        )
+
+
+def _solved_nodes(script: Script) -> list[Expression]:
+    return walk([script.condition, *script.action_values()], lambda node: node.needs_solver)
+
+
+def _warn(script: Script, nodes: list[Expression], message: str, hint: str) -> None:
+    """At the first of the nodes that was written as such."""
+    source, span = next(filter(None, map(script.place_of, nodes)), (script.source, Span(0, 0)))
+    source.warn(span, message, hint)

@@ -76,7 +76,7 @@ class OneContract:
 
     def __init__(self, declarer: Seat, contract: Contract, vulnerable: bool) -> None:
         self.contract, self.vulnerable = contract, vulnerable
-        self.side = declarer.after(2).letter + declarer.letter
+        self.side = declarer.partner.letter + declarer.letter
         self.tables = [_trick_counts(declarer, contract.strain)]
 
 
@@ -131,6 +131,14 @@ class Script:
         parts = [measure] if isinstance(measure, Average) else measure.axes
         written = " by ".join(self.source.quote(self.spans[part.value]) for part in parts)
         return " ".join((measure.label or "").split()) or written
+
+    @property
+    def averages(self) -> list[Average]:
+        return [action for action in self.actions if isinstance(action, Average)]
+
+    @property
+    def frequencies(self) -> list[Frequency]:
+        return [action for action in self.actions if isinstance(action, Frequency)]
 
     @property
     def measures(self) -> list[Average | Frequency]:

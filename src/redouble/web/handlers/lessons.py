@@ -1,164 +1,131 @@
-"""Deals an order's boards: one script's, or a mix by quota."""
+"""Turns an order into a lesson within the server's limits, and deals it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from redouble.bridge.boards import Board
-from redouble.bridge.cards import Seat
 from redouble.bridge.errors import InputError, RedoubleError
-from redouble.formats.writing import Dealt
-from redouble.generator.deal_arrays import DealArray
-from redouble.generator.run import Run, StopReason
-from redouble.languages.dealer.quotas import narrowed_by_quota
-from redouble.languages.dealer.running import RunRequest, limits, locating_faults, start_run
-from redouble.languages.dealer.script import Script
-from redouble.languages.dealer.solving_warnings import warn_of_par_on_boards
-from redouble.languages.source import ScriptText
-from redouble.lessons.quotas import apportioned, kind_seed, shuffled
-from redouble.lessons.rotation import Rotation, Seating
-from redouble.parallel.threads import available_cores
+from redouble.parallel.executor import open_executor
+from redouble.parallel.progress import Progress
+from redouble.services.lesson import (
+    DealtLesson,
+    Kind,
+    LessonBoards,
+    LessonOptions,
+    Rotation,
+    StopReason,
+    deal_lesson,
+    make_lesson,
+    narrowed,
+)
+from redouble.services.scripts import Script, ScriptText
 from redouble.web.handlers.setup import in_the_setups_words, parsed, warnings_of
 from redouble.web.handlers.texts import checked_boards
 from redouble.web.limits import MAX_MEASURED_DEALS, MAX_SHUFFLES
-from redouble.web.schemas.common import Problem
+from redouble.web.schemas.common import Problem, Reply
 from redouble.web.schemas.dealing import Order
-
-_ROTATIONS = {
-    "none": Rotation.NONE,
-    "rotate": Rotation.WITH_DEALER,
-    "alternate": Rotation.BETWEEN_PARTNERS,
-}
+from redouble.web.worker import Reporter
 
 
-@dataclass
-class Kind:
-    """Only a kind in a mix has a name."""
+class DealtOrder(NamedTuple):
+    """A finished order, with what the page should say about it."""
 
-    script: Script
-    name: str
-    run: Run
-    batches: list[DealArray]
-
-
-class Lesson:
-    """Planned when it is made. It keeps its deals if they are at most `most_boards`. A larger run
-    is refused, unless it is only for statistics and does not `need_boards`."""
-
-    def __init__(self, order: Order, most_boards: int, *, needs_boards: bool = False) -> None:
-        self.script = script = parsed(order)
-        self.warnings: list[str] = []
-        self.rotation = _ROTATIONS[order.rotation]
-        if self.rotation is not Rotation.NONE:
-            self._choose_opener()
-        self.seed = script.chosen_seed(None if order.seed is None else int(order.seed))
-        needs_boards = needs_boards or script.prints
-        self._wanted, self._generate = self._size(order, needs_boards)
-        self.has_boards = self._wanted is not None and self._wanted <= most_boards
-        if needs_boards and not self.has_boards:
-            raise InputError(
-                f"the limit is {most_boards:,} boards, and this asks for {self._wanted:,}. "
-                "Give a smaller number"
-            )
-        with in_the_setups_words(order.setup):
-            self.kinds = list(self._kinds(order))
-
-    @property
-    def produced(self) -> int:
-        return sum(kind.run.produced for kind in self.kinds)
-
-    @property
-    def share_done(self) -> float:
-        if len(self.kinds) > 1 and self._wanted:
-            return self.produced / self._wanted
-        return self.kinds[0].run.progress
-
-    def problems(self) -> list[Problem]:
-        own = [Problem(message=message) for message in self.warnings]
-        return own + warnings_of([kind.script for kind in self.kinds])
-
-    def deal(self, on_step: Callable[[], None]) -> None:
-        for kind in self.kinds:
-            with locating_faults(), closing(kind.run.steps(available_cores())) as steps:
-                for _ in steps:
-                    on_step()
-            self._check_ending(kind)
-
-    def seated(self) -> Iterator[tuple[Kind, DealArray, DealArray]]:
-        """In the boards' order: the deals as they were dealt, and as they lie on the boards."""
-        pieces = [(0, batch) for batch in self.kinds[0].batches]
-        if self.kinds[0].name:
-            pieces = list(shuffled([kind.batches for kind in self.kinds], self.seed))
-        seating = Seating(self.script.numbering, self.rotation)
-        number = self.script.numbering.first_board
-        for place, batch in pieces:
-            yield self.kinds[place], batch, seating.seated(batch, number)
-            number += len(batch)
+    dealt: DealtLesson
+    taken: list[LessonBoards]
+    remarks: list[str]
 
     def boards(self) -> list[Board]:
-        return list(checked_boards(self._boards()))
+        return list(checked_boards(board for each in self.taken for board in each.one_by_one()))
 
-    def _boards(self) -> Iterator[Board]:
-        for kind, _, batch in self.seated():
-            assert batch.boards is not None
-            tags = {"Event": self.script.title, "Description": kind.name}
-            known = {name: text for name, text in tags.items() if text}
-            yield from Dealt(batch.hands, batch.boards, known).boards()
+    def problems(self) -> list[Problem]:
+        own = [Problem(message=remark) for remark in self.remarks]
+        return own + warnings_of([kind.script for kind, _ in self.dealt.kinds])
 
-    def _choose_opener(self) -> None:
-        script = self.script
-        opener = script.first_speaker
-        if opener is None:
-            opener = Seat.NORTH
-            self.warnings.append("no dealer is named, so North's hand is the one that speaks first")
-        script.numbering = replace(script.numbering, dealer=opener)
 
-    def _size(self, order: Order, needs_boards: bool) -> tuple[int | None, int | None]:
-        """The limits on deals and on shuffles."""
-        if count := order.count or sum(quota.share for quota in order.quotas):
-            return count, None
-        produce, generate = limits(self.script.produce, self.script.generate, prints=needs_boards)
-        if produce and produce > MAX_MEASURED_DEALS:
-            raise InputError(f"the limit is {MAX_MEASURED_DEALS:,} deals. Make 'produce' smaller")
-        if not produce and generate and generate > MAX_SHUFFLES:
+def deal_order(
+    order: Order,
+    most_boards: int,
+    reporter: Reporter,
+    *,
+    needs_boards: bool = False,
+    so_far: Callable[[DealtLesson], Reply] | None = None,
+) -> DealtOrder:
+    """It keeps the deals if they are at most `most_boards`. A larger order is refused, unless it
+    is only for statistics and does not `need_boards`. `so_far` makes a partial reply."""
+    script = parsed(order)
+    options = LessonOptions(
+        order.count,
+        None if order.seed is None else int(order.seed),
+        rotation=Rotation(order.rotation),
+        needs_boards=_has_boards(order, script, most_boards, needs_boards or script.prints),
+    )
+
+    def report(progress: Progress) -> None:
+        if reporter.is_due:
+            reporter.progress(progress.done, progress.share, so_far(dealt) if so_far else None)
+
+    with open_executor() as executor:
+        with in_the_setups_words(order.setup):
+            kinds = [
+                narrowed(Kind(script), ScriptText(f"<quota {number}>", each.condition), each.share)
+                for number, each in enumerate(order.quotas, 1)
+            ]
+            lesson = make_lesson(kinds or [Kind(script)], options)
+            dealt = deal_lesson(lesson, executor=executor, progress=report)
+        taken = list(dealt.boards)
+    return DealtOrder(dealt, taken, [*_remarks_on_order(script, dealt), *_shortfalls(dealt)])
+
+
+def _has_boards(order: Order, script: Script, most_boards: int, needs_boards: bool) -> bool:
+    """Refuses an order that is too large."""
+    count = order.count or sum(quota.share for quota in order.quotas)
+    if not count and (script.produce or 0) > MAX_MEASURED_DEALS:
+        raise InputError(f"the limit is {MAX_MEASURED_DEALS:,} deals. Make 'produce' smaller")
+    if wanted := count or script.produce:
+        if needs_boards and wanted > most_boards:
             raise InputError(
-                f"with no 'produce', the limit is {MAX_SHUFFLES:,} shuffles. "
-                "Make 'generate' smaller"
+                f"the limit is {most_boards:,} boards, and this asks for {wanted:,}. "
+                "Give a smaller number"
             )
-        return produce, generate
+        return wanted <= most_boards
+    if not needs_boards and (script.generate or 0) > MAX_SHUFFLES:
+        raise InputError(
+            f"with no 'produce', the limit is {MAX_SHUFFLES:,} shuffles. Make 'generate' smaller"
+        )
+    return needs_boards
 
-    def _kinds(self, order: Order) -> Iterator[Kind]:
-        if not order.quotas:
-            yield self._kind(self.script, "", RunRequest(self.seed, self._wanted, self._generate))
-            return
-        counts = apportioned(self._wanted or 0, [quota.share for quota in order.quotas])
-        for place, (quota, count) in enumerate(zip(order.quotas, counts, strict=True)):
-            written = ScriptText(f"<quota {place + 1}>", quota.condition)
-            script, name = narrowed_by_quota(self.script, written, {})
-            if count:
-                yield self._kind(script, name, RunRequest(kind_seed(self.seed, place), count, None))
-            else:
-                self.warnings.append(f"so small a set has no room for {name}")
 
-    def _kind(self, script: Script, name: str, request: RunRequest) -> Kind:
-        batches: list[DealArray] = []
-        if self.has_boards:
-            warn_of_par_on_boards(script, request)
-        run = start_run(script, request, batches.append if self.has_boards else None)
-        return Kind(script, name, run, batches)
+def _remarks_on_order(script: Script, dealt: DealtLesson) -> Iterator[str]:
+    if dealt.lesson.options.rotation is not Rotation.NONE and script.first_speaker is None:
+        yield "no dealer is named, so North's hand is the one that speaks first"
+    for kind in dealt.lesson.kinds:
+        if kind.count == 0:
+            yield f"so small a set has no room for {kind.name}"
 
-    def _check_ending(self, kind: Kind) -> None:
-        run, of_kind = kind.run, f" of the kind '{kind.name}'" * bool(kind.name)
-        if run.ending is StopReason.GAVE_UP:
-            raise RedoubleError(
-                f"gave up after {run.tries:,} tries, which found {run.produced:,} deals{of_kind}. "
-                "The condition is impossible or very rare, so loosen it"
-            )
-        if run.ending is StopReason.EXHAUSTED and (run.produce or not run.produced):
+
+def _shortfalls(dealt: DealtLesson) -> Iterator[str]:
+    """Raises an error if there is nothing to show."""
+    for kind, run in dealt.kinds:
+        if run.stop_reason is StopReason.GAVE_UP:
+            raise RedoubleError(run.why_it_gave_up(kind.name, has_effort_option=False))
+        if run.stop_reason is StopReason.EXHAUSTED and (run.produce or not run.produced):
             cause = (
-                f"the script ends at {self._generate:,} shuffles (see 'generate'). "
+                f"the script ends at {dealt.lesson.generate:,} shuffles (see 'generate'). "
                 "Give a number of boards to get them regardless"
             )
             if not run.produced:
                 raise RedoubleError(f"no deal matched: {cause}")
-            self.warnings.append(f"fewer deals than the {run.produce:,} wanted: {cause}")
+            yield f"fewer deals than the {run.produce:,} wanted: {cause}"
+
+
+class Lesson:
+    """Goes once web/handlers/play.py calls `deal_order`."""
+
+    produced, share_done = 0, 0.0
+
+    def __init__(self, order: Order, most_boards: int, *, needs_boards: bool) -> None:
+        done = deal_order(order, most_boards, Reporter(lambda _: None), needs_boards=needs_boards)
+        self.problems, self.boards = done.problems, done.boards
+
+    def deal(self, _: object) -> None:
+        pass

@@ -1,12 +1,10 @@
-"""A request's set-up or script, parsed."""
+"""Parses a request's set-up or script, and words its faults for the page."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from redouble.bridge.errors import IllegalError
-from redouble.languages.dealer.parser import parse_script
-from redouble.languages.dealer.script import Script
-from redouble.languages.source import ScriptError, ScriptText
+from redouble.services.scripts import Script, ScriptError, ScriptText, parse
 from redouble.web.handlers.errors import SCRIPT, marked
 from redouble.web.handlers.setup_scripts import script_of
 from redouble.web.handlers.texts import check_script
@@ -17,9 +15,9 @@ from redouble.web.schemas.setups import Setup, Subject
 def parsed(subject: Subject) -> Script:
     if subject.setup is None:
         text = (subject.script or "").replace("\r\n", "\n").replace("\r", "\n")
-        check_script(script := parse_script(ScriptText(SCRIPT, text)))
+        check_script(script := parse(ScriptText(SCRIPT, text)))
         return script
-    script = parse_script(ScriptText(SCRIPT, script_of(subject.setup).text))
+    script = parse(ScriptText(SCRIPT, script_of(subject.setup).text))
     script.title = " ".join(subject.setup.title.split())
     return script
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat, Suit, holding_in, holding_text
 from redouble.bridge.errors import IllegalError
 from redouble.bridge.wildcards import HONOURS, SMALL_CARDS, Wanted, Wildcards
+from redouble.bridge.wording import plural
 from redouble.web.schemas.setups import Holding, Range, SeatSetup, Setup
 
 _VULNERABLE = {"None": "none", "NS": "NS", "EW": "EW", "All": "all"}
@@ -17,7 +18,7 @@ _POINTS_A_SUIT = {
 
 
 class Written(NamedTuple):
-    """`words` says what a line asks, by its number."""
+    """A set-up's script. `words` says what a line asks, by its number."""
 
     text: str
     words: dict[int, str]
@@ -148,7 +149,7 @@ def _spares(hand: Wildcards, seat: Seat, cards: int) -> Iterator[str]:
     """How many of those cards each suit has, beyond what it needs for its own wildcards."""
     for suit, wanted in zip(Suit, hand.suits, strict=True):
         needed = _needed(wanted, cards)
-        spare = _count(seat, suit, cards) + f" - {needed}" * bool(needed)
+        spare = _count(seat, suit, cards) + (f" - {needed}" if needed else "")
         room = f"{suit.label}({seat.name.lower()}) - {wanted.size}"
         yield f"({spare} < {room} ? {spare} : {room})" if wanted.any else f"({spare})"
 
@@ -166,5 +167,5 @@ def _count(seat: Seat, suit: Suit, cards: int) -> str:
 
 def _test(seat: Seat, value: str, relation: str, bound: int, noun: str) -> _Line:
     how = {"==": "exactly", ">=": "at least", "<=": "at most"}[relation]
-    words = f"{seat.label} has {how} {bound} {noun}{'s' * (bound != 1)}"
+    words = f"{seat.label} has {how} {bound} {plural(bound, noun)}"
     return _Line(f"{value} {relation} {bound}", words)

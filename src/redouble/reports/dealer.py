@@ -1,19 +1,53 @@
-"""A run's averages, frequencies and `evalcontract` tables, as Dealer prints them."""
+"""The output of `redouble dealer`: deals and statistics, exactly as Dealer prints them."""
 
 from collections.abc import Callable
+from typing import TextIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from redouble.bridge.scoring import BOOK, Contract, Strain, imps
+from redouble.generator.run import Run
 from redouble.generator.statistics import Average, Frequency, Statistics
-from redouble.languages.dealer.script import AllContracts, BucketFrequency, OneContract
+from redouble.languages.dealer.printing import Printer, event_name
+from redouble.languages.dealer.script import (
+    AllContracts,
+    BucketFrequency,
+    OneContract,
+    Print,
+    PrintLayout,
+    Script,
+)
 
 _LEVELS = range(1, 8)
 _GAME_LEVELS = dict(zip(Strain, (5, 5, 4, 4, 3), strict=True))
 
 
-def report(
+class DealerPrinter(Printer):
+    """Prints a run's deals as they come, and then its results. The `seed` goes in PBN's Event."""
+
+    def __init__(
+        self,
+        script: Script,
+        prints: list[Print],
+        out: TextIO,
+        *,
+        path: str | None,
+        seed: int | None,
+        csv_out: TextIO | None,
+    ) -> None:
+        super().__init__(script, prints, out, event_name(path, seed), csv_out=csv_out)
+        self._script = script
+
+    def print_results(self, run: Run) -> None:
+        for action in self._script.actions:
+            if not isinstance(action, Print):
+                self._out.write(_report(action, run.statistics, run.produced))
+            elif action.layout is PrintLayout.BY_SEAT:
+                self.print_by_seat(action)
+
+
+def _report(
     measure: Average | Frequency | AllContracts | OneContract, statistics: Statistics, produced: int
 ) -> str:
     if isinstance(measure, AllContracts | OneContract):
@@ -33,9 +67,9 @@ def report(
     return f"Frequency {label}:\n{_two_way(measure, counts, ('Low ', '%4d', 'High', 'Sum '))}\n"
 
 
-def closing_lines(generated: int, produced: int, seed: int, seconds: float) -> str:
+def closing_lines(run: Run, seed: int, seconds: float) -> str:
     return (
-        f"Generated {generated} hands\nProduced {produced} hands\n"
+        f"Generated {run.generated} hands\nProduced {run.produced} hands\n"
         f"Initial random seed {seed}\nTime needed {seconds:8.3f} sec\n"
     )
 
