@@ -24,12 +24,13 @@ from bench.measuring import (
     timed,
 )
 from redouble import Board, deals, read_boards, write_boards
+from redouble.bridge.auctions import parse_calls
 from redouble.formats.handouts.writer import MOST_BOARDS
 
 RECORDS = Path(__file__).parent.parent.parent / "shared" / "data" / "records"
 READING_TARGET = 5
 BYTES_TO_READ = 3_000_000
-AUCTION = ("P", "1C", "1H", "X", "P", "1NT", "P", "3NT", "P", "P", "P")
+AUCTION = parse_calls("P 1C 1H X P 1NT P 3NT P P P")
 MILLION = 1_000_000
 # Ten times the boards may take this many times the time, and the memory.
 LINEAR, FLAT = 12, 1.25

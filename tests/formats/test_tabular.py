@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from redouble.bridge.boards import Board
 from redouble.bridge.tables import TrickTable
-from redouble.formats import parquet, table_rows
+from redouble.formats import tabular
 from redouble.formats.registry import target_named
 from redouble.formats.writing import Dealt, Style
 from tests.support.board_strategies import annotated_boards, random_board
@@ -128,8 +128,8 @@ def test_no_boards_still_make_a_table():
 
 
 def test_parquet_is_typed_versioned_and_in_groups(monkeypatch):
-    monkeypatch.setattr(table_rows, "_BOARDS_AT_ONCE", 2)
-    monkeypatch.setattr(parquet, "_ROWS_A_GROUP", 4)
+    monkeypatch.setattr(tabular, "_BOARDS_AT_ONCE", 2)
+    monkeypatch.setattr(tabular, "_ROWS_A_GROUP", 4)
     data = written([Board(DEAL, number=number) for number in range(1, 11)], "parquet")
     file = pq.ParquetFile(io.BytesIO(data))
     assert file.num_row_groups == 3
@@ -152,7 +152,7 @@ def test_without_pyarrow_no_file_is_touched(redouble, monkeypatch, tmp_path):
 @pytest.mark.parametrize("name", ["jsonl", "csv", "parquet"])
 @pytest.mark.parametrize("tags", [{}, {"Event": "=100% {é}", "Site": "Club"}])
 def test_dealt_boards_are_written_as_any_others(monkeypatch, name, tags):
-    monkeypatch.setattr(table_rows, "_BOARDS_AT_ONCE", 16)
+    monkeypatch.setattr(tabular, "_BOARDS_AT_ONCE", 16)
     rng = random.Random(1)
     hands = np.array([random_board(rng).deal.hands for _ in range(40)], dtype=np.uint64)
     dealt = Dealt(hands, np.array([(n + 2, n % 4, n // 4 % 4) for n in range(40)]), tags)

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Any
 
 from redouble.bridge.annotations import NO_ANNOTATIONS, Annotations
-from redouble.bridge.auctions import outcome, parse_calls
+from redouble.bridge.auctions import Auction, Call, parse_calls
 from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat, parse_cards
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import IllegalError, MalformedError
@@ -23,7 +23,7 @@ _TAG_NAME = re.compile(r"\w+")
 
 
 class Vulnerability(Enum):
-    """The values are PBN's."""
+    """Which sides are vulnerable. The values are PBN's."""
 
     NONE = "None"
     NORTH_SOUTH = "NS"
@@ -116,7 +116,7 @@ class Board:
     dealer: Seat = Seat.NORTH
     vulnerability: Vulnerability = Vulnerability.NONE
     tricks: TrickTable | None = None
-    auction: tuple[str, ...] = ()
+    auction: tuple[Call, ...] = ()
     contract: Contract | None = None
     declarer: Seat | None = None
     play: tuple[Card, ...] = ()
@@ -147,7 +147,7 @@ class Board:
         dealer = Seat.parse(DUPLICATE_CYCLE.dealer_on(number) if dealer is None else dealer)
         if vulnerability is None:
             vulnerability = DUPLICATE_CYCLE.vulnerability_on(number)
-        bid = outcome(calls, dealer)
+        bid = Auction(dealer, calls).outcome
         contract = bid.contract if contract is None else Contract.parse(contract)
         if declarer is None and contract == bid.contract:
             declarer = bid.declarer
@@ -245,6 +245,16 @@ def north_south_score(board: Board) -> int | None:
 def says_passed_out(board: Board) -> bool:
     """Whether the Contract tag says so, as it may on a board that has no auction."""
     return not board.contract and board.tags.get("Contract", "").strip().lower() == "pass"
+
+
+def is_passed_out(board: Board) -> bool:
+    if board.contract:
+        return False
+    return says_passed_out(board) or (bool(board.auction) and auction_of(board).has_ended)
+
+
+def auction_of(board: Board) -> Auction:
+    return Auction(board.dealer, board.auction)
 
 
 def check_tag_name(name: str) -> None:

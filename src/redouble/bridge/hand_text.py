@@ -1,4 +1,4 @@
-"""One hand as text."""
+"""Reads and writes one hand as text, such as AKQ2.J93.T84.Q76."""
 
 import re
 from functools import lru_cache
@@ -7,6 +7,8 @@ from redouble.bridge.cards import Suit, cards_of, holding_text, parse_holding, p
 from redouble.bridge.errors import IllegalError, MalformedError
 
 VOIDS = ("", "-", "–", "—")
+# Gives SAK2, HQ and C43 for SAK2HQC43. What stands before the first letter is a part too.
+split_at_suit_letters = re.compile("[SHDC][^SHDC]*|[^SHDC]+").findall
 
 
 def hand_text(cards: int) -> str:
@@ -30,9 +32,10 @@ def parse_hand(text: str, whose: str) -> int:
 
 
 def _by_suit_letters(text: str) -> list[str]:
-    """The holdings of a hand such as SAKQ2HJ93DT84CQ76."""
-    match = re.fullmatch("".join(f"(?:{suit.letter}([^SHDC]*))?" for suit in Suit), text)
-    return list(match.groups("")) if match else []
+    """The four holdings, if the suits are in order. Otherwise too many words would be hands."""
+    suits = {part[0]: part for part in split_at_suit_letters(text)}
+    parts = [suits.get(suit.letter, "") for suit in Suit]
+    return [part[1:] for part in parts] if "".join(parts) == text else []
 
 
 @lru_cache(maxsize=1 << 15)

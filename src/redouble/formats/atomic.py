@@ -21,8 +21,11 @@ _DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/\d+")
 
 
 class NamedFile(io.FileIO):
-    """Puts the user's name for it on an error, such as that of a full disk. If it is a pipe whose
-    reader has gone, the rest is dropped, so that the run can finish its files."""
+    """An output file whose errors are fit to show.
+
+    Puts the user's name for it on an error, such as that of a full disk. If it is a pipe whose
+    reader has gone, the rest is dropped, so that the run can finish its files.
+    """
 
     shown_name = ""
     # Then its reader may go even if there is no file to finish.

@@ -10,6 +10,7 @@ from typing import BinaryIO, NamedTuple
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.errors import IllegalError, InputError
+from redouble.bridge.wording import counted, plural
 from redouble.formats.atomic import whole_file
 from redouble.formats.registry import OutputFormat
 from redouble.formats.writing import Dealt, Style, Writer
@@ -18,7 +19,10 @@ _MOST_TAGS_NAMED = 12
 
 
 class Output(NamedTuple):
-    """A `path` of `-` is standard output. With a `stream`, the path is only a name."""
+    """A file to write, and its format.
+
+    A `path` of `-` is standard output. With a `stream`, the path is only a name.
+    """
 
     path: str
     target: OutputFormat
@@ -30,7 +34,7 @@ class Output(NamedTuple):
 
 
 class NoBoardsError(InputError):
-    """No program would take an empty file for a set of boards."""
+    """There is nothing to write, and no program would take an empty file for a set of boards."""
 
 
 class _UnfinishedError(Exception):
@@ -38,7 +42,10 @@ class _UnfinishedError(Exception):
 
 
 class Outputs(ExitStack):
-    """The files appear if `finish` is called inside the `with` block, and no error follows."""
+    """A run's open files, which are all given the same boards.
+
+    They appear if `finish` is called inside the `with` block, and no error follows.
+    """
 
     def __init__(self, outputs: Iterable[Output], style: Style) -> None:
         super().__init__()
@@ -138,14 +145,13 @@ class Outputs(ExitStack):
 
 
 def _listed(writer: Writer) -> str:
-    def boards(count: int) -> str:
-        return f"({count:,} board{'s' * (count != 1)})"
-
     losses = sorted(writer.losses.items())
     tags = [what.removeprefix("the tag ") for what, _ in losses if what.startswith("the tag ")]
-    items = [f"{what} {boards(n)}" for what, n in losses if not what.startswith("the tag ")]
+    items = [
+        f"{what} ({counted(n, 'board')})" for what, n in losses if not what.startswith("the tag ")
+    ]
     if tags:
         more = len(tags) - _MOST_TAGS_NAMED
         names = ", ".join(tags[:_MOST_TAGS_NAMED]) + (f" and {more} more" if more > 0 else "")
-        items.append(f"the tag{'s' * (len(tags) > 1)} {names}")
+        items.append(f"the {plural(len(tags), 'tag')} {names}")
     return "; ".join(items)

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator
 from enum import StrEnum
 
 from redouble.bridge.annotations import NO_ANNOTATIONS, Annotations
-from redouble.bridge.auctions import outcome
+from redouble.bridge.auctions import Auction
 from redouble.bridge.boards import DUPLICATE_CYCLE, PLACEHOLDERS, Board
 from redouble.bridge.cards import SEATS
 
 
 class Part(StrEnum):
-    """The values are public: other packages' formats say with them what they hold."""
+    """A part of a board. Other packages' formats say with these values what they hold."""
 
     NUMBER = "number"
     DEALER = "dealer"
@@ -64,14 +64,15 @@ _TAG_PARTS = {"Event": Part.TITLE, **{seat.label: Part.PLAYERS for seat in SEATS
 def lost_parts(board: Board, place: int, holds: Collection[str]) -> set[str]:
     """In words. What a reader would put back by itself, such as the usual dealer, is not lost."""
     number = board.number if Part.NUMBER in holds else place + 1
-    bid = outcome(board.auction if Part.AUCTION in holds else (), board.dealer)
+    calls = board.auction if Part.AUCTION in holds else ()
     present = {
         Part.NUMBER: board.number != number,
         Part.DEALER: board.dealer != DUPLICATE_CYCLE.dealer_on(number),
         Part.VULNERABILITY: board.vulnerability is not DUPLICATE_CYCLE.vulnerability_on(number),
         Part.TRICKS: board.tricks,
         Part.AUCTION: board.auction,
-        Part.CONTRACT: board.contract and (board.contract, board.declarer) != bid,
+        Part.CONTRACT: board.contract
+        and (board.contract, board.declarer) != Auction(board.dealer, calls).outcome,
         Part.PLAY: board.play,
         Part.RESULT: board.result is not None,
     }

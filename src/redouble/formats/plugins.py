@@ -9,16 +9,17 @@ from typing import Any, BinaryIO
 from redouble.bridge.boards import Board
 from redouble.bridge.errors import InputError, MalformedError, RedoubleError
 from redouble.formats.reading import Items, ReadContext
-from redouble.formats.registry import OutputFormat
 from redouble.formats.spool import Spool
 from redouble.formats.text import warn
-from redouble.formats.writing import Style, Writer
+from redouble.formats.writing import MakeWriter, Style, Writer
 
 _GROUP = "redouble.formats"
 
 
 class Format:
-    """Override `recognises` and `read`, or `extensions` and `write`, or all four.
+    """The base of a file format that another package adds.
+
+    Override `recognises` and `read`, or `extensions` and `write`, or all four.
 
     `holds` names the parts of a board that `write` keeps, so that users hear what it drops.
     """
@@ -72,13 +73,12 @@ def _blamed(name: str) -> Iterator[None]:
         ) from error
 
 
-def plugin_targets() -> Iterator[OutputFormat]:
+def plugin_writers() -> Iterator[tuple[str, tuple[str, ...], MakeWriter]]:
+    """The name, extensions and writer of each format that can be written."""
     for name, plugin in _installed().items():
         if type(plugin).write is not Format.write:
             extensions = tuple("." + each.lower().lstrip(".") for each in plugin.extensions)
-            yield OutputFormat(
-                name, f"the format {name}", extensions, partial(_Writer, name, plugin)
-            )
+            yield name, extensions, partial(_Writer, name, plugin)
 
 
 class _Writer(Writer):

@@ -11,7 +11,7 @@ from redouble.formats import dup_bri
 from redouble.formats.input_files import input_chunks, input_name
 from redouble.formats.jsonl import json_items, starts_json_lines
 from redouble.formats.lin.commands import harmless_break
-from redouble.formats.lin.recognition import bbo_items, goes_on_as_bbo, may_start_bbo, starts_bbo
+from redouble.formats.lin.recognition import goes_on_as_bbo, may_start_bbo, starts_bbo
 from redouble.formats.lines.reader import line_items, starts_line_deals
 from redouble.formats.pbn.reader import has_a_deal_tag, may_start_pbn, pbn_items, starts_pbn
 from redouble.formats.reading import Detail, Items, ReadContext
@@ -33,12 +33,21 @@ _NOT_READ = {
     "an Access database, such as Bridgemate's BWS": re.compile(rb"\0\x01\0\0Standard (Jet|ACE) DB"),
 }
 _RBN = re.compile(r"%[ {]?RB[NX]\b|H [NESW]:[^\s:;]*+[:;]|(?:\w\{[^{}]*+\})*?H\{[NESW]:")
+
+
+def _lin_items(lines: Iterator[FileLine], reading: ReadContext) -> Items:
+    # Only now, so that other formats do not wait for it.
+    from redouble.formats.lin.reader import lin_items
+
+    return lin_items(lines, reading)
+
+
 # Each reader is given the lines from the first one that it knows.
 _BY_LINES: list[
     tuple[Callable[[str], bool], Callable[[Iterator[FileLine], ReadContext], Items]]
 ] = [
     (starts_json_lines, json_items),
-    (starts_bbo, bbo_items),
+    (starts_bbo, _lin_items),
     (starts_line_deals, line_items),
 ]
 
@@ -135,7 +144,7 @@ def _text_items(blocks: Iterator[FileLine], reading: ReadContext) -> Items:
             is_pbn = starts_pbn(line.text) or (has_deal_tag and may_start_pbn(line.text))
             is_pbn = is_pbn and json_items not in readers
             # A link may be no more than a PBN file's title.
-            if bbo_items in readers and "|" not in line.text and has_deal_tag:
+            if _lin_items in readers and "|" not in line.text and has_deal_tag:
                 readers = []
             elif (
                 not (is_pbn or is_not_bbo)
@@ -145,7 +154,7 @@ def _text_items(blocks: Iterator[FileLine], reading: ReadContext) -> Items:
                 following = list(islice(blocks, 1))
                 blocks = chain(following, blocks)
                 if goes_on_as_bbo(block.text[start:] + "".join(each.text for each in following)):
-                    readers = [bbo_items]
+                    readers = [_lin_items]
                 is_not_bbo = True
             if is_pbn:
                 line, start = _with_escapes(line, block.text, start)

@@ -1,11 +1,16 @@
-"""What the readers of all formats share."""
+"""What the readers of all formats share, such as how much to keep of a faulty auction or play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
+from redouble.bridge.auctions import Auction, Call, IllegalCallError, Outcome
 from redouble.bridge.boards import DUPLICATE_CYCLE, Board, Numbering
-from redouble.bridge.errors import InputError
+from redouble.bridge.cards import Card, Seat
+from redouble.bridge.deals import Deal
+from redouble.bridge.errors import IllegalError, InputError
+from redouble.bridge.positions import Position, recorded_position
+from redouble.bridge.wording import counted
 
 # A reader yields an error in a damaged board's place, and goes on with the next board, which keeps
 # its place in the numbering. It raises one only if it cannot go on.
@@ -32,10 +37,51 @@ class Detail(IntEnum):
 
 
 class ReadContext(NamedTuple):
-    """`name` is the file's, for messages. `numbering` gives a board what the file does not.
-    Without `partial`, a board of one or two hands counts as damaged."""
+    """What a reader is told of its job.
+
+    `name` is the file's, for messages. `numbering` gives a board what the file does not.
+    Without `partial`, a board of one or two hands counts as damaged.
+    """
 
     name: str
     numbering: Numbering = DUPLICATE_CYCLE
     detail: Detail = Detail.ALL
     partial: bool = False
+
+
+def legal_auction(calls: Iterable[str], dealer: Seat) -> tuple[Auction, str]:
+    """The auction of the legal calls, and what is wrong with the next, if there is one."""
+    auction = Auction(dealer)
+    try:
+        auction.extend(calls)
+    except IllegalCallError as error:
+        return auction, str(error)
+    return auction, ""
+
+
+def closing_passes(calls: Sequence[str]) -> list[Call]:
+    """What "all pass" stands for after these calls."""
+    auction, _ = legal_auction(calls, Seat.NORTH)
+    count = len(auction.calls)
+    auction.all_pass()
+    return list(auction.calls[count:])
+
+
+def legal_play(cards: Sequence[Card], deal: Deal, bid: Outcome) -> tuple[Position | None, str]:
+    """The position after the legal cards, and what is wrong with the next, if there is one."""
+    if bid.contract is None or bid.declarer is None:
+        return None, "cards are played, but there is no contract or no declarer" if cards else ""
+    position = recorded_position(deal, bid.contract.strain, bid.declarer.after())
+    try:
+        return position.play(cards), ""
+    except IllegalError as error:
+        cause = str(error)
+    for card in cards:
+        if card not in position.legal_cards():
+            break
+        position = position.play(card)
+    return position, cause
+
+
+def what_is_kept(cause: str, number: int, count: int, noun: str) -> str:
+    return f"{cause}; board {number} keeps the {counted(count, noun)} before it"

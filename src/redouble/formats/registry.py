@@ -1,18 +1,22 @@
-"""The formats that can be written, by name and by extension."""
+"""The formats that can be written, by name and by extension.
 
-from collections.abc import Callable, Iterator
+A new one is a line in `OWN_TARGETS`. Every command, the API and the web app then offer it.
+"""
+
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from redouble.bridge.errors import InputError
-from redouble.formats.writing import Style, Writer
-
-MakeWriter = Callable[[BinaryIO, Style], Writer]
+from redouble.formats.writing import MakeWriter, Style, Writer
 
 
 class OutputFormat(NamedTuple):
-    """`label` names the format in a sentence. A table has a row for each board, if any."""
+    """A format that boards can be written in.
+
+    `label` names it in a sentence. A table has a row for each board, and may have none.
+    """
 
     name: str
     label: str
@@ -22,10 +26,12 @@ class OutputFormat(NamedTuple):
 
 
 def _own(
-    name: str, label: str, extensions: str, home: str, *, is_table: bool = False
+    name: str, label: str, extensions: str, place: str, *, is_table: bool = False
 ) -> OutputFormat:
+    """`place` is the writer's `module:Class`, which is imported only when it is used."""
+
     def writer(out: BinaryIO, style: Style) -> Writer:
-        module, _, kind = home.partition(":")
+        module, _, kind = place.partition(":")
         make: MakeWriter = getattr(import_module(f"redouble.formats.{module}"), kind)
         return make(out, style)
 
@@ -45,8 +51,8 @@ OWN_TARGETS = (
     _own("dup", "DUP", ".dup", "dup_bri:DupWriter"),
     _own("bri", "BRI", ".bri", "dup_bri:BriWriter"),
     _own("jsonl", "JSON Lines", ".jsonl .ndjson", "jsonl:JsonLinesWriter"),
-    _own("csv", "CSV", ".csv", "spreadsheets:CsvWriter", is_table=True),
-    _own("parquet", "Parquet", ".parquet", "parquet:ParquetWriter", is_table=True),
+    _own("csv", "CSV", ".csv", "tabular:CsvWriter", is_table=True),
+    _own("parquet", "Parquet", ".parquet", "tabular:ParquetWriter", is_table=True),
     _own("html", "a handout", ".html .htm", "handouts.html:HtmlWriter"),
     _own("pdf", "a handout", ".pdf", "handouts.pdf:PdfWriter"),
 )
@@ -55,9 +61,10 @@ OWN_TARGETS = (
 def _targets() -> Iterator[OutputFormat]:
     """Looking for other packages' formats is slow, so it waits until ours will not do."""
     yield from OWN_TARGETS
-    from redouble.formats.plugins import plugin_targets
+    from redouble.formats.plugins import plugin_writers
 
-    yield from plugin_targets()
+    for name, extensions, writer in plugin_writers():
+        yield OutputFormat(name, f"the format {name}", extensions, writer)
 
 
 def target_named(name: str) -> OutputFormat:

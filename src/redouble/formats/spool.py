@@ -10,7 +10,7 @@ _BOARDS_A_PIECE = 256
 
 
 class Spool:
-    """Add the boards, then go through them as often as needed."""
+    """Boards in a temporary file. Add them all, then go through them as often as needed."""
 
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-from redouble.bridge.boards import VULNERABILITIES, Board, unchecked_board
+from redouble.bridge.boards import DUPLICATE_CYCLE, VULNERABILITIES, Board, unchecked_board
 from redouble.bridge.cards import SEATS
 from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.errors import IllegalError, MalformedError
@@ -25,10 +25,18 @@ _SHEET_SPELLINGS = {
     "eastwest": "EW",
 }
 
+_CYCLE = [
+    (DUPLICATE_CYCLE.dealer_on(n), VULNERABILITIES.index(DUPLICATE_CYCLE.vulnerability_on(n)))
+    for n in range(1, 17)
+]
+
 
 class Style(NamedTuple):
-    """`origin` says where the deals came from, such as "Dealt by Redouble". For handouts, `paper`
-    is one of PAPERS, and `sheets` are some of SHEETS, in the order wanted."""
+    """What a run asks of all its writers.
+
+    `origin` says where the deals came from, such as "Dealt by Redouble". For handouts, `paper`
+    is one of PAPERS, and `sheets` are some of SHEETS, in the order wanted.
+    """
 
     origin: str = ""
     paper: str = "a4"
@@ -84,7 +92,9 @@ class Dealt(NamedTuple):
 
 
 class Writer:
-    """A format overrides `write`, and `finish` if it has more to do.
+    """Writes boards to one file, in one format.
+
+    A format overrides `write`, and `finish` if it has more to do.
 
     `holds` names the `Part`s that it keeps. What else a board has is counted in `losses`, by its
     name in words, and a writer counts finer losses with `lose`.
@@ -131,11 +141,12 @@ class Writer:
         """Of the board being written. The words follow "cannot hold"."""
         self._lost.add(what)
 
-    def lost_parts(self, board: Board) -> set[str]:
-        return lost_parts(board, self.count, self.holds)
+    def lost_parts(self, board: Board, place: int) -> set[str]:
+        """`place` counts the boards before it."""
+        return lost_parts(board, place, self.holds)
 
     def add(self, board: Board) -> None:
-        self._lost = self.lost_parts(board)
+        self._lost = self.lost_parts(board, self.count)
         self.write(board)
         if self._lost:
             self.losses.update(self._lost)
@@ -154,3 +165,38 @@ class Writer:
         except UnicodeEncodeError:
             self.lose("characters that are not Unicode, which become ?")
             self.out.write(text.encode(errors="replace"))
+
+
+MakeWriter = Callable[[BinaryIO, Style], Writer]
+
+
+class BatchWriter(Writer):
+    """A writer that spells a generator's boards many at a time, with arrays.
+
+    What `write_dealt` loses, every board loses.
+    """
+
+    def write_dealt(self, dealt: Dealt) -> None:
+        raise NotImplementedError
+
+    def add_dealt(self, dealt: Dealt) -> None:
+        if not len(dealt.hands):
+            return
+        self._lost = set()
+        self.write_dealt(dealt)
+        for row, count in _kinds(dealt.labels, self.count):
+            lost = self._lost | self.lost_parts(dealt.board(row), self.count + row)
+            self.losses.update(dict.fromkeys(lost, count))
+        self.count += len(dealt.hands)
+
+
+def _kinds(labels: "NDArray[np.int64]", first_place: int) -> list[tuple[int, int]]:
+    """The first row and the count of each kind of board, by which of its labels are unusual."""
+    import numpy as np
+
+    places = np.arange(first_place, first_place + len(labels))
+    usual = np.column_stack([places + 1, np.array(_CYCLE)[places % len(_CYCLE)]])
+    _, rows, counts = np.unique(
+        (labels != usual) @ [1, 2, 4], return_index=True, return_counts=True
+    )
+    return list(zip(rows.tolist(), counts.tolist(), strict=True))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
-from redouble.bridge.auctions import PASS, outcome, parse_calls
+from redouble.bridge.auctions import PASS, Auction, Call, parse_calls
 from redouble.bridge.cards import Seat, plain
 from redouble.bridge.errors import InputError
 from redouble.formats.input_files import input_chunks
@@ -14,7 +14,7 @@ from redouble.formats.text import decoded_lines
 _JOINED_CALL = re.compile("[1-7](?:NT|[CDHSN])|PASS|XX|[PXDR]")
 
 
-def joined_calls(text: str) -> tuple[str, ...]:
+def joined_calls(text: str) -> tuple[Call, ...]:
     """They may also be parted by colons, or run together as in 1NP2C."""
     calls: list[str] = []
     for word in re.findall(r"[^\s,:-]+", text):
@@ -26,12 +26,14 @@ def joined_calls(text: str) -> tuple[str, ...]:
 
 
 class Descriptions(NamedTuple):
+    """What a file says that the last call of each auction means."""
+
     by_auction: Mapping[tuple[str, ...], str]
 
     @classmethod
     def read(cls, path: str) -> "Descriptions":
         """Each line is like `1N P 2C = Stayman`."""
-        by_auction = {}
+        by_auction: dict[tuple[str, ...], str] = {}
         for line in decoded_lines(input_chunks(path), path):
             if line.text.strip()[:1] in ("", "#"):
                 continue
@@ -40,7 +42,7 @@ class Descriptions(NamedTuple):
                 raise line.error(f"expected a line like '1N P 2C = Stayman', not {line.quoted}")
             with line.blamed():
                 calls = joined_calls(auction)
-                outcome(calls, Seat.NORTH)
+                Auction(Seat.NORTH, calls)
             if calls in by_auction:
                 raise line.error(f"{auction} is described twice")
             by_auction[calls] = text

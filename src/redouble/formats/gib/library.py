@@ -32,7 +32,7 @@ _CARDS_IN_A_BYTE = 4
 
 
 class Library:
-    """The deals from record `first` on, counting from 0."""
+    """A library as a source of deals, from record `first` on, counting from 0."""
 
     def __init__(self, path: Path, first: int) -> None:
         claim_input(path, str(path))
@@ -86,7 +86,7 @@ def library_items(chunks: Iterable[bytes], reading: ReadContext) -> Items:
 
 
 class LibraryWriter(Writer):
-    """A record has no way to say that it is unsolved: other programs take zeros for results."""
+    """Writes a library. Every deal must be solved, since other programs take zeros for results."""
 
     holds = frozenset((Part.TRICKS,))
     needs_tricks = True

@@ -15,7 +15,7 @@ _EXAMPLE = "such as 'n AK2.Q3.J8754.T92'"
 
 
 class ProblemReader:
-    """Reads no further than it must, since commands may follow on the same stream."""
+    """Reads problems, and no further than it must, since commands may follow in the stream."""
 
     def __init__(self, lines: Iterable[FileLine]) -> None:
         self._lines = iter(lines)

@@ -4,17 +4,22 @@ Any white space parts the words, and a record ends where the next hand begins.
 """
 
 import re
-from collections.abc import Iterator
-from itertools import groupby, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise, takewhile
 
-from redouble.bridge.auctions import outcome
-from redouble.bridge.boards import VULNERABILITIES, Board, Vulnerability, result_of_play
-from redouble.bridge.cards import HAND_SIZE, SEATS, Seat
+from redouble.bridge.auctions import CALL_SPELLINGS
+from redouble.bridge.boards import (
+    VULNERABILITIES,
+    Board,
+    Vulnerability,
+    auction_of,
+    result_of_play,
+    unchecked_replace,
+)
+from redouble.bridge.cards import HAND_SIZE, SEATS, WHOLE_PACK, Seat, cards_in, plain
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
 from redouble.bridge.hand_text import hand_text
-from redouble.formats.batch_writer import BatchWriter
-from redouble.formats.gib.moves import MOST_MOVES, is_a_move, is_a_row_of_moves
 from redouble.formats.lines import pictures
 from redouble.formats.lines.barred import holds_a_barred_hand
 from redouble.formats.lines.hand_spotting import (
@@ -27,8 +32,9 @@ from redouble.formats.lines.hand_spotting import (
 )
 from redouble.formats.lines.stream import Finds, Found, LineStream
 from redouble.formats.parts import Part
+from redouble.formats.reading import legal_auction, legal_play, what_is_kept
 from redouble.formats.text import FileLine
-from redouble.formats.writing import Dealt
+from redouble.formats.writing import BatchWriter, Dealt
 
 _WORD = re.compile(r"\S+")
 _SEAT = re.compile("north|east|south|west|[nesw]", re.IGNORECASE)
@@ -41,6 +47,17 @@ _OF_OTHER_LAYOUTS = re.compile('[:|,"]')
 _SHORTEST_HAND, _LONGEST_HAND = 12, 22
 _WORDS_TO_RECOGNISE = 40
 _MOST_HANDS_IN_DOUBT = 12
+
+# The longest auction, and the whole pack.
+_MOST_MOVES = 319 + 52
+
+_CARDS = {
+    name: card
+    for card in cards_in(WHOLE_PACK)
+    for name in (str(card), str(card).replace("T", "10"))
+}
+# With slips, and with GIB's commands, such as z for a claim.
+_LIKE_A_MOVE = re.compile(r"\+?(?:\d[A-Z]{1,2}|[SHDC]\w|[A-Z!=@])\W?")
 
 
 def starts_a_record(text: str) -> bool:
@@ -58,7 +75,7 @@ def starts_with_conditions(text: str) -> bool:
 
 def skip_moves(lines: LineStream) -> None:
     """Those of a record that was not read as one. A trick would pass for a one-card ending."""
-    while (line := lines.peek()) and "." not in line.text and is_a_row_of_moves(line.text):
+    while (line := lines.peek()) and "." not in line.text and _is_a_row_of_moves(line.text):
         lines.take()
 
 
@@ -95,12 +112,12 @@ class _Draft:
         if "." in text and holds_a_hand(text):
             # The next record starts on this line, unless the word is a hand's label.
             is_owed = starts_with_conditions(text) if not self.words else len(self.words) == 1
-            return is_owed or is_a_move(first)
+            return is_owed or _is_a_move(first)
         if len(self.words) < 2:
-            is_of_a_record = starts_with_conditions(text) or is_a_row_of_moves(text)
+            is_of_a_record = starts_with_conditions(text) or _is_a_row_of_moves(text)
             return is_of_a_record or not _starts_another_layout(text)
-        return is_a_row_of_moves(text) or (
-            is_adjacent and any(map(is_a_move, [first, *others[-1:]]))
+        return _is_a_row_of_moves(text) or (
+            is_adjacent and any(map(_is_a_move, [first, *others[-1:]]))
         )
 
     def add(self, word: FileLine) -> Finds:
@@ -111,7 +128,7 @@ class _Draft:
                 yield from _without_conditions(self.hands[:4])
                 del self.hands[:4]
             self.hands.append(word)
-        elif len(self.words) > 2 + MOST_MOVES:
+        elif len(self.words) > 2 + _MOST_MOVES:
             return
         elif self.words or len(self.hands) >= len(SEATS) or _SEAT.fullmatch(word.text):
             self.words.append(word)
@@ -202,6 +219,8 @@ def _starts_another_layout(text: str) -> bool:
 
 
 class RecordWriter(BatchWriter):
+    """Writes GIB's hand records."""
+
     holds = frozenset((Part.DEALER, Part.VULNERABILITY, Part.AUCTION, Part.PLAY, Part.RESULT))
 
     def write(self, board: Board) -> None:
@@ -211,7 +230,7 @@ class RecordWriter(BatchWriter):
         ]
         if board.auction:
             rows.append(" ".join(board.auction).replace("NT", "N"))
-        is_as_bid = (board.contract, board.declarer) == outcome(board.auction, board.dealer)
+        is_as_bid = (board.contract, board.declarer) == auction_of(board).outcome
         if is_as_bid:
             cards = list(map(str, board.play))
             rows += [" ".join(cards[start : start + 4]) for start in range(0, len(cards), 4)]
@@ -219,7 +238,7 @@ class RecordWriter(BatchWriter):
             self.lose("play without the auction that led to it")
         if board.result is not None and not (is_as_bid and board.result == result_of_play(board)):
             self.lose("results that do not follow from 52 cards played")
-        self.put("\n" * bool(self.count) + "\n".join(rows).lower() + "\n")
+        self.put(("\n" if self.count else "") + "\n".join(rows).lower() + "\n")
 
     def write_dealt(self, dealt: Dealt) -> None:
         from redouble.formats.holding_text import HAND, filled
@@ -233,4 +252,34 @@ class RecordWriter(BatchWriter):
             hands + last_rows[dealer][vulnerability]
             for hands, (_, dealer, vulnerability) in zip(deals, dealt.labels.tolist(), strict=True)
         ]
-        self.put("\n" * bool(self.count) + "\n".join(records).lower())
+        self.put(("\n" if self.count else "") + "\n".join(records).lower())
+
+
+def _is_a_move(word: str) -> bool:
+    name = plain(word)
+    return name in CALL_SPELLINGS or name in _CARDS
+
+
+def _is_a_row_of_moves(text: str) -> bool:
+    """Sound or damaged, but not a title."""
+    words = plain(text).split()
+    moves = [word for word in words if _is_a_move(word) or _LIKE_A_MOVE.fullmatch(word)]
+    return 2 * len(moves) > len(words)
+
+
+def with_moves(board: Board, words: Sequence[FileLine]) -> Board:
+    """Those before the first fault, of which it warns."""
+    names = [plain(word.text) for word in words]
+    calls = [CALL_SPELLINGS[name] for name in takewhile(CALL_SPELLINGS.__contains__, names)]
+    legal, cause = legal_auction(calls, board.dealer)
+    auction, bid = legal.calls, legal.outcome
+    rest = [] if cause else names[len(calls) :]
+    cards = [_CARDS[name] for name in takewhile(_CARDS.__contains__, rest)]
+    position, objection = legal_play(cards, board.deal, bid)
+    play = position.played if position else ()
+    if (kept := len(auction) + len(play)) < len(words):
+        noun, count = ("card", len(play)) if position and not cause else ("call", len(auction))
+        cause = cause or objection or f"{words[kept].quoted} is not a {noun}"
+        words[kept].warn(what_is_kept(cause, board.number, count, noun))
+    board = unchecked_replace(board, auction=auction, play=play, **bid._asdict())
+    return unchecked_replace(board, result=result_of_play(board))

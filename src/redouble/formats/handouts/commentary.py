@@ -7,9 +7,8 @@ from itertools import pairwise
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import SUIT_SYMBOLS
 from redouble.formats.handouts.drawing import Text
-from redouble.formats.handouts.lines import TextRow, prose
 from redouble.formats.handouts.pieces import call_words, card_words
-from redouble.formats.handouts.typesetting import Typesetter
+from redouble.formats.handouts.typesetting import TextRow, Typesetter, prose
 
 _SIZE = 9
 # Of a typed column, as a share of the type's size.

@@ -15,7 +15,9 @@ TIGHTENING = 0.09
 
 
 class Text(NamedTuple):
-    """`y` is the baseline. `anchor` is the share of the text that is left of `x`: 0, 0.5 or 1.
+    """Words at a place in a panel.
+
+    `y` is the baseline. `anchor` is the share of the text that is left of `x`: 0, 0.5 or 1.
 
     With a `width`, the text is squeezed to that. Hearts and diamonds are always red.
     """
@@ -43,6 +45,8 @@ Mark = Text | Shape
 
 
 class Box(NamedTuple):
+    """A rectangle."""
+
     x: float
     y: float
     width: float
@@ -62,7 +66,7 @@ class Box(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """Marks are placed from the panel's own corner, and later ones cover earlier ones."""
+    """A part of a page. Marks are placed from its own corner, and later ones cover earlier."""
 
     width: float
     height: float
@@ -70,7 +74,7 @@ class Panel(NamedTuple):
 
 
 class Page(NamedTuple):
-    """The panels of a row are equally high. The footer stands on the bottom margin."""
+    """One side of paper. A row's panels are equally high. The footer is on the bottom margin."""
 
     heading: Panel
     rows: list[list[Panel]]

@@ -80,6 +80,8 @@ _WIDTHS = {
 
 
 class HtmlWriter(HandoutWriter):
+    """Writes a handout as HTML."""
+
     def measure(self, text: str, bold: bool) -> float:
         return sum(map(_width, text)) * (1.14 if bold else 1)
 

@@ -1,4 +1,4 @@
-"""Puts a set of boards on pages, a section after another."""
+"""Puts a set of boards on pages: hand records, and sheets for bidding practice."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -14,19 +14,19 @@ from redouble.formats.handouts.drawing import (
     GUTTER,
     MARGIN,
     PAPER_SIZES,
+    RULE,
+    TINT,
     Box,
+    Mark,
     Page,
     Panel,
     Text,
     rule,
 )
-from redouble.formats.handouts.lines import TextRow, height_of, prose, stacked
-from redouble.formats.handouts.pieces import INSET, PADDING
-from redouble.formats.handouts.play import play_lines
-from redouble.formats.handouts.practice import one_hand, two_hands
+from redouble.formats.handouts.pieces import BAND, BIDDING_ORDER, INSET, PADDING, board_frame, hand
 from redouble.formats.handouts.records import record
-from redouble.formats.handouts.stories import STORY_MARGINS, story_lines, story_panels
-from redouble.formats.handouts.typesetting import Typesetter
+from redouble.formats.handouts.stories import STORY_MARGINS, play_lines, story_lines, story_panels
+from redouble.formats.handouts.typesetting import TextRow, Typesetter, height_of, prose, stacked
 from redouble.formats.writing import Style
 
 Row = list[Panel]
@@ -51,6 +51,8 @@ _NAMES = {
     "EW": "East-West",
     **{seat.letter: seat.label for seat in SEATS},
 }
+
+_HANDWRITING = 19
 
 
 class SetOutline(NamedTuple):
@@ -117,12 +119,12 @@ class Pages:
         if section in _SIDES:
             seats = _SIDES[section]
             return self._grid(
-                lambda board, *size: two_hands(setter, board, seats, *size), room, (2, 4), (2, 3)
+                lambda board, *size: _two_hands(setter, board, seats, *size), room, (2, 4), (2, 3)
             )
         if section != "records":
             seat = Seat.parse(section)
             return self._grid(
-                lambda board, *size: one_hand(setter, board, seat, *size),
+                lambda board, *size: _one_hand(setter, board, seat, *size),
                 room,
                 (2, 8),
                 (2, 6),
@@ -251,3 +253,50 @@ def _filled(blocks: Iterable[Block], room: float) -> Iterator[list[Row]]:
             page = []
         page += block
     yield page
+
+
+def _one_hand(setter: Typesetter, board: Board, seat: Seat, width: float, height: float) -> Panel:
+    """With lines to write on beside the hand, and under it if there is room."""
+    inner = height - BAND - 5
+    box = Box(INSET, BAND + 2.5, width * 0.55 - INSET, min(inner, 84))
+    marks = board_frame(setter, board, width, height)
+    marks += hand(setter, board.deal.hands[seat], box, min(box.height / 4 * 0.88, 15))
+    count = max(int((inner - 4) // _HANDWRITING), 3)
+    for place in range(1, count + 1):
+        y = BAND + place * (inner - 4) / count
+        is_clear = y - _HANDWRITING * 0.7 > box.bottom
+        marks.append(rule(INSET if is_clear else box.right + 4, y, width - INSET, y))
+    return Panel(width, height, marks)
+
+
+def _two_hands(
+    setter: Typesetter, board: Board, seats: tuple[Seat, ...], width: float, height: float
+) -> Panel:
+    half, tall = width / 2, min(height * 0.31, 66)
+    marks = board_frame(setter, board, width, height)
+    for place, seat in enumerate(seats):
+        box = Box(INSET + place * (half - 3), BAND + 13, half - INSET - 6, tall)
+        marks.append(Text(box.x, BAND + 10.5, seat.label, 8.5, bold=True))
+        marks += hand(setter, board.deal.hands[seat], box, min(tall / 4 * 0.9, 13.5))
+    top = BAND + 16 + tall
+    marks += _bidding_grid(
+        Box(INSET, top, width - 2 * INSET, height - top - PADDING), board.dealer, seats
+    )
+    return Panel(width, height, marks)
+
+
+def _bidding_grid(box: Box, dealer: Seat, seats: tuple[Seat, ...]) -> Iterator[Mark]:
+    """The turns before the dealer's are shaded."""
+    column, top = box.width / 4, box.y + 11
+    count = max(int((box.bottom - top) // 13.5), 5)
+    step = (box.bottom - top) / count
+    if skipped := BIDDING_ORDER.index(dealer):
+        yield Box(box.x, top, skipped * column, step).shape(fill=TINT)
+    for turn, seat in enumerate(BIDDING_ORDER):
+        x = box.x + turn * column
+        yield Text(x + column / 2, top - 2.8, seat.label, 8, seat in seats, GREY, anchor=0.5)
+        if turn:
+            yield rule(x, box.y, x, box.bottom)
+    for place in range(count):
+        yield rule(box.x, top + place * step, box.right, top + place * step)
+    yield box.shape(stroke=RULE)

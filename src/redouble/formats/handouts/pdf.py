@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 
+from reportlab.lib.colors import HexColor
 from reportlab.pdfbase.pdfmetrics import getFont, registerFont, stringWidth
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.pdfgen.canvas import Canvas
@@ -35,6 +36,7 @@ SYSTEM_FONTS = (
     "wqy-zenhei.ttc", "DroidSansFallbackFull.ttf", "uming.ttc", "NanumGothic.ttf",
 )  # fmt: skip
 _LINE_WIDTH = 0.6
+_colour = cache(HexColor)
 # ReportLab's fonts belong to the process, and one cannot be embedded in two files at once.
 _EMBEDDING = threading.Lock()
 
@@ -96,9 +98,9 @@ def _draw_shape(canvas: Canvas, shape: Shape) -> None:
     if len(others) > 1:
         path.close()
     if shape.fill:
-        canvas.setFillColor(shape.fill)
+        canvas.setFillColor(_colour(shape.fill))
     if shape.stroke:
-        canvas.setStrokeColor(shape.stroke)
+        canvas.setStrokeColor(_colour(shape.stroke))
     canvas.drawPath(path, stroke=bool(shape.stroke), fill=bool(shape.fill))
 
 
@@ -112,7 +114,7 @@ def _text_code(canvas: Canvas, text: Text) -> str:
     pen.setWordSpace(spacing)
     for font, run in _runs(text.text, text.bold):
         pen.setFont(font, text.size)
-        pen.setFillColor(RED if run[0] in RED_SUITS else text.colour)
+        pen.setFillColor(_colour(RED if run[0] in RED_SUITS else text.colour))
         pen.textOut(run)
     return str(pen.getCode())
 

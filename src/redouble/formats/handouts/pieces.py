@@ -35,7 +35,8 @@ def board_frame(setter: Typesetter, board: Board, width: float, height: float) -
     """With the number, dealer and vulnerability."""
     is_wide = width >= NARROW
     dealer = board.dealer.label if is_wide else board.dealer.letter
-    words = f"Dealer {dealer} · {WHO_IS_VULNERABLE[board.vulnerability]} vul{'nerable' * is_wide}"
+    vulnerable = "vulnerable" if is_wide else "vul"
+    words = f"Dealer {dealer} · {WHO_IS_VULNERABLE[board.vulnerability]} {vulnerable}"
     name = Text(PADDING, BAND_BASELINE, f"Board {board.number}", 10.5, bold=True)
     terms = Text(width - PADDING, BAND_BASELINE, words, 9, anchor=1)
     room = width - 3 * PADDING

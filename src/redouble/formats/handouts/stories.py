@@ -1,15 +1,20 @@
-"""What happened at the table, for the panel beside a hand record: players, auction and result."""
+"""What happened at the table, for the panel beside a hand record: players, auction and play."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
 
 from redouble.bridge.annotations import Remark
-from redouble.bridge.auctions import PASS, is_over
-from redouble.bridge.boards import Board, north_south_score, says_passed_out, tag_text
+from redouble.bridge.boards import (
+    Board,
+    is_passed_out,
+    north_south_score,
+    position_of_record,
+    tag_text,
+)
 from redouble.bridge.cards import HAND_SIZE, SEATS
 from redouble.bridge.scoring import BOOK
+from redouble.bridge.wording import counted
 from redouble.formats.handouts.drawing import GREY, Mark, Panel, Text
-from redouble.formats.handouts.lines import TextRow, prose
 from redouble.formats.handouts.pieces import (
     BAND,
     BAND_BASELINE,
@@ -22,11 +27,15 @@ from redouble.formats.handouts.pieces import (
     frame,
 )
 from redouble.formats.handouts.records import score_words, signed
-from redouble.formats.handouts.typesetting import Typesetter
+from redouble.formats.handouts.typesetting import TextRow, Typesetter, prose
 
 _TOP = BAND + 2.0
 # What a panel needs besides its lines.
 STORY_MARGINS = _TOP + PADDING
+
+_SIZE = 8.5
+_FIRST_CARD, _CARD_ROOM = 25, 23.5
+_TRICK_ROOM = _FIRST_CARD + 4 * _CARD_ROOM
 
 
 def has_story(board: Board) -> bool:
@@ -79,7 +88,7 @@ def _auction(setter: Typesetter, board: Board, room: float) -> Iterator[TextRow]
     for place, call in enumerate(board.auction):
         turn = BIDDING_ORDER.index(board.dealer.after(place))
         number = numbers.get(notes.get(place, ""))
-        alert = "!" * board.annotations.calls.get(place, Remark()).alert
+        alert = "!" if board.annotations.calls.get(place, Remark()).alert else ""
         texts.append(Text(turn * column, 0, call_words(call) + alert, 10.5))
         if number:
             x = texts[-1].x + setter.width(texts[-1]) + 1
@@ -123,7 +132,7 @@ def _contract(board: Board) -> str:
     declarer = "" if board.declarer is None else board.declarer.label
     if board.contract:
         return contract_words(board.contract) + (declarer and f" by {declarer}")
-    if says_passed_out(board) or (is_over(board.auction) and set(board.auction) == {PASS}):
+    if is_passed_out(board):
         return "Passed out"
     return declarer and f"Declarer {declarer}"
 
@@ -133,7 +142,7 @@ def _outcome(board: Board) -> str:
     if board.play:
         parts.append(f"Lead {card_words(board.play[0])}")
     if board.result is not None:
-        parts.append(f"{board.result} trick{'s' * (board.result != 1)}")
+        parts.append(counted(board.result, "trick"))
         if board.contract and board.deal.size == HAND_SIZE:
             surplus = board.result - BOOK - board.contract.level
             parts[-1] += f" ({signed(surplus) if surplus else '='})"
@@ -143,3 +152,26 @@ def _outcome(board: Board) -> str:
 def _score(board: Board) -> str:
     score = north_south_score(board)
     return "" if score is None else score_words(score)
+
+
+def play_lines(board: Board, room: float) -> Iterator[TextRow]:
+    """Tricks run down the columns. Each has its number, its leader and its cards."""
+    position = position_of_record(board) if len(board.play) > 1 else None
+    if position is None:
+        return
+    leaders = (position.leader, *position.winners)
+
+    def trick(number: int, x: float) -> Iterator[Text]:
+        yield Text(x + 10, 0, str(number + 1), 7.5, colour=GREY, anchor=1)
+        yield Text(x + 17.5, 0, leaders[number].letter, 7.5, colour=GREY, anchor=0.5)
+        for turn, card in enumerate(board.play[4 * number : 4 * number + 4]):
+            wins = position.winners[number : number + 1] == (leaders[number].after(turn),)
+            yield Text(x + _FIRST_CARD + turn * _CARD_ROOM, 0, card_words(card), _SIZE, wins)
+
+    count, columns = -(-len(board.play) // 4), int(room // _TRICK_ROOM)
+    # The last place is for the key.
+    rows, step = count // columns + 1, (room + 10) / columns
+    key = Text((columns - 1) * step + _FIRST_CARD, 0, "Winning cards are bold", 7, colour=GREY)
+    for row in range(rows):
+        texts = [text for at in range(row, count, rows) for text in trick(at, at // rows * step)]
+        yield TextRow(10.5, [*texts, key] if row == rows - 1 else texts)

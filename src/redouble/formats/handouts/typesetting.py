@@ -1,10 +1,11 @@
-"""Fits text into the room that it has."""
+"""Fits text into the room that it has, and stacks its lines in a panel."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
-from redouble.formats.handouts.drawing import TIGHTENING, Box, Text
+from redouble.formats.handouts.drawing import TIGHTENING, Box, Mark, Text, rule
 
 # Text is narrowed this far before it is made smaller, or broken.
 NARROWEST = 0.75
@@ -14,7 +15,10 @@ _JOINT = re.compile(r"(?<=[_,/(&|-])(?![_&|-])")
 
 
 class Typesetter:
-    """`measure` gives a text's width at size 1, bold or not. `printable` mends users' text."""
+    """Measures, squeezes and wraps text.
+
+    `measure` gives a text's width at size 1, bold or not. `printable` mends users' text.
+    """
 
     def __init__(
         self, measure: Callable[[str, bool], float], printable: Callable[[str], str]
@@ -72,3 +76,37 @@ class Typesetter:
                     line, used = "", 0
                 line, used = line + piece, used + width
         yield line
+
+
+class TextRow(NamedTuple):
+    """A line in a panel. Its texts' `x` is from its start, and their `y` from its baseline."""
+
+    height: float
+    texts: list[Text]
+    is_underlined: bool = False
+
+    def placed(self, left: float, top: float, room: float) -> list[Mark]:
+        y = top + self.height
+        marks: list[Mark] = [
+            each._replace(x=left + each.x, y=y - 3 + each.y) for each in self.texts
+        ]
+        return [*marks, rule(left, y - 1, left + room, y - 1)] if self.is_underlined else marks
+
+
+def prose(
+    setter: Typesetter, text: str, size: float, room: float, indent: float = 0
+) -> list[TextRow]:
+    lines = setter.wrapped(Text(indent, 0, text, size), room - indent)
+    return [TextRow(size + 2.5, [line]) for line in lines]
+
+
+def height_of(lines: Iterable[TextRow]) -> float:
+    return sum(line.height for line in lines)
+
+
+def stacked(lines: Iterable[TextRow], left: float, top: float, room: float) -> list[Mark]:
+    marks: list[Mark] = []
+    for line in lines:
+        marks += line.placed(left, top, room)
+        top += line.height
+    return marks

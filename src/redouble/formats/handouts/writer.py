@@ -87,9 +87,9 @@ class HandoutWriter(Writer):
             )
         return drawn, lost
 
-    def lost_parts(self, board: Board) -> set[str]:
+    def lost_parts(self, board: Board, place: int) -> set[str]:
         # Records show the kind, and the other sheets are meant to hide it.
-        lost = super().lost_parts(board) - {"the tag Description"}
+        lost = super().lost_parts(board, place) - {"the tag Description"}
         if not self._has_records:
             if "double-dummy tables" in lost:
                 lost ^= {"double-dummy tables", "double-dummy tables without --sheets records"}

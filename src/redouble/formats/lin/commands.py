@@ -31,6 +31,18 @@ _LONG_LINE = 1 << 16
 _BEFORE_LAST_DEAL = re.compile(r".*\|(?=md\|[0-4S])", re.IGNORECASE)
 _OPENS_A_BOARD = frozenset(("pn", "mn", "st", "nt", "at", STRAY))
 
+# The viewer's address, encoded again if it is inside another, as a mail filter leaves it. BBO's
+# short address. And the call that shows a deal on a page of My Hands.
+LINK = re.compile(
+    r"handviewer\.html?(?:\?|(?P<nested>%3F))"
+    r"|(?P<short>tinyurl\.bridgebase\.com/)(?=\w)"
+    r"|hv_popuplin\((?P<popup>'|&#0?39;|&#x27;|&apos;)",
+    re.IGNORECASE,
+)
+PIECE_OF_A_LINK = re.compile(
+    r"(?:\b|%7C|%3D)(?:md|mb|pc)%7C|[?&](?:lin=\w\w(?:\||%7C)|[nesw]=s[2-9tjqka]*+h)", re.IGNORECASE
+)
+
 
 def starts_with_command(text: str) -> bool:
     return bool(_FIRST_KEY.match(text.removeprefix("|")))
@@ -59,7 +71,7 @@ def has_a_hand(text: str) -> bool:
 
 
 class Splitter:
-    """Give it each line in turn, then `close` it."""
+    """Parts lines into commands. Give it each line in turn, then `close` it."""
 
     def __init__(self) -> None:
         # The command whose value has begun: its key, its lines so far, and the first of them.

@@ -36,7 +36,10 @@ _VULNERABILITY = re.compile(r"sv|\A(?:[oneb0-]|ns|ew|all|both|none)\Z", re.IGNOR
 
 @dataclass(slots=True)
 class Draft:
-    """`labels` are the commands that a board has once, by key. `record` has the others in order."""
+    """One board's commands, as they are gathered.
+
+    `labels` are the commands that a board has once, by key. `record` has the others in order.
+    """
 
     labels: dict[str, Command] = field(default_factory=dict)
     record: list[Command] = field(default_factory=list)

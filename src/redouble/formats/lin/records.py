@@ -8,17 +8,16 @@ from itertools import groupby
 from typing import Any
 
 from redouble.bridge.annotations import Annotations, Remark
-from redouble.bridge.auctions import CALL_SPELLINGS, Outcome, closing_passes, is_over
+from redouble.bridge.auctions import CALL_SPELLINGS, Outcome
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE, WHOLE_PACK, Card, Seat, cards_in, parse_cards, plain
 from redouble.bridge.errors import InputError
 from redouble.bridge.positions import Position
 from redouble.bridge.scoring import BOOK, Contract
-from redouble.formats.legal_parts import legal_calls, legal_play, what_is_kept
 from redouble.formats.lin.commands import STRAY, TEXTS, Command
 from redouble.formats.lin.drafts import Draft
 from redouble.formats.lin.spelling import unescaped
-from redouble.formats.reading import Detail
+from redouble.formats.reading import Detail, closing_passes, legal_auction, legal_play, what_is_kept
 from redouble.formats.text import FileLine
 
 _CALLS = CALL_SPELLINGS | {spelling.lower(): call for spelling, call in CALL_SPELLINGS.items()}
@@ -36,7 +35,7 @@ _NO_REMARK = Remark()
 
 
 class TableRecord:
-    """`board` has only the deal and its labels."""
+    """Reads one board's auction, play and result. `board` has only the deal and its labels."""
 
     def __init__(self, draft: Draft, board: Board, detail: Detail) -> None:
         self._draft, self._board, self._detail = draft, board, detail
@@ -55,11 +54,12 @@ class TableRecord:
     def fields(self, listed: FileLine | None) -> dict[str, Any]:
         """`listed` is the board's entry in its match's results."""
         self._gather()
-        calls, bid, cause = legal_calls(self._calls, self._board.dealer)
+        auction, cause = legal_auction(self._calls, self._board.dealer)
+        calls, bid = auction.calls, auction.outcome
         self._tell_stop("call", len(calls), cause)
         fields: dict[str, Any] = {"auction": calls}
         stated, result = self._listed(listed) if listed else (self._shown(), None)
-        if not is_over(calls):
+        if not auction.has_ended:
             bid = stated or bid
             if stated == Outcome():
                 fields["tags"] = {**self._board.tags, "Contract": "Pass"}
@@ -83,7 +83,7 @@ class TableRecord:
         self._take(record[: lost[0]] if lost else record)
         if lost:
             # Without it, every later call would be another seat's.
-            if not is_over(self._calls):
+            if closing_passes(self._calls):
                 self._stops.setdefault("call", (f"{lost[1].quoted} may be a call", lost[1]))
             self._take(record[lost[0] :])
 

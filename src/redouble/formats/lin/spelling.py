@@ -16,13 +16,13 @@ from redouble.bridge.cards import (
 )
 from redouble.bridge.deals import Deal, PartialDeal, unchecked_deal
 from redouble.bridge.errors import IllegalError, MalformedError
+from redouble.bridge.hand_text import split_at_suit_letters
 
 # The order of hands and of names, whoever deals. A dealer is its place here, from 1.
 FROM_SOUTH = (Seat.SOUTH, Seat.WEST, Seat.NORTH, Seat.EAST)
 VULNERABILITY_LETTERS = dict(zip(Vulnerability, "oneb", strict=True))
 
 _DEALERS = {str(place): seat for place, seat in enumerate(FROM_SOUTH, 1)}
-_SUIT = re.compile("[SHDC][^SHDC]*|[^SHDC]+")
 _NAMED = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "%COMMA%": ",", "%PIPE%": "|"}
 _REFERENCE = re.compile("&#([0-9]{1,4}|65279);|&(lt|gt|amp|quot);|%COMMA%|%PIPE%")
 # What would end a value, a line or a name, what a browser would take for a tag, and what reading
@@ -50,7 +50,7 @@ def read_deal(value: str, *, partial: bool) -> tuple[Deal, Seat | None]:
 def _read_hand(text: str, seat: Seat) -> int:
     hand = 0
     try:
-        for suit in map(_read_suit, _SUIT.findall(text)):
+        for suit in map(_read_suit, split_at_suit_letters(text)):
             if hand & suit:
                 raise IllegalError("a card is there twice")
             hand |= suit
@@ -93,7 +93,7 @@ def escaped(text: str, *, is_name: bool = False) -> str:
     unsafe = _UNSAFE_IN_NAME if is_name else _UNSAFE_IN_TEXT
     text = unsafe.sub(lambda match: f"&#{ord(match[0])};", text)
     # Some readers start a board at every "pn|", even where it ends a text.
-    return text + " " * text.endswith("pn")
+    return f"{text} " if text.endswith("pn") else text
 
 
 def _without_reference(match: re.Match[str]) -> str:

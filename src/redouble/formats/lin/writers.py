@@ -5,8 +5,8 @@ from typing import BinaryIO
 from urllib.parse import quote
 
 from redouble.bridge.annotations import NO_ANNOTATIONS, Annotations, Remark
-from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE, outcome
-from redouble.bridge.boards import Board, result_of_play, tag_text
+from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE
+from redouble.bridge.boards import Board, auction_of, result_of_play, tag_text
 from redouble.bridge.cards import WHOLE_SUIT, holding_text
 from redouble.formats.lin.spelling import FROM_SOUTH, VULNERABILITY_LETTERS, escaped
 from redouble.formats.parts import Part, has_tables
@@ -23,7 +23,9 @@ _NO_REMARK = Remark()
 
 
 class LinWriter(Writer):
-    """`qx` first, as in the files that teachers upload. Always `pn`, where endplay starts a board.
+    """Writes LIN, a board to a line.
+
+    `qx` first, as in the files that teachers upload. Always `pn`, where endplay starts a board.
 
     Comments are in `at`, which the hand viewer shows. endplay takes `nt` for the last call's note.
     """
@@ -36,8 +38,8 @@ class LinWriter(Writer):
         # A title holds until the next.
         self._had_title = False
 
-    def lost_parts(self, board: Board) -> set[str]:
-        lost = super().lost_parts(board)
+    def lost_parts(self, board: Board, place: int) -> set[str]:
+        lost = super().lost_parts(board, place)
         if _room(board) in _SLOTS:
             lost.discard("the tag Room")
         if board.annotations is not NO_ANNOTATIONS:
@@ -69,9 +71,10 @@ class LinWriter(Writer):
             yield "" if name in _AFTER_THE_DEAL else _comments(texts)
         for place, call in enumerate(board.auction):
             remark = annotations.calls.get(place, _NO_REMARK)
-            yield f"mb|{_CALLS[call]}{'!' * remark.alert}|"
+            yield f"mb|{_CALLS[call]}{'!' if remark.alert else ''}|"
             if remark is not _NO_REMARK:
-                yield f"an|{escaped(remark.note)}|" * bool(remark.note) + _comments(remark.comments)
+                yield f"an|{escaped(remark.note)}|" if remark.note else ""
+                yield _comments(remark.comments)
         if comments:
             yield _comments(comments.get("Auction end", ()) + comments.get("Play", ()))
         yield "pg||"
@@ -81,7 +84,7 @@ class LinWriter(Writer):
             yield _comments(comments["Play end"]) + "pg||"
 
     def _play(self, board: Board) -> Iterator[str]:
-        bid = outcome(board.auction, board.dealer)
+        bid = auction_of(board).outcome
         if not bid.contract or bid != (board.contract, board.declarer):
             for what, is_there in {
                 "a contract": board.contract or board.declarer is not None,
@@ -102,6 +105,8 @@ class LinWriter(Writer):
 
 
 class LinkWriter(LinWriter):
+    """Writes each board as a link to BBO's hand viewer."""
+
     def write(self, board: Board) -> None:
         lin = self._lin(board)
         try:

@@ -10,6 +10,7 @@ from redouble.bridge.cards import HAND_SIZE, SEATS
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import MalformedError
 from redouble.bridge.tables import TrickTable, unchecked_table
+from redouble.bridge.wording import plural
 from redouble.formats.lines.stream import Found
 from redouble.formats.text import FileLine
 
@@ -43,7 +44,7 @@ def barred_deal(line: FileLine) -> Found:
     if len(fields) < 4 or _PART_OF_A_HAND.search("".join(fields[4:])):
         raise MalformedError(
             "a line of Deal's has four hands with | between, and in ddline four lists of tricks; "
-            f"this has {len(fields)} part{'s' * (len(fields) > 1)}"
+            f"this has {len(fields)} {plural(len(fields), 'part')}"
         )
     hands = [field.replace(" ", ".") for field in fields[:4]]
     if any(hand.count(".") != 3 for hand in hands):

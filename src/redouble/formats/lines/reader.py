@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from redouble.bridge.boards import Vulnerability
-from redouble.bridge.cards import SEATS
+from redouble.bridge.cards import SEATS, Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError, MalformedError
 from redouble.formats.gib import records as gib_records
-from redouble.formats.gib.moves import with_moves
-from redouble.formats.lines import barred, labelled, pictures
+from redouble.formats.lines import barred, pictures
 from redouble.formats.lines.hand_spotting import (
+    DOTTED_HAND,
+    LABELLED_HAND,
     PBN_TAG,
     holds_a_hand,
+    is_a_lone_hand,
     is_comment,
     is_the_start_of_a_hand,
     one_line_deal,
+    whole_deal,
     without_colours,
 )
 from redouble.formats.lines.stream import Damaged, Finds, Found, LineStream
@@ -63,7 +67,7 @@ def line_items(lines: Iterable[FileLine], reading: ReadContext) -> Items:
             if fault := found.fault:
                 fault.warn(f"{fault.text}; board {board.number} is read without its tricks")
             has_moves = found.moves and reading.detail > Detail.DEAL
-            yield with_moves(board, found.moves) if has_moves else board
+            yield gib_records.with_moves(board, found.moves) if has_moves else board
             previous = found
         place += 1
 
@@ -143,8 +147,8 @@ def _finds_at(line: FileLine, lines: LineStream, last_layout: str) -> Finds:
         lines.take()
         if last_layout and _is_cut_short(text, lines):
             yield line.error(f"{line.quoted} is a deal that is cut short")
-    elif labelled.starts_labelled_hands(line, lines):
-        yield from labelled.labelled_finds(line, lines)
+    elif _starts_labelled_hands(line, lines):
+        yield from _labelled_finds(line, lines)
     elif gib_records.starts_a_record(text):
         yield from gib_records.record_finds(lines)
     else:
@@ -189,3 +193,94 @@ def _on_one_line(line: FileLine, last_layout: str) -> Found:
             "put its first seat before it, as in N:"
         )
     return Found("PBN", deal)
+
+
+def _is_labelled(text: str) -> bool:
+    labels = len(LABELLED_HAND.findall(text))
+    hands = len(DOTTED_HAND.findall(text))
+    # Two lines that were joined have lost the second label.
+    if not labels or (labels < hands and not (hands == 2 and ":" not in text)):
+        return False
+    # The hands without a label may be in a spelling that has no dots.
+    return labels == len(SEATS) or whole_deal(text) is None
+
+
+def _starts_labelled_hands(first: FileLine, lines: LineStream) -> bool:
+    """Also if the first hand has lost its label."""
+    if _is_labelled(first.text):
+        return True
+    second = lines.peek(1) if is_a_lone_hand(first.text) else None
+    return second is not None and is_a_lone_hand(second.text) and _is_labelled(second.text)
+
+
+def _labelled_finds(first: FileLine, lines: LineStream) -> Finds:
+    """Four hands such as `n AK2.Q3.J8754.T92`, in any order, on one line or several."""
+    try:
+        found, count = _deal_ahead(first, lines)
+    except InputError as error:
+        yield error
+        _skip_damaged_deal(first, lines)
+    else:
+        lines.take(count)
+        yield found
+
+
+def _deal_ahead(first: FileLine, lines: LineStream) -> tuple[Found, int]:
+    """With how many lines it fills."""
+    hands: dict[Seat, str] = {}
+    count = on_first_line = 0
+    while len(hands) < len(SEATS):
+        if (line := lines.peek(count)) is None:
+            raise first.error(f"the input ends too soon; {_lacking(hands)}")
+        if not (labelled := _labelled(line)):
+            raise line.error(
+                f"{line.quoted} is not a seat and its hand, such as n AK2.Q3.J8754.T92"
+                + (f"; {_lacking(hands)}" if hands else "")
+            )
+        for seat, hand in labelled:
+            if seat in hands:
+                raise line.error(f"{seat.label} has a second hand; {_lacking(hands)}")
+            hands[seat] = hand
+        count, on_first_line = count + 1, on_first_line or len(hands)
+    with first.blamed():
+        deal = Deal.parse("N:" + " ".join([hands[seat] for seat in SEATS]))
+    return Found(f"{on_first_line} to a line", deal), count
+
+
+def _skip_damaged_deal(first: FileLine, lines: LineStream) -> None:
+    """It ends before a seat's second hand, a fifth hand, another layout or a sound deal."""
+    seats = {seat for seat, _ in _labelled(first)}
+    count, previous = max(1, len(seats)), first
+    lines.take()
+    while count < len(SEATS) and (line := lines.peek()):
+        is_repeated, previous = line.text == previous.text, line
+        if _is_labelled(line.text):
+            more = {seat for seat, _ in _labelled(line)}
+            more -= seats if is_repeated else set()
+            if seats & more or count + len(more) > len(SEATS) or _starts_a_sound_deal(line, lines):
+                return
+            seats, count = seats | more, count + len(more)
+        elif is_a_lone_hand(line.text):
+            count += 1
+        elif _starts_another_layout(line.text):
+            return
+        lines.take()
+
+
+def _starts_a_sound_deal(line: FileLine, lines: LineStream) -> bool:
+    with suppress(InputError):
+        return bool(_deal_ahead(line, lines))
+    return False
+
+
+def _starts_another_layout(text: str) -> bool:
+    return holds_a_hand(text) or pictures.starts_a_picture(text) or bool(PBN_TAG.match(text))
+
+
+def _labelled(line: FileLine) -> list[tuple[Seat, str]]:
+    return [(Seat.parse(label), hand) for label, hand in LABELLED_HAND.findall(line.text)]
+
+
+def _lacking(hands: dict[Seat, str]) -> str:
+    seats = " or ".join(seat.label for seat in SEATS if seat not in hands)
+    return f"the deal has no hand for {seats}" if seats else "a deal has four"

@@ -13,9 +13,9 @@ from redouble.formats.text import FileLine
 
 
 class Found(NamedTuple):
-    """`moves` are the words of a GIB hand record's auction and play.
+    """A deal that a reader has found, and what its layout says with it.
 
-    `fault` says why stored tricks were left out.
+    `moves` are a GIB hand record's calls and cards. `fault` says why stored tricks were left out.
     """
 
     layout: str

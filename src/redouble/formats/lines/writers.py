@@ -2,9 +2,8 @@
 
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import SEATS, WHOLE_SUIT, holding_text
-from redouble.formats.batch_writer import BatchWriter
 from redouble.formats.parts import Part
-from redouble.formats.writing import Dealt, Writer
+from redouble.formats.writing import BatchWriter, Dealt, Writer
 
 _DOTTED, _SPACED = "%s.%s.%s.%s", "%s %s %s %s"
 
@@ -31,20 +30,28 @@ class _HandsWriter(BatchWriter):
 
 
 class OneLineWriter(_HandsWriter):
+    """Writes as Dealer's `printoneline` does."""
+
     takes_endings = True
     template = "".join(f"{seat} {_DOTTED} " for seat in "nesw") + "\n"
 
 
 class CompactWriter(_HandsWriter):
+    """Writes as Dealer's `printcompact` does."""
+
     takes_endings = True
     template = "".join(f"{seat} {_DOTTED}\n" for seat in "nesw")
 
 
 class LineWriter(_HandsWriter):
+    """Writes as `deal -l` does."""
+
     template = "|".join([_SPACED] * 4) + "\n"
 
 
 class DdLineWriter(Writer):
+    """Writes Deal's `ddline`: the hands, and each declarer's tricks."""
+
     holds = frozenset((Part.TRICKS,))
     needs_tricks = True
 

@@ -7,17 +7,15 @@ from redouble.bridge.annotations import Remark
 from redouble.bridge.auctions import (
     CALL_SPELLINGS,
     PASS,
+    Auction,
+    Call,
     IllegalCallError,
-    Outcome,
-    closing_passes,
-    is_over,
-    outcome,
-    parse_call,
 )
-from redouble.bridge.boards import Board
+from redouble.bridge.boards import Board, auction_of
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import InputError
 from redouble.formats.pbn.sections import Fault, Section, read_section, section_lines
+from redouble.formats.reading import closing_passes, legal_auction
 
 _CALLS = {**CALL_SPELLINGS, "Pass": PASS}
 _IRREGULARITIES = {"^I": "an insufficient bid", "^S": "a call out of rotation"}
@@ -26,8 +24,7 @@ _IRREGULARITIES = {"^I": "an insufficient bid", "^S": "a call out of rotation"}
 class AuctionSection(NamedTuple):
     """The calls before any fault, and their remarks."""
 
-    calls: tuple[str, ...]
-    outcome: Outcome
+    auction: Auction
     remarks: dict[int, Remark]
     fault: Fault | None
 
@@ -36,11 +33,11 @@ def auction_section(trailer: str, notes: Mapping[int, str]) -> Section:
     return read_section(trailer, notes, first_glyph=1)
 
 
-def bare_auction(trailer: str, dealer: Seat) -> AuctionSection | None:
+def bare_auction(trailer: str, dealer: Seat) -> Auction | None:
     """The quick way, for a section that has legal calls and nothing else."""
     try:
-        calls = tuple(map(_CALLS.__getitem__, trailer.split()))
-        return AuctionSection(calls, outcome(calls, dealer), {}, None) if calls else None
+        words = trailer.split()
+        return Auction(dealer, map(_CALLS.__getitem__, words)) if words else None
     except (KeyError, IllegalCallError):
         return None
 
@@ -58,10 +55,10 @@ def _dashes(section: Section) -> int:
     return next((place for place, word in enumerate(section.words) if word != "-"), 0)
 
 
-def with_opening_passes(auction: AuctionSection, count: int, dealer: Seat) -> AuctionSection:
-    calls = (PASS,) * count + auction.calls
-    remarks = {place + count: each for place, each in auction.remarks.items()}
-    return AuctionSection(calls, outcome(calls, dealer), remarks, auction.fault)
+def with_opening_passes(section: AuctionSection, count: int, dealer: Seat) -> AuctionSection:
+    auction = Auction(dealer, (PASS,) * count + section.auction.calls)
+    remarks = {place + count: each for place, each in section.remarks.items()}
+    return AuctionSection(auction, remarks, section.fault)
 
 
 def read_auction(section: Section, column: Seat, dealer: Seat) -> AuctionSection:
@@ -69,15 +66,14 @@ def read_auction(section: Section, column: Seat, dealer: Seat) -> AuctionSection
     calls, fault = _calls(section.words, start)
     if calls and (first := column.after(start)) != dealer:
         calls, fault = [], Fault(start, f"{first.label} calls first, but {dealer.label} deals")
-    try:
-        result = outcome(calls, dealer)
-    except IllegalCallError as error:
-        calls, fault = calls[: error.place], Fault(start + error.place, str(error))
-        result = outcome(calls, dealer)
+    auction, cause = legal_auction(calls, dealer)
+    count = len(auction.calls)
+    if cause:
+        fault = Fault(start + count, cause)
     remarks = section.remarks
     if start or fault:
-        remarks = {at - start: each for at, each in remarks.items() if at - start < len(calls)}
-    return AuctionSection(tuple(calls), result, remarks, fault)
+        remarks = {at - start: each for at, each in remarks.items() if at - start < count}
+    return AuctionSection(auction, remarks, fault)
 
 
 def _calls(words: list[str], start: int) -> tuple[list[str], Fault | None]:
@@ -97,7 +93,7 @@ def _calls(words: list[str], start: int) -> tuple[list[str], Fault | None]:
             return calls, Fault(place, f"call {len(calls) + 1} is {irregularity}")
         else:
             try:
-                calls.append(parse_call(word))
+                calls.append(Call.parse(word))
             except InputError as error:
                 return calls, Fault(place, str(error))
     return calls, None
@@ -105,5 +101,5 @@ def _calls(words: list[str], start: int) -> tuple[list[str], Fault | None]:
 
 def auction_lines(board: Board) -> list[str]:
     words = ["Pass" if call == PASS else call for call in board.auction]
-    end = "" if is_over(board.auction) else "*" if board.contract else "+"
+    end = "" if auction_of(board).has_ended else "*" if board.contract else "+"
     return section_lines(words, board.annotations.calls, end)

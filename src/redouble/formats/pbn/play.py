@@ -10,7 +10,7 @@ from redouble.bridge.boards import Board
 from redouble.bridge.cards import WHOLE_PACK, Card, Seat, cards_in
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
-from redouble.bridge.positions import Position, recorded_position, winning_place
+from redouble.bridge.positions import Position, order_of_play, recorded_position
 from redouble.bridge.scoring import Strain
 from redouble.formats.pbn.sections import Fault, Section, read_section, section_lines
 
@@ -157,13 +157,12 @@ def _cause(position: Position, words: list[str], place: int, is_blank: bool) -> 
 
 def play_lines(board: Board, strain: Strain) -> list[str]:
     """The first column is the opening leader's."""
-    bits, trump = [card.bit for card in board.play], strain.trump
-    words, cells, leader = ["-"] * (len(bits) + -len(bits) % 4), [], 0
-    for row in range(0, len(bits), 4):
-        trick = bits[row : row + 4]
-        for seat, bit in enumerate(trick, leader):
-            words[row + seat % 4] = _NAMES[bit]
-            cells.append(row + seat % 4)
-        leader = (leader + winning_place(trick, trump)) % 4
+    bits = [card.bit for card in board.play]
+    # With North as the leader, a seat's number is its column.
+    columns = order_of_play(bits, Seat.NORTH, strain.trump)
+    cells = [place - place % 4 + column for place, column in enumerate(columns[:-1])]
+    words = ["-"] * (len(bits) + -len(bits) % 4)
+    for cell, bit in zip(cells, bits, strict=True):
+        words[cell] = _NAMES[bit]
     remarks = {cells[n]: each for n, each in board.annotations.cards.items() if n < len(cells)}
     return section_lines(words, remarks, "*" if len(bits) < 4 * board.deal.size else "")

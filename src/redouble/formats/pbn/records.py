@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from redouble.bridge.annotations import Annotations, Remark
-from redouble.bridge.auctions import BIDS, Outcome, is_over
+from redouble.bridge.auctions import Auction, Outcome
 from redouble.bridge.cards import HAND_SIZE, Card, Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
@@ -90,7 +90,10 @@ def _extend(texts: _Texts, key: str, more: Iterable[str]) -> None:
 
 
 class RecordReader:
-    """Takes from `tags`, and from the game's trailers, what it puts in a field."""
+    """Reads one game's auction, contract, play, result and annotations.
+
+    It takes from `tags`, and from the game's trailers, what it puts in a field.
+    """
 
     def __init__(self, game: PbnGame, tags: dict[str, str], detail: Detail, number: int) -> None:
         self._game, self._tags, self._detail, self._number = game, tags, detail, number
@@ -103,10 +106,10 @@ class RecordReader:
 
     def fields(self, deal: Deal, dealer: Seat) -> dict[str, Any]:
         tags = self._tags
-        calls, bid = self._auction(deal, dealer) if "Auction" in tags else ((), Outcome())
-        contract, declarer = self._contract(calls, bid)
+        auction = self._auction(deal, dealer) if "Auction" in tags else Auction(dealer)
+        contract, declarer = self._contract(auction)
         cards, won = self._play(deal, contract, declarer) if "Play" in tags else ((), 0)
-        fields: dict[str, Any] = {"auction": calls, "play": cards}
+        fields: dict[str, Any] = {"auction": auction.calls, "play": cards}
         fields["contract"], fields["declarer"] = contract, declarer
         if self._detail is Detail.ALL:
             if contract and "Result" in tags and not self._is_unfinished:
@@ -115,58 +118,53 @@ class RecordReader:
                 fields["annotations"] = annotations
         return fields
 
-    def _auction(self, deal: Deal, dealer: Seat) -> tuple[tuple[str, ...], Outcome]:
+    def _auction(self, deal: Deal, dealer: Seat) -> Auction:
         trailers = self._game.trailers
         if _SEATS.get(self._tags["Auction"]) is dealer and (
             bare := bare_auction(trailers.get("Auction", ""), dealer)
         ):
-            if _SEATS.get(self._tags.get("Declarer", "")) is not bare.outcome.declarer:
-                bare = self._completed(bare, dealer, deal, dealer) or bare
+            if _SEATS.get(self._tags.get("Declarer", "")) is not bare.declarer:
+                bare = self._completed(AuctionSection(bare, {}, None), deal, dealer).auction
             del self._tags["Auction"], trailers["Auction"]
-            return bare.calls, bare.outcome
+            return bare
         section, notes = self._section("Auction", auction_section)
         column, fault = self._column("Auction", section)
         if column is None:
             self._keep("Auction", section, notes, {}, 0, fault)
-            return (), Outcome()
-        first = first_caller(column, section)
-        auction = read_auction(section, column, first)
-        if completed := self._completed(auction, first, deal, dealer):
-            auction = completed
-        elif first != dealer:
-            auction = read_auction(section, column, dealer)
-        self._keep("Auction", section, notes, auction.remarks, len(auction.calls), auction.fault)
-        return auction.calls, auction.outcome
+            return Auction(dealer)
+        read = read_auction(section, column, first_caller(column, section))
+        read = self._completed(read, deal, dealer)
+        if read.auction.dealer != dealer:
+            read = read_auction(section, column, dealer)
+        self._keep("Auction", section, notes, read.remarks, len(read.auction.calls), read.fault)
+        return read.auction
 
-    def _completed(
-        self, auction: AuctionSection, first: Seat, deal: Deal, dealer: Seat
-    ) -> AuctionSection | None:
+    def _completed(self, read: AuctionSection, deal: Deal, dealer: Seat) -> AuctionSection:
         """With the opening passes, if the game shows that it leaves some out."""
-        if auction.fault or not auction.calls or auction.calls[0] not in BIDS:
-            return None
-        opener, declarer = first, auction.outcome.declarer
+        auction = read.auction
+        if read.fault or not auction.calls or not auction.calls[0].is_bid:
+            return read
+        opener, declarer = auction.dealer, auction.declarer
         tagged = _SEATS.get(self._tags.get("Declarer", "").strip().upper())
-        if declarer is not None and tagged not in (None, declarer):
-            assert tagged is not None
-            if first != dealer or not self._is_tagged(auction.calls):
-                return None
+        if declarer is not None and tagged is not None and tagged != declarer:
+            if opener != dealer or not self._is_tagged(auction):
+                return read
             opener = dealer.after(tagged - declarer)
             if not (self._game.is_from_an_archive or self._bears_out(opener, tagged, deal, dealer)):
-                return None
+                return read
         if opener == dealer:
-            return None
+            return read
         if not self._game.is_from_an_archive:
             self._warn(
                 "Auction",
                 f"{opener.label} opens, so passes are put in from {dealer.label}, who deals",
             )
-        return with_opening_passes(auction, (opener - dealer) % 4, dealer)
+        return with_opening_passes(read, (opener - dealer) % 4, dealer)
 
-    def _is_tagged(self, calls: tuple[str, ...]) -> bool:
+    def _is_tagged(self, auction: Auction) -> bool:
         """Whether the Contract tag allows the last bid."""
-        last = next(call for call in reversed(calls) if call in BIDS)
         text = self._tags.get("Contract", "").strip().upper()
-        return text in UNKNOWN or text.startswith(last[:2])
+        return text in UNKNOWN or text.startswith(str(auction.last_bid)[:2])
 
     def _bears_out(self, opener: Seat, declarer: Seat, deal: Deal, dealer: Seat) -> bool:
         """The Declarer tag may be wrong instead, or a later call be missing. So the lead must be
@@ -180,17 +178,17 @@ class RecordReader:
         section = play_section(self._game.trailers.get("Play", ""), {})
         return bool(read_play(section, leader, deal, Strain.NOTRUMP, declarer).cards)
 
-    def _contract(self, calls: tuple[str, ...], bid: Outcome) -> Outcome:
+    def _contract(self, auction: Auction) -> Outcome:
         """The tags have the last word, since the play follows them."""
-        tags = self._tags
+        tags, bid = self._tags, auction.outcome
         contract = self._taken("Contract", read_contract)
         says_pass = not contract and bool(PASSED_OUT.fullmatch(tags.get("Contract", "").strip()))
         if not contract and not bid.contract:
-            if says_pass or is_over(calls):
+            if says_pass or auction.has_ended:
                 tags.pop("Declarer", None)
                 tags.pop("Result", None)
                 tags.pop("Contract", None)
-                tags |= {} if is_over(calls) else {"Contract": "Pass"}
+                tags |= {} if auction.has_ended else {"Contract": "Pass"}
             return Outcome()
         declarer = self._taken("Declarer", read_seat)
         if declarer is None and contract in (None, bid.contract):
@@ -206,7 +204,7 @@ class RecordReader:
             self._warn("Contract", f"the Contract tag lacks a double; {bid.contract} is as bid")
             contract = bid.contract
         played = Outcome(contract or bid.contract, declarer)
-        if (says_pass or played != bid) and is_over(calls) and "Declarer" not in tags:
+        if (says_pass or played != bid) and auction.has_ended and "Declarer" not in tags:
             tagged = _described(Outcome() if says_pass else played)
             self._warn(
                 "Contract", f"the tags say {tagged}, but the auction gives {_described(bid)}"

@@ -19,7 +19,7 @@ _MOST_TOKENS, _LONGEST_JOINED_NOTE = 3000, 2000
 
 
 class Fault(NamedTuple):
-    """`entry` is the place of the word at fault."""
+    """What is wrong in a section. `entry` is the place of the word at fault."""
 
     entry: int
     cause: str
@@ -27,7 +27,9 @@ class Fault(NamedTuple):
 
 @dataclass(slots=True)
 class Section:
-    """`words` are the calls, cards, dashes and marks of irregularity, up to any `*`.
+    """An Auction or Play section, parted into words and annotations.
+
+    `words` are the calls, cards, dashes and marks of irregularity, up to any `*`.
 
     `remarks` are by the place of a word. `opening` and `closing` are the comments around them all.
     """
@@ -169,7 +171,7 @@ def note_tag(value: str) -> str:
 
 def _marks(remark: Remark, notes: dict[str, int]) -> str:
     """PBN has no alert but the note, whose first word therefore says that it was one."""
-    text = ": ".join(filter(None, (_ALERT * remark.alert, remark.note)))
+    text = ": ".join(filter(None, (_ALERT if remark.alert else "", remark.note)))
     marks = [f" ={notes.setdefault(text, len(notes) + 1)}="] if text else []
     marks += [f" ${glyph}" for glyph in sorted(remark.glyphs)]
     return "".join([*marks, *(f" {comment_text(comment)}" for comment in remark.comments)])

@@ -80,7 +80,7 @@ def comment_text(text: str) -> str:
 def comment_lines(texts: Iterable[str]) -> list[str]:
     """An indent keeps a rest-of-line comment from reading as more of the one before."""
     spelled = [comment_text(text).removesuffix("\n") for text in texts]
-    return ["  " * (line[0] == ";") + line for line in spelled]
+    return [f"  {line}" if line[0] == ";" else line for line in spelled]
 
 
 def is_row(text: str) -> bool:

@@ -48,7 +48,9 @@ class Note(NamedTuple):
 
 
 class PbnGame:
-    """`trailers` are the text after a tag, comments and all, or under "" before the first tag.
+    """The tags and text between two empty lines, which PBN calls a game.
+
+    `trailers` are the text after a tag, comments and all, or under "" before the first tag.
 
     `repeats` are tags that the standard says to ignore, and `slips` say what was mended, and where.
     `fault` is for a file that ends inside a tag. `has_hash` is false if no value has a `#`.

@@ -28,7 +28,7 @@ _NO_ENTRIES: _Entries = (None,) * 20
 
 
 class TableError(MalformedError):
-    """`cell` counts the words of the tag's section before the one at fault."""
+    """A stored table cannot be read. `cell` counts its words before the one at fault."""
 
     def __init__(self, message: str, tag: str = ROWS, cell: int | None = None) -> None:
         super().__init__(message)
@@ -36,7 +36,9 @@ class TableError(MalformedError):
 
 
 class Stored(NamedTuple):
-    """`says_all` is whether the table has everything that the rows say.
+    """What can be trusted of a game's double-dummy table.
+
+    `says_all` is whether the table has everything that the rows say.
 
     `faults` are those of the tags that cannot be read, and give no entries.
     """

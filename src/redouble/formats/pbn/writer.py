@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from redouble.bridge.annotations import NO_ANNOTATIONS, Passage
-from redouble.bridge.auctions import is_over
-from redouble.bridge.boards import Board
+from redouble.bridge.boards import Board, auction_of
 from redouble.bridge.cards import HAND_SIZE, Card, Seat
 from redouble.bridge.errors import InputError
 from redouble.formats.parts import Part
@@ -37,6 +36,8 @@ _LETTERS: dict[Seat | None, str] = {seat: seat.letter for seat in Seat}
 
 
 class PbnWriter(Writer):
+    """Writes PBN, and keeps a file's own tags and sections where the board agrees with them."""
+
     holds = frozenset(Part)
     takes_endings = takes_partial = True
 
@@ -45,7 +46,7 @@ class PbnWriter(Writer):
         """The standard's is CRLF, which would trip the line tools at the other end of a pipe."""
         return "\n" if self.style.is_piped else "\r\n"
 
-    def lost_parts(self, board: Board) -> set[str]:
+    def lost_parts(self, board: Board, place: int) -> set[str]:
         return set()
 
     def write(self, board: Board) -> None:
@@ -154,7 +155,7 @@ def _put_auction(board: Board, tags: dict[str, str], bodies: dict[str, list[str]
     """An irregular section stays as it was, as long as the board still agrees with it."""
     if "Auction" in tags:
         section, column = auction_section(_joined(bodies, "Auction"), {}), _seat(tags["Auction"])
-        calls = () if column is None else read_auction(section, column, board.dealer).calls
+        calls = () if column is None else read_auction(section, column, board.dealer).auction.calls
         if calls == board.auction:
             _add_notes(board, "Auction", bodies)
             return
@@ -186,7 +187,7 @@ def _put_fields(board: Board, tags: dict[str, str]) -> None:
     tags["Deal"] = board.deal.pbn(board.dealer)
     if board.contract:
         tags["Contract"] = str(board.contract)
-    elif is_over(board.auction):
+    elif board.auction and auction_of(board).has_ended:
         tags["Contract"] = "Pass"
     for name, value in (("Declarer", _LETTERS.get(board.declarer)), ("Result", board.result)):
         if value is not None:
@@ -200,7 +201,9 @@ def _tag(name: str, value: str) -> str:
 
 def _order(name: str, bodies: _Texts) -> tuple[int, str]:
     """Plain tags by name, the auction, the play, and then other sections by name."""
-    return _SECTIONS.index(name) + 1 if name in _SECTIONS else 3 * (name in bodies), name.lower()
+    if name in _SECTIONS:
+        return _SECTIONS.index(name) + 1, name.lower()
+    return 3 if name in bodies else 0, name.lower()
 
 
 def _joined(bodies: _Texts, name: str) -> str:

@@ -1,22 +1,31 @@
-"""The columns of CSV and Parquet, with a row for each board."""
+"""Writes CSV and Parquet: the same columns, with a row for each board."""
 
-from collections.abc import Sequence
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.bridge.auctions import is_over
-from redouble.bridge.boards import VULNERABILITIES, Board, north_south_score, tag_text
+from redouble.bridge.boards import (
+    VULNERABILITIES,
+    Board,
+    is_passed_out,
+    north_south_score,
+    tag_text,
+)
 from redouble.bridge.cards import HAND_SIZE, SEATS, SUIT_SYMBOLS, WHOLE_SUIT, Suit
 from redouble.bridge.deals import unchecked_deal
+from redouble.bridge.errors import RedoubleError
 from redouble.bridge.evaluators import hcp
 from redouble.bridge.par import par
 from redouble.bridge.scoring import STRAINS
 from redouble.formats.holding_text import from_north, holdings, spellings
 from redouble.formats.parts import Part
-from redouble.formats.writing import Dealt, Style, Writer
+from redouble.formats.writing import BatchWriter, Dealt, Style
 
 _SEATS = [seat.name.lower() for seat in SEATS]
 _OF_THE_HANDS: dict[str, type] = {
@@ -52,9 +61,17 @@ _VULNERABLE = ("none", "NS", "EW", "both")
 _BOARDS_AT_ONCE = 2048
 _NO_RECORD = (None,) * (len(_OF_THE_TABLE) + len(_OF_DOUBLE_DUMMY))
 
+# Where a cell may start: many countries' spreadsheets part cells at semicolons, quoted or not.
+_BEFORE_A_FORMULA = re.compile(
+    r'(?:^|(?<=[;\t\r\n]))(?=[ "]*+[=+@\uff1d\uff0b\uff20\uff0d-])|^(?=[\t\r\n])'
+)
 
-class TableWriter(Writer):
-    """Gathers rows, and hands them to `write_columns` many at a time. None is an empty cell."""
+_METADATA = {"redouble_table_version": "1"}
+_ROWS_A_GROUP = 1 << 16
+
+
+class TableWriter(BatchWriter):
+    """The base of both writers. It gives `write_columns` many rows at a time, None if empty."""
 
     holds = frozenset(Part) - {Part.TAGS, Part.NOTES, Part.COMMENTS}
     takes_endings = takes_partial = True
@@ -75,9 +92,9 @@ class TableWriter(Writer):
             self.lose("characters that are not Unicode, which become ?")
         return whole
 
-    def lost_parts(self, board: Board) -> set[str]:
-        lost = super().lost_parts(board) - {"the tag Description", "the tag Room"}
-        return lost - {"the tag Contract"} if _is_passed_out(board) else lost
+    def lost_parts(self, board: Board, place: int) -> set[str]:
+        lost = super().lost_parts(board, place) - {"the tag Description", "the tag Room"}
+        return lost - {"the tag Contract"} if is_passed_out(board) else lost
 
     def write(self, board: Board) -> None:
         self._hands.append(board.deal.hands)
@@ -88,19 +105,13 @@ class TableWriter(Writer):
         if len(self._rest) == _BOARDS_AT_ONCE:
             self._flush()
 
-    def add_dealt(self, dealt: Dealt) -> None:
-        if not (count := len(dealt.hands)):
-            return
+    def write_dealt(self, dealt: Dealt) -> None:
         self._flush()
-        first = dealt.board(0)
-        self._lost = self.lost_parts(first)
-        cells = (*self._texts(first), *_NO_RECORD)
-        for start in range(0, count, _BOARDS_AT_ONCE):
+        cells = (*self._texts(dealt.board(0)), *_NO_RECORD)
+        for start in range(0, len(dealt.hands), _BOARDS_AT_ONCE):
             part = slice(start, start + _BOARDS_AT_ONCE)
             columns = _deal_columns(dealt.hands[part], dealt.labels[part])
             self.write_columns(columns + [[cell] * len(columns[0]) for cell in cells])
-        self.losses.update(dict.fromkeys(self._lost, count))
-        self.count += count
 
     def finish(self) -> None:
         self._flush()
@@ -143,20 +154,15 @@ def _points_and_lengths() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     return np.array(list(map(hcp.of_holding, every))), np.array(list(map(int.bit_count, every)))
 
 
-def _is_passed_out(board: Board) -> bool:
-    says_pass = board.tags.get("Contract", "").lower() == "pass"
-    return not board.contract and (says_pass or is_over(board.auction))
-
-
 def _of_the_table(board: Board) -> tuple[object, ...]:
     contract, declarer = board.contract, board.declarer
-    is_passed_out = _is_passed_out(board)
+    passed_out = is_passed_out(board)
     return (
         " ".join(board.auction) or None,
-        "Pass" if is_passed_out else contract and str(contract),
+        "Pass" if passed_out else contract and str(contract),
         None if declarer is None else declarer.letter,
         board.result,
-        0 if is_passed_out else north_south_score(board),
+        0 if passed_out else north_south_score(board),
         " ".join(map(str, board.play)) or None,
     )
 
@@ -169,3 +175,84 @@ def _double_dummy(board: Board) -> tuple[object, ...]:
         return (*tricks, None, None)
     best = par(table, board.dealer, board.vulnerability)
     return (*tricks, best.score, " ".join(map(str, best.contracts)) or "Pass")
+
+
+class CsvWriter(TableWriter):
+    """Writes CSV that a spreadsheet opens as it is meant."""
+
+    def __init__(self, out: BinaryIO, style: Style) -> None:
+        super().__init__(out, style)
+        self._has_header = False
+
+    def cell(self, text: str) -> str:
+        safe, count = _BEFORE_A_FORMULA.subn("'", super().cell(text))
+        if count:
+            self.lose("text that would be taken for a formula, which gets a ' before it")
+        return safe
+
+    def write_columns(self, columns: Sequence[Sequence[Any]]) -> None:
+        self._write_rows(zip(*columns, strict=True))
+
+    def finish(self) -> None:
+        super().finish()
+        self._write_rows([])
+
+    def _write_rows(self, rows: Iterable[Iterable[object]]) -> None:
+        text = io.StringIO()
+        if not self._has_header:
+            # Excel reads UTF-8 only after a byte-order mark.
+            text.write(f"\ufeff{','.join(COLUMNS)}\r\n")
+            self._has_header = True
+        csv.writer(text).writerows(rows)
+        self.put(text.getvalue())
+
+
+class ParquetWriter(TableWriter):
+    """Writes Parquet, if pyarrow is installed."""
+
+    def __init__(self, out: BinaryIO, style: Style) -> None:
+        try:
+            import pyarrow
+            import pyarrow.parquet
+        except ImportError:
+            raise RedoubleError(
+                "writing Parquet needs the package pyarrow. In Redouble's folder, run: "
+                'pip install ".[parquet]"'
+            ) from None
+        super().__init__(out, style)
+        self._arrow = pyarrow
+        # Narrower numbers would overflow in a user's sums and products, and save nothing on disk.
+        types = {int: pyarrow.int64(), str: pyarrow.string()}
+        self._schema = pyarrow.schema([(n, types[kind]) for n, kind in COLUMNS.items()], _METADATA)
+        # Only whole groups go on to `out`, so a failed run leaves no footer that vouches for them.
+        self._encoded = io.BytesIO()
+        self._file = pyarrow.parquet.ParquetWriter(self._encoded, self._schema)
+        self._batches: list[Any] = []
+        self._rows = 0
+
+    def write_columns(self, columns: Sequence[Sequence[Any]]) -> None:
+        arrays = map(self._arrow.array, columns, self._schema.types)
+        self._batches.append(self._arrow.record_batch(list(arrays), schema=self._schema))
+        self._rows += len(columns[0])
+        if self._rows >= _ROWS_A_GROUP:
+            self._write_group()
+
+    def finish(self) -> None:
+        super().finish()
+        self._write_group()
+        self._file.close()
+        self._pass_on()
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _write_group(self) -> None:
+        if self._batches:
+            self._file.write_table(self._arrow.Table.from_batches(self._batches))
+            self._batches, self._rows = [], 0
+            self._pass_on()
+
+    def _pass_on(self) -> None:
+        self.out.write(self._encoded.getvalue())
+        self._encoded.seek(0)
+        self._encoded.truncate()
