@@ -49,18 +49,18 @@ def boards(count: int, seed: int) -> Iterator[Board]:
 
 
 def examples_in(network: NDArray[np.int16] | None, board: Board) -> list[Example]:
-    chance, lots, played, found = random.Random(board.number), WeightedRandom(board.number), (), []
+    chance, rng, played, found = random.Random(board.number), WeightedRandom(board.number), (), []
     while (public := PlayerView.of(board, board.dealer, played)).tricks_left > 1:
         view = PlayerView.of(board, public.turn, played)
         if len(legal := view.legal_cards()) == 1:
             played += (legal[0],)
             continue
-        menu = CardOptions(view)
-        options = len(menu.features.places)
-        appeal = np.zeros(options, int)
+        card_options = CardOptions(view)
+        options = len(card_options.features.places)
+        logit = np.zeros(options, int)
         if network is not None:
-            appeal = policy.appeals(menu.features, network)
-        choices = menu.choices(lots, appeal)
+            logit = policy.logits(card_options.features, network)
+        choices = card_options.choices(rng, logit)
         held = [hand & ~sum(view.history.spent) for hand in board.deal.hands]
         position = held, view.trump, view.trick_leader, [card.bit for card in view.trick]
         values = dict(search_of(own_solver()).card_values(*position))
@@ -68,7 +68,9 @@ def examples_in(network: NDArray[np.int16] | None, board: Board) -> list[Example
         best = [each for each in best if not each.is_wasteful] or best
         is_right = np.isin(np.arange(options), [each.option for each in best])
         if not is_right.all():
-            found.append(Example(menu.features.places, is_right, menu.features.size))
+            found.append(
+                Example(card_options.features.places, is_right, card_options.features.size)
+            )
         played += (chance.choices(best, np.exp([each.naturalness for each in best]))[0].card,)
     return found
 

@@ -8,8 +8,8 @@ from itertools import combinations
 from redouble import Board, Contract, Deal, Position, Seat
 from redouble.bridge.cards import SEATS, Card, cards_in
 from redouble.bridge.views import PlayerView
-from redouble.robot.play.decisions import CardDecision
-from redouble.robot.play.splits import Splits
+from redouble.robot.play.beliefs import Splits
+from redouble.robot.play.results import CardDecision
 from redouble.solver.solver import Solver
 
 SUIT = [0x1FFF << bit // 16 * 16 for bit in range(64)]

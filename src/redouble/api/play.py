@@ -11,8 +11,7 @@ from redouble.bridge.cards import Card, Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError, MalformedError
 from redouble.robot.play.results import Line, Play
-from redouble.robot.play.seats import Seats
-from redouble.robot.play.settings import DEFAULT_SAMPLES, PlaySettings, Scoring
+from redouble.robot.play.settings import DEFAULT_SAMPLES, PlaySettings, Scoring, Seats
 from redouble.robot.table import OTHERS, CardTable
 
 

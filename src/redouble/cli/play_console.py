@@ -16,7 +16,7 @@ from redouble.reports.review import wording
 from redouble.robot.play.claims import is_sure
 from redouble.robot.play.results import PlayedCard
 from redouble.robot.play.robots import Robot
-from redouble.robot.play.seats import Seats
+from redouble.robot.play.settings import Seats
 from redouble.robot.table import Claim
 
 _HELP = (

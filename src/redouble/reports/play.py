@@ -8,8 +8,7 @@ from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE, SEATS
 from redouble.bridge.wording import counted
 from redouble.reports.review import wording
-from redouble.robot.play.decisions import Candidate
-from redouble.robot.play.results import Play, PlayedCard
+from redouble.robot.play.results import Candidate, Play, PlayedCard
 
 _UNITS = {"imps": "IMPs", "matchpoints": "Matchpoint %", "total": "Points", "par": "Par %"}
 _SOURCES = {"record": "As recorded", "double-dummy": "Double dummy", "human": "Yours"}

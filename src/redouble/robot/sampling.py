@@ -7,6 +7,8 @@ from redouble.robot.play.holdings import Numbers, Weights, total
 
 
 class WeightedRandom(Shuffler):
+    """A seeded source of draws in proportion to weights."""
+
     def fractions(self, count: int) -> Weights:
         return (self._words(count) >> np.uint64(11)) / 2.0**53
 

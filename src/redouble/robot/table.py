@@ -23,8 +23,7 @@ from redouble.robot.play.records import (
 )
 from redouble.robot.play.results import Line, Play, PlayedCard, Source
 from redouble.robot.play.robots import Robot
-from redouble.robot.play.seats import EVERY_SEAT, Seats
-from redouble.robot.play.settings import PlaySettings
+from redouble.robot.play.settings import EVERY_SEAT, PlaySettings, Seats
 from redouble.robot.single_dummy.plans import plan
 from redouble.solver.per_thread import own_solver
 

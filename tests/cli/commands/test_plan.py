@@ -8,7 +8,7 @@ import pytest
 
 from redouble import Board, Card, Deal, InputError, plan, read_boards, write_boards
 from redouble.robot import table
-from redouble.robot.single_dummy.results import DeclarerPlan, Target
+from redouble.robot.play.results import DeclarerPlan, Target
 from tests.support.common import ROOT
 
 RECORD = next(read_boards(ROOT / "examples" / "played.pbn"))

@@ -84,7 +84,7 @@ def test_options_reach_the_robot(redouble, monkeypatch):
     heard, decide = set(), Robot.decide
 
     def noting(robot, view):
-        heard.add((robot.settings, robot.table.systems[0] is robot.table.systems[1]))
+        heard.add((robot.settings, robot.systems.systems[0] is robot.systems.systems[1]))
         return decide(robot, view)
 
     monkeypatch.setattr(Robot, "decide", noting)

@@ -10,10 +10,10 @@ import pytest
 from redouble import Board, Card, Seat, deals
 from redouble.bridge.cards import WHOLE_PACK, cards_in
 from redouble.bridge.views import PlayerView
+from redouble.robot.play.beliefs import Splits
 from redouble.robot.play.holdings import LENGTH, POINTS, holdings_of
 from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings
-from redouble.robot.play.splits import Splits
 from redouble.robot.sampling import WeightedRandom
 
 NINE_TRUMPS = Board(

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 from redouble import Board, Card, Deal, Position, Seat, Solver
+from redouble.bridge.game import Scoring
 from redouble.bridge.views import PlayerView
 from redouble.robot.play import monte_carlo
 from redouble.robot.play.choices import CardOption, CardOptions
-from redouble.robot.play.payoffs import payoffs
+from redouble.robot.play.monte_carlo import payoffs
 from redouble.robot.play.robots import Robot, play_out
-from redouble.robot.play.settings import PlaySettings, Scoring
+from redouble.robot.play.settings import PlaySettings
 from redouble.robot.sampling import WeightedRandom
 
 FINESSE = "N:AQJ.5432.5432.32 876.JT9.JT9.JT98 432.AKQ.AKQ.AKQ4 KT95.876.876.765"

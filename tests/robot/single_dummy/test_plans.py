@@ -7,10 +7,11 @@ import pytest
 
 from redouble import Board, Card, Deal, Seat
 from redouble.bridge.cards import parse_cards
+from redouble.bridge.game import Scoring
 from redouble.bridge.views import PlayerView
 from redouble.robot.play.beliefs import Beliefs
 from redouble.robot.play.robots import Robot, play_out
-from redouble.robot.play.settings import PlaySettings, Scoring
+from redouble.robot.play.settings import PlaySettings
 from redouble.robot.single_dummy.plans import plan
 from tests.support.plain_declarer import (
     against,

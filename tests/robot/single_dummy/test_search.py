@@ -80,11 +80,11 @@ def test_a_line_beats_every_defence_wherever_it_says_so_however_cards_are_groupe
         layouts = layouts_of(view)
         for kinds in groupings(view):
             for line, sample in lines_in(kinds, layouts):
-                wins = line.course.wins(sample.wests)
+                wins = line.strategy.wins(sample.wests)
                 assert (wins == line.wins[kinds.numbers(sample.wests)]).all()
                 won = np.flatnonzero(wins)
                 for number in won[:: math.ceil(len(won) / 3)]:
-                    assert survives_every_defence(view, layouts[number], line.card, line.course)
+                    assert survives_every_defence(view, layouts[number], line.card, line.strategy)
                     checked, demoted = checked + 1, demoted + bool(line.origin.demoted)
     assert checked > 500
     assert demoted > 100
@@ -117,7 +117,7 @@ def test_targets_hold_only_layouts_that_win_and_cover_what_they_say(tricks, coun
         for kinds in (Kinds(view), Kinds(view, is_exact=tricks < 7)):
             for line, sample in list(lines_in(kinds, layouts_of(view)))[:1]:
                 targets, coverage = targets_of(kinds, line.wins, sample)
-                wins, hands = line.course.wins(sample.wests), sample.wests.tolist()
+                wins, hands = line.strategy.wins(sample.wests), sample.wests.tolist()
                 inside = [any(is_in_target(t.notation, hand) for t in targets) for hand in hands]
                 assert wins[inside].all()
                 assert coverage == pytest.approx(sum(inside) / wins.sum())

@@ -17,7 +17,7 @@ from redouble.reports.play import play_json, play_text, result_line
 from redouble.robot.play.records import PASSED_OUT
 from redouble.robot.play.results import Play
 from redouble.robot.play.robots import Robot
-from redouble.robot.play.seats import EVERY_SEAT
+from redouble.robot.play.settings import EVERY_SEAT
 from redouble.robot.table import CardTable
 from redouble.solver.export import Export
 

@@ -15,7 +15,7 @@ from redouble.cli.options.skipping import add_skip_option
 from redouble.cli.options.system import add_system_options, read_by
 from redouble.formats.lines.hand_spotting import holds_a_hand
 from redouble.robot.play.records import ALL_CARDS
-from redouble.robot.play.seats import Seats
+from redouble.robot.play.settings import Seats
 from redouble.robot.table import OTHERS
 
 _KEPT = {"none": 0, "lead": 1, "all": ALL_CARDS}

@@ -35,9 +35,9 @@ _HANDS_A_CALL, _RAREST_CALL, _RAREST_VALUE = 384, 0.01, 0.002
 _USUAL_TRUST, _MOST_TRUST = 0.5, 0.98
 
 
-class _Call(NamedTuple):
-    """Each part is how many times likelier the call makes a hand. `near` and `misread` are by
-    shape and points, and `exact` is for the hands that fit."""
+class _CallWeights(NamedTuple):
+    """How many times likelier one call makes a hand. `near` and `misread` are by shape and
+    points, and `exact` is for the hands that fit."""
 
     shown: ShownHands
     exact: float
@@ -47,7 +47,7 @@ class _Call(NamedTuple):
 
 
 class CallEvidence:
-    """No hand's weight is 0. `rough` is by shape and points."""
+    """Weighs hands by one seat's calls. No weight is 0. `rough` is by shape and points."""
 
     def __init__(self, steps: list[Step], trust: float) -> None:
         befores = [ShownHands(), *(step.shown for step in steps)]
@@ -74,7 +74,7 @@ class CallEvidence:
 
 @lru_cache(maxsize=16)
 def call_evidence(
-    table: SystemPair,
+    systems: SystemPair,
     dealer: Seat,
     vulnerability: Vulnerability,
     calls: tuple[str, ...],
@@ -82,7 +82,7 @@ def call_evidence(
     trust: float | None,
 ) -> CallEvidence:
     trust = _USUAL_TRUST if trust is None else trust
-    steps = table.turn(dealer, vulnerability, calls if trust else ()).steps
+    steps = systems.turn(dealer, vulnerability, calls if trust else ()).steps
     return CallEvidence([step for step in steps if step.seat == seat], trust)
 
 
@@ -92,7 +92,7 @@ def _cells(hands: Hands) -> Numbers:
     return shape_numbers(LENGTH[holdings]) * (MOST_POINTS + 1) + points
 
 
-def _read(step: Step, before: ShownHands, trust: float) -> _Call:
+def _read(step: Step, before: ShownHands, trust: float) -> _CallWeights:
     earlier, later = before.first(_HANDS_A_CALL), step.shown.first(_HANDS_A_CALL)
     cells = _cells(earlier)
 
@@ -110,7 +110,7 @@ def _read(step: Step, before: ShownHands, trust: float) -> _Call:
     suit = "SHDC".find(step.call[-1]) if step.call[0].isdigit() else -1
     natural = scaled(_NATURAL[SHAPES[:, suit, None]] if suit >= 0 else np.ones(1))
     share = len(step.shown.fitting(np.ascontiguousarray(earlier), False)) / len(earlier)
-    return _Call(
+    return _CallWeights(
         step.shown,
         understood * exact / max(share, _RAREST_CALL),
         understood * scaled(_nearness(earlier, later)),

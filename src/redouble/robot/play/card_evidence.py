@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from redouble.bridge.cards import WHOLE_SUIT, Seat, holding_in
 from redouble.bridge.views import PlayerView, controller
 from redouble.robot.play.carding import Options, options_in, standard_cards
-from redouble.robot.play.choices import by_suit
-from redouble.robot.play.holdings import LENGTH, Numbers, Weights, parts_of
-from redouble.robot.play.policy import appeals, features, odds
-from redouble.robot.play.scenes import Role, Scenes, scenes_of
+from redouble.robot.play.contexts import Role, SuitContexts, contexts_of
+from redouble.robot.play.holdings import LENGTH, Numbers, Weights, by_suit, parts_of
+from redouble.robot.play.policy import features, logits, odds
 
 # How many times likelier the standard card is than all the others of its kind.
 _PARTNERS_SIGNAL, _OPPONENTS_SIGNAL, _STANDARD_LEAD = 10.0, 3.0, 10.0
@@ -22,8 +21,11 @@ _SLIP = 0.02
 
 
 class CardEvidence(NamedTuple):
-    """About `seat`'s hand. The arrays are by dealt holding: `chosen` has the odds of the card that
-    was played, and `rivals` the odds of all the cards of each suit that could have been."""
+    """Weighs the hands that `seat` may have by one card that it chose.
+
+    The arrays are by dealt holding: `chosen` has the odds of the card that was played, and `rivals`
+    the odds of all the cards of each suit that could have been.
+    """
 
     seat: Seat
     suit: int
@@ -71,14 +73,14 @@ def _evidence(view: PlayerView, signal_weight: float | None) -> CardEvidence:
     beside = by_suit(before.held(view.dummy_seat) if before.played else 0)[suit_of]
     held, beside = (hidden, beside) if player == seat else (beside, hidden)
 
-    scenes = scenes_of(before).at(suit_of)
-    options = options_in(scenes, held)
-    rows, scenes = options.rows, scenes.at(options.rows)
-    chances = odds(appeals(features(scenes, held[rows], beside[rows], options)))
+    contexts = contexts_of(before).at(suit_of)
+    options = options_in(contexts, held)
+    rows, contexts = options.rows, contexts.at(options.rows)
+    chances = odds(logits(features(contexts, held[rows], beside[rows], options)))
     is_chosen = (suit_of[rows] == card.suit) & (options.cards & bit > 0)
     trust = _PARTNERS_SIGNAL if player.side == view.seat.side else _OPPONENTS_SIGNAL
     trust = (signal_weight or trust) if before.trick else _STANDARD_LEAD
-    shares = _shares(scenes, held[rows], options, bit, trust)
+    shares = _shares(contexts, held[rows], options, bit, trust)
 
     def table(mask: NDArray[np.bool_], values: Weights) -> Weights:
         return np.bincount(dealt[rows[mask]], values[mask], WHOLE_SUIT + 1).astype(np.float64)
@@ -90,10 +92,12 @@ def _evidence(view: PlayerView, signal_weight: float | None) -> CardEvidence:
     )
 
 
-def _shares(scenes: Scenes, holdings: Numbers, options: Options, bit: int, trust: float) -> Weights:
+def _shares(
+    contexts: SuitContexts, holdings: Numbers, options: Options, bit: int, trust: float
+) -> Weights:
     """The chance of that card, given its option. Among equals it is restricted choice."""
-    standard = standard_cards(scenes, holdings, options)
-    standard = np.where(scenes.role == Role.DUMMY, options.cards, standard)
+    standard = standard_cards(contexts, holdings, options)
+    standard = np.where(contexts.role == Role.DUMMY, options.cards, standard)
     others = options.cards ^ standard
     share = np.where(others > 0, np.where(standard & bit, trust, 1) / (trust + 1), 1)
     shares: Weights = share / np.maximum(LENGTH[np.where(standard & bit, standard, others)], 1)

@@ -2,14 +2,12 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from redouble.bridge.cards import Card, cards_in, holding_in
+from redouble.bridge.cards import Card, cards_in
 from redouble.bridge.views import PlayerView
 from redouble.robot.play.carding import Options, is_wasteful, options_in, standard_cards
-from redouble.robot.play.holdings import Numbers
-from redouble.robot.play.policy import APPEAL_UNIT, Features, appeals, features
-from redouble.robot.play.scenes import Scenes, scenes_of
+from redouble.robot.play.contexts import SuitContexts, contexts_of
+from redouble.robot.play.holdings import Numbers, by_suit
+from redouble.robot.play.policy import LOGIT_UNIT, Features, features, logits
 from redouble.robot.sampling import WeightedRandom
 
 # What a spot card's naturalness loses by being the wrong signal, and an honour's by being wasted.
@@ -17,8 +15,8 @@ _OFF_SIGNAL, _WASTE = 2.5, 2.0
 
 
 class CardOption(NamedTuple):
-    """Touching `cards`, from the highest, of which `card` is the one to play. `naturalness` is a
-    logarithm of odds. `option` is its place among the menu's."""
+    """A run of touching `cards`, from the highest, of which `card` is the one to play.
+    `naturalness` is a logarithm of odds. `option` is its row in `CardOptions.features`."""
 
     cards: tuple[Card, ...]
     card: Card
@@ -33,37 +31,33 @@ class CardOptions:
     def __init__(self, view: PlayerView) -> None:
         legal = sum(1 << card.bit for card in view.legal_cards())
         other = view.declarer if view.turn == view.dummy_seat else view.dummy_seat
-        scenes, held = scenes_of(view), by_suit(legal)
-        self._options: Options = options_in(scenes, held)
+        contexts, held = contexts_of(view), by_suit(legal)
+        self._options: Options = options_in(contexts, held)
         suits = self._options.rows
-        self._scenes: Scenes = scenes.at(suits)
+        self._contexts: SuitContexts = contexts.at(suits)
         self._held = held[suits]
         beside = by_suit(view.held(other) if view.played else 0)[suits]
-        self.features: Features = features(self._scenes, self._held, beside, self._options)
+        self.features: Features = features(self._contexts, self._held, beside, self._options)
 
-    def choices(self, lots: WeightedRandom, appeal: Numbers | None = None) -> list[CardOption]:
-        """The most natural first. `appeal` is by option, in place of the bundled instinct's."""
-        arguments = self._scenes, self._held, self._options
+    def choices(self, rng: WeightedRandom, logit: Numbers | None = None) -> list[CardOption]:
+        """The most natural first. `logit` is by option, in place of the bundled policy's."""
+        arguments = self._contexts, self._held, self._options
         standard, wasteful = standard_cards(*arguments), is_wasteful(*arguments)
-        appeal = appeals(self.features) if appeal is None else appeal
-        toss, found = lots.fractions(1)[0], []
+        logit = logits(self.features) if logit is None else logit
+        toss, found = rng.fractions(1)[0], []
         for option, (suit, holding, are_spots) in enumerate(zip(*self._options, strict=True)):
             expected = cards_in(int(standard[option]) << 16 * int(suit))
-            foreign = int(self._scenes.live[option] & ~self._held[option])
+            foreign = int(self._contexts.live[option] & ~self._held[option])
             for run in _runs(int(holding), foreign):
                 cards = cards_in(run << 16 * int(suit))
                 fitting = [card for card in cards if card in expected] or cards[-1:]
                 # A signal should be plain, and a choice between honours should give nothing away.
                 card = fitting[0 if are_spots else int(toss * len(fitting))]
-                naturalness = appeal[option] / APPEAL_UNIT - _WASTE * wasteful[option]
+                naturalness = logit[option] / LOGIT_UNIT - _WASTE * wasteful[option]
                 naturalness -= _OFF_SIGNAL * (card not in expected)
                 is_waste = bool(wasteful[option])
                 found.append(CardOption(tuple(cards), card, float(naturalness), is_waste, option))
         return sorted(found, key=lambda choice: (choice.is_wasteful, -choice.naturalness))
-
-
-def by_suit(cards: int) -> Numbers:
-    return np.array([holding_in(cards, suit) for suit in range(4)])
 
 
 def _runs(holding: int, foreign: int) -> list[int]:

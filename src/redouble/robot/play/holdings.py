@@ -1,9 +1,9 @@
-"""Arrays of holdings and hands."""
+"""Holdings and hands as NumPy arrays, so that thousands of layouts are weighed at once."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.bridge.cards import HAND_SIZE, WHOLE_SUIT
+from redouble.bridge.cards import HAND_SIZE, WHOLE_SUIT, holding_in
 
 Hands = NDArray[np.uint64]
 Numbers = NDArray[np.int64]
@@ -29,6 +29,10 @@ _SHAPE_NUMBERS[tuple(SHAPES.T[:3])] = np.arange(len(SHAPES))
 def holdings_of(hands: Hands) -> Numbers:
     """By suit and hand."""
     return np.ascontiguousarray(hands, "<u8").view("<u2").reshape(-1, 4).T.astype(np.int64)
+
+
+def by_suit(cards: int) -> Numbers:
+    return np.array([holding_in(cards, suit) for suit in range(4)])
 
 
 def hands_of(holdings: Numbers) -> Hands:

@@ -6,13 +6,15 @@ from contextlib import closing
 
 import numpy as np
 
+from redouble.bridge.cards import HAND_SIZE
+from redouble.bridge.game import Scoring
+from redouble.bridge.scoring import BOOK, IMP_STEPS, trick_score
 from redouble.bridge.views import PlayerView
 from redouble.parallel.threads import ordered_map
 from redouble.robot.play.beliefs import Beliefs
 from redouble.robot.play.choices import CardOption, CardOptions
-from redouble.robot.play.decisions import Candidate, CardDecision
 from redouble.robot.play.holdings import Hands, Numbers, total
-from redouble.robot.play.payoffs import payoffs, successes
+from redouble.robot.play.results import Candidate, CardDecision
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.sampling import effective_size
 from redouble.solver.per_thread import own_solver
@@ -24,18 +26,19 @@ _BENEFIT_OF_DOUBT = 0.5
 _MOST_DOUBT = 0.9
 # With fewer tricks left, starting threads takes longer than the solving.
 _TRICKS_FOR_THREADS = 9
+_GAME, _PART_SCORE_BONUS = 100, 50
 
 
 def monte_carlo(beliefs: Beliefs, settings: PlaySettings) -> CardDecision:
     """Here `settings.seconds` is the time for this one card."""
     deadline = time.monotonic() + (settings.seconds or math.inf)
     view = beliefs.view
-    choices = CardOptions(view).choices(beliefs.lots("carding"))[: settings.breadth or None]
+    choices = CardOptions(view).choices(beliefs.rng("carding"))[: settings.breadth or None]
     if len(choices) == 1:
         return CardDecision(choices[0].card)
     count = settings.declaring_samples if view.is_declaring else settings.defending_samples
     layouts = beliefs.draw(count)
-    tricks = _tricks(view, layouts.hands, choices, settings.threads, deadline)
+    tricks = _tricks(view, layouts.hands, choices, settings, deadline)
     weights = layouts.weights[: len(tricks)]
     is_exact = layouts.is_complete and len(tricks) == len(layouts.hands)
 
@@ -50,7 +53,11 @@ def monte_carlo(beliefs: Beliefs, settings: PlaySettings) -> CardDecision:
 
 
 def _tricks(
-    view: PlayerView, hands: Hands, choices: list[CardOption], threads: int, deadline: float
+    view: PlayerView,
+    hands: Hands,
+    choices: list[CardOption],
+    settings: PlaySettings,
+    deadline: float,
 ) -> Numbers:
     """The side's for the whole deal, by layout and choice, until the time is up."""
     trick, trump, leader = [card.bit for card in view.trick], view.trump, view.trick_leader
@@ -61,12 +68,13 @@ def _tricks(
         return [values[bit] for bit in bits]
 
     held = (hands & ~np.uint64(sum(view.history.spent))).tolist()
-    threads = threads if view.tricks_left >= _TRICKS_FOR_THREADS else 1
+    threads = settings.threads if view.tricks_left >= _TRICKS_FOR_THREADS else 1
     rows = []
     with closing(ordered_map(solved, held, threads, look_ahead=2)) as results:
         for values in results:
             rows.append(values)
             guess = max(values)
+            settings.while_thinking()
             if time.monotonic() > deadline:
                 break
     won = sum(winner.side == view.seat.side for winner in view.history.winners)
@@ -84,3 +92,37 @@ def _merits(scores: Numbers, weights: Numbers, choices: list[CardOption]) -> lis
         doubt = _BENEFIT_OF_DOUBT * (choice.naturalness - choices[best].naturalness)
         merits.append(gain + min(doubt, _MOST_DOUBT if gains.max() > 0 else 0) * error)
     return merits
+
+
+def successes(view: PlayerView, tricks: Numbers) -> Numbers:
+    """1 where the side makes the contract, or beats it. `tricks` are its own, in all."""
+    target = BOOK + view.contract.level
+    return (tricks >= (target if view.is_declaring else HAND_SIZE + 1 - target)).astype(np.int64)
+
+
+def payoffs(view: PlayerView, settings: PlaySettings, tricks: Numbers, weights: Numbers) -> Numbers:
+    """What each card is worth on each layout, in the units of `Candidate.score`."""
+    if settings.scoring is Scoring.PAR:
+        return 100 * successes(view, tricks)
+    if settings.scoring is Scoring.MATCHPOINTS:
+        # The field is taken to play the card that takes most tricks.
+        field = tricks[:, [(weights @ tricks).argmax()]]
+        shares: Numbers = 50 + 50 * np.sign(tricks - field)
+        return shares
+    scores = _scores(view, settings)
+    points = scores[tricks] if view.is_declaring else -scores[HAND_SIZE - tricks]
+    losses: Numbers = points.max(axis=1, keepdims=True) - points
+    if settings.scoring is Scoring.TOTAL:
+        return -losses
+    return -np.searchsorted(IMP_STEPS, losses, side="right")
+
+
+def _scores(view: PlayerView, settings: PlaySettings) -> Numbers:
+    """Declarer's, by tricks. At total points, a part score may turn the contract into a game."""
+    contract, vulnerable = view.contract, view.vulnerability.includes(view.declarer)
+    scores = np.array([contract.score(n, vulnerable=vulnerable) for n in range(HAND_SIZE + 1)])
+    if settings.scoring is Scoring.TOTAL:
+        below, carried = trick_score(contract), settings.part_scores[view.declarer.side]
+        if below < _GAME <= below + carried:
+            scores[BOOK + contract.level :] += (500 if vulnerable else 300) - _PART_SCORE_BONUS
+    return scores

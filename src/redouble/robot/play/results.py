@@ -1,20 +1,77 @@
-"""What `play` and `plan` give."""
+"""What the robot answers: a card with its reasons, a played board, and declarer's line."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import Card, Seat
-from redouble.robot.play.decisions import Candidate, CardDecision
-from redouble.robot.single_dummy.results import Target
 
 Source: TypeAlias = Literal["robot", "record", "double-dummy", "human"]
 
 
+class Target(NamedTuple):
+    """Layouts on which a line works, by the hand on declarer's left as it was dealt.
+
+    `notation` is like "35C 35D 11H 44S + C9 SJ ST - CK CQ": the least and most cards of each suit,
+    then cards held and cards not held. `words` is like "West has 2-3 spades and the ♣9".
+    """
+
+    notation: str
+    words: str
+
+
+class DeclarerPlan(NamedTuple):
+    """What the planner found: a line that starts with `card` and aims at `tricks` in all.
+
+    It was chosen on `samples` layouts. `chance` and its 95 % `interval` are measured on
+    `fresh_samples` others, or are exact if every possible layout was counted. `coverage` is the
+    share of that chance that lies in the `targets`. Unless `is_exhaustive`, the budget cut the
+    search short, and a better line may exist.
+    """
+
+    card: Card
+    tricks: int
+    chance: float
+    interval: tuple[float, float]
+    samples: int
+    fresh_samples: int
+    nodes: int
+    targets: tuple[Target, ...]
+    is_exhaustive: bool
+    coverage: float = 1.0
+
+
+class Candidate(NamedTuple):
+    """How some touching `cards`, from the highest, did over the layouts that were solved.
+
+    `score` is the mean for the side that plays them: in IMPs or total points against the best card
+    on each layout, or in percent at matchpoints and par. `tricks` is that side's mean for the whole
+    deal, and `success` the share of layouts on which it makes the contract, or beats it.
+    """
+
+    cards: tuple[Card, ...]
+    score: float
+    tricks: float
+    success: float
+
+
+class CardDecision(NamedTuple):
+    """The robot's card, and why. `candidates` are best first, or none if there was no choice."""
+
+    card: Card
+    candidates: tuple[Candidate, ...] = ()
+    samples: int = 0
+    is_planned: bool = False
+    plan: DeclarerPlan | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class PlayedCard:
-    """`seat` held the card. `candidates` are those that the robot weighed on `samples` layouts,
-    best first. A card that is `planned` follows declarer's line."""
+    """One card of a played board, with the `seat` that held it and the `source` that chose it.
+
+    `candidates` are those that the robot weighed on `samples` layouts, best first. A card that is
+    `planned` follows declarer's line.
+    """
 
     seat: Seat
     card: Card
@@ -37,7 +94,7 @@ class PlayedCard:
 
 @dataclass(frozen=True, kw_only=True)
 class Play:
-    """`board` has the new play and result. If it could not be played, `reason` says why."""
+    """A board with its new play and result. If it could not be played, `reason` says why."""
 
     board: Board
     cards: tuple[PlayedCard, ...] = ()

@@ -7,24 +7,26 @@ from dataclasses import replace
 
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat
+from redouble.bridge.game import Scoring
 from redouble.bridge.views import PlayerView
 from redouble.robot.bidding.system import standard_system
 from redouble.robot.bidding.turns import SystemPair
 from redouble.robot.play.beliefs import Beliefs
-from redouble.robot.play.decisions import CardDecision
 from redouble.robot.play.monte_carlo import monte_carlo
-from redouble.robot.play.settings import PlaySettings, Scoring
-from redouble.robot.single_dummy.plans import Kept, Report, planned
+from redouble.robot.play.results import CardDecision
+from redouble.robot.play.settings import PlaySettings
+from redouble.robot.single_dummy.contests import Report
+from redouble.robot.single_dummy.plans import KeptLine, planned
 
 Chooser = Callable[[PlayerView], CardDecision]
-_Turn = tuple[CardDecision, Kept | None]
+_Decided = tuple[CardDecision, KeptLine | None]
 # Early tricks take far longer to solve.
 _TIME_BY_TRICKS_LEFT = {left: left**3 + 100 for left in range(2, HAND_SIZE + 1)}
 
 
 class Robot:
-    """One player. It may be asked about any view in any order, as after a card is taken back.
-    `table` has the systems by which it reads the auction.
+    """One player of the cards. It may be asked about any view in any order, as after a card is
+    taken back. It reads the auction by the `systems`.
 
     As declarer it keeps a line from card to card, so a view in the middle of a deal that is new to
     it makes it first think through its earlier turns.
@@ -33,16 +35,16 @@ class Robot:
     def __init__(
         self,
         settings: PlaySettings | None = None,
-        table: SystemPair | None = None,
+        systems: SystemPair | None = None,
         report: Report | None = None,
     ) -> None:
         self._report = report
         self.settings = settings or PlaySettings()
-        self.table = table or SystemPair(standard_system(), standard_system())
-        self._turns: dict[PlayerView, _Turn] = {}
+        self.systems = systems or SystemPair(standard_system(), standard_system())
+        self._decided: dict[PlayerView, _Decided] = {}
 
     def beliefs(self, view: PlayerView) -> Beliefs:
-        return Beliefs(view, self.table, self.settings)
+        return Beliefs(view, self.systems, self.settings)
 
     def decide(self, view: PlayerView) -> CardDecision:
         """It must be this player's turn, or as declarer dummy's."""
@@ -54,24 +56,26 @@ class Robot:
             return monte_carlo(
                 self.beliefs(view), replace(settings, seconds=self.seconds_for(view))
             )
-        self._turns = {
-            known: turn for known, turn in self._turns.items() if _is_on_the_way(known, view)
+        self._decided = {
+            known: turn for known, turn in self._decided.items() if _is_on_the_way(known, view)
         }
         kept = None
         for earlier in _earlier_choices(view):
             # With a clock, nothing can be repeated exactly, so it does not try.
-            if earlier in self._turns or not settings.seconds:
-                decision, kept = self._turn(earlier, kept, None)
+            if earlier in self._decided or not settings.seconds:
+                decision, kept = self._decided_at(earlier, kept, None)
                 # The line starts after its own card, and somebody may have played another.
                 kept = kept if decision.card == view.played[len(earlier.played)] else None
-        return self._turn(view, kept, self._report)[0]
+        return self._decided_at(view, kept, self._report)[0]
 
-    def _turn(self, view: PlayerView, kept: Kept | None, report: Report | None) -> _Turn:
-        if not (turn := self._turns.get(view)):
-            turn = self._turns[view] = self._declare(view, kept and kept.at(view), report)
+    def _decided_at(
+        self, view: PlayerView, kept: KeptLine | None, report: Report | None
+    ) -> _Decided:
+        if not (turn := self._decided.get(view)):
+            turn = self._decided[view] = self._declare(view, kept and kept.at(view), report)
         return turn
 
-    def _declare(self, view: PlayerView, kept: Kept | None, report: Report | None) -> _Turn:
+    def _declare(self, view: PlayerView, kept: KeptLine | None, report: Report | None) -> _Decided:
         beliefs, seconds = self.beliefs(view), self.seconds_for(view)
         deadline = time.monotonic() + (seconds or math.inf)
         decision = monte_carlo(beliefs, replace(self.settings, seconds=seconds and seconds / 2))

@@ -1,26 +1,43 @@
-"""How the robot is asked to play."""
+"""How the robot is asked to play, and in which seats."""
 
 import math
 import operator
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from redouble.bridge.errors import InputError
+from redouble.bridge.cards import SEATS, Seat
+from redouble.bridge.errors import InputError, MalformedError
 from redouble.bridge.game import Scoring as Scoring
 
 DEFAULT_SAMPLES = 100
 MAX_SAMPLES = 10_000
+_PLACES_AFTER_DECLARER = {
+    "all": (0, 1, 2, 3),
+    "none": (),
+    "declarer": (0,),
+    "leader": (1,),
+    **dict.fromkeys(("defence", "defense", "defenders"), (1, 3)),
+}
+
+
+def do_nothing() -> None:
+    """Unlike a lambda, it can be sent to another process."""
 
 
 @dataclass(frozen=True)
 class PlaySettings:
-    """Without `seconds`, a decision depends on these and the view alone, and never on `threads`.
+    """What the robot plays for, how hard it thinks, and what it infers from the others.
 
+    Without `seconds`, a decision depends on these and the view alone, and never on `threads`.
     `declaring_samples` and `defending_samples` are the layouts for one card. With `seconds`, one
     player's time for a whole deal, they are the most. `part_scores` are North-South's and
     East-West's, for total points. `signal_weight` is how many times likelier a signal is true than
     false; None is the robot's own. `bidding_trust` is for the opponents' calls: 0 ignores them, and
     1 takes them almost at their word. A `breadth` weighs only so many of the most natural cards.
     Without `reads_cards`, the others' choice of cards says nothing of their hands.
+    `while_thinking` is called often, on the caller's thread, and may raise to stop the robot.
     """
 
     scoring: Scoring = Scoring.IMPS
@@ -35,6 +52,7 @@ class PlaySettings:
     reads_cards: bool = True
     seed: int = 0
     threads: int = 1
+    while_thinking: Callable[[], None] = field(default=do_nothing, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         for samples in (self.declaring_samples, self.defending_samples):
@@ -52,3 +70,37 @@ class PlaySettings:
             raise InputError(f"the breadth is 0 or more, not {self.breadth}")
         if operator.index(self.threads) < 1:
             raise InputError(f"the robot needs at least 1 thread, not {self.threads}")
+
+
+class Seats(NamedTuple):
+    """A choice of seats, by the compass or by their part in the play."""
+
+    named: frozenset[Seat] = frozenset()
+    places_after_declarer: frozenset[int] = frozenset()
+
+    @classmethod
+    def parse(cls, seats: str | Seat | Iterable[str | Seat]) -> "Seats":
+        """Such as `S`, `NS`, `north, east`, `declarer` or `all`."""
+        items = [seats] if isinstance(seats, str) or not isinstance(seats, Iterable) else seats
+        text = " ".join(each.letter if isinstance(each, Seat) else str(each) for each in items)
+        named: set[Seat] = set()
+        places: set[int] = set()
+        for word in re.findall(r"[^\s,/+&-]+", text.lower()) or [text]:
+            if word in _PLACES_AFTER_DECLARER:
+                places.update(_PLACES_AFTER_DECLARER[word])
+            elif word.upper() in Seat.__members__:
+                named.add(Seat.parse(word))
+            elif word and set(word) <= set("nesw"):
+                named.update(map(Seat.parse, word))
+            else:
+                raise MalformedError(
+                    f"'{word[:40]}' names no seats: give letters such as S or NS, "
+                    "or declarer, defence, leader, all or none"
+                )
+        return cls(frozenset(named), frozenset(places))
+
+    def when(self, declarer: Seat) -> frozenset[Seat]:
+        return self.named.union(map(declarer.after, self.places_after_declarer))
+
+
+EVERY_SEAT = Seats(frozenset(SEATS))

@@ -59,7 +59,7 @@ def hoped_for(own: int, partner: int, theirs: int, trumps: int, marked: int) -> 
     return min(tricks, most)
 
 
-class Cashing:
+class CashingSearch:
     """Looks for a run of tricks that nobody can win or ruff. It assumes that a round of a suit
     takes only the lowest of its unseen cards, and that nobody ever discards one."""
 

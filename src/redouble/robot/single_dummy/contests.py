@@ -7,19 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble.bridge.cards import Card
+from redouble.bridge.game import Scoring
 from redouble.bridge.scoring import BOOK
 from redouble.bridge.views import PlayerView
-from redouble.robot.play.decisions import CardDecision
-from redouble.robot.play.payoffs import payoffs
-from redouble.robot.play.settings import PlaySettings, Scoring
+from redouble.robot.play.monte_carlo import payoffs
+from redouble.robot.play.results import CardDecision
+from redouble.robot.play.settings import PlaySettings
 from redouble.robot.single_dummy.searches import WHOLE, LineSearch, SearchedLine
 
 Report = Callable[[str], None]
 
 
 class _Round(NamedTuple):
-    """`margin` is the least gain that is worth a detour. `faith` is how far the chance of a line
-    that is not yet trusted replaces the double-dummy chance: early lines owe much to luck."""
+    """How widely one round searches. `margin` is the least gain that is worth a detour. `faith` is
+    how far an untrusted line's chance replaces the double-dummy chance: early lines are lucky."""
 
     detours: int
     margin: int
@@ -53,8 +54,9 @@ class Contender(NamedTuple):
 
 
 class Contest:
-    """A card's merit is its Monte Carlo score, less what its line falls short of double dummy.
+    """Chooses declarer's card, by searching each candidate's lines in ever wider rounds.
 
+    A card's merit is its Monte Carlo score, less what its line falls short of double dummy.
     At par that is just the line's chance, and a `kept` line gives way only to one that wins
     wherever it does. Of cards with equal merit, Monte Carlo's earlier one is the `leader`.
     """
@@ -67,7 +69,7 @@ class Contest:
         kept: SearchedLine | None,
     ) -> None:
         self.search, self._kept, self._is_par = search, kept, settings.scoring is Scoring.PAR
-        self._entries, self._stake = _entries(decision), _stake(search.kinds.view, settings)
+        self._contenders, self._stake = _contenders(decision), _stake(search.kinds.view, settings)
         self._lines: dict[Card, SearchedLine] = {}
         self._is_settled = False
         self.leader = kept
@@ -84,7 +86,7 @@ class Contest:
     @property
     def overrules(self) -> bool:
         """Whether the leader's card is not Monte Carlo's."""
-        return bool(self.leader and self.leader.card != self._entries[0].card)
+        return bool(self.leader and self.leader.card != self._contenders[0].card)
 
     def run(self, report: Report) -> None:
         search, guides = self.search, dict[Card, SearchedLine]()
@@ -115,7 +117,7 @@ class Contest:
             return False
 
         def remeasured(line: SearchedLine) -> SearchedLine:
-            return finer.measured(line.card, line.course, line.origin)
+            return finer.measured(line.card, line.strategy, line.origin)
 
         self.search = finer
         self._kept = self._kept and remeasured(self._kept)
@@ -134,10 +136,10 @@ class Contest:
         faith = 1.0 if self._is_par else faith
         gain = margin / WHOLE / 10 if self._is_par else faith * _LEAST_GAIN
         leader, to_beat = kept, self._kept_merit(kept, faith) if kept else -math.inf
-        for entry in self._entries:
-            card, least = entry.card, self._weight_for(entry, to_beat, faith)
+        for contender in self._contenders:
+            card, least = contender.card, self._weight_for(contender, to_beat, faith)
             line = self._lines.get(card)
-            hope = 1 if self._is_par else entry.success + _SAMPLING_DOUBT
+            hope = 1 if self._is_par else contender.success + _SAMPLING_DOUBT
             wanted = max(least, line.weight + 1) if line and card not in guides else least
             is_perfect = line and line.weight >= search.bound
             if wanted <= min(search.bound, hope * WHOLE) and not (is_perfect or search.is_spent):
@@ -146,28 +148,33 @@ class Contest:
                 if found:
                     line = guides[card] = self._lines[card] = found
             if line and line.weight >= least and self._honours_kept(line):
-                leader, to_beat = line, self._merit(entry, line.weight, faith) + gain + 1 / WHOLE
-            elif leader and leader is kept and kept.card in entry.cards:
+                leader, to_beat = (
+                    line,
+                    self._merit(contender, line.weight, faith) + gain + 1 / WHOLE,
+                )
+            elif leader and leader is kept and kept.card in contender.cards:
                 # The cards that Monte Carlo ranks higher had only to equal it.
                 to_beat += gain + 1 / WHOLE
         self.leader = leader
         return is_narrow
 
     def _kept_merit(self, kept: SearchedLine, faith: float) -> float:
-        entry = next((each for each in self._entries if kept.card in each.cards), self._entries[0])
-        return self._merit(entry, kept.weight, faith)
+        contender = next(
+            (each for each in self._contenders if kept.card in each.cards), self._contenders[0]
+        )
+        return self._merit(contender, kept.weight, faith)
 
     def _honours_kept(self, line: SearchedLine) -> bool:
         return not (self._is_par and self._kept and (self._kept.wins & ~line.wins).any())
 
-    def _merit(self, entry: Contender, weight: int, faith: float) -> float:
+    def _merit(self, contender: Contender, weight: int, faith: float) -> float:
         """As a chance of making."""
         if self._is_par:
             return weight / WHOLE
-        return entry.score / self._stake + faith * (weight / WHOLE - entry.success)
+        return contender.score / self._stake + faith * (weight / WHOLE - contender.success)
 
-    def _weight_for(self, entry: Contender, merit: float, faith: float) -> int:
-        wanting = (merit - self._merit(entry, 0, faith)) / faith
+    def _weight_for(self, contender: Contender, merit: float, faith: float) -> int:
+        wanting = (merit - self._merit(contender, 0, faith)) / faith
         return max(math.ceil(wanting * WHOLE - 0.01), 1) if wanting > 0 else 1
 
 
@@ -182,7 +189,7 @@ def _percent(weight: int) -> str:
     return f"{100 * weight / WHOLE:.1f} %"
 
 
-def _entries(decision: CardDecision) -> list[Contender]:
+def _contenders(decision: CardDecision) -> list[Contender]:
     """No card scores more than Monte Carlo's choice, which has allowed for chance."""
     if not decision.candidates:
         return [Contender(decision.card, (decision.card,), 0, 1)]

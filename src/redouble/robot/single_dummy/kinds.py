@@ -23,7 +23,9 @@ def singles(cards: int) -> list[int]:
 
 @dataclass(frozen=True)
 class Kinds:
-    """The defenders' cards fall into groups, with no card of declarer's side between those of a
+    """The possible layouts, sorted into kinds that the search need not tell apart.
+
+    The defenders' cards fall into groups, with no card of declarer's side between those of a
     group. A kind is how many of each group West holds, West being whoever is on declarer's left.
 
     `demoted` are declarer's and dummy's cards that count as lower than all the defenders', which

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from redouble import _native
 from redouble.bridge.cards import WHOLE_PACK, Card, card_at
+from redouble.bridge.game import Scoring
 from redouble.bridge.scoring import BOOK
 from redouble.bridge.views import PlayerView
 from redouble.robot.play.beliefs import Beliefs
-from redouble.robot.play.decisions import CardDecision
 from redouble.robot.play.monte_carlo import monte_carlo
-from redouble.robot.play.settings import PlaySettings, Scoring
+from redouble.robot.play.results import CardDecision, DeclarerPlan
+from redouble.robot.play.settings import PlaySettings
 from redouble.robot.sampling import effective_size
 from redouble.robot.single_dummy.contests import Contest, Report
 from redouble.robot.single_dummy.kinds import Kinds
-from redouble.robot.single_dummy.results import DeclarerPlan, Target
 from redouble.robot.single_dummy.searches import (
     LayoutSample,
     LineSearch,
@@ -25,8 +25,6 @@ from redouble.robot.single_dummy.searches import (
 )
 from redouble.robot.single_dummy.targets import targets_of
 from redouble.stats.intervals import proportion_interval
-
-__all__ = ["DeclarerPlan", "Kept", "Report", "Target", "plan", "planned"]
 
 # For each of `declaring_samples`: the work for a card at the table, and for a problem.
 _WORK_A_CARD, _WORK_A_PROBLEM = 45_000, 400_000
@@ -37,67 +35,69 @@ _LEAST_SECONDS = 0.02
 _WORTH_OF_A_DRAW = 0.75
 
 
-class Kept(NamedTuple):
+class KeptLine(NamedTuple):
     """A line that declarer is following, after so many cards `played`."""
 
-    course: _native.PlayLine
+    strategy: _native.PlayLine
     played: int
     origin: Kinds
 
-    def at(self, view: PlayerView) -> "Kept | None":
+    def at(self, view: PlayerView) -> "KeptLine | None":
         """None if the play since has left the line."""
-        course: _native.PlayLine | None = self.course
+        strategy: _native.PlayLine | None = self.strategy
         for card in view.played[self.played :]:
-            course = course and course.after(card.bit)
-        if not course or course.card is None:
+            strategy = strategy and strategy.after(card.bit)
+        if not strategy or strategy.card is None:
             return None
-        return Kept(course, len(view.played), self.origin)
+        return KeptLine(strategy, len(view.played), self.origin)
 
     def next_card(self, wished: Card) -> tuple[Card, _native.PlayLine]:
         """The line's card, or the one `wished` for if they are equals, and the line after it."""
-        assert self.course.card is not None
-        card = wished if self.course.after(wished.bit) else card_at(self.course.card)
-        course = self.course.after(card.bit)
-        assert course
-        return card, course
+        assert self.strategy.card is not None
+        card = wished if self.strategy.after(wished.bit) else card_at(self.strategy.card)
+        strategy = self.strategy.after(card.bit)
+        assert strategy
+        return card, strategy
 
 
-def plan(
-    beliefs: Beliefs, settings: PlaySettings, report: Report | None = None
-) -> DeclarerPlan | None:
+def _ignore(message: str) -> None:
+    pass
+
+
+def plan(beliefs: Beliefs, settings: PlaySettings, report: Report = _ignore) -> DeclarerPlan | None:
     """For declarer's view, at declarer's or dummy's turn. None if no line is found.
 
     It aims at the contract, whatever the scoring. The effort is in proportion to
     `settings.declaring_samples`, and `settings.seconds` is the time for this one call.
     """
-    deadline, tell = time.monotonic() + (settings.seconds or math.inf), report or _ignore
+    deadline = time.monotonic() + (settings.seconds or math.inf)
     if beliefs.view.tricks_needed > beliefs.view.tricks_left:
         return None
     seconds = settings.seconds and settings.seconds / 4
     settings = replace(settings, scoring=Scoring.PAR, breadth=0, seconds=seconds)
     decision = monte_carlo(beliefs, settings)
     search = _search(beliefs, settings, Kinds(beliefs.view), deadline, is_problem=True)
-    tell(f"Dealt {len(search.sample.wests)} layouts.")
+    report(f"Dealt {len(search.sample.wests)} layouts.")
     if not search.prepare(demotable=WHOLE_PACK, insists=True):
         return None
     contest = Contest(search, decision, settings, None)
-    contest.run(tell)
-    while contest.refine(tell):
+    contest.run(report)
+    while contest.refine(report):
         pass
-    return contest.leader and _stated(beliefs, contest, contest.leader, tell)
+    return contest.leader and _described(beliefs, contest, contest.leader, report)
 
 
 def planned(
     beliefs: Beliefs,
     settings: PlaySettings,
     decision: CardDecision,
-    kept: Kept | None,
+    kept: KeptLine | None,
     deadline: float,
     report: Report | None = None,
-) -> tuple[CardDecision, Kept | None]:
-    """Monte Carlo's `decision` as the planner would have it, and the line to keep. A line is stated
-    and reported when it is first taken up."""
-    view, progress = beliefs.view, list[str]()
+) -> tuple[CardDecision, KeptLine | None]:
+    """Monte Carlo's `decision` as the planner would have it, and the line to keep. A line is
+    described and reported when it is first taken up."""
+    view, messages = beliefs.view, list[str]()
     if deadline - time.monotonic() < _LEAST_SECONDS:
         return _followed(decision, kept)
     is_problem = settings.scoring is Scoring.PAR and not kept
@@ -106,35 +106,35 @@ def planned(
     if not search.prepare(demotable=0 if kept else WHOLE_PACK):
         return _followed(decision, kept if search.is_partial else None)
     old = kept and search.measured(*kept.next_card(decision.card), kept.origin)
-    progress.append(f"Dealt {len(search.sample.wests)} layouts.")
+    messages.append(f"Dealt {len(search.sample.wests)} layouts.")
     contest = Contest(search, decision, settings, old)
-    contest.run(progress.append)
+    contest.run(messages.append)
     # A card must not lose to another only because its line needs cards that were not told apart.
     while is_problem or contest.overrules:
-        if not contest.refine(progress.append):
+        if not contest.refine(messages.append):
             break
     if not (line := contest.leader):
         return decision, None
     if not contest.is_trusted:
         return decision._replace(card=line.card, is_planned=contest.overrules), None
-    stated = None if kept else _stated(beliefs, contest, line, progress.append)
-    if stated and report:
-        for message in progress:
+    described = None if kept else _described(beliefs, contest, line, messages.append)
+    if described and report:
+        for message in messages:
             report(message)
-    following = Kept(line.course, len(view.played) + 1, line.origin)
-    return decision._replace(card=line.card, is_planned=True, plan=stated), following
+    following = KeptLine(line.strategy, len(view.played) + 1, line.origin)
+    return decision._replace(card=line.card, is_planned=True, plan=described), following
 
 
-def _followed(decision: CardDecision, kept: Kept | None) -> tuple[CardDecision, Kept | None]:
+def _followed(
+    decision: CardDecision, kept: KeptLine | None
+) -> tuple[CardDecision, KeptLine | None]:
     """Without a new search."""
     if not kept:
         return decision, None
-    card, course = kept.next_card(decision.card)
-    return decision._replace(card=card, is_planned=True), Kept(course, kept.played + 1, kept.origin)
-
-
-def _ignore(message: str) -> None:
-    pass
+    card, strategy = kept.next_card(decision.card)
+    return decision._replace(card=card, is_planned=True), KeptLine(
+        strategy, kept.played + 1, kept.origin
+    )
 
 
 def _search(
@@ -143,9 +143,10 @@ def _search(
     samples = settings.declaring_samples
     work = min(samples * (_WORK_A_PROBLEM if is_problem else _WORK_A_CARD), _MOST_WORK)
     count = min(samples * (_LAYOUTS_A_PROBLEM if is_problem else _LAYOUTS_A_CARD), _MOST_LAYOUTS)
-    allowance = SearchBudget(work, max(samples * 2 if is_problem else samples // 2, 32), deadline)
+    probes = max(samples * 2 if is_problem else samples // 2, 32)
+    budget = SearchBudget(work, probes, deadline, while_thinking=settings.while_thinking)
     is_even = not (beliefs.view.calls or settings.reads_cards)
-    return LineSearch(kinds, _sample(beliefs, count, "line", is_even), allowance)
+    return LineSearch(kinds, _sample(beliefs, count, "line", is_even), budget)
 
 
 def _sample(beliefs: Beliefs, count: int, purpose: str, is_even: bool) -> LayoutSample:
@@ -155,11 +156,13 @@ def _sample(beliefs: Beliefs, count: int, purpose: str, is_even: bool) -> Layout
     )
 
 
-def _stated(beliefs: Beliefs, contest: Contest, line: SearchedLine, tell: Report) -> DeclarerPlan:
+def _described(
+    beliefs: Beliefs, contest: Contest, line: SearchedLine, report: Report
+) -> DeclarerPlan:
     kinds, sample = contest.search.kinds, contest.search.sample
     if line.weight < contest.search.bound:
-        tell("No guarantees: the line fails on some layouts that make double dummy.")
-    tell("Checking for bogus discovery plays.")
+        report("No guarantees: the line fails on some layouts that make double dummy.")
+    report("Checking for bogus discovery plays.")
     fresh = sample
     if sample.is_even or sample.is_complete or line.wins.all():
         checked, won = int(kinds.sizes.sum()), int(kinds.sizes[line.wins].sum())
@@ -173,7 +176,7 @@ def _stated(beliefs: Beliefs, contest: Contest, line: SearchedLine, tell: Report
         interval = next(ends)[0], next(ends)[1]
     targets, coverage = targets_of(kinds, line.wins, fresh)
     tricks = BOOK + beliefs.view.contract.level
-    tell(f"Analysis complete! {contest.nodes} nodes.")
+    report(f"Analysis complete! {contest.nodes} nodes.")
     counts = len(sample.wests), checked, contest.nodes
     return DeclarerPlan(
         line.card, tricks, chance, interval, *counts, targets, contest.is_exhaustive, coverage

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from redouble import _native
 from redouble._code_path import code_path
 from redouble.bridge.cards import Card
 from redouble.robot.play.holdings import Hands, Numbers
+from redouble.robot.play.settings import do_nothing
 from redouble.robot.single_dummy.kinds import SUITS, Kinds, Verdicts
 
 # The weight of all layouts together.
@@ -23,19 +25,23 @@ _MEMORY = 64 << 20
 
 
 class SearchBudget(NamedTuple):
-    """`work` is counted by the search, at about seven million a second. `deadline` is by
+    """How much one search may spend.
+
+    `work` is counted by the search, at about seven million a second. `deadline` is by
     `time.monotonic`. `probes` are the layouts on which a card must not matter, to be demoted.
-    So `few` kinds need no cards demoted."""
+    So `few` kinds need no cards demoted. `while_thinking` may raise, to stop the search.
+    """
 
     work: int
     probes: int
     deadline: float = math.inf
     few: int = 500
+    while_thinking: Callable[[], None] = do_nothing
 
 
 class LayoutSample(NamedTuple):
-    """Hands on declarer's left, as dealt. If `is_even`, all layouts are known to be alike in
-    weight."""
+    """A weighted sample of layouts, each given by the hand on declarer's left, as dealt.
+    If `is_even`, all layouts are known to be alike in weight."""
 
     wests: Hands
     weights: Numbers
@@ -58,24 +64,30 @@ class LayoutSample(NamedTuple):
 
 
 class SearchedLine(NamedTuple):
-    """`course` starts after the `card`, and was made for the kinds of its `origin`. `wins` is by
-    the kinds of the search that measured it, and `weight` is theirs."""
+    """A line that the search found, and the layouts on which it wins.
+
+    `strategy` starts after the `card`, and was made for the kinds of its `origin`. `wins` is by the
+    kinds of the search that measured it, and `weight` is theirs.
+    """
 
     card: Card
-    course: _native.PlayLine
+    strategy: _native.PlayLine
     origin: Kinds
     wins: Verdicts
     weight: int
 
 
 class LineSearch:
-    """`kinds` and `weights` are settled by `prepare`. `bound` is the weight that makes double
-    dummy, which no line can beat; if `is_partial`, some kinds were left out of it."""
+    """Finds declarer's lines from one position, within a budget.
 
-    def __init__(self, kinds: Kinds, sample: LayoutSample, allowance: SearchBudget) -> None:
-        self.kinds, self.sample, self.allowance = kinds, sample, allowance
+    `kinds` and `weights` are settled by `prepare`. `bound` is the weight that makes double dummy,
+    which no line can beat; if `is_partial`, some kinds were left out of it.
+    """
+
+    def __init__(self, kinds: Kinds, sample: LayoutSample, budget: SearchBudget) -> None:
+        self.kinds, self.sample, self.budget = kinds, sample, budget
         # Running any Python code lets Ctrl-C raise.
-        self._planner = _native.Planner(_MEMORY, code_path(), lambda: None)
+        self._planner = _native.Planner(_MEMORY, code_path(), budget.while_thinking)
         self.weights: Numbers = np.empty(0, np.int64)
         self.makes: Verdicts = np.empty(0, np.bool_)
         self.bound = 0
@@ -88,9 +100,9 @@ class LineSearch:
     @property
     def is_spent(self) -> bool:
         """Whether the work, the time or the memory has run out."""
-        planner, allowance = self._planner, self.allowance
-        is_late = time.monotonic() >= allowance.deadline
-        return planner.was_stopped or planner.work >= allowance.work or is_late
+        planner, budget = self._planner, self.budget
+        is_late = time.monotonic() >= budget.deadline
+        return planner.was_stopped or planner.work >= budget.work or is_late
 
     @property
     def was_narrow(self) -> bool:
@@ -98,11 +110,11 @@ class LineSearch:
         return self._planner.was_narrow or self._planner.was_stopped
 
     def prepare(self, *, demotable: int, insists: bool = False) -> bool:
-        """False if nothing makes or the allowance is too small. If it `insists`, it would rather
+        """False if nothing makes or the budget is too small. If it `insists`, it would rather
         give up some chances."""
         each = _AMPLE_WORK_A_KIND if insists else _WORK_A_KIND
-        most = max(min(self.allowance.work // each, _MOST_KINDS), self.allowance.few)
-        if not self.kinds.is_exact and Kinds(self.kinds.view).count <= self.allowance.few:
+        most = max(min(self.budget.work // each, _MOST_KINDS), self.budget.few)
+        if not self.kinds.is_exact and Kinds(self.kinds.view).count <= self.budget.few:
             self.kinds = Kinds(self.kinds.view)
         elif demotable:
             self._demote(demotable, most if insists else math.inf)
@@ -113,13 +125,13 @@ class LineSearch:
         return self._solve_double_dummy(insists)
 
     def finer(self) -> "LineSearch | None":
-        """A prepared one that splits these kinds, if the rest of the allowance will do."""
-        allowance, work, kinds = self.allowance, self._planner.work, self.kinds
-        few = _FINER * max(allowance.few, kinds.count)
+        """A prepared one that splits these kinds, if the rest of the budget will do."""
+        budget, work, kinds = self.budget, self._planner.work, self.kinds
+        few = _FINER * max(budget.few, kinds.count)
         exact = Kinds(kinds.view, is_exact=True)
-        if self.is_spent or kinds.is_exact or few > _MOST_KINDS or _FINER * work > allowance.work:
+        if self.is_spent or kinds.is_exact or few > _MOST_KINDS or _FINER * work > budget.work:
             return None
-        rest = allowance._replace(work=allowance.work - work, few=few)
+        rest = budget._replace(work=budget.work - work, few=few)
         if kinds.demoted:
             search, demotable = LineSearch(Kinds(kinds.view), self.sample, rest), kinds.demoted
         elif exact.count <= few // 2:
@@ -135,30 +147,30 @@ class LineSearch:
         `guide`, which starts with it too."""
         if least > self.bound:
             return None
-        course = self._planner.search(
+        strategy = self._planner.search(
             self.kinds.native.after(card.bit),
             self.kinds.wests[self.makes],
             self.weights[self.makes].astype(np.uint64),
             self.bound - max(least, 1) + 1,
-            guide.course if guide else None,
+            guide.strategy if guide else None,
             detours,
             margin,
-            self.allowance.work,
-            self.allowance.deadline - time.monotonic(),
+            self.budget.work,
+            self.budget.deadline - time.monotonic(),
         )
-        return self.measured(card, course, self.kinds) if course else None
+        return self.measured(card, strategy, self.kinds) if strategy else None
 
-    def measured(self, card: Card, course: _native.PlayLine, origin: Kinds) -> SearchedLine:
+    def measured(self, card: Card, strategy: _native.PlayLine, origin: Kinds) -> SearchedLine:
         """Of a line that tells no two layouts of one of these kinds apart."""
-        wins = course.wins(self.kinds.wests)
-        return SearchedLine(card, course, origin, wins, int(self.weights[wins].sum()))
+        wins = strategy.wins(self.kinds.wests)
+        return SearchedLine(card, strategy, origin, wins, int(self.weights[wins].sum()))
 
     def _demote(self, demotable: int, most: float) -> None:
         """Lowest cards first, while no probe is lost; then the cheapest, down to `most` kinds."""
-        probes = self.sample.wests[: self.allowance.probes]
+        probes = self.sample.wests[: self.budget.probes]
         probes = probes[self._makes(self.kinds, probes)]
         suits = list(SUITS)
-        while self.kinds.count > self.allowance.few and (steps := self._steps(suits)):
+        while self.kinds.count > self.budget.few and (steps := self._steps(suits)):
             suit, coarser = min(steps, key=lambda step: self._top_rank(step[1]))
             is_allowed = not coarser.demoted & ~demotable
             if is_allowed and self._makes(coarser, probes, until_loss=True).all():
@@ -197,7 +209,7 @@ class LineSearch:
         quarter of what is left, and then goes on only if it `insists`: without the rest."""
         planner, wests = self._planner, self.kinds.wests
         start = planner.work
-        share = (self.allowance.work - start) // 4
+        share = (self.budget.work - start) // 4
         order = np.argsort(-self.weights, kind="stable")
         self.makes = np.zeros(len(wests), np.bool_)
         for done in range(0, len(order), _BATCH):

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble.bridge.cards import RANKS, SUIT_SYMBOLS, Suit, cards_in
+from redouble.bridge.wording import listed
 from redouble.robot.play.holdings import Hands
+from redouble.robot.play.results import Target
 from redouble.robot.single_dummy.kinds import SUITS, Kinds, Verdicts, singles
-from redouble.robot.single_dummy.results import Target
 from redouble.robot.single_dummy.searches import LayoutSample
 
 _MOST_TARGETS, _STARTS = 8, 6
@@ -118,7 +119,7 @@ def _described(kinds: Kinds, box: list[_Clause]) -> Target:
             notation += [sign, *map(str, sorted(cards_in(cards), key=lambda card: -card.suit))]
     west, east = (kinds.view.declarer.after(places).label for places in (1, 3))
     claims = [(west, phrases + _cards_in_words(held)), (east, _cards_in_words(lacked))]
-    words = ", and ".join(f"{seat} has {_listed(things)}" for seat, things in claims if things)
+    words = ", and ".join(f"{seat} has {listed(things)}" for seat, things in claims if things)
     return Target(" ".join(notation), words or "the cards lie in any way")
 
 
@@ -134,7 +135,3 @@ def _cards_in_words(cards: int) -> list[str]:
         for suit in Suit
         if (ranks := "".join(RANKS[card.rank - 2] for card in cards_in(cards & SUITS[suit])))
     ]
-
-
-def _listed(things: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(things[:-1]), things[-1])))
