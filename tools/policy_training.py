@@ -18,14 +18,13 @@ from numpy.typing import NDArray
 
 from redouble import Board, deals
 from redouble.bridge.boards import DUPLICATE_CYCLE
-from redouble.bridge.views import PlayerView
-from redouble.robot.bidding.system import standard_system
-from redouble.robot.bidding.turns import SystemPair
+from redouble.bridge.game import Game
+from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.system import load_system
 from redouble.robot.play import policy
 from redouble.robot.play.choices import CardOptions
 from redouble.robot.sampling import WeightedRandom
-from redouble.solver.per_thread import own_solver
-from redouble.solver.solver import search_of
+from redouble.solver.solver import own_solver, search_of
 
 HIDDEN, EPOCHS, BATCH, RATE, DECAY = 48, 8, 512, 0.006, 0.02
 # The first round has no policy to play by, so it is short and is then thrown away.
@@ -40,20 +39,20 @@ class Example(NamedTuple):
 
 
 def boards(count: int, seed: int) -> Iterator[Board]:
-    table = SystemPair(standard_system(), standard_system())
+    systems = SystemPair(load_system(), load_system())
     for place, deal in enumerate(deals(count=count, seed=seed)):
         board = DUPLICATE_CYCLE.board(deal, place)
-        calls = table.turn(board.dealer, board.vulnerability).bid_out(deal.hands).calls
+        calls = systems.state(board.dealer, board.vulnerability).bid_out(deal.hands).calls
         if (board := replace(board, auction=calls)).contract:
             yield board
 
 
 def examples_in(network: NDArray[np.int16] | None, board: Board) -> list[Example]:
-    chance, rng, played, found = random.Random(board.number), WeightedRandom(board.number), (), []
-    while (public := PlayerView.of(board, board.dealer, played)).tricks_left > 1:
-        view = PlayerView.of(board, public.turn, played)
+    chance, rng, found = random.Random(board.number), WeightedRandom(board.number), []
+    game = Game.from_board(board)
+    while (view := game.view()).tricks_left > 1:
         if len(legal := view.legal_cards()) == 1:
-            played += (legal[0],)
+            game.push(legal[0])
             continue
         card_options = CardOptions(view)
         options = len(card_options.features.places)
@@ -71,7 +70,7 @@ def examples_in(network: NDArray[np.int16] | None, board: Board) -> list[Example
             found.append(
                 Example(card_options.features.places, is_right, card_options.features.size)
             )
-        played += (chance.choices(best, np.exp([each.naturalness for each in best]))[0].card,)
+        game.push(chance.choices(best, np.exp([each.naturalness for each in best]))[0].card)
     return found
 
 

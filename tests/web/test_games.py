@@ -8,9 +8,11 @@ import re
 import pytest
 
 from redouble import Board, Deal, Seat, play, read_boards
+from redouble.bridge.auctions import parse_calls
+from redouble.bridge.game import Claim
 from redouble.web import games
 from redouble.web.errors import HttpError
-from redouble.web.handlers import play as playing
+from redouble.web.handlers import game as playing
 from redouble.web.schemas.games import Move, NewGame
 from redouble.web.worker import Reporter
 from tests.support.web_crowd import DEAL
@@ -180,9 +182,10 @@ def test_a_board_is_scored_even_if_its_last_move_was_broken_off():
     news = []
     reporter = Reporter(news.append)
     playing.start(NewGame(file={"text": f"{SOLID}\n{SOLID}"}, seat="E"), "key", reporter)
-    game = pickle.loads(news[-1].body.game)
-    game.calls, game.claimed = ["1NT", "P", "P", "P"], 8
-    view = playing.move(pickle.dumps(game), Move(action="next"), reporter)
+    state = pickle.loads(news[-1].body.game)
+    for move in (*parse_calls("1NT P P P"), Claim(Seat.NORTH, 8)):
+        state.session.game.push(move)
+    view = playing.move(pickle.dumps(state), Move(action="next"), reporter)
     assert [(each.contract, each.score) for each in view.results] == [("1NT", -120)]
 
 

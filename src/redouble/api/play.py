@@ -4,15 +4,27 @@ from collections.abc import Iterable
 from numbers import Real
 
 from redouble.api.analysis import table_of
-from redouble.api.arguments import run_settings, whole
+from redouble.api.arguments import reporting, thread_count, whole
 from redouble.api.bidding import Bidder
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import Card, Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError, MalformedError
-from redouble.robot.play.results import Line, Play
-from redouble.robot.play.settings import DEFAULT_SAMPLES, PlaySettings, Scoring, Seats
-from redouble.robot.table import OTHERS, CardTable
+from redouble.bridge.game import Scoring
+from redouble.parallel.executor import open_executor
+from redouble.parallel.progress import OnProgress
+from redouble.services import plan as planning
+from redouble.services import play as playing
+from redouble.services.plan import Line
+from redouble.services.play import (
+    DEFAULT_SAMPLES,
+    OTHERS,
+    Play,
+    Players,
+    PlaySettings,
+    Seats,
+    TableSetup,
+)
 
 
 def play(
@@ -29,17 +41,23 @@ def play(
     bidder: Bidder | None = None,
     seed: int = 0,
     threads: int | None = None,
+    progress: bool | OnProgress = False,
 ) -> Play:
     """Plays the board's contract, with the robot in those seats. A bare deal is bid first.
 
     `others` is "record" or "double-dummy". `keep` is how many recorded cards stand: by default all
     of an unfinished play, and none of a finished one. `seconds` is one player's time for the deal.
+    `progress` is True for a bar, or a callback, which may raise CancelledError to stop.
     """
     if others not in OTHERS:
         raise MalformedError(f"others is {' or '.join(OTHERS)}, not {others!r:.80}")
-    settings = _settings(scoring, samples, seconds, seed, threads, plans=bool(planner))
-    table = CardTable(table_of(bidder), settings, Seats.parse(seats), others, _kept(keep), claim)
-    return table.play(_board(board))
+    settings = _settings(scoring, samples, seconds, seed, plans=bool(planner))
+    setup, players = _setup(bidder, settings, keep), Players(Seats.parse(seats), others, claim)
+    with open_executor(thread_count(threads)) as executor, reporting(progress) as report:
+        [(_, played)] = playing.play(
+            [_board(board)], setup, players, executor=executor, progress=report
+        )
+    return played
 
 
 def plan(
@@ -53,18 +71,23 @@ def plan(
     bidder: Bidder | None = None,
     seed: int = 0,
     threads: int | None = None,
+    progress: bool | OnProgress = False,
 ) -> Line:
     """Declarer's line, found without view of the defenders' cards.
 
     It starts after `lead`, or after `keep` recorded cards: by default all of an unfinished play,
     and the opening lead of a finished one. The robot supplies a lead that is missing. `a_priori`,
-    all layouts that fit the cards seen are equally likely.
+    all layouts that fit the cards seen are equally likely. `progress` is as for `play`.
     """
     if lead is not None and keep is not None:
         raise InputError("a lead replaces the recorded cards, so give lead or keep, not both")
-    settings = _settings("imps", samples, seconds, seed, threads, plans=True)
-    table = CardTable(table_of(bidder), settings, keep=_kept(keep))
-    return table.plan(_board(board), None if lead is None else Card.parse(lead), a_priori=a_priori)
+    setup = _setup(bidder, _settings("imps", samples, seconds, seed, plans=True), keep)
+    boards, card = [_board(board)], None if lead is None else Card.parse(lead)
+    with open_executor(thread_count(threads)) as executor, reporting(progress) as report:
+        [(_, line)] = planning.plan(
+            boards, setup, card, a_priori=a_priori, executor=executor, progress=report
+        )
+    return line
 
 
 def _board(board: Board | Deal | str) -> Board:
@@ -77,20 +100,19 @@ def _board(board: Board | Deal | str) -> Board:
     return board
 
 
-def _kept(keep: int | None) -> int | None:
-    return None if keep is None else whole("keep", keep, 0)
+def _setup(bidder: Bidder | None, settings: PlaySettings, keep: int | None) -> TableSetup:
+    return TableSetup(table_of(bidder), settings, None if keep is None else whole("keep", keep, 0))
 
 
 def _settings(
-    scoring: str, samples: int, seconds: float | None, seed: int, threads: int | None, plans: bool
+    scoring: str, samples: int, seconds: float | None, seed: int, plans: bool
 ) -> PlaySettings:
     names = [each.value for each in Scoring]
     if str(scoring).lower() not in names:
         raise MalformedError(f"scoring is one of {', '.join(names)}, not {scoring!r:.80}")
     if isinstance(seconds, bool) or not isinstance(seconds, Real | None):
         raise TypeError(f"seconds is a number, not {seconds!r:.80}")
-    seed, threads, _ = run_settings(whole("seed", seed, None), threads, 1)
-    samples = whole("samples", samples, 1)
+    seed, samples = whole("seed", seed, None), whole("samples", samples, 1)
     return PlaySettings(
         scoring=Scoring(scoring.lower()),
         declaring_samples=samples,
@@ -98,5 +120,4 @@ def _settings(
         seconds=seconds,
         plans=plans,
         seed=seed,
-        threads=threads,
     )

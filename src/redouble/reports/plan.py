@@ -15,7 +15,7 @@ def line_text(line: Line) -> str:
     if not line.played:
         return "\n".join([*lines, f"No plan: {line.reason}."])
     view = PlayerView.of(line.board, Seat.NORTH, [each.card for each in line.played])
-    lines.append(f"{view.contract} by {view.declarer.label}. {_story(line)}")
+    lines.append(f"{view.contract} by {view.declarer.label}. {_cards_so_far(line)}")
     start = f"{line.card} from {'hand' if view.turn == view.declarer else 'dummy'}"
     if line.reason:
         fallback = f" Monte Carlo play chooses {start}." if line.card else ""
@@ -24,9 +24,9 @@ def line_text(line: Line) -> str:
     return "\n".join([*lines, *_chance_lines(line), *_layout_lines(line, view.declarer.after())])
 
 
-def _story(line: Line) -> str:
+def _cards_so_far(line: Line) -> str:
     lead, *later = line.played
-    chooser = ", the robot's choice" * (lead.source == "robot")
+    chooser = ", the robot's choice" if lead.source == "robot" else ""
     text = f"{lead.seat.label} leads {lead.card}{chooser}."
     if recorded := [str(each.card) for each in later if each.source != "robot"]:
         text += f" Then {' '.join(recorded)}."

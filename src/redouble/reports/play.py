@@ -8,7 +8,7 @@ from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE, SEATS
 from redouble.bridge.wording import counted
 from redouble.reports.review import wording
-from redouble.robot.play.results import Candidate, Play, PlayedCard
+from redouble.robot.play.results import PASSED_OUT, Candidate, Play, PlayedCard
 
 _UNITS = {"imps": "IMPs", "matchpoints": "Matchpoint %", "total": "Points", "par": "Par %"}
 _SOURCES = {"record": "As recorded", "double-dummy": "Double dummy", "human": "Yours"}
@@ -31,6 +31,10 @@ def board_keys(board: Board) -> dict[str, object]:
         "contract": board.contract and str(board.contract),
         "declarer": None if board.declarer is None else board.declarer.letter,
     }
+
+
+def is_passed_out(play: Play) -> bool:
+    return play.reason == PASSED_OUT
 
 
 def play_text(play: Play, before: Board, scoring: str | None) -> str:
@@ -60,9 +64,10 @@ def result_line(play: Play, before: Board) -> str:
 
 
 def decision_lines(played: PlayedCard, scoring: str) -> Iterator[str]:
-    heading = f"{played.seat.label}'s {played.card}{', by the plan' * played.planned}"
+    heading = f"{played.seat.label}'s {played.card}{', by the plan' if played.planned else ''}"
     if not played.candidates:
-        yield from [heading] * played.planned
+        if played.planned:
+            yield heading
         return
     yield f"{heading}, on {counted(played.samples, 'layout')}"
     width = max(len("Cards"), *(len(_run(each)) for each in played.candidates))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from redouble.robot.bidding.layouts import Shuffler
+from redouble.robot.bidding.simulation.layouts import Shuffler
 from redouble.robot.play.holdings import Numbers, Weights, total
 
 

@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from redouble.web.errors import HttpError
 from redouble.web.games import Games
-from redouble.web.handlers import play as playing
+from redouble.web.handlers import game as playing
 from redouble.web.jobs import LONG, SHORT, Task
 from redouble.web.replies import JobResponse, job_route
 from redouble.web.schemas.boards import Download

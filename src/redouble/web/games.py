@@ -12,7 +12,8 @@ _ABANDONED_SECONDS = 3600
 
 
 class Saved(NamedTuple):
-    """`game` is pickled, and has every card. `view` is JSON, and has only what may be seen."""
+    """A game between moves. `game` is pickled, and has every card. `view` is JSON, and has only
+    what may be seen."""
 
     game: bytes
     view: bytes
@@ -20,6 +21,8 @@ class Saved(NamedTuple):
 
 
 class Games:
+    """The saved games by key, within a limit on their number and size."""
+
     def __init__(self, most: int = MAX_GAMES, most_bytes: int = MAX_GAMES_BYTES) -> None:
         self._most, self._most_bytes = most, most_bytes
         # From the one that has gone longest untouched.

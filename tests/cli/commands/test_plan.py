@@ -7,8 +7,8 @@ from math import comb
 import pytest
 
 from redouble import Board, Card, Deal, InputError, plan, read_boards, write_boards
-from redouble.robot import table
 from redouble.robot.play.results import DeclarerPlan, Target
+from redouble.robot.single_dummy import plans
 from tests.support.common import ROOT
 
 RECORD = next(read_boards(ROOT / "examples" / "played.pbn"))
@@ -42,7 +42,7 @@ def planner_finds(monkeypatch):
 
     def install(found):
         views = []
-        monkeypatch.setattr(table, "plan", lambda beliefs, _: views.append(beliefs.view) or found)
+        monkeypatch.setattr(plans, "plan", lambda beliefs, _: views.append(beliefs.view) or found)
         return views
 
     return install

@@ -4,16 +4,19 @@ import json
 import random
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from redouble import (
     Board,
+    CancelledError,
     Card,
     Deal,
     InputError,
     Seat,
     Solver,
+    plan,
     play,
     read_boards,
     review,
@@ -22,7 +25,8 @@ from redouble import (
 from redouble.bridge.cards import cards_in
 from redouble.parallel import processes
 from redouble.robot.play.robots import Robot
-from redouble.robot.table import CardTable
+from redouble.robot.table import TableSetup
+from redouble.services import play as service
 from tests.support.common import ROOT
 from tests.support.random_boards import after_random_cards, random_board
 
@@ -84,7 +88,7 @@ def test_options_reach_the_robot(redouble, monkeypatch):
     heard, decide = set(), Robot.decide
 
     def noting(robot, view):
-        heard.add((robot.settings, robot.systems.systems[0] is robot.systems.systems[1]))
+        heard.add((robot.settings, robot.systems.by_side[0] is robot.systems.by_side[1]))
         return decide(robot, view)
 
     monkeypatch.setattr(Robot, "decide", noting)
@@ -111,7 +115,7 @@ def test_candidates_are_shown_in_the_units_of_the_scoring(redouble):
 def with_hidden_cards_changed(board, seat, rng):
     """The hands that `seat` cannot see swap cards, within suits so that the play stays legal."""
     position, hands = board.position(), list(board.deal.hands)
-    one, two = (s for s in Seat if s not in (seat, board.declarer.after(2)))
+    one, two = (s for s in Seat if s not in (seat, board.declarer.partner))
     for suit in range(4):
         ones, twos = (
             [c for c in cards_in(position.hands[s]) if c.suit == suit] for s in (one, two)
@@ -304,14 +308,14 @@ def test_nobody_is_credited_with_cards_that_another_played(redouble):
 
 
 def test_finished_boards_are_kept_on_ctrl_c(redouble, monkeypatch):
-    whole = CardTable.play
+    whole = TableSetup.prepared
 
-    def interrupted(table, board, human):
+    def interrupted(setup, board):
         if board.number == 3:
             raise KeyboardInterrupt
-        return whole(table, board, human)
+        return whole(setup, board)
 
-    monkeypatch.setattr(CardTable, "play", interrupted)
+    monkeypatch.setattr(TableSetup, "prepared", interrupted)
     file = saved(*(late(44, number) for number in range(1, 5)))
     result = redouble("play", file, "-o", "out.pbn", "--threads", 1, "--no-plan")
     assert (result.status, result.err.splitlines()[-1]) == (130, "Interrupted after 2 boards.")
@@ -416,3 +420,24 @@ def test_bad_options(redouble, arguments, cause):
 def test_bad_arguments(keywords, error):
     with pytest.raises(error):
         play(**{"board": RECORD} | keywords)
+
+
+@pytest.mark.parametrize("ask", [play, plan])
+def test_progress_is_told_within_a_board_and_can_cancel(monkeypatch, ask):
+    monkeypatch.setattr(service, "_SECONDS_BETWEEN_REPORTS", 0)
+    heard = []
+    assert ask(late(24), samples=3, progress=heard.append) == ask(late(24), samples=3)
+    shares = [each.share for each in heard]
+    assert shares == sorted(shares)
+    assert 0 < shares[0] < shares[-1] == 1
+    assert (heard[0].done, heard[-1].done) == (0, 1)
+
+    for calls in range(1, len(heard), len(heard) // 4 + 1):
+        progress = Mock(side_effect=[*[None] * calls, CancelledError()])
+        with pytest.raises(CancelledError):
+            ask(late(24), samples=3, progress=progress)
+
+
+def test_quitting_the_first_board_writes_no_file(redouble):
+    result = at_the_terminal(redouble, [late(44)], "all", ["quit"], "-o", "out.pbn")
+    assert (result.status, Path("out.pbn").exists(), "written" in result.err) == (0, False, False)

@@ -2,8 +2,9 @@
 
 from argparse import Namespace, _ArgumentGroup
 
+from redouble.bridge.game import Scoring
 from redouble.cli.options.parser import seconds, whole_number
-from redouble.robot.play.settings import DEFAULT_SAMPLES, MAX_SAMPLES, PlaySettings, Scoring
+from redouble.services.play import DEFAULT_SAMPLES, MAX_SAMPLES, PlaySettings
 
 
 def add_effort_options(group: _ArgumentGroup, samples: str = "the layouts for one card") -> None:

@@ -9,7 +9,7 @@ from redouble._native import ShownHands
 from redouble.bridge.auctions import PASS
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
-from redouble.robot.bidding.turns import EXACT, Step, SystemPair
+from redouble.robot.bidding.book import EXACT, Step, SystemPair
 from redouble.robot.play.holdings import (
     LENGTH,
     MOST_POINTS,
@@ -82,7 +82,7 @@ def call_evidence(
     trust: float | None,
 ) -> CallEvidence:
     trust = _USUAL_TRUST if trust is None else trust
-    steps = systems.turn(dealer, vulnerability, calls if trust else ()).steps
+    steps = systems.state(dealer, vulnerability, calls if trust else ()).steps
     return CallEvidence([step for step in steps if step.seat == seat], trust)
 
 
@@ -100,7 +100,7 @@ def _read(step: Step, before: ShownHands, trust: float) -> _CallWeights:
         weights = np.broadcast_to(weights, (len(SHAPES), MOST_POINTS + 1))
         return weights * (len(cells) / total(weights.take(cells)))
 
-    is_doubtful = step.status.artificial or step.shown.reading != EXACT
+    is_doubtful = step.obligation.artificial or step.shown.reading != EXACT
     misread = _MISREAD_CONVENTION if is_doubtful else _MISREAD_CALL
     misread = _MISREAD_PASS if step.call == PASS else misread
     more = max(trust / _USUAL_TRUST - 1, 0) * _MOST_TRUST

@@ -105,7 +105,7 @@ class ClaimSearch:
         return is_plain or self.first_card(tricks) is not None
 
     def first_card(self, tricks: int) -> int | None:
-        """None if the claim is not proven. CashingSearch needs no search, so also works with no steps."""
+        """None if the claim is not proven. Cashing needs no search, so also works with no steps."""
         view = self._view
         bit = None if self._trick else self._top_card(view.turn, view.unseen, tricks)
         return self._search(tricks) if bit is None else bit

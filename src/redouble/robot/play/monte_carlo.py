@@ -10,15 +10,14 @@ from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.game import Scoring
 from redouble.bridge.scoring import BOOK, IMP_STEPS, trick_score
 from redouble.bridge.views import PlayerView
-from redouble.parallel.threads import ordered_map
+from redouble.parallel.executor import Executor
 from redouble.robot.play.beliefs import Beliefs
 from redouble.robot.play.choices import CardOption, CardOptions
 from redouble.robot.play.holdings import Hands, Numbers, total
 from redouble.robot.play.results import Candidate, CardDecision
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.sampling import effective_size
-from redouble.solver.per_thread import own_solver
-from redouble.solver.solver import search_of
+from redouble.solver.solver import own_solver, search_of
 
 # A card that is e times as natural as the sample's best may trail it by so many standard errors.
 _BENEFIT_OF_DOUBT = 0.5
@@ -70,11 +69,11 @@ def _tricks(
     held = (hands & ~np.uint64(sum(view.history.spent))).tolist()
     threads = settings.threads if view.tricks_left >= _TRICKS_FOR_THREADS else 1
     rows = []
-    with closing(ordered_map(solved, held, threads, look_ahead=2)) as results:
+    with closing(Executor(threads).map(solved, held, quick=True)) as results:
         for values in results:
             rows.append(values)
             guess = max(values)
-            settings.while_thinking()
+            settings.while_thinking(view)
             if time.monotonic() > deadline:
                 break
     won = sum(winner.side == view.seat.side for winner in view.history.winners)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import Card, Seat
 
+PASSED_OUT = "it is passed out"
 Source: TypeAlias = Literal["robot", "record", "double-dummy", "human"]
 
 

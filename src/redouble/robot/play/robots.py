@@ -9,8 +9,8 @@ from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat
 from redouble.bridge.game import Scoring
 from redouble.bridge.views import PlayerView
-from redouble.robot.bidding.system import standard_system
-from redouble.robot.bidding.turns import SystemPair
+from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.system import load_system
 from redouble.robot.play.beliefs import Beliefs
 from redouble.robot.play.monte_carlo import monte_carlo
 from redouble.robot.play.results import CardDecision
@@ -40,7 +40,7 @@ class Robot:
     ) -> None:
         self._report = report
         self.settings = settings or PlaySettings()
-        self.systems = systems or SystemPair(standard_system(), standard_system())
+        self.systems = systems or SystemPair(load_system(), load_system())
         self._decided: dict[PlayerView, _Decided] = {}
 
     def beliefs(self, view: PlayerView) -> Beliefs:

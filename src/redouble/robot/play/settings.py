@@ -10,6 +10,7 @@ from typing import NamedTuple
 from redouble.bridge.cards import SEATS, Seat
 from redouble.bridge.errors import InputError, MalformedError
 from redouble.bridge.game import Scoring as Scoring
+from redouble.bridge.views import PlayerView
 
 DEFAULT_SAMPLES = 100
 MAX_SAMPLES = 10_000
@@ -22,7 +23,7 @@ _PLACES_AFTER_DECLARER = {
 }
 
 
-def do_nothing() -> None:
+def do_nothing(_: PlayerView) -> None:
     """Unlike a lambda, it can be sent to another process."""
 
 
@@ -37,7 +38,7 @@ class PlaySettings:
     false; None is the robot's own. `bidding_trust` is for the opponents' calls: 0 ignores them, and
     1 takes them almost at their word. A `breadth` weighs only so many of the most natural cards.
     Without `reads_cards`, the others' choice of cards says nothing of their hands.
-    `while_thinking` is called often, on the caller's thread, and may raise to stop the robot.
+    `while_thinking` is often given the view, on the caller's thread. It may raise, to stop.
     """
 
     scoring: Scoring = Scoring.IMPS
@@ -52,7 +53,9 @@ class PlaySettings:
     reads_cards: bool = True
     seed: int = 0
     threads: int = 1
-    while_thinking: Callable[[], None] = field(default=do_nothing, compare=False, repr=False)
+    while_thinking: Callable[[PlayerView], None] = field(
+        default=do_nothing, compare=False, repr=False
+    )
 
     def __post_init__(self) -> None:
         for samples in (self.declaring_samples, self.defending_samples):

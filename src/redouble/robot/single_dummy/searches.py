@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from redouble import _native
 from redouble._code_path import code_path
 from redouble.bridge.cards import Card
+from redouble.bridge.views import PlayerView
 from redouble.robot.play.holdings import Hands, Numbers
 from redouble.robot.play.settings import do_nothing
 from redouble.robot.single_dummy.kinds import SUITS, Kinds, Verdicts
@@ -36,7 +38,7 @@ class SearchBudget(NamedTuple):
     probes: int
     deadline: float = math.inf
     few: int = 500
-    while_thinking: Callable[[], None] = do_nothing
+    while_thinking: Callable[[PlayerView], None] = do_nothing
 
 
 class LayoutSample(NamedTuple):
@@ -87,7 +89,9 @@ class LineSearch:
     def __init__(self, kinds: Kinds, sample: LayoutSample, budget: SearchBudget) -> None:
         self.kinds, self.sample, self.budget = kinds, sample, budget
         # Running any Python code lets Ctrl-C raise.
-        self._planner = _native.Planner(_MEMORY, code_path(), budget.while_thinking)
+        self._planner = _native.Planner(
+            _MEMORY, code_path(), partial(budget.while_thinking, kinds.view)
+        )
         self.weights: Numbers = np.empty(0, np.int64)
         self.makes: Verdicts = np.empty(0, np.bool_)
         self.bound = 0

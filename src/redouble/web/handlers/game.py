@@ -1,158 +1,202 @@
-"""One person's game with three robots, and the laws for its moves."""
+"""A game's jobs: starting it, the player's move and the robots' answers, hints and the record."""
 
-from dataclasses import dataclass, field, replace
-from typing import Literal
+import pickle
+from dataclasses import dataclass
 
-from redouble.bridge.annotations import Annotations, Remark
-from redouble.bridge.auctions import CALL_SPELLINGS, IllegalCallError, is_over, outcome
-from redouble.bridge.boards import Board
-from redouble.bridge.cards import HAND_SIZE, Card, Seat
-from redouble.bridge.errors import IllegalError
-from redouble.bridge.views import PlayerView, controller
-from redouble.robot.play.claims import is_sure
+from redouble.bridge.auctions import Call
+from redouble.bridge.boards import Board, tag_text
+from redouble.bridge.cards import HAND_SIZE, Card, Seat, card_names
+from redouble.bridge.errors import IllegalError, InputError
+from redouble.bridge.game import Scoring
+from redouble.bridge.scoring import imps
+from redouble.bridge.wording import listed
+from redouble.formats.writing import Style
+from redouble.parallel.executor import open_executor
+from redouble.services.game import ScoredBoard, Session
+from redouble.web.games import Saved
+from redouble.web.handlers import solve as solving
+from redouble.web.handlers.boards import shown_board
+from redouble.web.handlers.files import download, uploaded
+from redouble.web.handlers.lessons import Lesson
+from redouble.web.handlers.questions import shown_meaning
+from redouble.web.limits import MAX_GAME_BOARDS
+from redouble.web.schemas.boards import Download
 from redouble.web.schemas.common import Problem
-from redouble.web.schemas.games import Result
-from redouble.web.schemas.questions import Meaning
+from redouble.web.schemas.games import GameView, Hint, HintedCards, Move, NewGame, Result
+from redouble.web.worker import Message, Reporter
+
+_LONGEST_TAG = 200
 
 
 @dataclass
-class Game:
-    """`boards` are bare deals. `claimed` is declarer's total, if the play ended in a claim.
-    `finished` has each finished board's record and result, by its place."""
+class _State:
+    """What the server keeps, pickled, from one job to the next."""
 
     key: str
-    boards: list[Board]
-    seat: Seat
-    scoring: str
+    session: Session
     warnings: list[Problem]
     revision: int = 0
-    place: int = 0
-    calls: list[str] = field(default_factory=list)
-    meanings: list[Meaning] = field(default_factory=list)
-    cards: list[Card] = field(default_factory=list)
-    claimed: int | None = None
-    finished: dict[int, tuple[Board, Result]] = field(default_factory=dict)
 
-    @property
-    def board(self) -> Board:
-        """With the calls so far, and their contract."""
-        return replace(self.boards[self.place], auction=tuple(self.calls))
 
-    @property
-    def phase(self) -> Literal["bidding", "play", "over"]:
-        if not is_over(self.calls):
-            return "bidding"
-        is_played = self.claimed is not None or len(self.cards) == 4 * HAND_SIZE
-        return "over" if is_played or not self.board.contract else "play"
+def start(order: NewGame, key: str, reporter: Reporter) -> GameView:
+    boards = _read(order, reporter) if order.file else _dealt(order, reporter)
+    session = Session(list(map(_bare, boards)), Seat.parse(order.seat), Scoring(order.scoring))
+    return _saved(_State(key, session, reporter.warnings), reporter)
 
-    @property
-    def turn(self) -> Seat | None:
-        if self.phase == "bidding":
-            return self.board.dealer.after(len(self.calls))
-        return self.view(self.seat).turn if self.phase == "play" else None
 
-    @property
-    def is_players_turn(self) -> bool:
-        """A player who is dummy plays for declarer."""
-        turn = self.turn
-        if turn is None or self.phase == "bidding":
-            return turn == self.seat
-        return self._is_the_players(turn)
-
-    def view(self, seat: Seat) -> PlayerView:
-        return PlayerView.of(self.board, seat, self.cards)
-
-    def legal_moves(self) -> list[str]:
-        if not self.is_players_turn:
-            return []
-        if self.phase == "play":
-            return list(map(str, self.view(self.seat).legal_cards()))
-        return [call for call in dict.fromkeys(CALL_SPELLINGS.values()) if self._allows(call)]
-
-    def record(self) -> Board:
-        """Of a board that is over."""
-        board, tricks = self.board, self.claimed
-        if board.contract and tricks is None:
-            tricks = self.view(self.seat).declarer_tricks
-        notes = {n: Remark(each.meaning, each.artificial) for n, each in enumerate(self.meanings)}
-        names = {seat.label: "Human" if seat == self.seat else "Redouble" for seat in Seat}
-        if board.declarer == self.seat.after(2):
-            names[self.seat.after(2).label] = "Redouble + Human"
-        return replace(
-            board,
-            play=tuple(self.cards),
-            result=tricks,
-            tags={**board.tags, **names},
-            annotations=Annotations(calls=notes),
+def _read(order: NewGame, reporter: Reporter) -> list[Board]:
+    assert order.file
+    if order.quotas or order.rotation != "none" or order.seed:
+        raise InputError(
+            "a seed, quotas and rotation are for boards that are dealt, not for a file's"
         )
+    boards = uploaded(order.file, reporter)
+    # They may quote the cards.
+    has_faults, reporter.warnings = bool(reporter.warnings), []
+    if has_faults:
+        reporter.warn(
+            "the file has faults, and any damaged board is left out. The viewer lists them"
+        )
+    whole = [board for board in boards if not _unplayable_kind(board)]
+    kinds = listed(sorted(set(map(_unplayable_kind, boards)) - {""}))
+    if not whole:
+        raise InputError(
+            f"the file has only {kinds}, and a game needs all four hands, of 13 cards each"
+        )
+    if kinds:
+        reporter.warn(f"the file's {kinds} are left out: a game needs all four hands, whole")
+    if len(whole) > MAX_GAME_BOARDS and not order.count:
+        reporter.warn(f"a game has at most {MAX_GAME_BOARDS} boards, so the rest are left out")
+    return whole[: order.count or MAX_GAME_BOARDS]
 
-    def call(self, call: str) -> None:
-        self.check_turn("bidding")
-        outcome([*self.calls, call], self.board.dealer)
-        self.calls.append(call)
 
-    def play(self, card: Card) -> None:
-        self.check_turn("play")
-        # A view's objections give nothing away.
-        self.view(self.seat).after(card)
-        self.cards.append(card)
+def _unplayable_kind(board: Board) -> str:
+    if board.deal.is_partial:
+        return "boards of one or two hands"
+    return "" if board.deal.size == HAND_SIZE else "endings"
 
-    def claim(self, tricks: int) -> None:
-        self.check_turn("play")
-        view = self.view(self.seat)
-        if tricks > view.tricks_left:
-            raise IllegalError(f"you can claim at most the {view.tricks_left} left")
-        if not is_sure(view, tricks):
-            raise IllegalError(
-                f"no line is proven to take {tricks} more wherever the unseen cards lie, so play on"
-            )
-        self.claimed = view.total_after_claim(tricks)
 
-    def last_own_move(self) -> tuple[int, int] | None:
-        """How many calls and cards came before it."""
-        if self.claimed is not None:
-            return len(self.calls), len(self.cards)
-        players = self.view(self.seat).history.players if self.cards else ()
-        if own := [place for place, seat in enumerate(players) if self._is_the_players(seat)]:
-            return len(self.calls), own[-1]
-        own_calls = range((self.seat - self.board.dealer) % 4, len(self.calls), 4)
-        return (own_calls[-1], 0) if own_calls else None
+def _dealt(order: NewGame, reporter: Reporter) -> list[Board]:
+    lesson = Lesson(order, MAX_GAME_BOARDS, needs_boards=True)
+    lesson.deal(lambda: reporter.progress_if_due(lesson.produced, lesson.share_done))
+    reporter.warn_first(*lesson.problems())
+    return lesson.boards()
 
-    def undo(self) -> None:
-        if not (before := self.last_own_move()):
-            raise IllegalError("you have made no call and played no card to take back")
-        self._go_back(*before)
-        self.finished.pop(self.place, None)
 
-    def next_board(self) -> None:
-        if self.place + 1 == len(self.boards):
-            raise IllegalError("this is the last board")
-        self.place += 1
-        self._go_back(0, 0)
+def _bare(board: Board) -> Board:
+    tags = {name: tag_text(board, name)[:_LONGEST_TAG] for name in ("Event", "Description")}
+    return Board(
+        board.deal,
+        number=board.number,
+        dealer=board.dealer,
+        vulnerability=board.vulnerability,
+        tags={name: text for name, text in tags.items() if text},
+    )
 
-    def check_turn(self, phase: str) -> None:
-        if self.phase != phase:
-            reasons = {
-                "bidding": "the auction is not over",
-                "play": "the auction is over",
-                "over": "this board is over",
-            }
-            raise IllegalError(reasons[self.phase])
-        if not self.is_players_turn:
-            raise IllegalError("it is a robot's turn")
 
-    def _go_back(self, calls: int, cards: int) -> None:
-        del self.calls[calls:], self.meanings[calls:], self.cards[cards:]
-        self.claimed = None
+def move(saved: bytes, move: Move, reporter: Reporter) -> GameView:
+    state: _State = pickle.loads(saved)
+    session = state.session
+    with open_executor() as executor:
+        if move.call:
+            session.call(Call.parse(move.call))
+        elif move.card:
+            session.play(Card.parse(move.card))
+        elif move.tricks is not None:
+            session.claim(move.tricks)
+        elif move.action == "undo":
+            session.undo()
+        elif move.action == "next":
+            session.next_board(executor)
+        state.revision += move.action != "resume"
+        view = _saved(state, reporter)
+        while session.has_work:
+            reporter.progress(len(view.auction) + len(view.played), None, view)
+            session.step(executor)
+            view = _saved(state, reporter)
+    # A robot declarer keeps its line from card to card.
+    reporter.stays = session.game.phase == "play" and not session.view.is_declaring
+    return view
 
-    def _is_the_players(self, seat: Seat) -> bool:
-        declarer = self.board.declarer
-        assert declarer is not None
-        return controller(seat, declarer) == controller(self.seat, declarer)
 
-    def _allows(self, call: str) -> bool:
-        try:
-            outcome([*self.calls, call], self.boards[self.place].dealer)
-        except IllegalCallError:
-            return False
-        return True
+def hint(saved: bytes, _: Reporter) -> Hint:
+    state: _State = pickle.loads(saved)
+    if state.session.game.phase == "bidding":
+        book = state.session.call_hint()
+        return Hint(revision=state.revision, choice=book.call, meaning=book.meaning, candidates=[])
+    with open_executor() as executor:
+        advice = state.session.card_hint(executor)
+    candidates = [
+        HintedCards(cards=list(map(str, each.cards)), tricks=each.tricks, success=each.success)
+        for each in advice.candidates
+    ]
+    meaning = "It follows the best line that the planner found" if advice.is_planned else ""
+    return Hint(
+        revision=state.revision, choice=str(advice.card), meaning=meaning, candidates=candidates
+    )
+
+
+def record(saved: bytes, reporter: Reporter) -> Download:
+    state: _State = pickle.loads(saved)
+    if not (finished := state.session.finished.values()):
+        raise IllegalError("no board is finished yet")
+    return download([each.record for each in finished], "pbn", Style(), reporter)
+
+
+def _saved(state: _State, reporter: Reporter) -> GameView:
+    view = _view_of(state)
+    reporter.tell(Message("state", Saved(pickle.dumps(state), view.as_json(), state.revision)))
+    return view
+
+
+def _view_of(state: _State) -> GameView:
+    """What the player may see. Nothing else of the game leaves the server."""
+    session, game, board = state.session, state.session.game, state.session.board
+    players = session.view.history.players if game.played else ()
+    gone, done = sum(1 << card.bit for card in game.played), session.finished.get(session.place)
+    return GameView.model_validate(
+        {
+            "id": state.key,
+            "revision": state.revision,
+            "seat": session.seat.letter,
+            "title": tag_text(board, "Event"),
+            "place": session.place + 1,
+            "size": len(session.boards),
+            "number": board.number,
+            "dealer": board.dealer.letter,
+            "vulnerability": board.vulnerability.value,
+            "phase": game.phase,
+            "turn": None if game.phase == "over" else game.turn.letter,
+            "hands": {s.letter: card_names(game.hands[s] & ~gone) for s in session.open_seats},
+            "auction": game.auction.calls,
+            "meanings": list(map(shown_meaning, session.meanings)),
+            "contract": game.contract and str(game.contract),
+            "declarer": None if game.declarer is None else game.declarer.letter,
+            "played": [
+                {"seat": seat.letter, "card": str(card)}
+                for seat, card in zip(players, game.played, strict=True)
+            ],
+            "declarer_tricks": session.view.declarer_tricks if game.played else 0,
+            "legal": list(map(str, game.legal_moves)) if session.is_persons_turn else [],
+            "can_undo": session.can_undo,
+            "board": shown_board(done.record) if done else None,
+            "results": list(map(_shown_result, session.finished.values())),
+            "warnings": state.warnings,
+        }
+    )
+
+
+def _shown_result(scored: ScoredBoard) -> Result:
+    record = scored.record
+    return Result.model_validate(
+        {
+            "number": record.number,
+            "contract": record.contract and str(record.contract),
+            "declarer": None if record.declarer is None else record.declarer.letter,
+            "tricks": record.result,
+            "score": scored.score,
+            "par": solving.shown(scored.par),
+            "par_score": scored.par_score,
+            "imps": imps(scored.score - scored.par_score),
+        }
+    )
