@@ -3,7 +3,7 @@
 python dev.py test [pytest's arguments]
 python dev.py lint
 python dev.py setup    (one build, for both test and lint)
-python dev.py bench generator|solver|odds|api|files|tcl|bidding|questions|cluster|play|web [...]
+python dev.py bench [NAME ...]               (the name of a module of bench/, such as solver)
 python dev.py deal examples/splinter.dl      (or any other redouble command)
 """
 
@@ -84,7 +84,7 @@ def install_chromium() -> None:
     if shutil.which("chromium") or not shutil.which("apt-get"):
         return
     print("Installing Debian's chromium package for the browser tests.", file=sys.stderr)
-    as_root = [] if os.geteuid() == 0 else ["sudo", *["-n"] * (not sys.stdin.isatty())]
+    as_root = [] if os.geteuid() == 0 else ["sudo", *([] if sys.stdin.isatty() else ["-n"])]
     if as_root and not shutil.which("sudo"):
         return
     apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
@@ -95,7 +95,7 @@ def install_chromium() -> None:
 def bench(arguments: list[str]) -> int:
     """Without a benchmark's name, runs them all."""
     names = ["generator", "solver", "odds", "api", "files", "tcl", "bidding"]
-    names += ["questions", "cluster", "play", "web"]
+    names += ["questions", "cluster", "play", "web", "release"]
     if arguments and arguments[0] in names:
         names, arguments = arguments[:1], arguments[1:]
     commands = [[PYTHON, "-m", f"bench.{name}", *arguments] for name in names]
