@@ -26,7 +26,7 @@ from redouble import (
     south,
     write_boards,
 )
-from redouble.generator.double_dummy.solved_deals import SolvedDeal
+from redouble.generator.double_dummy.pending import SolvedDeal
 
 NOTRUMP = south.tricks("NT")
 
