@@ -9,7 +9,6 @@ from redouble.api.analysis import compare as compare
 from redouble.api.analysis import lead as lead
 from redouble.api.batches import Batch as Batch
 from redouble.api.bidding import Bidder as Bidder
-from redouble.api.bidding import Candidate as Candidate
 from redouble.api.bidding import Decision as Decision
 from redouble.api.conditions.functions import holding_function as holding_function
 from redouble.api.conditions.functions import shape_function as shape_function
@@ -24,6 +23,8 @@ from redouble.api.dealing import batches as batches
 from redouble.api.dealing import deals as deals
 from redouble.api.files import read_boards as read_boards
 from redouble.api.files import write_boards as write_boards
+from redouble.api.lessons import Lesson as Lesson
+from redouble.api.lessons import lesson as lesson
 from redouble.api.odds import distribution as distribution
 from redouble.api.odds import odds as odds
 from redouble.api.play import plan as plan
@@ -52,8 +53,10 @@ from redouble.bridge.scoring import imps as imps
 from redouble.bridge.scoring import matchpoints as matchpoints
 from redouble.bridge.tables import TrickTable as TrickTable
 from redouble.formats.plugins import Format as Format
+from redouble.parallel.progress import Progress as Progress
 from redouble.probability.chances import Odds as Odds
 from redouble.robot.bidding.inference.explanation import Explanation as Explanation
+from redouble.robot.bidding.simulation.borel import Candidate as Candidate
 from redouble.robot.play.results import Line as Line
 from redouble.robot.play.results import Play as Play
 from redouble.robot.play.results import PlayedCard as PlayedCard
