@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -194,10 +195,10 @@ def test_a_full_disk_is_named_and_leaves_the_older_file(name):
     assert files() == before or (name in IN_PLACE and files().keys() == before.keys())
 
 
-def interrupted(arguments, is_due):
+def interrupted(arguments, is_due, command=COMMAND):
     with Path("log").open("w+b") as log:
         options = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": subprocess.PIPE}
-        with subprocess.Popen([*COMMAND, *arguments], **options) as process:
+        with subprocess.Popen([*command, *arguments], **options) as process:
             while not is_due(process) and process.poll() is None:
                 time.sleep(0.02)
             process.send_signal(signal.SIGINT)
@@ -235,15 +236,29 @@ def test_ctrl_c_keeps_the_input_and_the_work_done(name):
 
 
 def test_ctrl_c_ends_a_long_handout_at_the_page_that_it_has_reached():
-    import pypdfium2
-
     def is_being_drawn(_):
         return any(path.stat().st_size for path in Path().glob("*.part"))
 
-    errors = interrupted(["deal", "-e", "1", "-n", "200000", "-o", "set.pdf"], is_being_drawn)
-    pages = re.search(r"set.pdf: Ctrl-C ended it at page ([\d,]+)", errors)[1]
-    with pypdfium2.PdfDocument("set.pdf") as document:
-        assert len(document) == int(pages.replace(",", "")) < 200_000 / 18
+    # A fast machine could draw even the longest handout within the usual grace.
+    hasty = (
+        "import sys; from redouble.cli.main import start; from redouble.services import export;"
+        "export._SECONDS_OF_GRACE = 0; sys.exit(start())"
+    )
+    arguments = [
+        "deal",
+        "-e",
+        "1",
+        "-n",
+        "5000",
+        "--sheets",
+        "records,seats,partnerships",
+        "-o",
+        "set.html",
+    ]
+    errors = interrupted(arguments, is_being_drawn, [sys.executable, "-c", hasty])
+    pages = re.search(r"set.html: Ctrl-C ended it at page ([\d,]+)", errors)[1]
+    drawn = Path("set.html").read_text(encoding="utf-8").count("<section")
+    assert drawn == int(pages.replace(",", ""))
 
 
 @pytest.mark.parametrize("has_links", [True, False])

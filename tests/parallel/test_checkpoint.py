@@ -14,7 +14,7 @@ from redouble.generator.double_dummy.pending import SolverTerms
 from redouble.generator.sources import PlannedSource
 from redouble.parallel import checkpoint
 from redouble.parallel.checkpoint import Checkpoint
-from redouble.solver import batch as solving
+from redouble.services import solve as solving
 
 pytestmark = pytest.mark.timeout(120)
 
@@ -26,7 +26,7 @@ SOLVE = ("solve", "deals.pbn", "-o", "out.txt")
 STALLING = """
 import itertools, sys, time
 from redouble.cli.main import start
-from redouble.solver import batch as solving
+from redouble.services import solve as solving
 from redouble.solver import solver
 calls, solve = itertools.count(), solver.tricks_by_declarer
 def stalling(*job):
@@ -78,7 +78,7 @@ def count_calls(monkeypatch, owner, name):
 @pytest.mark.parametrize(
     ("arguments", "searches"),
     [
-        (SOLVE, "redouble.solver.batch"),
+        (SOLVE, "redouble.services.solve"),
         (
             ("deal", "-e", EASY, "-n", "12", "--double-dummy", "-o", "out.pbn"),
             "redouble.solver.solver",

@@ -20,10 +20,10 @@ from redouble.formats.writing import Style
 from redouble.generator.sources import PlannedSource
 from redouble.languages.dealer.parser import parse_script
 from redouble.languages.source import ScriptText
-from redouble.parallel.backing import Backing
 from redouble.parallel.dask import connection
-from redouble.parallel.executor import open_executor, own_solver
-from redouble.solver.export import Export
+from redouble.parallel.executor import open_executor
+from redouble.services.export import Export
+from redouble.solver.solver import own_solver
 from tests.support.common import COMMAND
 
 pytestmark = pytest.mark.timeout(240)
@@ -248,8 +248,8 @@ def test_a_command_tells_of_a_silent_worker_and_gives_the_same_result(redouble, 
     arguments = ("deal", "-e", f"{EASY} tricks(north, spades) > 8", "-n", 30, "--seed", 1)
     preamble = """
 import os, signal
-from redouble.parallel.dask import chunks as parcels
-parcels.do = lambda *parts: os.kill(os.getpid(), signal.SIGSTOP)
+from redouble.parallel.dask import chunks
+chunks.do = lambda *parts: os.kill(os.getpid(), signal.SIGSTOP)
 """
     with node(cluster, preamble=preamble) as first, node(cluster, preamble=preamble) as second:
         result = redouble(*arguments, "--cluster", cluster)
@@ -367,20 +367,15 @@ def test_a_local_cluster_keeps_to_loopback_and_ends_with_ctrl_c(redouble, tmp_pa
 
 
 def test_one_ctrl_c_writes_the_boards_that_wait_for_a_cluster_with_no_workers(tmp_path):
-    class Deserted(executor.Executor):
-        size = 1
-
-        def map(self, work, jobs, *, while_waiting):
+    class Deserted:
+        def map(self, work, jobs, while_waiting):
             while True:
                 while_waiting()
             yield
 
-        def close(self):
-            pass
-
     path = str(tmp_path / "set.pbn")
-    style, backing = Style("", double_dummy=True), Backing(Deserted())
-    with Export([Output(path, target_for(path, None))], style, 1, backing=backing) as export:
+    style, deserted = Style("", double_dummy=True), executor.Executor(1, Deserted())
+    with Export([Output(path, target_for(path, None))], style, executor=deserted) as export:
         export.add(Board(next(deals(seed=1))))
-        assert export.finish_unless(lambda: True) == 1
+        assert export.finish(in_haste=True) == 1
     assert [board.tricks for board in read_boards(path)] == [None]

@@ -121,7 +121,7 @@ def test_a_job_is_stopped_at_its_limit_of_memory(monkeypatch):
         job = jobs.start(
             Task(partial(prospect, Subject(setup=setup)), LONG._replace(megabytes=250))
         )
-        while not (news := await job.next_news()).is_last:
+        while not (news := await job.next_message()).is_last:
             pass
         return news.status, json.loads(news.body)
 
@@ -137,7 +137,7 @@ def test_large_reports_do_not_pile_up_for_a_slow_client():
         job = Job(Task(print, LONG))
         for number in range(9):
             job._hear(Message("progress", bytes([number]) * 3_000_000))
-        return (await job.next_news()).body[0]
+        return (await job.next_message()).body[0]
 
     assert asyncio.run(first_heard()) == 8
 

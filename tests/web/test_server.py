@@ -130,7 +130,7 @@ def test_spawned_workers_end_at_their_time_limit_or_give_way_to_a_later_move(mon
     ]
 
     async def last_news(job):
-        while not (news := await job.next_news()).is_last:
+        while not (news := await job.next_message()).is_last:
             pass
         return news.body
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Generator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from typing import TypeVar
 
 from redouble.bridge.errors import IllegalError, RedoubleError
@@ -50,7 +50,7 @@ class BoardRun:
                 for result in results:
                     if self._shares_the_screen:
                         self._bar.hide()
-                    with whole_step():
+                    with whole_step() if keeps_after else nullcontext():
                         try:
                             deliver(result)
                             self.count += 1

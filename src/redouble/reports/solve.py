@@ -1,6 +1,6 @@
 """The answers of `redouble solve`, as text and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from redouble.bridge.boards import Board, Vulnerability
@@ -10,12 +10,15 @@ from redouble.bridge.par import par
 from redouble.bridge.positions import Position
 from redouble.bridge.scoring import STRAINS, Contract, Strain, imps, matchpoints
 from redouble.bridge.tables import TrickTable
+from redouble.bridge.wording import counted
 
 _SIDES = ("North-South", "East-West")
 _VULNERABLE = dict(zip(Vulnerability, ("none", *_SIDES, "both"), strict=True))
 
 
 class Report(NamedTuple):
+    """One board's answer, as the keys of a JSON object and as text."""
+
     keys: dict[str, object]
     text: str
     warning: str | None = None
@@ -40,7 +43,8 @@ def table(board: Board, solved: TrickTable) -> Report:
 def tricks(board: Board, declarer: Seat, strain: Strain, taken: int) -> Report:
     return Report(
         _keys(board, declarer=declarer.letter, strain=strain.label, tricks=taken),
-        f"Board {board.number}: {declarer.label} takes {_tricks(taken)} in {_name(strain)}",
+        f"Board {board.number}: {declarer.label} takes {counted(taken, 'trick')} "
+        f"in {_name(strain)}",
     )
 
 
@@ -48,12 +52,13 @@ def at_least(board: Board, declarer: Seat, strain: Strain, target: int, makes: b
     verb = "can" if makes else "cannot"
     return Report(
         _keys(board, declarer=declarer.letter, strain=strain.label, at_least=target, makes=makes),
-        f"Board {board.number}: {declarer.label} {verb} take {_tricks(target)} in {_name(strain)}",
+        f"Board {board.number}: {declarer.label} {verb} take {counted(target, 'trick')} "
+        f"in {_name(strain)}",
     )
 
 
 def score(
-    board: Board, declarer: Seat, contract: Contract, taken: int, others: list[int]
+    board: Board, declarer: Seat, contract: Contract, taken: int, others: Sequence[int]
 ) -> Report:
     if board.deal.size != HAND_SIZE:
         raise IllegalError("an ending has no score; give --strain in place of --contract")
@@ -62,7 +67,7 @@ def score(
     keys = tricks(board, declarer, contract.strain, taken).keys
     keys |= {"contract": str(contract), "vulnerability": board.vulnerability.value, "score": points}
     text = (
-        f"Board {board.number}: {contract} by {declarer.label} takes {_tricks(taken)}, "
+        f"Board {board.number}: {contract} by {declarer.label} takes {counted(taken, 'trick')}, "
         f"{_signed(points)} to North-South"
     )
     if others:
@@ -81,7 +86,7 @@ def cards(board: Board, position: Position, values: dict[Card, int]) -> Report:
     }
     lines = [f"Board {board.number}: {keys['deal']}"]
     if position.winners:
-        lines.append(f"North-South have won {_tricks(won[0])}, East-West {won[1]}.")
+        lines.append(f"North-South have won {counted(won[0], 'trick')}, East-West {won[1]}.")
     if values:
         after = f" after {' '.join(map(str, position.trick))}" if position.trick else ""
         lines.append(
@@ -107,7 +112,7 @@ def trace(board: Board, position: Position | None, totals: list[int]) -> Report:
     keys = _position_keys(board, position) | {"declarer": declarer.letter, "trace": totals}
     lines = [
         heading,
-        f"Before the lead, {declarer.label} can take {_tricks(totals[0])} "
+        f"Before the lead, {declarer.label} can take {counted(totals[0], 'trick')} "
         f"in {_name(position.strain)}.",
         *(_traced_tricks(position, totals) if position.played else ["No play is recorded."]),
     ]
@@ -156,10 +161,6 @@ def _position_keys(board: Board, position: Position) -> dict[str, object]:
 
 def _name(strain: Strain) -> str:
     return strain.name.lower()
-
-
-def _tricks(count: int) -> str:
-    return f"{count} trick{'s' * (count != 1)}"
 
 
 def _signed(number: int) -> str:

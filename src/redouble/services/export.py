@@ -69,6 +69,8 @@ class Export(ExitStack):
             # Solved at the end, so that all cores are busy and the time left can be shown.
             self._waiting = self.enter_context(closing(Spool()))
         self._waiting.add(board)
+        # Or a set that is too large for a format would be refused only after its solving.
+        self.outputs.check_count(self.outputs.count + len(self._waiting))
 
     def add_all(self, boards: Iterable[Board]) -> None:
         """As `add` for each, but a library goes straight through."""
@@ -112,6 +114,7 @@ class Export(ExitStack):
             if stops_solving() and self._executor.is_cluster:
                 raise CancelledError("the solving was stopped")
 
+        is_stopped()
         if waiting:
             with suppress(CancelledError), closing(self._solved(waiting, while_waiting)) as solved:
                 for board in solved:

@@ -33,7 +33,7 @@ class _Cancellation:
 
 
 class Solver:
-    """A search and its cache, which never outgrows `memory_mb`.
+    """The double-dummy solver, with a transposition table that never outgrows `memory_mb`.
 
     Solvers share nothing and release the GIL, so give each thread its own. Threads that share
     one take turns.

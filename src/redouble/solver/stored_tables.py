@@ -23,8 +23,11 @@ _BOARDS_A_STRETCH = 8192
 
 
 class SpotCheck:
-    """Of one library, a stretch of records at a time. A spot is one strain of one record. The first
-    stretch has ten, and stretches 2, 4, 8 and so on have one each."""
+    """Checks a library's tables by solving a few, a stretch of records at a time.
+
+    A spot is one strain of one record. The first stretch has ten, and stretches 2, 4, 8 and so on
+    have one each.
+    """
 
     def __init__(self) -> None:
         self._stretches = 0

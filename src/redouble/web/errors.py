@@ -9,6 +9,8 @@ from redouble.web.schemas.common import Problem
 
 
 class HttpError(RedoubleError):
+    """A request that is refused, with the status to answer it with."""
+
     def __init__(self, status: HTTPStatus, message: str) -> None:
         super().__init__(message)
         self.status = status

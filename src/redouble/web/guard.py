@@ -29,8 +29,11 @@ _RESPONSE_HEADERS = {
 
 
 class Guard:
-    """`names` are the hosts that it answers to, besides loopback's. A server that `is_shared` also
-    answers to any numeric address, since only a name can be pointed here by another site."""
+    """Middleware that refuses a foreign or oversized request before the app sees it.
+
+    `names` are the hosts that it answers to, besides loopback's. A server that `is_shared` also
+    answers to any numeric address, since only a name can be pointed here by another site.
+    """
 
     def __init__(self, app: ASGIApp, names: Iterable[str], is_shared: bool) -> None:
         self._app, self._is_shared = app, is_shared

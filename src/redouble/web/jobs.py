@@ -1,4 +1,4 @@
-"""The server's side of a job: its turn, its limits on time and memory, and its news."""
+"""The server's side of a job: its turn, its limits on time and memory, and its messages."""
 
 import asyncio
 import threading
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from redouble.parallel.threads import available_cores
+from redouble.parallel.executor import available_cores
 from redouble.web import limits
 from redouble.web.errors import HttpError
 from redouble.web.processes import Worker, Workers
@@ -24,7 +24,10 @@ _MOST_UNREAD, _MOST_UNREAD_BYTES = 64, 2_000_000
 
 
 class Lane(NamedTuple):
-    """Long jobs have a lane of their own, and give way, so they cannot crowd out short ones."""
+    """The limits of one kind of job.
+
+    Long jobs have a lane of their own, and give way, so they cannot crowd out short ones.
+    """
 
     name: str
     most: int
@@ -38,7 +41,10 @@ SHORT = Lane("short", limits.MAX_SHORT_JOBS, limits.SHORT_JOB_SECONDS, 0)
 
 
 class Task(NamedTuple):
-    """A new job ends any other with the same `key`. `keep` is given the states that it sends."""
+    """The work that a request asks for, and the lane that it runs in.
+
+    A new job ends any other with the same `key`. `keep` is given the states that it sends.
+    """
 
     work: Work
     lane: Lane
@@ -47,18 +53,21 @@ class Task(NamedTuple):
 
 
 class Job:
-    """All but `attend` is for the event loop's thread."""
+    """One request's work in a worker process, and the messages from it that are still unread.
+
+    All but `attend` is for the event loop's thread.
+    """
 
     def __init__(self, task: Task) -> None:
         self.task, self.is_over = task, False
         self._loop = asyncio.get_running_loop()
         self._unread: deque[Message] = deque(maxlen=_MOST_UNREAD)
-        self._has_news = asyncio.Event()
+        self._has_unread = asyncio.Event()
 
-    async def next_news(self) -> Message:
+    async def next_message(self) -> Message:
         while not self._unread:
-            self._has_news.clear()
-            await self._has_news.wait()
+            self._has_unread.clear()
+            await self._has_unread.wait()
         return self._unread.popleft()
 
     def stop(self, status: HTTPStatus, reason: str) -> None:
@@ -71,46 +80,46 @@ class Job:
             worker = workers.take(self.task.key)
             worker.pipe.send((self.task.work, self.task.lane.niceness))
             workers.restock()
-            news = self._last_news(worker)
+            message = self._last_message(worker)
         except (EOFError, OSError, psutil.Error):
-            message = "the process for this work ended or could not start. Memory may be short"
-            news = Message.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=message))
-        if worker and news.stays:
+            cause = "the process for this work ended or could not start. Memory may be short"
+            message = Message.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=cause))
+        if worker and message.stays:
             workers.park(self.task.key, worker)
             worker = None
-        self._post(news)
+        self._post(message)
         workers.end(worker)
 
-    def _last_news(self, worker: Worker) -> Message:
+    def _last_message(self, worker: Worker) -> Message:
         lane, process = self.task.lane, psutil.Process(worker.process.pid)
         deadline = time.monotonic() + lane.seconds
         while not self.is_over and time.monotonic() < deadline:
             if worker.pipe.poll(_POLL_SECONDS):
-                news: Message = worker.pipe.recv()
-                if news.is_last:
-                    return news
-                self._post(news)
+                message: Message = worker.pipe.recv()
+                if message.is_last:
+                    return message
+                self._post(message)
             # Not a limit on address space, which threads reserve and never use.
             if process.memory_info().rss > lane.megabytes << 20:
                 return _stopped_at(f"{lane.megabytes:,} MB of memory")
         return _stopped_at(f"{lane.seconds:g} seconds")
 
-    def _post(self, news: Message) -> None:
+    def _post(self, message: Message) -> None:
         # The loop may have closed.
         with suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(self._hear, news)
+            self._loop.call_soon_threadsafe(self._hear, message)
 
-    def _hear(self, news: Message) -> None:
+    def _hear(self, message: Message) -> None:
         if self.is_over:
             return
-        if news.kind == "state":
-            self.task.keep(news.body)
+        if message.kind == "state":
+            self.task.keep(message.body)
             return
-        self.is_over = news.is_last
+        self.is_over = message.is_last
         while sum(len(older.body) for older in self._unread) > _MOST_UNREAD_BYTES:
             self._unread.popleft()
-        self._unread.append(news)
-        self._has_news.set()
+        self._unread.append(message)
+        self._has_unread.set()
 
 
 def _stopped_at(limit: str) -> Message:
@@ -119,7 +128,7 @@ def _stopped_at(limit: str) -> Message:
 
 
 class Jobs:
-    """Those under way. For the event loop's thread."""
+    """The jobs under way. For the event loop's thread."""
 
     def __init__(self, workers: Workers) -> None:
         self._workers = workers

@@ -3,7 +3,7 @@
 import gc
 from importlib import import_module
 
-from redouble.robot.bidding.system import standard_system
+from redouble.services.bid import load_systems
 
 # The toolkit imports most of these only when it needs them.
 for _name in (
@@ -12,6 +12,6 @@ for _name in (
     "robot.bidding.hidden_hands", "generator.double_dummy.run",
 ):  # fmt: skip
     import_module(f"redouble.{_name}")
-standard_system()
+load_systems()
 # Or a worker's first collection would copy every page.
 gc.freeze()

@@ -1,19 +1,22 @@
 """Starts and ends the worker processes.
 
 A job has a process to itself. So it can be ended at any point, it never holds the server's GIL, and
-all its memory goes back to the system.
+all its memory goes back to the system. The executor's pool would not do: there, killing one worker
+breaks the pool, and with it every other user's job.
 """
 
 import multiprocessing
 import os
+import signal
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple
 
-from redouble.parallel.processes import ignoring_ctrl_c
 from redouble.web.worker import serve_jobs
 
 # Forking is not safe with macOS's system libraries.
@@ -22,13 +25,18 @@ _MOST_PARKED, _PARKED_SECONDS = 8, 60
 
 
 class Worker(NamedTuple):
+    """A worker process, and the server's end of its pipe."""
+
     process: BaseProcess
     pipe: Connection
 
 
 class Workers:
-    """Safe from any thread. One spare is started ahead of need. A worker that is parked under a key
-    waits a while for that key's next job."""
+    """The server's supply of worker processes. Safe from any thread.
+
+    One spare is started ahead of need. A worker that is parked under a key waits a while for that
+    key's next job.
+    """
 
     def __init__(self, start_method: str = START_METHOD) -> None:
         # Or a script in the user's folder could stand in for a module that a worker imports.
@@ -36,7 +44,7 @@ class Workers:
         self._context: Any = multiprocessing.get_context(start_method)
         if start_method == "forkserver":
             self._context.set_forkserver_preload(["redouble.web.preloaded"])
-            with ignoring_ctrl_c():
+            with _ignoring_ctrl_c():
                 import_module("multiprocessing.forkserver").ensure_running()
         # Starting one process polls all the others, so none may be reaped meanwhile.
         self._lock = threading.RLock()
@@ -105,3 +113,16 @@ class Workers:
         with self._lock, theirs:
             process.start()
         return Worker(process, ours)
+
+
+@contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """A new process inherits this, and so prints no traceback if Ctrl-C comes while it starts."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)

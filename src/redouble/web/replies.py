@@ -20,7 +20,7 @@ FAILURES: dict[int | str, dict[str, Any]] = {
 
 
 class JobResponse(Response):
-    """The job starts when this is sent, and ends if the client goes away."""
+    """A response that runs a job: it starts when this is sent, and ends if the client goes away."""
 
     def __init__(self, task: Task) -> None:
         super().__init__()
@@ -32,14 +32,16 @@ class JobResponse(Response):
         watch = asyncio.create_task(_stop_when_gone(job, receive))
         try:
             wants_lines = LINES in Headers(scope=scope).get("accept", "")
-            news = await job.next_news()
-            if wants_lines and news.kind != "error":
-                await _send_lines(job, news, send)
+            message = await job.next_message()
+            if wants_lines and message.kind != "error":
+                await _send_lines(job, message, send)
                 return
-            while not news.is_last:
-                news = await job.next_news()
-            body = news.body if news.kind == "result" else _line(news)
-            await Response(body, news.status, media_type="application/json")(scope, receive, send)
+            while not message.is_last:
+                message = await job.next_message()
+            body = message.body if message.kind == "result" else _line(message)
+            await Response(body, message.status, media_type="application/json")(
+                scope, receive, send
+            )
         finally:
             watch.cancel()
             job.stop(HTTPStatus.CONFLICT, "cancelled")
@@ -51,17 +53,17 @@ async def _stop_when_gone(job: Job, receive: Receive) -> None:
     job.stop(HTTPStatus.CONFLICT, "cancelled")
 
 
-async def _send_lines(job: Job, news: Message, send: Send) -> None:
+async def _send_lines(job: Job, message: Message, send: Send) -> None:
     headers = [(b"content-type", LINES.encode())]
     await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": headers})
-    while not news.is_last:
-        await send({"type": "http.response.body", "body": _line(news), "more_body": True})
-        news = await job.next_news()
-    await send({"type": "http.response.body", "body": _line(news)})
+    while not message.is_last:
+        await send({"type": "http.response.body", "body": _line(message), "more_body": True})
+        message = await job.next_message()
+    await send({"type": "http.response.body", "body": _line(message)})
 
 
-def _line(news: Message) -> bytes:
-    return b'{"%s":%s}\n' % (news.kind.encode(), news.body)
+def _line(message: Message) -> bytes:
+    return b'{"%s":%s}\n' % (message.kind.encode(), message.body)
 
 
 def job_route(model: type[BaseModel]) -> dict[str, Any]:

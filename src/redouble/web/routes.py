@@ -1,13 +1,14 @@
 """The routes that need nothing kept between requests."""
 
+import re
 from functools import partial
+from pathlib import Path
 
 from fastapi import APIRouter, Request
 from starlette.responses import Response
 
-from redouble import __version__
+from redouble import __version__, _native
 from redouble.web import limits
-from redouble.web.examples import bundled_examples
 from redouble.web.handlers import analysis, deals, files
 from redouble.web.handlers import odds as prospects
 from redouble.web.handlers import questions as asking
@@ -19,6 +20,7 @@ from redouble.web.schemas import boards, dealing, questions, setups
 from redouble.web.schemas.common import Odds, Status
 
 router = APIRouter()
+_TITLE = re.compile(r'^(?:title|\[Event) "([^"?]+)"', re.MULTILINE)
 
 
 @router.get("/status")
@@ -37,7 +39,18 @@ async def status(request: Request) -> Status:
 @router.get("/examples")
 async def examples() -> list[boards.Example]:
     """The bundled scripts and files of boards."""
-    return bundled_examples()
+    # The build installs `examples/` beside the native core.
+    paths = Path(_native.__file__).with_name("examples").glob("*.*")
+    return sorted(map(_example, paths), key=lambda example: example.title)
+
+
+def _example(path: Path) -> boards.Example:
+    text = path.read_text(encoding="utf-8")
+    title = found[1] if (found := _TITLE.search(text)) else path.stem.replace("_", " ").capitalize()
+    kind = "script" if path.suffix == ".dl" else "boards"
+    return boards.Example.model_validate(
+        {"name": path.name, "kind": kind, "title": title, "text": text}
+    )
 
 
 @router.post("/script")

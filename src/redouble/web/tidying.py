@@ -12,8 +12,11 @@ _M_MMAP_THRESHOLD, _LARGE_BYTES = -3, 128 * 1024
 
 
 class Tidying:
-    """An error's traceback holds its request in a cycle, and glibc keeps what is freed. Left to
-    themselves, they would hold on to every large upload."""
+    """Middleware that frees memory soon after each request.
+
+    An error's traceback holds its request in a cycle, and glibc keeps what is freed. Left to
+    themselves, they would hold on to every large upload.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app, self._is_due = app, False

@@ -23,8 +23,11 @@ _SECONDS_BETWEEN_REPORTS = 0.2
 
 
 class Message(NamedTuple):
-    """`kind` is progress, result or error, with JSON as the `body`; or else state, with whatever
-    the server is to keep. A worker that `stays` has thoughts that its next job can use."""
+    """What a worker sends the server.
+
+    `kind` is progress, result or error, with JSON as the `body`; or else state, with whatever the
+    server is to keep. A worker that `stays` has results that its next job can use.
+    """
 
     kind: str
     body: Any
@@ -41,7 +44,10 @@ class Message(NamedTuple):
 
 
 class Reporter(logging.Handler):
-    """A job's way to the outside. `warnings` has what the toolkit has logged."""
+    """Sends a job's progress to the server, and collects its warnings.
+
+    `warnings` has what the toolkit has logged.
+    """
 
     def __init__(self, send: Callable[[Message], None]) -> None:
         super().__init__()
@@ -69,9 +75,9 @@ class Reporter(logging.Handler):
         if self.is_due:
             self.progress(done, share)
 
-    def tell(self, news: Message) -> None:
+    def tell(self, message: Message) -> None:
         with self._sending:
-            self._send(news)
+            self._send(message)
 
     def emit(self, record: logging.LogRecord) -> None:
         self.warn(record.getMessage().removeprefix("warning: "))

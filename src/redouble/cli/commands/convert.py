@@ -2,29 +2,29 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from redouble.bridge.boards import Board
-from redouble.bridge.errors import IllegalError, InputError
+from redouble.bridge.errors import InputError
 from redouble.bridge.wording import counted
 from redouble.cli.messages import tell
+from redouble.cli.options.cluster import executor_for
 from redouble.cli.options.output import (
     EXTENSIONS,
     add_output_options,
     chosen_outputs,
-    export_to,
-    finish_files,
+    open_export,
     tell_written,
+    write_files,
 )
 from redouble.cli.options.parser import OptionParser
-from redouble.cli.options.skipping import Skipper, add_skip_option
+from redouble.cli.options.skipping import add_skip_option
 from redouble.cli.status import INTERRUPTED
 from redouble.formats.input_files import claim_file_to_read, input_name
-from redouble.formats.outputs import Outputs
 from redouble.formats.read import read_boards
 from redouble.formats.reading import Detail
+from redouble.services.boards import BoardFile
+from redouble.services.convert import convert
 
 _MOST_NAMED = 4
 
@@ -46,13 +46,8 @@ def _options(arguments: list[str]) -> Namespace:
         help="the files to read, in any format that is read; without -o, the last is the one to "
         "write. - is standard input or output",
     )
-    add(
-        "-o",
-        dest="outputs",
-        action="append",
-        default=[],
-        metavar="OUT",
-        help=f"a file to write; may be repeated. Its extension is one of {EXTENSIONS}",
+    parser.add_outputs(
+        f"a file to write; may be repeated. Its extension is one of {EXTENSIONS}", metavar="OUT"
     )
     add("--join", action="store_true", help="read every FILE, and write only to -o")
     add_skip_option(parser)
@@ -108,10 +103,10 @@ def main(arguments: list[str]) -> int:
     options = _options(arguments)
     for path in options.files:
         claim_file_to_read(path)
-    with export_to(chosen_outputs(options.outputs, options), options) as export:
-        for path in options.files:
-            export.add_all(_boards(path, options.skipper, export.outputs))
-        is_interrupted = finish_files(export)
+    outputs = chosen_outputs(options.outputs, options)
+    with executor_for(options) as executor, open_export(outputs, options, executor) as export:
+        files = [BoardFile(path, skip=options.skipper, partial=True) for path in options.files]
+        is_interrupted = write_files(export, lambda watch: convert(files, export, progress=watch))
     if len(options.files) > 1:
         names = ", ".join(map(input_name, options.files))
         is_many = len(options.files) > _MOST_NAMED
@@ -120,17 +115,3 @@ def main(arguments: list[str]) -> int:
     if options.skipper:
         options.skipper.tell_count()
     return INTERRUPTED if is_interrupted else 0
-
-
-def _boards(path: str, skipper: Skipper | None, outputs: Outputs) -> Iterator[Board]:
-    name, is_empty = input_name(path), True
-    for board in read_boards(path, partial=True, on_damage=skipper):
-        if not (refusal := outputs.refusal(board)):
-            is_empty = False
-            yield board
-        elif skipper:
-            skipper(IllegalError(f"{name}: {refusal}"))
-        else:
-            raise IllegalError(f"{name}: {refusal}")
-    if is_empty:
-        raise IllegalError(f"{name} has no board that can be written")

@@ -12,38 +12,26 @@ from argparse import (
     Namespace,
     RawDescriptionHelpFormatter,
 )
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, nullcontext
-from dataclasses import replace
+from collections.abc import Iterable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TextIO, TypeVar
 
 from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import HAND_SIZE, Seat, parse_cards
 from redouble.bridge.deals import Deal
-from redouble.bridge.errors import IllegalError, InputError
-from redouble.bridge.positions import Position
+from redouble.bridge.errors import InputError
 from redouble.bridge.scoring import Contract, Strain
-from redouble.bridge.tables import TrickTable
-from redouble.cli.board_tally import tally_for
-from redouble.cli.messages import tell
-from redouble.cli.options.cluster import add_cluster_option, cluster_for
-from redouble.cli.options.parser import OptionParser, whole_number
+from redouble.cli.board_run import BoardRun
+from redouble.cli.options.cluster import add_cluster_option, executor_for
+from redouble.cli.options.parser import OptionParser, read_by, whole_number
 from redouble.cli.options.resume import add_resume_option, resuming
 from redouble.cli.options.skipping import add_skip_option
 from redouble.formats.atomic import whole_text_file
-from redouble.formats.input_files import input_name
 from redouble.formats.lines.hand_spotting import holds_a_hand
-from redouble.formats.read import read_boards
-from redouble.formats.reading import Detail
-from redouble.parallel.backing import Backing
-from redouble.reports import solve as reports
 from redouble.reports.solve import Report
-from redouble.solver.batch import SolvingBatch
-from redouble.solver.solver import DEFAULT_MEMORY_MB, MAX_MEMORY_MB, Solver
-
-_Value = TypeVar("_Value")
+from redouble.services.boards import BoardFile
+from redouble.services.solve import DEFAULT_MEMORY_MB, MAX_MEMORY_MB, SolveQuestion, solve
 
 # No score is a single digit, so the comma of 1,100 parts nothing.
 _BETWEEN_SCORES = re.compile(r"\s|(?<!\b[1-9]),|,(?!\d{3}\b)")
@@ -148,18 +136,18 @@ def _parser() -> OptionParser:
         formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    add, seat = parser.add_argument, _read_by(Seat.parse)
+    add, seat = parser.add_argument, read_by(Seat.parse)
     once = partial(add, action=_Once)
     add("file", nargs="?", metavar="FILE", help="a file of deals, or - for standard input")
-    once("--deal", type=_read_by(Deal.parse), metavar="PBN", help="one deal, or an ending")
+    once("--deal", type=read_by(Deal.parse), metavar="PBN", help="one deal, or an ending")
     strain = partial(parser.add_mutually_exclusive_group().add_argument, action=_Once)
-    strain("--strain", type=_read_by(Strain.parse), help="S, H, D, C or NT")
-    strain("--contract", type=_read_by(Contract.parse), help="such as 3NT or 4SX")
+    strain("--strain", type=read_by(Strain.parse), help="S, H, D, C or NT")
+    strain("--contract", type=read_by(Contract.parse), help="such as 3NT or 4SX")
     once("--declarer", type=seat, metavar="SEAT", help="N, E, S or W")
     once("--leader", type=seat, metavar="SEAT", help="who leads to the deal's first trick")
     add(
         "--played",
-        type=_read_by(parse_cards),
+        type=read_by(parse_cards),
         action="extend",
         metavar="CARDS",
         help="the deal's cards played so far, in order",
@@ -178,18 +166,11 @@ def _parser() -> OptionParser:
     once("--dealer", type=seat, metavar="SEAT", help="default: the board's, or North for --deal")
     once(
         "--vul",
-        type=_read_by(Vulnerability.parse),
+        type=read_by(Vulnerability.parse),
         help="none, NS, EW or both (default: the board's, or none for --deal)",
     )
     add("--json", action="store_true", help="print one JSON object a board")
-    add(
-        "-o",
-        dest="outputs",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="write the answers to FILE; as JSON if its name ends in .json or .jsonl",
-    )
+    parser.add_outputs("write the answers to FILE; as JSON if its name ends in .json or .jsonl")
     add_resume_option(parser)
     parser.add_threads()
     add_cluster_option(parser)
@@ -201,18 +182,6 @@ def _parser() -> OptionParser:
         help=f"the most that each thread's cache may take (default: {DEFAULT_MEMORY_MB})",
     )
     return parser
-
-
-def _read_by(parse: Callable[[str], _Value]) -> Callable[[str], _Value]:
-    """So that the message names the option."""
-
-    def read(text: str) -> _Value:
-        try:
-            return parse(text)
-        except InputError as error:
-            raise ArgumentTypeError(str(error)) from None
-
-    return read
 
 
 def _objection(options: Namespace) -> str | None:
@@ -251,90 +220,51 @@ def _objection(options: Namespace) -> str | None:
 def main(arguments: list[str]) -> int:
     options = parse_options(arguments)
     (output,) = options.outputs or ["-"]
+    question = _question(options)
+    boards: Iterable[Board] = (
+        [Board(options.deal)]
+        if options.file is None
+        else BoardFile(options.file, skip=options.skipper, detail=question.detail)
+    )
     with (
         resuming(options, options.file) as resumption,
         nullcontext(sys.stdout)
         if output == "-"
-        else whole_text_file(Path(output), outlasts_ctrl_c=not resumption.record) as out,
-        cluster_for(options) as cluster,
+        else whole_text_file(Path(output), outlasts_ctrl_c=not resumption.checkpoint) as out,
+        executor_for(options) as executor,
     ):
-        _write_reports(options, out, Backing(cluster, resumption.record))
-    if options.skipper:
-        options.skipper.tell_count()
-    return 0
+        run = BoardRun(options.skipper, prints=output == "-" or out.isatty())
 
-
-def _write_reports(options: Namespace, out: TextIO, backing: Backing) -> None:
-    tally = tally_for(options.file)
-    batch = SolvingBatch(options.threads, options.memory, tally, backing)
-    shares_the_screen = out.isatty()
-    with closing(_reports(batch, _boards(options), options)) as results:
-        for place, report in enumerate(results):
-            if shares_the_screen or report.warning:
-                tally.hide()
-            gap = "\n" * (place > 0 and "\n" in report.text)
+        def write(report: Report) -> None:
+            gap = "\n" if run.count and "\n" in report.text else ""
             text = json.dumps(report.keys) if options.json else gap + report.text
             print(text, file=out, flush=True)
             if report.warning:
-                tell(f"warning: {report.warning}")
+                run.warn(report.warning)
+
+        reports = solve(
+            boards,
+            question,
+            memory_mb=options.memory,
+            executor=executor,
+            progress=run.progress,
+            checkpoint=resumption.checkpoint,
+        )
+        # The checkpoint keeps what is finished.
+        run.take(reports, write, keeps_after=())
+    return run.status()
 
 
-def _boards(options: Namespace) -> Iterator[Board]:
-    if options.file is None:
-        boards: Iterable[Board] = [Board(options.deal)]
-    else:
-        detail = Detail.PLAY if options.trace and options.strain is None else Detail.DEAL
-        boards = read_boards(options.file, detail=detail, on_damage=options.skipper)
-    given = {"dealer": options.dealer, "vulnerability": options.vul}
-    changes = {name: value for name, value in given.items() if value is not None}
-    return (replace(board, **changes) if changes else board for board in boards)
-
-
-def _reports(
-    batch: SolvingBatch, boards: Iterator[Board], options: Namespace
-) -> Generator[Report, None, None]:
-    if options.strain or options.trace:
-        solve = partial(batch.answers, partial(_answer, options=options))
-        with closing(batch.recorded(solve, boards, list, Report._make)) as answers:
-            yield from (report for _, report in answers)
-        return
-    tables = batch.recorded(
-        lambda boards: batch.tables(board.deal for board in boards),
-        boards,
-        lambda table: [table.entries, table.deal_size],
-        lambda entry: TrickTable(*entry),
+def _question(options: Namespace) -> SolveQuestion:
+    return SolveQuestion(
+        strain=options.strain,
+        contract=options.contract,
+        declarer=options.declarer,
+        leader=options.leader,
+        played=options.played,
+        at_least=options.at_least,
+        against=options.against,
+        trace=options.trace,
+        dealer=options.dealer,
+        vulnerability=options.vul,
     )
-    with closing(tables):
-        for board, table in tables:
-            yield reports.table(board, table)
-
-
-def _answer(solver: Solver, board: Board, options: Namespace) -> Report:
-    try:
-        if options.trace:
-            position = _position(board, options) if options.strain else board.position()
-            return reports.trace(board, position, solver.trace(position) if position else [])
-        if options.leader is not None or options.played is not None:
-            position = _position(board, options)
-            return reports.cards(board, position, solver.card_values(position))
-        return _declarers_result(solver, board, options)
-    except IllegalError as error:
-        if options.file is None:
-            raise
-        raise IllegalError(f"{input_name(options.file)}, board {board.number}: {error}") from None
-
-
-def _position(board: Board, options: Namespace) -> Position:
-    leader = options.declarer.after() if options.leader is None else options.leader
-    return Position(board.deal, options.strain, leader, options.played or ())
-
-
-def _declarers_result(solver: Solver, board: Board, options: Namespace) -> Report:
-    declarer, strain = options.declarer, options.strain
-    if options.at_least is not None:
-        makes = solver.makes(board.deal, options.at_least, declarer=declarer, strain=strain)
-        return reports.at_least(board, declarer, strain, options.at_least, makes)
-    tricks = solver.tricks(board.deal, declarer=declarer, strain=strain)
-    if options.contract:
-        return reports.score(board, declarer, options.contract, tricks, options.against)
-    return reports.tricks(board, declarer, strain, tricks)

@@ -1,19 +1,22 @@
 """What the commands share in writing files of boards."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from functools import partial
 
 from redouble.bridge.errors import InputError
 from redouble.bridge.wording import counted
 from redouble.cli.messages import tell
 from redouble.cli.options.parser import OptionParser
-from redouble.cli.progress import watching
+from redouble.cli.progress import Watch, watching
 from redouble.formats.outputs import NoBoardsError, Output
 from redouble.formats.registry import OWN_TARGETS, target_for, target_named
 from redouble.formats.writing import Style, paper_named, sheets_named
 from redouble.parallel.backing import NO_BACKING, Backing
 from redouble.parallel.checkpoint import Checkpoint
 from redouble.parallel.executor import Executor
+from redouble.parallel.progress import OnProgress, Progress
 from redouble.services.export import Export
 
 EXTENSIONS = " ".join(target.extensions[0] for target in OWN_TARGETS)
@@ -99,13 +102,29 @@ def _style(options: argparse.Namespace, origin: str) -> Style:
 
 def finish_files(export: Export, *, in_haste: bool = False) -> bool:
     """Says what the files lack, and whether Ctrl-C is to blame. `in_haste` is for after one."""
+    is_cut_short = write_files(export, partial(export.finish, in_haste=in_haste))
+    return is_cut_short or (in_haste and not export.outputs.is_finished)
+
+
+def write_files(export: Export, finish: Callable[[OnProgress], int]) -> bool:
+    """As `finish_files`, by a service that ends with `export.finish`.
+
+    Until that service first reports its progress, Ctrl-C ends the command with no file written.
+    """
     outputs = export.outputs
+    watch: Watch | None = None
     try:
-        with watching(stops_searches=False) as watch:
-            left = export.finish(watch, in_haste=in_haste)
+        with ExitStack() as stack:
+
+            def progress(state: Progress) -> None:
+                nonlocal watch
+                watch = watch or stack.enter_context(watching(stops_searches=False))
+                watch(state)
+
+            left = finish(progress)
     except NoBoardsError as error:
         tell(f"No file is written, since {error}.")
-        return in_haste or watch.is_interrupted
+        return bool(watch and watch.is_interrupted)
     for loss in outputs.losses():
         tell(f"warning: {loss}")
     if left:

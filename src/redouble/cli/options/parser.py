@@ -4,10 +4,12 @@ import argparse
 import math
 import re
 from collections.abc import Callable
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from redouble.bridge.errors import InputError
-from redouble.parallel.threads import available_cores
+from redouble.parallel.executor import available_cores
+
+_Value = TypeVar("_Value")
 
 _MAX_THREADS = 1024
 _LONGEST_SECONDS = 10**6
@@ -16,6 +18,8 @@ _MAX_DIGITS = 3_000
 
 
 class OptionParser(argparse.ArgumentParser):
+    """A command's options. A mistake in them is an InputError."""
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}\n'{self.prog} --help' lists the options.")
 
@@ -33,6 +37,18 @@ class OptionParser(argparse.ArgumentParser):
             metavar="N",
             help="use N threads (default: every core)",
         )
+
+
+def read_by(parse: Callable[[str], _Value]) -> Callable[[str], _Value]:
+    """A reader of an option by `parse`, whose errors then name the option."""
+
+    def read(text: str) -> _Value:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return read
 
 
 def whole_number(low: int | None, high: int | None = None) -> Callable[[str], int]:

@@ -1,4 +1,4 @@
-"""What a worker does with a parcel of jobs."""
+"""What a worker does with a chunk of jobs."""
 
 import pickle
 import threading
@@ -19,7 +19,7 @@ _idle: IdleTools = []
 
 
 class Done(NamedTuple):
-    """`error` came after the results. `seconds` leaves out the unpacking."""
+    """A chunk's results. Any `error` came after them, and `seconds` leaves out the unpacking."""
 
     results: list[Any]
     error: Exception | None
@@ -48,7 +48,7 @@ def do(work: bytes, jobs: bytes) -> bytes:
 
 
 class CutShortError(Exception):
-    """Reaches the client only if the scheduler took a parcel back, and then wanted it again."""
+    """Reaches the client only if the scheduler took a chunk back, and then wanted it again."""
 
 
 @lru_cache(maxsize=4)

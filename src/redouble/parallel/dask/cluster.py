@@ -36,7 +36,7 @@ class Cluster:
 
     def __init__(self, address: str | None, threads: int, tell: Callable[[str], None]) -> None:
         self._local = LocalCluster(threads) if address is None else None
-        self._link = SchedulerConnection("" if address is None else checked_address(address))
+        self._connection = SchedulerConnection("" if address is None else checked_address(address))
         self._tell = tell
         self._is_waiting = False
         self._silent: frozenset[str] = frozenset()
@@ -63,8 +63,8 @@ class Cluster:
     ) -> Generator[_Result, None, None]:
         shared = Work(cloudpickle.dumps(work))
 
-        def send(parcel: bytes) -> Future[bytes]:
-            return self._start(self._link.do(shared, parcel))
+        def send(chunk: bytes) -> Future[bytes]:
+            return self._start(self._connection.do(shared, chunk))
 
         def waiting() -> None:
             while_waiting()
@@ -91,7 +91,7 @@ class Cluster:
 
     def _wait_for_workers(self) -> None:
         self._check()
-        while self._is_starting or not self._link.threads:
+        while self._is_starting or not self._connection.threads:
             wait([self._watching], _WAIT_SECONDS)
             self._check()
         self._check()
@@ -103,7 +103,7 @@ class Cluster:
     @property
     def _is_short(self) -> bool:
         """Whether some of a local cluster's workers have not joined."""
-        joined = len(self._link.threads) + len(self._link.silent)
+        joined = len(self._connection.threads) + len(self._connection.silent)
         return self._local is not None and joined < self._local.living
 
     @property
@@ -115,7 +115,7 @@ class Cluster:
             self._watching.result()
         if self._local and not self._local.living:
             raise RedoubleError("the local cluster's workers have all ended")
-        threads, silent = self._link.threads, self._link.silent
+        threads, silent = self._connection.threads, self._connection.silent
         self.size = max(sum(threads.values()), 1)
         for worker in sorted(silent - self._silent):
             self._tell(
@@ -129,7 +129,7 @@ class Cluster:
         is_waiting = not (threads or self._is_starting)
         if is_waiting and not self._is_waiting:
             self._tell(
-                f"The scheduler at {self._link.address} has no workers"
+                f"The scheduler at {self._connection.address} has no workers"
                 f"{' that answer' if silent else ''}. Waiting for one; Ctrl-C stops."
             )
         elif self._is_waiting and threads and not woken:
@@ -138,17 +138,19 @@ class Cluster:
 
     async def _connect(self) -> None:
         if self._local:
-            self._link.address = await self._local.start()
-        await self._link.connect()
-        await self._link.look()
+            self._connection.address = await self._local.start()
+        await self._connection.connect()
+        await self._connection.look()
 
     async def _watch(self) -> None:
         while True:
-            await self._link.look(_WAIT_SECONDS if self._is_starting else connection.LOOK_SECONDS)
+            await self._connection.look(
+                _WAIT_SECONDS if self._is_starting else connection.LOOK_SECONDS
+            )
 
     async def _disconnect(self) -> None:
         with suppress(Exception):
-            await asyncio.wait_for(self._link.close(), _CLOSE_SECONDS)
+            await asyncio.wait_for(self._connection.close(), _CLOSE_SECONDS)
         if self._local:
             with suppress(Exception):
                 await asyncio.wait_for(self._local.close(), _CLOSE_SECONDS)

@@ -54,10 +54,11 @@ class Work:
 
 
 class SchedulerConnection:
-    """As of the last `look`, `threads` has the number of each worker's that is not `silent`.
+    """Sends chunks to a scheduler, and keeps track of its workers.
 
-    A silent worker is left on the scheduler, which may serve others too. It may only be busy, and
-    it gets parcels again once it is heard from.
+    As of the last `look`, `threads` has the number of each worker's that is not `silent`. A silent
+    worker is left on the scheduler, which may serve others too. It may only be busy, and it gets
+    chunks again once it is heard from.
     """
 
     def __init__(self, address: str) -> None:
@@ -113,8 +114,8 @@ class SchedulerConnection:
         }
 
     async def do(self, work: Work, jobs: bytes) -> bytes:
-        """See `parcels.do`. If a worker is lost, the scheduler gives its parcels to others. If one
-        falls silent, the others get a copy of each parcel, and the first result counts."""
+        """See `chunks.do`. If a worker is lost, the scheduler gives its chunks to others. If one
+        falls silent, the others get a copy of each chunk, and the first result counts."""
         copies: set[asyncio.Task[bytes | None]] = set()
         failures = 0
         try:
@@ -135,7 +136,7 @@ class SchedulerConnection:
         raise RedoubleError("the workers keep dying on the same jobs; they may be out of memory")
 
     def _may_be_stuck(self, workers: frozenset[str] | None) -> bool:
-        """Whether a parcel for those workers, or for any, would fare better with others."""
+        """Whether a chunk for those workers, or for any, would fare better with others."""
         if not self.threads:
             return False
         if workers is None:
@@ -188,7 +189,7 @@ class SchedulerConnection:
         return self._client.submit(*call, key=key, priority=-serial, workers=allowed)
 
     async def _check_releases(self, workers: list[str] | None) -> None:
-        """A worker that does not answer is passed over, since each parcel checks again."""
+        """A worker that does not answer is passed over, since each chunk checks again."""
         try:
             asking = self._client.run(eval, _RELEASE, workers=workers, on_error="return")
             releases = await asyncio.wait_for(asking, CONNECT_SECONDS)

@@ -1,4 +1,8 @@
-"""Packs one map's jobs into parcels, and gives their results back in order."""
+"""Packs one map's jobs into chunks, and gives their results back in order.
+
+Dask spends a few milliseconds on each task, which is longer than many jobs take, so its own
+`concurrent.futures` executor would spend most of a run in the scheduler.
+"""
 
 import pickle
 import time
@@ -9,12 +13,11 @@ from typing import Any
 
 from redouble.parallel.dask.chunks import Done
 
-# Dask spends a few milliseconds on each parcel.
-_PARCEL_SECONDS = 0.4
-_PARCEL_BYTES = 2_000_000
+_CHUNK_SECONDS = 0.4
+_CHUNK_BYTES = 2_000_000
 _MOST_JOBS = 4096
 _GROWTH = 4
-# Parcels a thread: those under way, and all that may gather behind a slow one.
+# Chunks a thread: those under way, and all that may gather behind a slow one.
 _UNFINISHED, _LOOK_AHEAD = 2, 64
 _WAIT_SECONDS = 0.1
 # Jobs may be slow to come, and the results in hand may already end the run.
@@ -22,7 +25,10 @@ _PACKING_SECONDS = 0.1
 
 
 class Dispatch:
-    """`send` starts a pickled list of jobs, and `threads` says how many the cluster has now."""
+    """One map on a cluster. It sizes each chunk by how long the jobs before it took.
+
+    `send` starts a pickled list of jobs, and `threads` says how many the cluster has now.
+    """
 
     def __init__(
         self,
@@ -35,7 +41,7 @@ class Dispatch:
         self._send, self._threads = send, threads
         self._in_order: deque[Future[bytes]] = deque()
         self._jobs_error: Exception | None = None
-        self._parcel_size = 1
+        self._chunk_size = 1
         # Of the jobs done, with more weight on the latest.
         self._count = self._seconds = self._bytes = 0.0
 
@@ -57,20 +63,20 @@ class Dispatch:
             raise self._jobs_error
 
     def cancel(self) -> None:
-        for parcel in self._in_order:
-            parcel.cancel()
+        for chunk in self._in_order:
+            chunk.cancel()
 
     def _unfinished(self) -> list[Future[bytes]]:
-        return [parcel for parcel in self._in_order if not parcel.done()]
+        return [chunk for chunk in self._in_order if not chunk.done()]
 
     def _opened(self, packed: bytes) -> Done:
         done: Done = pickle.loads(packed)
         self._count = 0.8 * self._count + len(done.results)
         self._seconds = 0.8 * self._seconds + done.seconds
         self._bytes = 0.8 * self._bytes + len(packed)
-        share = min(_PARCEL_SECONDS / max(self._seconds, 1e-9), _PARCEL_BYTES / self._bytes)
-        most = min(_GROWTH * max(len(done.results), self._parcel_size // 2), _MOST_JOBS)
-        self._parcel_size = max(min(int(share * self._count), most), 1)
+        share = min(_CHUNK_SECONDS / max(self._seconds, 1e-9), _CHUNK_BYTES / self._bytes)
+        most = min(_GROWTH * max(len(done.results), self._chunk_size // 2), _MOST_JOBS)
+        self._chunk_size = max(min(int(share * self._count), most), 1)
         return done
 
     def _hand_out(self) -> None:
@@ -83,14 +89,14 @@ class Dispatch:
             if jobs := self._next_jobs(usual):
                 self._in_order.append(self._send(pickle.dumps(jobs)))
 
-    def _next_jobs(self, parcels: int) -> list[Any]:
+    def _next_jobs(self, chunks: int) -> list[Any]:
         jobs: list[Any] = []
         if self._jobs is None:
             return jobs
-        size = self._parcel_size
+        size = self._chunk_size
         if self._left is not None:
             # Smaller towards the end, so that the workers finish together.
-            size = max(min(size, self._left // parcels), 1)
+            size = max(min(size, self._left // chunks), 1)
         deadline = time.monotonic() + _PACKING_SECONDS
         try:
             while len(jobs) < size and (not jobs or time.monotonic() < deadline):

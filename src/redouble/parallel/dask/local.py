@@ -16,7 +16,10 @@ LOOPBACK_ONLY: dict[str, Any] = {
 
 
 class LocalCluster:
-    """Unlike Dask's own, its workers do not hear the terminal's Ctrl-C, and stop without delay."""
+    """The cluster of `--cluster local`.
+
+    Unlike Dask's own, its workers do not hear the terminal's Ctrl-C, and stop without delay.
+    """
 
     def __init__(self, size: int) -> None:
         self._size = size

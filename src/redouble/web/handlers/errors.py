@@ -3,7 +3,7 @@
 import re
 
 from redouble.bridge.errors import RedoubleError
-from redouble.languages.source import Complaint, ScriptError, ScriptText, Span
+from redouble.services.scripts import Complaint, ScriptError, ScriptText
 from redouble.web.schemas.common import Mark, Problem
 
 # The name of the request's own script. Only places in it are marked.
@@ -48,7 +48,7 @@ def marked(complaint: Complaint) -> Problem:
     return Problem(message=message, hint=reworded(hint), marks=marks)
 
 
-def _mark(source: ScriptText, span: Span) -> Mark:
+def _mark(source: ScriptText, span: tuple[int, int]) -> Mark:
     start, end = (min(position, len(source.text)) for position in span)
     return Mark(
         line=source.line_of(start),

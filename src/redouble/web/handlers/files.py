@@ -7,6 +7,7 @@ from itertools import islice
 
 from redouble.bridge.boards import Board
 from redouble.bridge.errors import InputError
+from redouble.bridge.wording import counted
 from redouble.formats.input_files import chunks_of
 from redouble.formats.outputs import Output
 from redouble.formats.read import boards_in
@@ -15,6 +16,7 @@ from redouble.formats.registry import target_named
 from redouble.formats.writing import Style, sheets_named
 from redouble.parallel.executor import open_executor
 from redouble.parallel.progress import Progress
+from redouble.services.convert import convert as convert_boards
 from redouble.services.export import Export
 from redouble.web.handlers.boards import shown_board
 from redouble.web.handlers.texts import checked_boards
@@ -54,8 +56,8 @@ def uploaded(file: schemas.Upload, reporter: Reporter) -> list[Board]:
     if len(boards) > MAX_BOARDS:
         raise InputError(f"the limit is {MAX_BOARDS:,} boards, and {file.name} has more")
     if damage:
-        which = "board is" if len(damage) == 1 else "boards are"
-        reporter.warn_first(f"{len(damage):,} damaged {which} left out", *damage)
+        verb = "is" if len(damage) == 1 else "are"
+        reporter.warn_first(f"{counted(len(damage), 'damaged board')} {verb} left out", *damage)
     return boards
 
 
@@ -75,9 +77,7 @@ def written(boards: Sequence[Board], format: str, style: Style, reporter: Report
             count = export.outputs.count
             reporter.on_progress(Progress(count, count / len(boards)))
 
-        for board in boards:
-            export.add(board)
-        export.finish(report)
+        convert_boards([boards], export, progress=report)
     for loss in export.outputs.losses():
         reporter.warn_first(loss.removeprefix(f"{output.name}: "))
     return stream.getvalue()

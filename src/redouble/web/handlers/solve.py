@@ -1,14 +1,17 @@
 """Double-dummy answers for the viewer."""
 
-from redouble import Deal, Par, Position, Solver, par, solve_tables
+from redouble import Deal, Par, Position, Solver, par
 from redouble.bridge.cards import HAND_SIZE
+from redouble.parallel.executor import open_executor
+from redouble.services.solve import solve_tables
 from redouble.web.schemas import boards
 from redouble.web.worker import Reporter
 
 
 def table(question: boards.TableQuestion, _: Reporter) -> boards.Table:
     deal = Deal.parse(question.deal)
-    [tricks] = solve_tables([deal])
+    with open_executor() as executor:
+        [tricks] = solve_tables([deal], executor=executor)
     best = par(tricks, question.dealer, question.vulnerability) if deal.size == HAND_SIZE else None
     return boards.Table.model_validate({"tricks": tricks.to_dict(), "par": best and shown(best)})
 

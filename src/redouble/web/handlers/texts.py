@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from redouble.bridge.annotations import Passage
 from redouble.bridge.boards import Board
 from redouble.bridge.errors import InputError
-from redouble.languages.dealer.script import Script
+from redouble.services.scripts import Script
 from redouble.web.limits import MAX_COMMENT_CHARACTERS, MAX_SET_CHARACTERS, MAX_TEXT_CHARACTERS
 
 # What a text is, the text, and its limit.

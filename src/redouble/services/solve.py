@@ -1,0 +1,210 @@
+"""Solves boards double dummy: their tables, declarer's tricks, each card's worth, or a trace."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
+
+from redouble.bridge.boards import Board, Vulnerability
+from redouble.bridge.cards import Card, Seat
+from redouble.bridge.deals import Deal
+from redouble.bridge.errors import IllegalError
+from redouble.bridge.positions import Position
+from redouble.bridge.scoring import STRAINS, Contract, Strain
+from redouble.bridge.tables import TrickTable
+from redouble.formats.reading import Detail
+from redouble.parallel.checkpoint import Checkpoint
+from redouble.parallel.executor import Executor
+from redouble.parallel.progress import OnProgress, no_progress
+from redouble.reports import solve as reports
+from redouble.reports.solve import Report
+from redouble.services.boards import AnswerLog, BoardFile, Total, follow, total_of
+from redouble.solver.solver import (
+    DEFAULT_MEMORY_MB,
+    MAX_MEMORY_MB,
+    Solver,
+    own_solver,
+    tricks_by_declarer,
+)
+
+__all__ = [
+    "DEFAULT_MEMORY_MB",
+    "MAX_MEMORY_MB",
+    "SolveQuestion",
+    "solve",
+    "solve_each",
+    "solve_tables",
+]
+
+_Item = TypeVar("_Item")
+_Answer = TypeVar("_Answer")
+
+
+class SolveQuestion(NamedTuple):
+    """What is asked of each board. With no `strain` or `trace`, that is its table and par.
+
+    With a `leader` or cards `played` it is each card's worth, and otherwise declarer's tricks.
+    A `trace` with no strain follows the board's own play. `against` are other tables' scores.
+    """
+
+    strain: Strain | None = None
+    contract: Contract | None = None
+    declarer: Seat | None = None
+    leader: Seat | None = None
+    played: Sequence[Card] | None = None
+    at_least: int | None = None
+    against: Sequence[int] = ()
+    trace: bool = False
+    # In place of each board's own.
+    dealer: Seat | None = None
+    vulnerability: Vulnerability | None = None
+
+    @property
+    def detail(self) -> Detail:
+        """How much of each board has to be read."""
+        return Detail.PLAY if self.trace and self.strain is None else Detail.DEAL
+
+
+def solve(
+    boards: Iterable[Board],
+    question: SolveQuestion,
+    *,
+    memory_mb: int = DEFAULT_MEMORY_MB,
+    executor: Executor,
+    progress: OnProgress = no_progress,
+    checkpoint: Checkpoint | None = None,
+) -> Generator[Report, None, None]:
+    """Each board's answer, in order. Close the generator to stop."""
+    asked = (_as_asked(board, question) for board in boards)
+    total = total_of(boards)
+    if question.strain is None and not question.trace:
+        log = AnswerLog.of(
+            checkpoint,
+            lambda table: [table.entries, table.deal_size],
+            lambda entry: TrickTable(*entry),
+        )
+        with closing(_tables(asked, memory_mb, executor, progress, total, log)) as tables:
+            for board, table in tables:
+                yield reports.table(board, table)
+        return
+    file_name = boards.name if isinstance(boards, BoardFile) else None
+    yield from solve_each(
+        partial(_answer, question, file_name),
+        asked,
+        memory_mb=memory_mb,
+        executor=executor,
+        progress=progress,
+        total=total,
+        log=AnswerLog.of(checkpoint, list, Report._make),
+    )
+
+
+def solve_tables(
+    deals: Iterable[Deal | str],
+    *,
+    memory_mb: int = DEFAULT_MEMORY_MB,
+    executor: Executor,
+    progress: OnProgress = no_progress,
+) -> Generator[TrickTable, None, None]:
+    """Each deal's table, in order. Close the generator to stop."""
+    parsed = map(Deal.parse, deals)
+    with closing(_tables(parsed, memory_mb, executor, progress, total_of(deals))) as tables:
+        yield from (table for _, table in tables)
+
+
+def solve_each(
+    question: Callable[[Solver, _Item], _Answer],
+    items: Iterable[_Item],
+    *,
+    memory_mb: int = DEFAULT_MEMORY_MB,
+    executor: Executor,
+    progress: OnProgress = no_progress,
+    total: Total | None = None,
+    log: AnswerLog | None = None,
+) -> Generator[_Answer, None, None]:
+    """`question(solver, item)` for each item, in order. Close the generator to stop."""
+
+    def ask(items: Iterator[_Item], wait: Callable[[], None]) -> Generator[_Answer, None, None]:
+        return executor.map(partial(_ask, question, memory_mb), items, while_waiting=wait)
+
+    with closing(follow(ask, items, progress=progress, total=total, log=log)) as answers:
+        yield from (answer for _, answer in answers)
+
+
+_Dealt = TypeVar("_Dealt", Board, Deal)
+
+
+def _tables(
+    boards: Iterable[_Dealt],
+    memory_mb: int,
+    executor: Executor,
+    progress: OnProgress,
+    total: Total,
+    log: AnswerLog | None = None,
+) -> Generator[tuple[_Dealt, TrickTable], None, None]:
+    def by_strain(
+        boards: Iterator[_Dealt], wait: Callable[[], None]
+    ) -> Generator[TrickTable, None, None]:
+        # A job for each strain, so that even one deal uses several cores.
+        deals = (each if isinstance(each, Deal) else each.deal for each in boards)
+        jobs = ((deal, strain) for deal in deals for strain in STRAINS)
+        work = partial(_one_strain, memory_mb)
+        with closing(executor.map(work, jobs, while_waiting=wait)) as answers:
+            while strains := list(islice(answers, len(STRAINS))):
+                rows, sizes = zip(*strains, strict=True)
+                yield TrickTable(tuple(chain.from_iterable(rows)), sizes[0])
+
+    return follow(by_strain, boards, progress=progress, total=total, log=log)
+
+
+def _one_strain(memory_mb: int, job: tuple[Deal, Strain]) -> tuple[list[int], int]:
+    return tricks_by_declarer(own_solver(memory_mb), *job), job[0].size
+
+
+def _ask(question: Callable[[Solver, _Item], _Answer], memory_mb: int, item: _Item) -> _Answer:
+    return question(own_solver(memory_mb), item)
+
+
+def _as_asked(board: Board, question: SolveQuestion) -> Board:
+    if question.dealer is not None:
+        board = replace(board, dealer=question.dealer)
+    if question.vulnerability is not None:
+        board = replace(board, vulnerability=question.vulnerability)
+    return board
+
+
+def _answer(question: SolveQuestion, file_name: str | None, solver: Solver, board: Board) -> Report:
+    try:
+        if question.trace:
+            position = _position(board, question) if question.strain else board.position()
+            return reports.trace(board, position, solver.trace(position) if position else [])
+        if question.leader is not None or question.played is not None:
+            position = _position(board, question)
+            return reports.cards(board, position, solver.card_values(position))
+        return _declarers_result(solver, board, question)
+    except IllegalError as error:
+        if file_name is None:
+            raise
+        raise IllegalError(f"{file_name}, board {board.number}: {error}") from None
+
+
+def _position(board: Board, question: SolveQuestion) -> Position:
+    leader = question.leader if question.declarer is None else question.declarer.after()
+    assert question.strain is not None
+    assert leader is not None
+    return Position(board.deal, question.strain, leader, question.played or ())
+
+
+def _declarers_result(solver: Solver, board: Board, question: SolveQuestion) -> Report:
+    declarer, strain = question.declarer, question.strain
+    assert declarer is not None
+    assert strain is not None
+    if question.at_least is not None:
+        makes = solver.makes(board.deal, question.at_least, declarer=declarer, strain=strain)
+        return reports.at_least(board, declarer, strain, question.at_least, makes)
+    tricks = solver.tricks(board.deal, declarer=declarer, strain=strain)
+    if question.contract:
+        return reports.score(board, declarer, question.contract, tricks, question.against)
+    return reports.tricks(board, declarer, strain, tricks)
