@@ -10,10 +10,10 @@ from queue import SimpleQueue
 from statistics import fmean, median
 
 from bench.measuring import REDOUBLE, heading, marked, row, run_parts, timed
-from redouble import Card, Hand, Seat, Strain, Vulnerability
+from redouble import Card, Hand, Seat, Strain
 from redouble.analysis.situations import Constraints, Situation
 from redouble.bridge.auctions import parse_calls
-from redouble.cli.options.system import table_of
+from redouble.services.bid import load_systems
 from tests.support.known_races import experiment, lead_table
 from tests.support.libdds import Libdds
 
@@ -32,17 +32,9 @@ FIELDS = {
 
 def dealt(seed: int) -> list[list[int]]:
     """The deals that the command solves."""
-    situation = Situation(
-        hand=Hand.parse(HAND),
-        seat=LEADER,
-        dealer=Seat.NORTH,
-        vulnerability=Vulnerability.NONE,
-        calls=parse_calls(AUCTION),
-        where=None,
-        table=lambda: table_of(None, None),
-    )
-    with Constraints(situation).dealing(DEALS, seed, 1) as stock:
-        return list(stock[:DEALS].tolist())
+    situation = Situation(Hand.parse(HAND), parse_calls(AUCTION), load_systems())
+    with Constraints(situation, LEADER).dealing(DEALS, seed, 1) as deals:
+        return list(deals[:DEALS].tolist())
 
 
 def by_libdds(deals: list[list[int]], cores: int) -> tuple[list[dict[int, int]], float]:

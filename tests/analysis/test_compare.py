@@ -7,7 +7,7 @@ from math import comb
 import pytest
 
 from redouble import InputError, Seat, compare
-from redouble.bridge.auctions import parse_calls
+from redouble.bridge.auctions import Auction, parse_calls
 from redouble.languages.strategies import Viewpoint, ending_text, parse_strategy
 
 # Twelve top tricks and a finesse, with no singleton king to drop.
@@ -101,7 +101,7 @@ def test_threads_change_nothing_and_a_dropped_option_shows_its_deals(redouble):
     ],
 )
 def test_options_find_their_declarers(text, name, endings):
-    strategy = parse_strategy(text, Viewpoint(Seat.SOUTH, Seat.NORTH, parse_calls("1S 4H")))
+    strategy = parse_strategy(text, Viewpoint(Seat.SOUTH, Auction(Seat.NORTH, ["1S", "4H"])))
     assert (strategy.name, list(map(ending_text, strategy.endings))) == (name, endings)
 
 
@@ -120,7 +120,9 @@ def test_options_find_their_declarers(text, name, endings):
     ],
 )
 def test_an_option_is_checked_against_the_auction(auction, text, ending, warning):
-    strategy = parse_strategy(text, Viewpoint(Seat.SOUTH, Seat.NORTH, parse_calls(auction)))
+    strategy = parse_strategy(
+        text, Viewpoint(Seat.SOUTH, Auction(Seat.NORTH, parse_calls(auction)))
+    )
     assert ending_text(strategy.endings[0]) == ending
     assert [warning in each for each in strategy.warnings] == [True] * bool(warning)
 

@@ -1,6 +1,7 @@
 """`redouble lead`, and `lead` in Python."""
 
 import json
+import signal
 from statistics import fmean
 
 import pypdfium2
@@ -12,7 +13,6 @@ from redouble import (
     Contract,
     Hand,
     Seat,
-    Vulnerability,
     imps,
     lead,
     read_boards,
@@ -21,7 +21,9 @@ from redouble import (
 from redouble.analysis import lead as lead_question
 from redouble.analysis.questions import QuestionSettings
 from redouble.analysis.situations import Constraints, Situation
+from redouble.bridge.auctions import parse_calls
 from redouble.robot.bidding import pools
+from redouble.services.bid import load_systems
 from tests.support.common import ROOT
 
 # West has five tricks to cash, and South ten.
@@ -107,24 +109,12 @@ def test_a_call_that_clashes_with_the_hand_is_loosened_aloud(redouble):
     assert "North  3NT?  4-" in result.out
 
 
-def situation_of(hand, calls, where=None, seat=Seat.EAST):
-    return Situation(
-        hand=Hand.parse(hand),
-        seat=seat,
-        dealer=Seat.NORTH,
-        vulnerability=Vulnerability.NONE,
-        calls=calls,
-        where=where,
-        table=lambda: Bidder(samples=0)._table,
-    )
-
-
 def clues_of(hand, auction, where=None):
     """Nothing is solved."""
-    situation = situation_of(hand, tuple(auction.split()), where)
-    knowledge = Constraints(situation)
-    with knowledge.dealing(200, 1, 1) as stock:
-        return {clue.name: clue for clue in knowledge.clues}, stock[:200]
+    situation = Situation(Hand.parse(hand), parse_calls(auction), load_systems(), where=where)
+    known = Constraints(situation, Seat.EAST)
+    with known.dealing(200, 1, 1) as deals:
+        return {clue.name: clue for clue in known.clues}, deals[:200]
 
 
 @pytest.mark.parametrize(
@@ -172,11 +162,8 @@ def test_a_hopeless_call_costs_few_searches(monkeypatch):
     ],
 )
 def test_a_close_verdict_names_suits(hand, live, verdict):
-    situation = situation_of(hand, (), seat=Seat.WEST)
-    defence = lead_question.defence_of((), Seat.NORTH, "3NT-S", None)
-    question = lead_question.LeadQuestion(
-        situation, QuestionSettings("imps", 1, True, 1, 1), defence
-    )
+    known = Constraints(Situation(Hand.parse(hand)), Seat.WEST)
+    question = lead_question.LeadQuestion(known, QuestionSettings(), Contract.parse("3NT"))
     assert verdict in question._too_close(range(live))
 
 
@@ -203,11 +190,11 @@ def test_it_saves_charts_and_the_deals_that_differ(redouble, tmp_path):
 def test_an_interrupt_reports_what_was_solved(redouble, monkeypatch):
     solve, trials = lead_question.defenders_tricks, []
 
-    def interrupted(trial):
+    def interrupted(*trial):
         trials.append(trial)
         if len(trials) == 3:
-            raise KeyboardInterrupt
-        return solve(trial)
+            signal.raise_signal(signal.SIGINT)
+        return solve(*trial)
 
     monkeypatch.setattr(lead_question, "defenders_tricks", interrupted)
     status, out, err = redouble("lead", *RACE, "--threads", 1, "--json")

@@ -8,8 +8,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from redouble import Board, Card, Seat, Solver, TrickTable, read_boards, write_boards
-from redouble.analysis.review import Slip, review
+from redouble import Board, Card, Seat, Slip, Solver, TrickTable, read_boards, review, write_boards
 from redouble.reports import progress_bar
 from tests.support.common import ROOT
 from tests.support.lin_samples import AUCTION, HANDS
@@ -226,10 +225,10 @@ def test_text_from_the_file_stays_text(redouble, file_of, tmp_path):
 def test_a_terminal_shows_progress(redouble, monkeypatch):
     drawn = []
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    monkeypatch.setattr(progress_bar.ProgressBar, "is_due", True)
-    monkeypatch.setattr(progress_bar.ProgressBar, "draw", lambda _, *state: drawn.append(state))
+    monkeypatch.setattr("redouble.services.boards._SECONDS_BEFORE_COUNTING", 0)
+    monkeypatch.setattr(progress_bar.ProgressBar, "__call__", lambda _, state: drawn.append(state))
     redouble("review", EXAMPLE, "--no-par")
-    assert drawn[-1] == (1, 1)
+    assert (drawn[-1].done, drawn[-1].share) == (1, 1)
 
 
 @pytest.mark.skipif(not LIST.exists(), reason="needs ../shared/data/solved")

@@ -7,8 +7,7 @@ import pytest
 from scipy.stats import binom
 
 from redouble import Contract, imps
-from redouble.analysis.measures import SCALES, Measure
-from redouble.analysis.race import RaceResult
+from redouble.analysis.race import SCALES, Measure, RaceResult
 from redouble.stats.confidence_sequence import RISK, Sample
 from tests.support.known_races import experiment, lead_table, raced
 
@@ -68,7 +67,7 @@ def test_an_option_that_is_out_is_solved_no_more():
 
 def test_options_that_never_differ_stop_as_level():
     race = race_of([[5] * 2000] * 2, "matchpoints")
-    assert race.standing().finding is RaceResult.LEVEL
+    assert race.standing().result is RaceResult.LEVEL
     assert race.deals < 400
 
 
@@ -76,7 +75,7 @@ def test_an_option_comes_back_when_its_conqueror_is_beaten():
     # At matchpoints 1 beats 0 by far, 2 beats 1 narrowly, and 0 beats 2.
     kinds = [[1, 2, 3]] * 3 + [[2, 3, 1]] * 4 + [[3, 1, 2]] * 2
     race = race_of(np.transpose(kinds * 400), "matchpoints")
-    assert race.standing().finding is RaceResult.CIRCLE
+    assert race.standing().result is RaceResult.CIRCLE
     assert 32 < race.counts[0] < 3600
     played = race.counts[0]
     assert race.outcomes[0, :played].tolist() == [kind[0] for kind in kinds * 400][:played]
@@ -99,7 +98,7 @@ def test_a_race_agrees_with_brute_force(scoring):
         tricks = random.binomial(13, random.uniform(0.55, 0.85), random.integers(20, 700))
         measure = Measure(worths.astype(float), SCALES[scoring])
         race = raced(np.tile(tricks, (len(contracts), 1)), measure)
-        order, live, finding = race.standing()
+        order, live, result = race.standing()
         assert {race.counts[option] for option in live} == {race.deals}
         scores = worths[:, tricks[: race.deals]]
         for option, rival in permutations(order, 2):
@@ -108,4 +107,4 @@ def test_a_race_agrees_with_brute_force(scoring):
                 assert race.gains(option, rival, measure).mean == pytest.approx(gains.mean())
             if gains.max() <= 0 and gains.min() < 0:
                 assert rival in live or option not in live
-            assert finding is not RaceResult.CLEAR or option != order[0] or gains.mean() > 0
+            assert result is not RaceResult.CLEAR or option != order[0] or gains.mean() > 0

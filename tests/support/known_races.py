@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble import Contract
-from redouble.analysis.measures import SCALES, Measure
-from redouble.analysis.race import Chunk, Outcomes, Race, RaceResult
+from redouble.analysis.race import SCALES, Chunk, Measure, Outcomes, Race, RaceResult
 
 # The defenders' scores against a vulnerable 3NT, by their tricks.
 SCORES = np.array([-Contract.parse("3NT").score(13 - n, vulnerable=True) for n in range(14)], float)
@@ -36,8 +35,8 @@ def lead_table(edges: Sequence[float]) -> Outcomes:
 def raced(outcomes: Outcomes, measure: Measure, *, stops_early: bool = True) -> Race:
     """`outcomes` is by option and deal."""
 
-    def play(heats: Sequence[Chunk]) -> Generator[Outcomes, None, None]:
-        return (outcomes[options, deals] for deals, options in heats)
+    def play(chunks: Sequence[Chunk]) -> Generator[Outcomes, None, None]:
+        return (outcomes[options, deals] for deals, options in chunks)
 
     race = Race(measure, outcomes.shape[1])
     race.run(play, stops_early=stops_early)
@@ -55,9 +54,9 @@ def experiment(table: Outcomes, scoring: str, runs: int, most: int, seed: int) -
     covered, widths, wrong, clear, work = [], [], 0, 0, 0
     for _ in range(runs):
         race = raced(table[:, random.integers(table.shape[1], size=most)], measure)
-        (best, *others), _, finding = race.standing()
-        clear += finding is RaceResult.CLEAR
-        wrong += finding is RaceResult.CLEAR and truth[others, best].max() >= 0
+        (best, *others), _, result = race.standing()
+        clear += result is RaceResult.CLEAR
+        wrong += result is RaceResult.CLEAR and truth[others, best].max() >= 0
         work += sum(race.counts)
         for option in others:
             low, high = race.gains(option, best, measure).interval()

@@ -9,6 +9,8 @@ from redouble.bridge.scoring import Contract
 
 
 class Figures(Mapping[str, float]):
+    """Numbers by name, which cannot be changed. Unlike a mapping proxy, it pickles."""
+
     def __init__(self, figures: Mapping[str, float]) -> None:
         self._figures = dict(figures)
 
@@ -27,9 +29,11 @@ class Figures(Mapping[str, float]):
 
 @dataclass(frozen=True, kw_only=True)
 class Ranked:
-    """Its figures stand on the first `samples` deals. `imps` and `matchpoints` are against the
-    best option on those same deals, and so is `gain`, which is in the measure that ranks.
-    `interval` is the gain's."""
+    """One option's place in a ranking, from the first `samples` deals.
+
+    `imps` and `matchpoints` are against the best option on those same deals, and so is `gain`,
+    which is in the measure that ranks. `interval` is the gain's.
+    """
 
     name: str
     samples: int
@@ -42,7 +46,7 @@ class Ranked:
 
 @dataclass(frozen=True, kw_only=True)
 class Lead(Ranked):
-    """`cards` touch, and `card` is their highest. `tricks` are the defenders'."""
+    """How a lead fares: any of the touching `cards`, from `card` down. `tricks` are its side's."""
 
     card: Card
     cards: tuple[Card, ...]
@@ -53,8 +57,11 @@ class Lead(Ranked):
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Ranked):
-    """`contracts` has the share of the deals that end in each. `makes` is the share on which the
-    contract makes, whoever declares; `score` is the mean for the hand's side."""
+    """How a contract or a strategy fares.
+
+    `contracts` has the share of the deals that end in each. `makes` is the share on which the
+    contract makes, whoever declares; `score` is the mean for the hand's side.
+    """
 
     contracts: Mapping[str, float] = field(hash=False)
     makes: float
@@ -66,8 +73,11 @@ class Choice(Ranked):
 
 @dataclass(frozen=True, kw_only=True)
 class Answer:
-    """`meanings` has the seat, call and meaning of each of the other seats' calls. `differences`
-    are the deals on which the options scored differently, with the results as commentary."""
+    """The verdict on a question, and what it rests on.
+
+    `meanings` has the seat, call and meaning of each of the other seats' calls. `differences` are
+    the deals on which the options scored differently, with the results as commentary.
+    """
 
     verdict: str
     clear: bool
@@ -81,6 +91,8 @@ class Answer:
 
 @dataclass(frozen=True, kw_only=True)
 class LeadRanking(Answer):
+    """A hand's opening leads against a contract, from the best."""
+
     contract: Contract
     declarer: Seat
     leads: tuple[Lead, ...] = field(repr=False)
@@ -88,4 +100,6 @@ class LeadRanking(Answer):
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Answer):
+    """Contracts or strategies, from the best."""
+
     choices: tuple[Choice, ...] = field(repr=False)

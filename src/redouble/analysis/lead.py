@@ -1,61 +1,35 @@
-"""Which opening lead."""
+"""Which opening lead: the defenders' tricks after each, and the ranking that they give."""
 
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from redouble.analysis.answers import Lead, LeadRanking
-from redouble.analysis.measures import SCALES, Measure
-from redouble.analysis.questions import Question, QuestionSettings, listed
-from redouble.analysis.race import Chunk, Outcomes, Standing
-from redouble.analysis.situations import Situation
-from redouble.analysis.trials import LeadTrial, defenders_tricks
-from redouble.bridge.auctions import closing_passes, outcome
+from redouble.analysis.questions import Question, QuestionSettings, Solving
+from redouble.analysis.race import SCALES, Chunk, Measure, Standing
+from redouble.analysis.situations import Constraints
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE, Card, Seat, Suit
-from redouble.bridge.errors import IllegalError, InputError
+from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.hands import Hand
-from redouble.bridge.scoring import BOOK, Contract
-from redouble.languages.strategies import parse_declared
-from redouble.parallel.executor import Executor
+from redouble.bridge.positions import Position
+from redouble.bridge.scoring import BOOK, Contract, Strain
+from redouble.bridge.wording import listed
+from redouble.solver.solver import own_solver, values_of_leads
 
 # A lead's outcome is the defenders' tricks.
 _TRICKS = np.arange(HAND_SIZE + 1, dtype=np.float64)
 _MOST_LEADS_NAMED = 4
 
 
-class Defence(NamedTuple):
-    """What is led against. `calls` are a whole auction, or none."""
-
-    contract: Contract
-    declarer: Seat
-    calls: tuple[str, ...]
-    warnings: tuple[str, ...]
-
-
-def defence_of(
-    calls: tuple[str, ...], dealer: Seat, contract: str | None, declarer: Seat | None
-) -> Defence:
-    if calls and (contract is not None or declarer is not None):
-        raise InputError("the auction settles the contract and declarer: give it or them, not both")
-    if calls:
-        passes = closing_passes(calls)
-        bid, bidder = outcome([*calls, *passes], dealer)
-        if bid is None or bidder is None:
-            raise IllegalError("the auction is passed out, so there is no lead")
-        unfinished = f"the auction is unfinished: it is passed to its end, in {bid}"
-        return Defence(bid, bidder, (*calls, *passes), (unfinished,) * bool(passes))
-    if contract is None:
-        raise InputError("a lead needs an auction, or a contract such as '3NT by South'")
-    bid, named = parse_declared(contract)
-    seats = {named, declarer} - {None}
-    if len(seats) > 1:
-        raise InputError(f"'{contract}' names another declarer than the one given beside it")
-    if (bidder := next(iter(seats), None)) is None:
-        return Defence(bid, Seat.SOUTH, (), ("no declarer is named, so South declares",))
-    return Defence(bid, bidder, (), ())
+def defenders_tricks(
+    deals: list[list[int]], strain: Strain, leader: Seat, cards: Sequence[Card]
+) -> list[list[int]]:
+    """By deal and card led."""
+    openings = (Position(unchecked_deal(tuple(hands)), strain, leader) for hands in deals)
+    return [values_of_leads(own_solver(), opening, cards) for opening in openings]
 
 
 def touching(hand: Hand) -> list[tuple[Card, ...]]:
@@ -70,21 +44,19 @@ def touching(hand: Hand) -> list[tuple[Card, ...]]:
 
 
 class LeadQuestion(Question):
+    """Which card to lead against the contract. Touching cards are one option."""
+
     SCORINGS = ("imps", "matchpoints", "defeats", "tricks")
 
-    def __init__(self, situation: Situation, settings: QuestionSettings, defence: Defence) -> None:
-        self._defence, self._runs = defence, touching(situation.hand)
-        self._is_beaten = (BOOK + defence.contract.level > HAND_SIZE - _TRICKS).astype(np.float64)
-        vulnerable = situation.vulnerability.includes(defence.declarer)
+    def __init__(self, known: Constraints, settings: QuestionSettings, contract: Contract) -> None:
+        self._contract, self._declarer = contract, known.seat.after(3)
+        self._runs = touching(known.situation.hand)
+        self._is_beaten = (BOOK + contract.level > HAND_SIZE - _TRICKS).astype(np.float64)
+        vulnerable = known.situation.vulnerability.includes(self._declarer)
         made = range(HAND_SIZE, -1, -1)
-        scores = np.array([-defence.contract.score(n, vulnerable=vulnerable) for n in made], float)
+        scores = np.array([-contract.score(n, vulnerable=vulnerable) for n in made], float)
         names = [str(run[0]) + "".join(str(card)[1:] for card in run[1:]) for run in self._runs]
-        super().__init__(situation, settings, names, [scores] * len(names))
-        self.knowledge.warnings[:0] = defence.warnings
-        if not situation.calls and not _is_given(situation.where):
-            self.knowledge.warnings.append(
-                "with no auction and no condition, the other three hands are dealt at random"
-            )
+        super().__init__(known, settings, names, [scores] * len(names))
 
     def _measure(self, scoring: str) -> Measure:
         worths = {"defeats": self._is_beaten, "tricks": _TRICKS}.get(scoring)
@@ -92,18 +64,9 @@ class LeadQuestion(Question):
             return super()._measure(scoring)
         return Measure([worths] * len(self._runs), SCALES[scoring])
 
-    def _play(
-        self, executor: Executor, show: Callable[[], None], heats: Sequence[Chunk]
-    ) -> Generator[Outcomes, None, None]:
-        strain, leader = self._defence.contract.strain, self.situation.seat
-        trials = (
-            LeadTrial(self._stock[deals].tolist(), strain, leader, [self._runs[n][0] for n in live])
-            for deals, live in heats
-        )
-        with closing(executor.map(defenders_tricks, trials, while_waiting=show)) as results:
-            for tricks in results:
-                yield np.array(tricks, dtype=np.int16).T
-                show()
+    def _solving(self, chunk: Chunk) -> Solving:
+        deals, cards = self._deals[chunk.deals].tolist(), [self._runs[n][0] for n in chunk.options]
+        return partial(defenders_tricks, deals, self._contract.strain, self.known.seat, cards)
 
     def _result_text(self, option: int, outcome: int) -> str:
         return f"declarer takes {HAND_SIZE - outcome}"
@@ -124,14 +87,13 @@ class LeadQuestion(Question):
         return f"It is too close to call between {listed(suits)}"
 
     def _board_fields(self) -> dict[str, Any]:
-        contract, declarer, _, _ = self._defence
-        return {**super()._board_fields(), "contract": contract, "declarer": declarer}
+        return {**super()._board_fields(), "contract": self._contract, "declarer": self._declarer}
 
     def answer(self, differences: tuple[Board, ...] = ()) -> LeadRanking:
         standing = self.race.standing()
         return LeadRanking(
-            contract=self._defence.contract,
-            declarer=self._defence.declarer,
+            contract=self._contract,
+            declarer=self._declarer,
             leads=tuple(self._lead(option, standing) for option in standing.order),
             differences=differences,
             **self._answer_fields(standing),
@@ -147,7 +109,3 @@ class LeadQuestion(Question):
             tricks=float(self.race.values(option, _TRICKS).mean()),
             **self._entry_fields(option, standing),
         )
-
-
-def _is_given(where: object) -> bool:
-    return bool(where.strip()) if isinstance(where, str) else where is not None

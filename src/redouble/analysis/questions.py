@@ -1,56 +1,62 @@
 """What the questions of which lead and which contract share: the race, and its verdict."""
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator, Sequence
-from functools import partial
-from typing import Any, ClassVar, NamedTuple
+from contextlib import closing
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.analysis.answers import Answer
-from redouble.analysis.measures import SCALES, Measure, Numbers
-from redouble.analysis.race import Chunk, Outcomes, Race, RaceResult, Standing
-from redouble.analysis.situations import Constraints, DealBuffer, Situation
+from redouble.analysis.answers import Comparison, LeadRanking
+from redouble.analysis.race import (
+    SCALES,
+    Chunk,
+    Measure,
+    Numbers,
+    Outcomes,
+    Race,
+    RaceResult,
+    Standing,
+)
+from redouble.analysis.situations import Constraints
 from redouble.bridge.annotations import Annotations
 from redouble.bridge.boards import Board
 from redouble.bridge.deals import unchecked_deal
-from redouble.bridge.errors import InputError, MalformedError
+from redouble.bridge.errors import CancelledError, InputError, MalformedError
+from redouble.bridge.wording import listed
+from redouble.generator.seeds import short_seed
 from redouble.parallel.executor import Executor
-from redouble.solver.batch import Tally
+from redouble.parallel.progress import OnProgress, Progress
 from redouble.stats.confidence_sequence import Sample
 
-DEFAULT_SAMPLES, MAX_SAMPLES = 2000, 100_000
-_TRIFLES = {
-    "imps": "{:g} IMPs a deal",
-    "matchpoints": "{:.0%} of the matchpoints",
-    "total": "{:g} points a deal",
-    "defeats": "{:.0%} in the chance of beating the contract",
-    "tricks": "{:g} tricks a deal",
-}
+DEFAULT_SAMPLES = 2000
+MAX_SAMPLES = 100_000
+# Solves a chunk, and gives the tricks by deal and option. It pickles, for a cluster.
+Solving: TypeAlias = Callable[[], list[list[int]]]
 
 
 class QuestionSettings(NamedTuple):
-    scoring: str
-    samples: int
-    stops_early: bool
-    seed: int
-    threads: int
+    """How the options are ranked, and on how many deals at most. With no seed, one is drawn."""
 
-
-def listed(names: Sequence[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
+    scoring: str = "imps"
+    samples: int = DEFAULT_SAMPLES
+    stops_early: bool = True
+    seed: int | None = None
 
 
 class Question(ABC):
-    """`scores` are for the hand's side, by option and outcome."""
+    """A player's choice among some options, and what the deals solved so far say of it.
+
+    `scores` are for the player's side, by option and outcome.
+    """
 
     SCORINGS: ClassVar[tuple[str, ...]]
 
     def __init__(
         self,
-        situation: Situation,
+        known: Constraints,
         settings: QuestionSettings,
         names: list[str],
         scores: list[Numbers],
@@ -60,24 +66,27 @@ class Question(ABC):
             raise MalformedError(f"scoring is one of {forms}, not {settings.scoring!r:.80}")
         if settings.samples > MAX_SAMPLES:
             raise InputError(f"samples is at most {MAX_SAMPLES:,}, not {settings.samples:,}")
-        self.situation, self.settings, self.names, self._scores = situation, settings, names, scores
-        self.knowledge = Constraints(situation)
+        self.known, self.settings, self.names, self._scores = known, settings, names, scores
+        self.seed = short_seed() if settings.seed is None else settings.seed
+        self.warnings, self.cancelled = known.warnings, False
         self.race = Race(self._measure(settings.scoring), settings.samples, self._measure("total"))
 
     @abstractmethod
-    def answer(self, differences: tuple[Board, ...] = ()) -> Answer:
+    def answer(self, differences: tuple[Board, ...] = ()) -> LeadRanking | Comparison:
         """From the deals solved so far, of which there are some."""
 
     @abstractmethod
-    def _play(
-        self, executor: Executor, show: Callable[[], None], heats: Sequence[Chunk]
-    ) -> Generator[Outcomes, None, None]: ...
+    def _solving(self, chunk: Chunk) -> Solving: ...
 
     @abstractmethod
     def _result_text(self, option: int, outcome: int) -> str: ...
 
+    def _outcomes(self, chunk: Chunk, tricks: Outcomes) -> Outcomes:
+        """Both are by option and deal."""
+        return tricks
+
     def _board_fields(self) -> dict[str, Any]:
-        known = self.situation
+        known = self.known.situation
         return {
             "dealer": known.dealer,
             "vulnerability": known.vulnerability,
@@ -87,24 +96,35 @@ class Question(ABC):
     def _measure(self, scoring: str) -> Measure:
         return Measure(self._scores, SCALES[scoring])
 
-    def run(self, executor: Executor, tally: Tally) -> None:
-        """After a KeyboardInterrupt, what was solved still gives an answer."""
-        _, samples, stops_early, seed, threads = self.settings
-        play = partial(self._play, executor, lambda: tally.show(self.race.deals))
+    def run(self, executor: Executor, progress: OnProgress) -> None:
+        """If it is cancelled after some deals, it keeps them and sets `cancelled`."""
+        race = self.race
+
+        def report() -> None:
+            progress(Progress(race.deals, race.deals / race.most))
+
+        def play(chunks: Sequence[Chunk]) -> Generator[Outcomes, None, None]:
+            jobs = map(self._solving, chunks)
+            with closing(executor.map(operator.call, jobs, while_waiting=report)) as results:
+                for chunk, tricks in zip(chunks, results, strict=True):
+                    yield self._outcomes(chunk, np.array(tricks, dtype=np.int16).T)
+                    report()
+
         try:
-            with self.knowledge.dealing(samples, seed, threads) as stock:
-                self._stock: DealBuffer = stock
-                self.race.run(play, stops_early=stops_early)
-        finally:
-            tally.hide()
+            with self.known.dealing(race.most, self.seed, executor.threads, report) as self._deals:
+                race.run(play, stops_early=self.settings.stops_early)
+        except CancelledError:
+            if not race.deals:
+                raise
+            self.cancelled = True
 
     @property
     def hands(self) -> NDArray[np.uint64]:
         """Of the deals solved, by deal and seat."""
-        return self._stock[: self.race.deals]
+        return self._deals[: self.race.deals]
 
     def differences(self) -> Iterator[Board]:
-        """Each is numbered by its place in the run."""
+        """The deals on which the options scored differently, numbered by place in the run."""
         race, fields = self.race, self._board_fields()
         order = race.standing().order
         for place, hands in enumerate(self.hands):
@@ -117,7 +137,7 @@ class Question(ABC):
                 result = f"{self._result_text(n, outcome)}, {scores[n]:+}"
                 alike.setdefault(result, []).append(self.names[n])
             results = " ".join(f"{', '.join(names)}: {text}." for text, names in alike.items())
-            side = "EW" if self.situation.seat.side else "NS"
+            side = "EW" if self.known.seat.side else "NS"
             notes = Annotations(comments={"Deal": (f"Double dummy, scores for {side}. {results}",)})
             deal = unchecked_deal(tuple(hands.tolist()))
             yield Board(deal, number=place + 1, annotations=notes, **fields)
@@ -148,26 +168,25 @@ class Question(ABC):
     def _answer_fields(self, standing: Standing) -> dict[str, Any]:
         return {
             "verdict": self._verdict(standing),
-            "clear": standing.finding is RaceResult.CLEAR,
+            "clear": standing.result is RaceResult.CLEAR,
             "scoring": self.settings.scoring,
             "samples": self.race.deals,
-            "seed": self.settings.seed,
+            "seed": self.seed,
             "meanings": tuple(
-                (clue.seat, clue.call, clue.meaning_in(self.hands)) for clue in self.knowledge.clues
+                (clue.seat, clue.call, clue.meaning_in(self.hands)) for clue in self.known.clues
             ),
-            "warnings": tuple(self.knowledge.warnings),
+            "warnings": tuple(self.warnings),
         }
 
     def _too_close(self, live: Sequence[int]) -> str:
-        return f"It is too close to call between {listed([self.names[n] for n in live])}"
+        return f"It is too close to call between {listed(self.names[n] for n in live)}"
 
     def _verdict(self, standing: Standing) -> str:
-        if standing.finding is RaceResult.CLEAR:
+        if standing.result is RaceResult.CLEAR:
             return f"The best is {self.names[standing.live[-1]]}."
-        if standing.finding is RaceResult.CIRCLE:
+        if standing.result is RaceResult.CIRCLE:
             return "There is no best: each option loses to some other."
         close = self._too_close(standing.live)
-        if standing.finding is RaceResult.OPEN:
+        if standing.result is RaceResult.OPEN:
             return f"{close}."
-        trifle = _TRIFLES[self.settings.scoring].format(self.race.measure.scale.trifle)
-        return f"{close}: they are within {trifle.replace('%', ' %')} of the first."
+        return f"{close}: they are within {self.race.measure.scale.tolerance_text} of the first."

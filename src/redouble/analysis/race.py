@@ -13,28 +13,69 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.analysis.measures import Measure, Numbers
+from redouble.bridge.scoring import IMP_STEPS
 from redouble.stats.confidence_sequence import RISK, Sample
 
-_HEAT = 8
-_LEAST_ROUND = 4 * _HEAT
+Numbers: TypeAlias = NDArray[np.float64]
+
+# In deals.
+_CHUNK, _LEAST_ROUND = 8, 32
+
+
+def _imps(differences: Numbers) -> Numbers:
+    won: Numbers = np.sign(differences) * np.searchsorted(IMP_STEPS, abs(differences), "right")
+    return won
+
+
+def _matchpoints(differences: Numbers) -> Numbers:
+    """Beyond the half that a tie gets, against one other table."""
+    return np.sign(differences) / 2
+
+
+class Scale(NamedTuple):
+    """Turns the difference between two options on a deal into a gain, such as points into IMPs.
+
+    `gain` is odd and never falls. A mean gain within the `tolerance` is not worth more solving.
+    """
+
+    gain: Callable[[Numbers], Numbers]
+    tolerance: float
+    tolerance_text: str
+
+
+SCALES = {
+    "imps": Scale(_imps, 0.25, "0.25 IMPs a deal"),
+    "matchpoints": Scale(_matchpoints, 0.01, "1 % of the matchpoints"),
+    "total": Scale(np.positive, 10, "10 points a deal"),
+    "defeats": Scale(np.positive, 0.02, "2 % in the chance of beating the contract"),
+    "tricks": Scale(np.positive, 0.1, "0.1 tricks a deal"),
+}
+
+
+class Measure(NamedTuple):
+    """What options are ranked by. `worths` is by option and outcome, for every possible outcome."""
+
+    worths: Sequence[Numbers]
+    scale: Scale
 
 
 class Chunk(NamedTuple):
-    """Some options on a few deals."""
+    """One job of a race: some options, to be tried on a few deals."""
 
     deals: slice
     options: list[int]
 
 
 Outcomes: TypeAlias = NDArray[np.int16]
-# For each heat in turn, the outcomes by option and deal.
+# For each chunk in turn, the outcomes by option and deal.
 Play: TypeAlias = Callable[[Sequence[Chunk]], Generator[Outcomes, None, None]]
 
 
 class RaceResult(Enum):
+    """What a race has shown so far."""
+
     CLEAR = auto()
-    # Those still in differ from the best by a trifle at most.
+    # Those still in differ from the best by the tolerance at most.
     LEVEL = auto()
     # Each option is beaten by another.
     CIRCLE = auto()
@@ -42,17 +83,18 @@ class RaceResult(Enum):
 
 
 class Standing(NamedTuple):
-    """`order` has every option, from the best. `live` are those not ruled out, in that order."""
+    """The options' `order` from the best, and those of them that are `live`, or not ruled out."""
 
     order: list[int]
     live: list[int]
-    finding: RaceResult
+    result: RaceResult
 
 
 class Race:
-    """`counts` says how many deals each option has played. It stays whole if `run` is broken off.
+    """Ranks options on at most `most` deals, and drops those that are clearly beaten.
 
-    Where the `measure` ties, the `tie_breaker` decides the order.
+    Where the `measure` ties, the `tie_breaker` decides the order. `counts` says how many deals each
+    option has played, and is right even if `run` is cancelled.
     """
 
     def __init__(self, measure: Measure, most: int, tie_breaker: Measure | None = None) -> None:
@@ -70,23 +112,21 @@ class Race:
         live, is_over = self.options, False
         # No verdict stands while an option that has come back in lacks some of the deals.
         while not is_over or any(self.counts[option] < self.deals for option in live):
-            step = (
-                max(self.deals // (4 * _HEAT) * _HEAT, _LEAST_ROUND) if stops_early else self.most
-            )
+            quarter = self.deals // (4 * _CHUNK) * _CHUNK
+            step = max(quarter, _LEAST_ROUND) if stops_early else self.most
             self._round(play, live, self.deals if is_over else min(self.deals + step, self.most))
-            _, live, finding = self.standing()
-            is_over = finding is not RaceResult.OPEN or self.deals == self.most
+            _, live, result = self.standing()
+            is_over = result is not RaceResult.OPEN or self.deals == self.most
 
     def _round(self, play: Play, live: list[int], end: int) -> None:
         # An option that has come back in first plays the deals that it missed.
-        heats = [
-            Chunk(
-                slice(start, min(start + _HEAT, end)), [n for n in live if self.counts[n] <= start]
-            )
-            for start in range(min(self.counts[n] for n in live), end, _HEAT)
+        starts = range(min(self.counts[n] for n in live), end, _CHUNK)
+        chunks = [
+            Chunk(slice(at, min(at + _CHUNK, end)), [n for n in live if self.counts[n] <= at])
+            for at in starts
         ]
-        with closing(play(heats)) as results:
-            for (deals, options), outcomes in zip(heats, results, strict=True):
+        with closing(play(chunks)) as results:
+            for (deals, options), outcomes in zip(chunks, results, strict=True):
                 self.outcomes[options, deals] = outcomes
                 self.counts = [deals.stop if n in options else c for n, c in enumerate(self.counts)]
 
@@ -125,14 +165,14 @@ class Race:
         others.sort(key=lambda n: (n in out, -gains[n, best].mean, -self._mean(n)))
         close = [option for option in others if option not in out]
         if not unbeaten:
-            finding = RaceResult.CIRCLE
+            result = RaceResult.CIRCLE
         elif not close:
-            finding = RaceResult.CLEAR
-        elif all(gains[option, best].is_within(self.measure.scale.trifle) for option in close):
-            finding = RaceResult.LEVEL
+            result = RaceResult.CLEAR
+        elif all(gains[option, best].is_within(self.measure.scale.tolerance) for option in close):
+            result = RaceResult.LEVEL
         else:
-            finding = RaceResult.OPEN
-        return Standing([best, *others], [best, *close], finding)
+            result = RaceResult.OPEN
+        return Standing([best, *others], [best, *close], result)
 
     def _mean(self, option: int) -> float:
         return float(self.values(option, self._tie_breaker.worths[option]).mean())

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.api.conditions.values import ConditionLike, as_condition
+from redouble.bridge.auctions import Call
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import HAND_SIZE, Seat
 from redouble.bridge.errors import IllegalError, InputError, RedoubleError
@@ -22,91 +22,91 @@ from redouble.generator.plan.conflicts import find_clash
 from redouble.generator.stream import Batches, DealSpec, GaveUpError, matching_batches
 from redouble.languages.dealer.parser import parse_script
 from redouble.languages.dealer.running import locating_faults
-from redouble.languages.dealer.script import Script
 from redouble.languages.source import ScriptText
 from redouble.languages.strategies import with_partner
 
 if TYPE_CHECKING:
+    from redouble.robot.bidding.book import SystemPair
     from redouble.robot.bidding.hidden_hands import Clue
-    from redouble.robot.bidding.turns import SystemPair
 
 
-@dataclass(frozen=True, kw_only=True)
-class Situation:
-    """`table` is asked for only if there are calls."""
+class Situation(NamedTuple):
+    """What a player knows: the hand, the board, the calls so far, and anything else.
+
+    `where` is that anything else, as Dealer's text or already parsed. The `systems` give the calls
+    their meanings, so they are needed only if there are calls.
+    """
 
     hand: Hand
-    seat: Seat
-    dealer: Seat
-    vulnerability: Vulnerability
-    calls: tuple[str, ...]
-    where: ConditionLike | None
-    table: "Callable[[], SystemPair]"
-
-    def __post_init__(self) -> None:
-        if len(self.hand) != HAND_SIZE:
-            raise IllegalError(f"the hand {self.hand} has {len(self.hand)} cards, and needs 13")
-
-    @cached_property
-    def script(self) -> Script:
-        """Of `where`, and empty unless that is text."""
-        text = self.where if isinstance(self.where, str) else ""
-        return parse_script(ScriptText("<where>", with_partner(text, self.seat)))
+    calls: tuple[Call, ...] = ()
+    systems: "SystemPair | None" = None
+    dealer: Seat = Seat.NORTH
+    vulnerability: Vulnerability = Vulnerability.NONE
+    where: DealSpec | str | None = None
 
 
 class Constraints:
-    """The situation as a condition on the deal."""
+    """The situation of the player in `seat`, as a condition on the deal.
 
-    def __init__(self, situation: Situation) -> None:
-        self.situation = situation
-        self.warnings: list[str] = []
-        where = self._where(situation.where)
+    `script` is its `where`, and is empty unless that is text.
+    """
+
+    def __init__(self, situation: Situation, seat: Seat) -> None:
+        hand, where = situation.hand, situation.where
+        if len(hand) != HAND_SIZE:
+            raise IllegalError(f"the hand {hand} has {len(hand)} cards, and needs 13")
+        self.situation, self.seat = situation, seat
+        text = with_partner(where, seat) if isinstance(where, str) else ""
+        self.script = parse_script(ScriptText("<where>", text))
+        own = self.script.numbering
+        if own.dealer not in (None, situation.dealer):
+            raise InputError("the condition names another dealer than the question does")
+        if own.vulnerability not in (None, situation.vulnerability):
+            raise InputError("the condition names another vulnerability than the question does")
+        if not isinstance(where, DealSpec):
+            where = DealSpec(self.script.condition, self.script.predeal)
         self._given = replace(
             where,
             predeal=self._with_hand(where.predeal),
             dealer=situation.dealer,
             vulnerability=situation.vulnerability,
         )
-        self.clues = self._clues()
-        self.warnings += [clue.warning for clue in self.clues if clue.warning]
-
-    def _where(self, where: ConditionLike | None) -> DealSpec:
-        if where is not None and not isinstance(where, str):
-            return as_condition(where)._search
-        script = self.situation.script
-        self.warnings += script.source.warnings
-        own, situation = script.numbering, self.situation
-        if own.dealer not in (None, situation.dealer):
-            raise InputError("the condition names another dealer than the question does")
-        if own.vulnerability not in (None, situation.vulnerability):
-            raise InputError("the condition names another vulnerability than the question does")
-        return DealSpec(script.condition, script.predeal)
 
     def _with_hand(self, predeal: Predeal) -> Predeal:
-        seat, cards = self.situation.seat, self.situation.hand.bits
+        seat, cards = self.seat, self.situation.hand.bits
         try:
             held = predeal.cards.with_cards(seat, cards & ~predeal.cards.hands[seat])
         except IllegalError as error:
             raise IllegalError(f"the predeal clashes with {seat.label}'s hand: {error}") from None
         return replace(predeal, cards=held)
 
-    def _clues(self) -> Sequence["Clue"]:
+    @cached_property
+    def clues(self) -> Sequence["Clue"]:
+        """What each call of the other seats says of that hand."""
         known = self.situation
         if not known.calls:
             return []
         from redouble.robot.bidding.hidden_hands import clues
 
-        turn = known.table().turn(known.dealer, known.vulnerability, known.calls)
+        assert known.systems is not None
+        state = known.systems.turn(known.dealer, known.vulnerability, known.calls)
         where, predeal = may_hold(self._given.condition), self._given.predeal
-        return clues(turn, known.seat, known.hand.bits, where, predeal)
+        return clues(state, self.seat, known.hand.bits, where, predeal)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.script.source.warnings, *(c.warning for c in self.clues if c.warning)]
 
     @contextmanager
-    def dealing(self, most: int, seed: int, threads: int) -> Iterator["DealBuffer"]:
+    def dealing(
+        self, most: int, seed: int, threads: int, while_waiting: Callable[[], None] = lambda: None
+    ) -> Iterator["DealBuffer"]:
+        """Up to `most` deals that fit."""
         # The calls come first, so that divisions and searches meet only deals that fit them.
         condition = all_of([*(clue.condition for clue in self.clues), self._given.condition])
-        search = replace(self._given, condition=condition)
+        spec = replace(self._given, condition=condition)
         try:
-            batches = matching_batches(search, seed=seed, threads=threads, count=most)
+            batches = matching_batches(spec, seed=seed, threads=threads, count=most)
         except ImpossibleError:
             raise self._impossibility() from None
         try:
@@ -122,7 +122,7 @@ class Constraints:
         parts = [*(clue.condition for clue in self.clues), may_hold(self._given.condition)]
         clash = find_clash(parts, self._given.predeal)
         calls = [f"{c.name} ({c.meaning})" for c in self.clues if c.condition in clash.parts]
-        others = " and ".join([f"{self.situation.seat.label}'s hand", *calls])
+        others = " and ".join([f"{self.seat.label}'s hand", *calls])
         return IllegalError(f"the condition is impossible: no deal fits it beside {others}")
 
 

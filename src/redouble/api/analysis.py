@@ -1,28 +1,31 @@
-"""`lead` and `compare`: a player's questions, answered by dealing and solving."""
+"""`lead`, `compare` and `review`: a player's questions, answered double dummy."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from redouble.analysis.answers import Comparison, LeadRanking
-from redouble.analysis.contract import ContractQuestion, seat_to_choose
-from redouble.analysis.lead import LeadQuestion, defence_of
 from redouble.analysis.questions import DEFAULT_SAMPLES, Question, QuestionSettings
+from redouble.analysis.review import Review
 from redouble.analysis.situations import Situation
-from redouble.api.arguments import run_settings, whole
+from redouble.api.arguments import reporting, thread_count, whole
 from redouble.api.conditions.scripts import warn
-from redouble.api.conditions.values import ConditionLike
+from redouble.api.conditions.values import ConditionLike, as_condition
 from redouble.bridge.auctions import parse_calls
 from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.hands import Hand
 from redouble.bridge.scoring import Contract
-from redouble.parallel.executor import open_executor
-from redouble.solver.batch import Tally, TallyBar
+from redouble.generator.seeds import fresh_seed
+from redouble.parallel.executor import Executor, open_executor
+from redouble.parallel.progress import OnProgress
+from redouble.services import compare as compare_service
+from redouble.services import lead as lead_service
+from redouble.services import review as review_service
+from redouble.solver.solver import Solver
 
 if TYPE_CHECKING:
     from redouble.api.bidding import Bidder
-    from redouble.robot.bidding.turns import SystemPair
+    from redouble.robot.bidding.book import SystemPair
 
 
 def lead(
@@ -41,31 +44,27 @@ def lead(
     seed: int | None = None,
     threads: int | None = None,
     cluster: str | None = None,
-    progress: bool = False,
+    progress: bool | OnProgress = False,
 ) -> LeadRanking:
     """Ranks the hand's opening leads, double dummy, after the auction or against the contract.
 
     `scoring` is imps, matchpoints, defeats or tricks. The `bidder`'s systems read the auction.
     """
-    dealer = Seat.parse(dealer)
-    defence = defence_of(
-        parse_calls(auction),
-        dealer,
-        None if contract is None else str(contract),
-        None if declarer is None else Seat.parse(declarer),
-    )
-    situation = Situation(
-        hand=Hand.parse(hand),
-        seat=defence.declarer.after(),
-        dealer=dealer,
-        vulnerability=Vulnerability.parse(vulnerability),
-        calls=defence.calls,
-        where=where,
-        table=partial(table_of, bidder),
-    )
-    settings = _settings(scoring, samples, stop_early, seed, threads)
-    question = LeadQuestion(situation, settings, defence)
-    return question.answer(_run(question, cluster, progress))
+    situation = _situation(hand, auction, bidder, dealer, vulnerability, where)
+    settings = _settings(scoring, samples, stop_early, seed)
+    contract = None if contract is None else str(contract)
+    declarer = None if declarer is None else Seat.parse(declarer)
+    with _executor(threads, cluster) as executor, reporting(progress) as report:
+        question = lead_service.lead(
+            situation,
+            settings,
+            contract,
+            declarer,
+            executor=executor,
+            progress=report,
+            on_start=_warn,
+        )
+    return question.answer(tuple(question.differences()))
 
 
 def compare(
@@ -84,7 +83,7 @@ def compare(
     seed: int | None = None,
     threads: int | None = None,
     cluster: str | None = None,
-    progress: bool = False,
+    progress: bool | OnProgress = False,
 ) -> Comparison:
     """Ranks contracts, or strategies such as "invite: 4S if hcp(partner) >= 16 else 3S".
 
@@ -93,19 +92,35 @@ def compare(
     """
     if isinstance(options, str | dict):
         raise TypeError("options is a list, such as ['3NT', 'game: 4S by North']")
-    calls, dealer = parse_calls(auction), Seat.parse(dealer)
-    situation = Situation(
-        hand=Hand.parse(hand),
-        seat=seat_to_choose(calls, dealer, None if seat is None else Seat.parse(seat)),
-        dealer=dealer,
-        vulnerability=Vulnerability.parse(vulnerability),
-        calls=calls,
-        where=where,
-        table=partial(table_of, bidder),
-    )
-    settings = _settings(scoring, samples, stop_early, seed, threads)
-    question = ContractQuestion(situation, settings, [str(option) for option in options])
-    return question.answer(_run(question, cluster, progress))
+    situation = _situation(hand, auction, bidder, dealer, vulnerability, where)
+    settings = _settings(scoring, samples, stop_early, seed)
+    texts, seat = list(map(str, options)), None if seat is None else Seat.parse(seat)
+    with _executor(threads, cluster) as executor, reporting(progress) as report:
+        question = compare_service.compare(
+            situation, settings, texts, seat, executor=executor, progress=report, on_start=_warn
+        )
+    return question.answer(tuple(question.differences()))
+
+
+def review(
+    board: Board,
+    *,
+    par: bool = True,
+    solver: Solver | None = None,
+    progress: bool | OnProgress = False,
+) -> Review:
+    """The board's par, and each card of its play that cost a trick.
+
+    Par takes most of the time. It is always solved, since a stored table may be out of date.
+    """
+    if not isinstance(board, Board):
+        raise TypeError(
+            f"review takes one Board, such as read_boards gives, not {type(board).__name__}"
+        )
+    if not isinstance(solver, Solver | None):
+        raise TypeError(f"solver is a Solver, not {type(solver).__name__}")
+    with reporting(progress) as report:
+        return review_service.review(board, solver or Solver(), par=par, progress=report)
 
 
 def table_of(bidder: "Bidder | None") -> "SystemPair":
@@ -113,23 +128,36 @@ def table_of(bidder: "Bidder | None") -> "SystemPair":
 
     if not isinstance(bidder, Bidder | None):
         raise TypeError(f"bidder is a Bidder, such as Bidder('my.rules'), not {bidder!r:.80}")
-    return (bidder or Bidder(samples=0))._table
+    return (bidder or Bidder(samples=0))._systems
 
 
-def _settings(
-    scoring: str, samples: int, stop_early: bool, seed: int | None, threads: int | None
-) -> QuestionSettings:
-    seed, threads, _ = run_settings(seed, threads, 1)
-    return QuestionSettings(
-        str(scoring).lower(), whole("samples", samples, 1), stop_early, seed, threads
+def _situation(
+    hand: Hand | str,
+    auction: str | Iterable[str],
+    bidder: "Bidder | None",
+    dealer: Seat | str,
+    vulnerability: Vulnerability | str,
+    where: ConditionLike | None,
+) -> Situation:
+    calls = parse_calls(auction)
+    return Situation(
+        Hand.parse(hand),
+        calls,
+        table_of(bidder) if calls else None,
+        Seat.parse(dealer),
+        Vulnerability.parse(vulnerability),
+        where if where is None or isinstance(where, str) else as_condition(where)._search,
     )
 
 
-def _run(question: Question, cluster: str | None, progress: bool) -> tuple[Board, ...]:
-    """Gives the deals on which the options differ."""
-    warn(question.knowledge.warnings)
-    with open_executor(
-        question.settings.threads, cluster, tell=lambda text: warn([text])
-    ) as executor:
-        question.run(executor, TallyBar(lambda: question.race.most) if progress else Tally())
-    return tuple(question.differences())
+def _settings(scoring: str, samples: int, stop_early: bool, seed: int | None) -> QuestionSettings:
+    seed = fresh_seed() if seed is None else whole("seed", seed, None)
+    return QuestionSettings(str(scoring).lower(), whole("samples", samples, 1), stop_early, seed)
+
+
+def _executor(threads: int | None, cluster: str | None) -> Executor:
+    return open_executor(thread_count(threads), cluster, tell=lambda text: warn([text]))
+
+
+def _warn(question: Question) -> None:
+    warn(question.warnings)

@@ -1,21 +1,21 @@
 """How likely a condition is, and how values are distributed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from redouble.api.arguments import run_settings
+from redouble.api.arguments import reporting, run_settings
 from redouble.api.conditions.scripts import warn
 from redouble.api.conditions.searches import both
 from redouble.api.conditions.values import ConditionLike, Value, as_condition, as_value
 from redouble.conditions.logic import TRUE
 from redouble.generator.run import DEFAULT_EFFORT
 from redouble.generator.stream import DealSpec
-from redouble.languages.dealer.running import locating_faults
-from redouble.probability.analyser import Analyser, checked_precision
-from redouble.probability.chances import Odds
+from redouble.parallel.executor import open_executor
+from redouble.parallel.progress import OnProgress
+from redouble.probability.chances import Column, Odds, OddsAnswer
+from redouble.services import odds as service
+from redouble.services.odds import OddsQuestion, OddsSettings, checked_precision
 
 
 def odds(
@@ -27,6 +27,7 @@ def odds(
     seed: int | None = None,
     threads: int | None = None,
     effort: int = DEFAULT_EFFORT,
+    progress: bool | OnProgress = False,
 ) -> Odds:
     """The condition's chance among the deals that meet `given`: counted if it can be, else sampled.
 
@@ -34,9 +35,8 @@ def odds(
     margin, as a part of the result.
     """
     event = as_condition(condition)._search
-    known = both(_search_of(given), DealSpec(TRUE, event.predeal))
-    with _analyser(exact, precision, seed, threads, effort) as analyser:
-        return analyser.chance(event, known)
+    known = both(_spec_of(given), DealSpec(TRUE, event.predeal))
+    return _ask(OddsQuestion(event, known), exact, precision, seed, threads, effort, progress).odds
 
 
 def distribution(
@@ -48,18 +48,20 @@ def distribution(
     seed: int | None = None,
     threads: int | None = None,
     effort: int = DEFAULT_EFFORT,
+    progress: bool | OnProgress = False,
 ) -> dict[Any, Odds]:
     """The odds of each result that the value has, in order. Several values give tuples."""
     values = list(map(as_value, (value, *others)))
-    with _analyser(exact, precision, seed, threads, effort) as analyser:
-        shares = analyser.spread([each._expression for each in values], _search_of(given)).shares()
+    question = OddsQuestion(None, _spec_of(given), [Column(each._expression) for each in values])
+    spread = _ask(question, exact, precision, seed, threads, effort, progress).spread
+    shares = spread.shares() if spread else {}
     columns = zip(values, np.array(list(shares), dtype=np.int32).T, strict=True)
     results = [map(_hashable, each._decoded(raw).tolist()) for each, raw in columns]
     keys = zip(*results, strict=True) if others else results[0]
     return dict(zip(keys, shares.values(), strict=True))
 
 
-def _search_of(given: ConditionLike | None) -> DealSpec:
+def _spec_of(given: ConditionLike | None) -> DealSpec:
     return DealSpec(TRUE) if given is None else as_condition(given)._search
 
 
@@ -67,15 +69,21 @@ def _hashable(result: object) -> object:
     return tuple(result) if isinstance(result, list) else result
 
 
-@contextmanager
-def _analyser(
-    exact: bool | None, precision: float | None, seed: int | None, threads: int | None, effort: int
-) -> Iterator[Analyser]:
+def _ask(
+    question: OddsQuestion,
+    exact: bool | None,
+    precision: float | None,
+    seed: int | None,
+    threads: int | None,
+    effort: int,
+    progress: bool | OnProgress,
+) -> OddsAnswer:
     if not isinstance(exact, bool | None):
         raise TypeError(f"exact is True, False or None, not {exact!r:.80}")
     seed, threads, effort = run_settings(seed, threads, effort)
     precision = None if precision is None else checked_precision(precision)
-    analyser = Analyser(seed, threads, exact, precision, effort)
-    with locating_faults():
-        yield analyser
-    warn([f"{shortfall}. A larger effort samples for longer" for shortfall in analyser.shortfalls])
+    settings = OddsSettings(exact, precision, effort, seed)
+    with open_executor(threads) as executor, reporting(progress) as report:
+        answer = service.odds(question, settings, executor=executor, progress=report)
+    warn([f"{shortfall}. A larger effort samples for longer" for shortfall in answer.shortfalls])
+    return answer

@@ -1,24 +1,16 @@
 """Contracts with their declarers, and strategies: `invite: 4S if hcp(partner) >= 16 else 3S`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from redouble.bridge.auctions import (
-    BIDS,
-    CALL_SPELLINGS,
-    DOUBLE,
-    REDOUBLE,
-    Outcome,
-    closing_passes,
-    is_over,
-    outcome,
-)
+from redouble.bridge.auctions import CALL_SPELLINGS, DOUBLE, REDOUBLE, Auction, Call, Outcome
 from redouble.bridge.cards import Seat, plain
 from redouble.bridge.errors import InputError, MalformedError
 from redouble.bridge.scoring import Contract, Doubling
-from redouble.conditions.expressions import Expression
+from redouble.bridge.wording import listed
+from redouble.conditions.expressions import Constant, Expression, Op, Operation
 from redouble.conditions.logic import TRUE
 from redouble.conditions.predeal import Predeal
 from redouble.languages.dealer.parser import parse_script
@@ -35,11 +27,14 @@ _EXAMPLE = "invite: 4S if hcp(partner) >= 16 else 3S"
 
 
 class Strategy(NamedTuple):
-    """It ends in the first of `endings` whose test holds. The last has no test."""
+    """A way to reach a contract, which may depend on the deal.
+
+    On each deal, `chooser` gives the place in `endings` of the one that is reached.
+    """
 
     name: str
     endings: tuple[Outcome, ...]
-    tests: tuple[Expression, ...]
+    chooser: Expression
     warnings: tuple[str, ...]
 
 
@@ -47,20 +42,21 @@ class Viewpoint(NamedTuple):
     """Whose choice it is, and after which calls."""
 
     seat: Seat
-    dealer: Seat
-    calls: Sequence[str]
+    auction: Auction
 
     @property
     def standing(self) -> Outcome:
         """If all now pass."""
-        return outcome([*self.calls, *closing_passes(self.calls)], self.dealer)
+        ended = Auction(self.auction.dealer, self.auction.calls)
+        ended.all_pass()
+        return ended.outcome
 
 
 def with_partner(text: str, seat: Seat, names: Iterable[str] = ()) -> str:
     """Names the seat's partner, unless the text or the earlier `names` define that word."""
     if _PARTNER_DEFINED.search(text) or any(map(_PARTNER.fullmatch, names)):
         return text
-    return _PARTNER.sub(seat.after(2).label.lower(), text)
+    return _PARTNER.sub(seat.partner.label.lower(), text)
 
 
 def parse_declared(text: str) -> tuple[Contract, Seat | None]:
@@ -105,10 +101,13 @@ def parse_strategy(text: str, viewpoint: Viewpoint, where: Script | None = None)
     seen = [seat for seat in Seat if any(seat in test.seats for test in tests)]
     if opponents := [seat.label for seat in seen if seat.side != viewpoint.seat.side]:
         warnings.append(
-            f"'{name:.80}' reads the cards of {' and '.join(opponents)}, which your side cannot "
+            f"'{name:.80}' reads the cards of {listed(opponents)}, which your side cannot "
             "see: that is fair only if it stands for a choice of theirs"
         )
-    return Strategy(name, tuple(endings), tuple(tests), tuple(warnings))
+    chooser: Expression = Constant(len(tests))
+    for place, test in reversed(list(enumerate(tests))):
+        chooser = Operation(Op.IF, test, Constant(place), chooser)
+    return Strategy(name, tuple(endings), chooser, tuple(warnings))
 
 
 def _obstacle(ending: Outcome, viewpoint: Viewpoint) -> str:
@@ -116,7 +115,7 @@ def _obstacle(ending: Outcome, viewpoint: Viewpoint) -> str:
     standing = viewpoint.standing
     if ending == standing:
         return ""
-    if is_over(viewpoint.calls):
+    if viewpoint.auction.has_ended:
         return "it is over"
     (contract, declarer), last = ending, standing.contract
     if last is None:
@@ -131,8 +130,9 @@ def _obstacle(ending: Outcome, viewpoint: Viewpoint) -> str:
 
 
 def _height(contract: Contract) -> tuple[int, int]:
-    bid = str(Contract(contract.level, contract.strain))
-    return list(BIDS).index(bid), _DOUBLINGS.index(contract.doubling)
+    return Call(f"{contract.level}{contract.strain.label}").rank, _DOUBLINGS.index(
+        contract.doubling
+    )
 
 
 def _test(source: ScriptText, where: Script | None) -> Expression:
@@ -168,11 +168,8 @@ def _doubled(again: bool, viewpoint: Viewpoint) -> Outcome:
 
 def _bidders(contract: Contract, viewpoint: Viewpoint) -> list[Seat]:
     """Of its strain, in order."""
-    return [
-        viewpoint.dealer.after(place)
-        for place, call in enumerate(viewpoint.calls)
-        if call in BIDS and BIDS[call].strain is contract.strain
-    ]
+    dealer, calls = viewpoint.auction.dealer, viewpoint.auction.calls
+    return [dealer.after(n) for n, call in enumerate(calls) if call.strain is contract.strain]
 
 
 def _declarer(contract: Contract, viewpoint: Viewpoint) -> Seat:

@@ -2,10 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from numbers import Real
 
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import IllegalError, InputError
@@ -16,34 +15,41 @@ from redouble.conditions.relaxation import may_hold
 from redouble.generator.plan.bounds import ImpossibleError
 from redouble.generator.run import DEFAULT_EFFORT
 from redouble.generator.stream import DealSpec, GaveUpError, matching_batches
+from redouble.parallel.executor import INLINE, Executor
+from redouble.parallel.progress import OnProgress, no_progress
 from redouble.probability.chances import Odds, Spread, exactly, product, relative_margin
 from redouble.probability.counting.exact import count_deals
 from redouble.probability.sampling import NothingFoundError, Sampler
 from redouble.stats.intervals import sample_size
 
 _PLAIN_PRECISION, _PREDICATE_PRECISION, _SOLVER_PRECISION = 0.002, 0.01, 0.05
-_FINEST_PRECISION, _COARSEST_PRECISION = 1e-6, 0.5
+FINEST_PRECISION, COARSEST_PRECISION = 1e-6, 0.5
 _FAULT_TRIES = 20_000_000
 # Below this, a sample of what is given would hold too few of the event's deals.
 _RARE = 0.1
 
 
 class NothingGivenError(ImpossibleError):
+    """No deal fits what is given, so there are no odds to find."""
+
     def __init__(self) -> None:
         super().__init__("what is given is impossible: no deal can match it")
 
 
 @dataclass(frozen=True)
 class Analyser:
-    """See `Sampler` for the fields that it shares. With no `precision`, it suits the question.
-    `exact` insists on a count, or on a sample."""
+    """Chooses how to find a chance or a distribution, and finds it.
+
+    `exact` insists on a count, or on a sample. With no `precision`, it suits the question.
+    `shortfalls` gathers the samples that missed it.
+    """
 
     seed: int
-    threads: int
     exact: bool | None = None
     precision: float | None = None
     effort: int = DEFAULT_EFFORT
-    on_progress: Callable[[int, float], None] = lambda deals, share: None
+    executor: Executor = INLINE
+    progress: OnProgress = no_progress
     shortfalls: list[str] = field(default_factory=list)
 
     def chance(self, event: DealSpec, given: DealSpec) -> Odds:
@@ -100,12 +106,12 @@ class Analyser:
         )
         return product([passing, sampler.among(both, narrowed(base, tests), "event")], whole)
 
-    def _sampler(self, searches: Sequence[DealSpec]) -> Sampler:
-        usual = _PLAIN_PRECISION if all(map(_is_plain, searches)) else _PREDICATE_PRECISION
-        if any(search.condition.needs_solver for search in searches):
+    def _sampler(self, specs: Sequence[DealSpec]) -> Sampler:
+        usual = _PLAIN_PRECISION if all(map(_is_plain, specs)) else _PREDICATE_PRECISION
+        if any(spec.condition.needs_solver for spec in specs):
             usual = _SOLVER_PRECISION
         precision = self.precision or usual
-        return Sampler(self.seed, self.threads, precision, self.effort, self.on_progress)
+        return Sampler(self.seed, precision, self.effort, self.executor, self.progress)
 
     def _plain_chance(self, condition: Expression, given: DealSpec) -> Odds:
         event, both = DealSpec(condition), narrowed(given, condition)
@@ -119,7 +125,7 @@ class Analyser:
         sampler = self._sampler([given])
         if whole is None or whole.fraction != 1:
             # A ratio of two samples would be of no use near 100 %.
-            pilot = replace(sampler, precision=_COARSEST_PRECISION, effort=self.effort // 100 + 1)
+            pilot = replace(sampler, precision=COARSEST_PRECISION, effort=self.effort // 100 + 1)
             with suppress(NothingFoundError):
                 if pilot.among(event, given, "pilot").probability >= _RARE:
                     return sampler.among(event, given, "event")
@@ -131,19 +137,19 @@ class Analyser:
         except ImpossibleError:
             return exactly(0, 1)
 
-    def _counted_share(self, search: DealSpec) -> Odds | None:
-        if _is_anything(search) and not search.predeal.givens:
+    def _counted_share(self, spec: DealSpec) -> Odds | None:
+        if _is_anything(spec) and not spec.predeal.givens:
             return exactly(1, 1)
-        if (counts := self._count(search, [])) is None:
+        if (counts := self._count(spec, [])) is None:
             return None
-        return exactly(counts.total(), search.predeal.cards.ways_to_fill(list(Seat)))
+        return exactly(counts.total(), spec.predeal.cards.ways_to_fill(list(Seat)))
 
     def _count(
-        self, search: DealSpec, values: Sequence[Expression]
+        self, spec: DealSpec, values: Sequence[Expression]
     ) -> Counter[tuple[int, ...]] | None:
         if self.exact is False:
             return None
-        condition, cards = all_of([*search.predeal.givens, search.condition]), search.predeal.cards
+        condition, cards = all_of([*spec.predeal.givens, spec.condition]), spec.predeal.cards
         return count_deals(condition, values, cards, however_slow=bool(self.exact))
 
     def _refuse_if_exact(self, expressions: Sequence[Expression]) -> None:
@@ -156,31 +162,20 @@ class Analyser:
             reason = "rnd can only be sampled"
         raise InputError(f"these odds cannot be counted exactly: {reason}")
 
-    def _check_divisions(self, search: DealSpec, values: Sequence[Expression]) -> None:
+    def _check_divisions(self, spec: DealSpec, values: Sequence[Expression]) -> None:
         """A count takes x / 0 for 0, so a deal that would divide by zero is looked for first."""
         # This is 0 on every deal, so a search for it stops only at a fault.
         zeros = (Operation(Op.AND, value, FALSE) for value in values)
-        never = all_of([search.condition, any_of(zeros)])
+        never = all_of([spec.condition, any_of(zeros)])
         if (faults := Faults([never]).expression) is FALSE:
             return
-        faulty = replace(self, exact=None)._count(replace(search, condition=faults), [])
+        faulty = replace(self, exact=None)._count(replace(spec, condition=faults), [])
         if faulty is None or faulty:
             with suppress(ImpossibleError, GaveUpError):
-                search = replace(search, condition=never)
-                next(matching_batches(search, seed=self.seed, threads=1, effort=_FAULT_TRIES))
+                spec = replace(spec, condition=never)
+                next(matching_batches(spec, seed=self.seed, threads=1, effort=_FAULT_TRIES))
         if faulty:
             raise IllegalError("division by zero on a few rare deals: test the divisor first")
-
-
-def checked_precision(precision: float) -> float:
-    if not isinstance(precision, Real):
-        raise TypeError(f"the precision is a number, such as 0.01 for 1 %, not {precision!r:.80}")
-    if not _FINEST_PRECISION <= precision <= _COARSEST_PRECISION:
-        raise InputError(
-            f"the precision is a part of the result, from {_FINEST_PRECISION:f} to "
-            f"{_COARSEST_PRECISION}, such as 0.01 for 1 %; not {precision:g}"
-        )
-    return precision
 
 
 def _with_matches(given: Odds) -> Odds:
@@ -199,12 +194,12 @@ def _blaming_the_given() -> Iterator[None]:
         raise NothingGivenError from None
 
 
-def _is_plain(search: DealSpec) -> bool:
-    return not search.predicates and not search.condition.needs_solver
+def _is_plain(spec: DealSpec) -> bool:
+    return not spec.predicates and not spec.condition.needs_solver
 
 
-def _is_anything(search: DealSpec) -> bool:
-    return not search.predicates and is_always(search.condition, True)
+def _is_anything(spec: DealSpec) -> bool:
+    return not spec.predicates and is_always(spec.condition, True)
 
 
 def narrowed(given: DealSpec, condition: Expression) -> DealSpec:

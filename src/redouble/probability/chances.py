@@ -1,12 +1,13 @@
 """A probability or a distribution, with how it is known."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from redouble.conditions.expressions import Expression
 from redouble.stats.intervals import proportion_interval
 
 _EXACT_DIGITS = 6
@@ -14,7 +15,7 @@ _EXACT_DIGITS = 6
 
 @dataclass(frozen=True, repr=False)
 class Odds:
-    """Either exact, with a `fraction`, or from `samples` random deals, with a 95 % `interval`."""
+    """A probability: exact, with a `fraction`, or from `samples` deals, with a 95 % `interval`."""
 
     probability: float
     fraction: Fraction | None = None
@@ -48,6 +49,33 @@ class Spread(NamedTuple):
         """In the values' order."""
         whole, share = sum(self.counts.values()), exactly if self.exact else sampled
         return {values: share(self.counts[values], whole) for values in sorted(self.counts)}
+
+
+class Column(NamedTuple):
+    """A value to tabulate. One that is not a number has a `label` for each of its codes."""
+
+    value: Expression
+    title: str = ""
+    label: Callable[[int], str] | None = None
+
+
+class OddsAnswer(NamedTuple):
+    """An event's odds, and how the `columns` are distributed among the deals that match it.
+
+    `is_asked` is false if only the distribution is wanted. `spread` is None if nothing matches.
+    `shortfalls` tell of samples that ran out of effort before they had their precision.
+    """
+
+    odds: Odds
+    is_asked: bool
+    columns: Sequence[Column]
+    spread: Spread | None
+    seed: int
+    shortfalls: Sequence[str]
+
+    @property
+    def is_exact(self) -> bool:
+        return self.odds.exact and (self.spread is None or self.spread.exact)
 
 
 def exactly(part: int, whole: int) -> Odds:

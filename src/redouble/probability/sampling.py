@@ -6,9 +6,9 @@ number of threads.
 
 import math
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,10 +21,10 @@ from redouble.generator.deal_arrays import DealArray
 from redouble.generator.double_dummy.evaluation import machine_for
 from redouble.generator.plan.planner import make_plan
 from redouble.generator.plan.plans import TryBlock
-from redouble.generator.run import DEFAULT_EFFORT
 from redouble.generator.seeds import derived_seed
 from redouble.generator.stream import DealSpec, deals_in, matching_batches, passes
-from redouble.parallel.threads import ordered_map
+from redouble.parallel.executor import Executor
+from redouble.parallel.progress import OnProgress, Progress
 from redouble.probability.chances import Odds, Spread, exactly, product, relative_margin, sampled
 from redouble.probability.counting.classes import classes_of
 from redouble.stats.intervals import sample_size
@@ -37,6 +37,8 @@ _TRIES_A_PREDICATE, _TRIES_A_SOLVED_DEAL = 200, 10_000
 
 
 class NothingFoundError(RedoubleError):
+    """A sample has used up its effort without one deal that fits what is given."""
+
     def __init__(self) -> None:
         super().__init__(
             "the sample found no deal to go by: what is given is impossible or very rare. "
@@ -46,27 +48,31 @@ class NothingFoundError(RedoubleError):
 
 @dataclass(frozen=True)
 class Sampler:
-    """`precision` is the 95 % margin wanted, as a part of the estimate. `on_progress` hears the
-    deals so far, and what part of the work they are. Samples for different purposes are
-    independent, as they must be to be multiplied or divided."""
+    """Estimates a chance or a distribution from random deals.
+
+    `precision` is the 95 % margin wanted, as a part of the estimate. Samples for different purposes
+    are independent, as they must be to be multiplied or divided.
+    """
 
     seed: int
-    threads: int
     precision: float
-    effort: int = DEFAULT_EFFORT
-    on_progress: Callable[[int, float], None] = field(default=lambda deals, share: None)
+    effort: int
+    executor: Executor
+    progress: OnProgress
 
-    def of_shuffles(self, search: DealSpec, purpose: str) -> Odds:
-        """The share of all deals with the predealt cards, for a search that needs no solver and no
-        predicate. The superset's size is exact, so a rare event costs no more than a common one."""
-        cards, seed = search.predeal.cards, derived_seed(self.seed, purpose)
-        plan = make_plan(search.condition, search.predeal, sample_size(self.precision))
+    def of_shuffles(self, spec: DealSpec, purpose: str) -> Odds:
+        """The share of all deals with the predealt cards, if no solver or predicate is needed.
+
+        The superset's size is exact, so a rare event costs no more than a common one.
+        """
+        cards, seed = spec.predeal.cards, derived_seed(self.seed, purpose)
+        plan = make_plan(spec.condition, spec.predeal, sample_size(self.precision))
 
         def hits_in(block: TryBlock) -> tuple[int, int]:
             return len(plan.draw(seed, block)), block.first_serial + block.tries
 
         hits = tries = 0
-        with closing(ordered_map(hits_in, plan.blocks(), self.threads)) as results:
+        with closing(self.executor.local.map(hits_in, plan.blocks(), quick=True)) as results:
             for found, tries in results:
                 hits += found
                 if self._is_enough(hits, tries, _FEWEST_TRIES, self.effort):
@@ -76,14 +82,14 @@ class Sampler:
     def among(self, event: DealSpec, given: DealSpec, purpose: str) -> Odds:
         """The share of the given's deals that pass the event's condition and predicates."""
         fails = negation(event.condition)
-        machine = machine_for([Folder().fold(fails)])
+        evaluator = machine_for([Folder().fold(fails)])
         cost = _tries_a_deal([fails, given.condition], event.predicates + given.predicates)
         fewest = _FEWEST_DEALS if cost else _FEWEST_TRIES
         most = math.ceil(self.effort / (1 + cost))
         hits = deals = 0
         with closing(self._matches(given, [fails], most, cost, purpose)) as batches:
             for batch, ends_round in _in_rounds(batches):
-                passing = batch.hands[machine.values(batch)[0] == 0]
+                passing = batch.hands[evaluator.values(batch)[0] == 0]
                 if event.predicates:
                     hits += sum(passes(deal, event.predicates) for deal in deals_in(passing))
                 else:
@@ -97,27 +103,27 @@ class Sampler:
         """From so many deals that no share's margin is more than half the precision."""
         cost = _tries_a_deal([given.condition, *values], given.predicates)
         size = sample_size(self.precision)
-        machine = machine_for(list(map(Folder().fold, values)))
+        evaluator = machine_for(list(map(Folder().fold, values)))
         counts: Counter[tuple[int, ...]] = Counter()
         deals = 0
         with closing(self._matches(given, values, size, cost, "spread")) as batches:
             for batch in batches:
-                columns = machine.values(batch)
+                columns = evaluator.values(batch)
                 classes = classes_of(columns, len(batch))
                 found = map(tuple, columns[:, classes.examples].T.tolist())
                 counts.update(dict(zip(found, np.bincount(classes.of).tolist(), strict=True)))
                 deals += len(batch)
-                self.on_progress(deals, deals / size)
+                self.progress(Progress(deals, deals / size))
         return Spread(counts, exact=False)
 
     def _matches(
-        self, search: DealSpec, values: Sequence[Expression], count: int, cost: int, purpose: str
+        self, spec: DealSpec, values: Sequence[Expression], count: int, cost: int, purpose: str
     ) -> Generator[DealArray, None, None]:
         """At least one."""
         batches = matching_batches(
-            search,
+            spec,
             seed=derived_seed(self.seed, purpose),
-            threads=self.threads,
+            threads=self.executor.threads,
             count=count,
             values=values,
             effort=self.effort,
@@ -132,7 +138,7 @@ class Sampler:
     def _is_enough(self, hits: int, samples: int, fewest: int, most: int) -> bool:
         margin = relative_margin(sampled(hits, samples))
         done = max(min((self.precision / margin) ** 2, samples / fewest), samples / most)
-        self.on_progress(samples, min(done, 1))
+        self.progress(Progress(samples, min(done, 1)))
         return done >= 1
 
 

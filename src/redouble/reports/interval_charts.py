@@ -21,6 +21,8 @@ _SUIT_LETTERS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC")
 
 
 class Row(NamedTuple):
+    """An estimate, with the ends of its interval."""
+
     label: str
     value: float
     low: float
@@ -30,6 +32,8 @@ class Row(NamedTuple):
 
 
 class Chart(NamedTuple):
+    """Rows on one axis, with the words around them."""
+
     title: str
     subtitle: str
     rows: Sequence[Row]

@@ -1,17 +1,18 @@
-"""What `redouble odds` prints."""
+"""Odds and distributions, as text and as JSON."""
 
 import json
-from collections.abc import Callable
-from typing import NamedTuple
 
-import numpy as np
-
-from redouble.bridge.cards import Seat
 from redouble.bridge.wording import counted
-from redouble.conditions.expressions import Expression, ShapeValue
-from redouble.conditions.shapes import SHAPES
 from redouble.generator.statistics import Moments
-from redouble.probability.chances import Odds, Spread, fraction_text, interval_text, one_in, percent
+from redouble.probability.chances import (
+    Odds,
+    OddsAnswer,
+    Spread,
+    fraction_text,
+    interval_text,
+    one_in,
+    percent,
+)
 from redouble.reports import charts
 from redouble.reports.columns import indented_table
 from redouble.reports.statistics import mean_and_interval
@@ -21,53 +22,24 @@ from redouble.stats.intervals import mean_interval
 _LONGEST_FRACTION = 24
 
 
-class Column(NamedTuple):
-    """A value to tabulate. One that is not a number has a `label` for each of its codes."""
-
-    title: str
-    value: Expression
-    label: Callable[[int], str] | None = None
-
-    def shown(self, value: int) -> int | str:
-        return self.label(value) if self.label else value
-
-
-def shape_column(word: str, seat: str) -> Column:
-    """`word` is `shape`, from spades to clubs, or `pattern`, from the longest suit."""
-    is_pattern = word.lower() == "pattern"
-    lengths = np.sort(SHAPES)[:, ::-1] if is_pattern else SHAPES
-    rows, codes = np.unique(lengths, axis=0, return_inverse=True)
-    labels = [("-" if is_pattern else "=").join(map(str, row)) for row in rows]
-    value = ShapeValue(Seat.parse(seat), codes.ravel().astype(np.int32))
-    return Column(f"{word}({seat})", value, labels.__getitem__)
+def _rows(answer: OddsAnswer) -> list[tuple[list[int | str], Odds]]:
+    """Numbers in order; shapes from the commonest."""
+    shares = list(answer.spread.shares().items()) if answer.spread else []
+    labels = [column.label for column in answer.columns]
+    if any(labels):
+        shares.sort(key=lambda share: -share[1].probability)
+    return [
+        ([label(n) if label else n for label, n in zip(labels, values, strict=True)], odds)
+        for values, odds in shares
+    ]
 
 
-class OddsAnswer(NamedTuple):
-    """`is_asked` is false if only a distribution is wanted. `spread` is None if nothing matches."""
-
-    odds: Odds
-    is_asked: bool
-    columns: list[Column]
-    spread: Spread | None
-    seed: int
-
-    @property
-    def is_exact(self) -> bool:
-        return self.odds.exact and (self.spread is None or self.spread.exact)
-
-    def rows(self) -> list[tuple[list[int | str], Odds]]:
-        """Numbers in order; shapes from the commonest."""
-        shares = list(self.spread.shares().items()) if self.spread else []
-        if any(column.label for column in self.columns):
-            shares.sort(key=lambda share: -share[1].probability)
-        return [(list(map(Column.shown, self.columns, values)), odds) for values, odds in shares]
-
-    def moments(self) -> Moments | None:
-        """Of a single number."""
-        if self.spread is None or len(self.columns) > 1 or self.columns[0].label:
-            return None
-        counts = self.spread.counts.items()
-        return Moments(*(sum(value**power * n for (value,), n in counts) for power in (1, 2)))
+def _moments(answer: OddsAnswer) -> Moments | None:
+    """Of a single number."""
+    if answer.spread is None or len(answer.columns) > 1 or answer.columns[0].label:
+        return None
+    counts = answer.spread.counts.items()
+    return Moments(*(sum(value**power * n for (value,), n in counts) for power in (1, 2)))
 
 
 def as_text(answer: OddsAnswer, block: str) -> str:
@@ -81,7 +53,7 @@ def _chance(odds: Odds) -> str:
     headline = f"{percent(odds)}, or {one_in(odds)}" if odds.probability else "0 %"
     if odds.fraction is None:
         return (
-            f"{'About ' * bool(odds.probability)}{headline}\n"
+            f"{'About ' if odds.probability else ''}{headline}\n"
             f"Sampled: 95 % interval {interval_text(odds)}, from {counted(odds.samples, 'deal')}\n"
         )
     remark = "" if odds.fraction else ": no deal can match"
@@ -89,7 +61,7 @@ def _chance(odds: Odds) -> str:
 
 
 def _distribution(answer: OddsAnswer, spread: Spread, block: str) -> str:
-    rows, size = answer.rows(), sum(spread.counts.values())
+    rows, size = _rows(answer), sum(spread.counts.values())
     longest = max(odds.probability for _, odds in rows)
     titles = [column.title for column in answer.columns]
     cells = [[*titles, "Chance", "1 in", "Fraction" if spread.exact else "95 % interval", ""]]
@@ -104,7 +76,7 @@ def _distribution(answer: OddsAnswer, spread: Spread, block: str) -> str:
     method = "Exact" if spread.exact else f"Sampled from {counted(size, 'deal')}"
     among = ", among the deals that match" if answer.is_asked else ""
     table = indented_table(cells, ">" * (len(cells[0]) - 1) + "<")
-    return f"{method}{among}:\n{table}{_mean(answer.moments(), spread.exact, size)}"
+    return f"{method}{among}:\n{table}{_mean(_moments(answer), spread.exact, size)}"
 
 
 def _mean(moments: Moments | None, exact: bool, size: int) -> str:
@@ -122,9 +94,9 @@ def as_json(answer: OddsAnswer) -> str:
         fields["by"] = [column.title for column in answer.columns]
         fields["distribution"] = [
             {"value": values if len(values) > 1 else values[0], **_fields(odds)}
-            for values, odds in answer.rows()
+            for values, odds in _rows(answer)
         ]
-    if answer.spread and (moments := answer.moments()):
+    if answer.spread and (moments := _moments(answer)):
         size = sum(answer.spread.counts.values())
         fields["mean"] = moments.total / size
         if not answer.spread.exact and size > 1:
@@ -139,3 +111,16 @@ def _fields(odds: Odds) -> dict[str, object]:
     if odds.fraction is None:
         return fields | {"interval": odds.interval, "samples": odds.samples}
     return fields | {"fraction": fraction_text(odds.fraction)}
+
+
+def with_texts(odds: Odds) -> dict[str, object]:
+    """The JSON's fields, and their wording for a page to show."""
+    return {
+        "fraction": None,
+        "interval": None,
+        "samples": 0,
+        **_fields(odds),
+        "percent": percent(odds),
+        "one_in": one_in(odds) if odds.probability else "",
+        "interval_text": interval_text(odds) if odds.interval else "",
+    }

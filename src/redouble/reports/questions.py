@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from textwrap import fill
-from typing import TYPE_CHECKING
 
 from redouble.analysis.answers import Answer, Choice, Comparison, Lead, LeadRanking, Ranked
 from redouble.analysis.questions import Question
@@ -14,9 +13,6 @@ from redouble.bridge.wording import counted
 from redouble.conditions.evaluators import HIGH_CARD_POINTS, card_points, length, total
 from redouble.generator.evaluation import evaluate
 from redouble.reports.columns import indented_table
-
-if TYPE_CHECKING:
-    from redouble.reports.interval_charts import Chart
 
 _WIDTH = 100
 # Each measure's name, what its figures are multiplied by, and their decimal places.
@@ -32,13 +28,13 @@ _DOUBLE_DUMMY = "The results are double dummy: all four players see every card."
 
 def as_text(question: Question, answer: Answer) -> str:
     parts = [_heading(question, answer) + "\n"]
-    if clues := question.knowledge.clues:
+    if clues := question.known.clues:
         rows = []
         for clue, (seat, call, meaning) in zip(clues, answer.meanings, strict=True):
             first, *others = meaning.split("; or ")
-            rows.append([seat.label, call + "?" * bool(clue.warning), first])
+            rows.append([seat.label, f"{call}?" if clue.warning else call, first])
             rows += [["", "", f"or {other}"] for other in others]
-        loosely = ", or more loosely where marked ?" * any(clue.warning for clue in clues)
+        loosely = ", or more loosely where marked ?" if any(c.warning for c in clues) else ""
         parts.append(f"The calls are read by the book{loosely}:\n" + indented_table(rows, "<<<"))
     parts.append("The other hands, with their averages:\n" + _hands_table(question))
     if isinstance(answer, LeadRanking):
@@ -51,10 +47,10 @@ def as_text(question: Question, answer: Answer) -> str:
 
 
 def as_json(question: Question, answer: Answer) -> str:
-    known = question.situation
+    known = question.known.situation
     keys = {
         "hand": str(known.hand),
-        "seat": known.seat.letter,
+        "seat": question.known.seat.letter,
         "dealer": known.dealer.letter,
         "vulnerability": known.vulnerability.value,
         "auction": known.calls,
@@ -74,8 +70,9 @@ def _plain(value: object) -> object:
     return dict(value) if isinstance(value, Mapping) else str(value)
 
 
-def as_chart(question: Question, answer: Answer) -> "Chart":
-    from redouble.reports.interval_charts import Chart, Row
+def as_chart(question: Question, answer: Answer, suffix: str) -> bytes:
+    """The contents of a .svg or .pdf file."""
+    from redouble.reports.interval_charts import Chart, Row, drawn
 
     unit, factor, _ = _UNITS[answer.scoring]
     entries = _entries(answer)
@@ -85,13 +82,14 @@ def as_chart(question: Question, answer: Answer) -> "Chart":
             factor * each.gain,
             factor * each.interval[0],
             factor * each.interval[1],
-            note=counted(each.samples, "deal") + ", out" * each.out,
+            note=counted(each.samples, "deal") + (", out" if each.out else ""),
             is_faint=each.out,
         )
         for each in entries
     ]
     axis = f"Gain over {entries[0].name} in {unit}, with paired 95 % intervals"
-    return Chart(_heading(question, answer), answer.verdict, rows, axis, _DOUBLE_DUMMY)
+    chart = Chart(_heading(question, answer), answer.verdict, rows, axis, _DOUBLE_DUMMY)
+    return drawn(chart, suffix)
 
 
 def _fields(result: Answer | Ranked) -> dict[str, object]:
@@ -104,17 +102,17 @@ def _entries(answer: Answer) -> Sequence[Ranked]:
 
 
 def _heading(question: Question, answer: Answer) -> str:
-    known = question.situation
+    known, seat = question.known.situation, question.known.seat
     task = f"holds {known.hand}"
     if isinstance(answer, LeadRanking):
         task = f"leads from {known.hand} against {answer.contract} by {answer.declarer.label}"
-    return f"{known.seat.label} {task}. {WHO_IS_VULNERABLE[known.vulnerability]} vulnerable."
+    return f"{seat.label} {task}. {WHO_IS_VULNERABLE[known.vulnerability]} vulnerable."
 
 
 def _hands_table(question: Question) -> str:
     rows = [["", "HCP", *(suit.letter for suit in Suit)]]
     for seat in Seat:
-        if seat != question.situation.seat:
+        if seat != question.known.seat:
             points = total(card_points(HIGH_CARD_POINTS), seat)
             counts = evaluate([points, *(length(seat, suit) for suit in Suit)], question.hands)
             rows.append([seat.label, *(f"{n.min()}-{n.max()} ({n.mean():.1f})" for n in counts)])
@@ -137,7 +135,7 @@ def _choice_table(answer: Comparison) -> str:
 
     def contracts(choice: Choice) -> str:
         shares = choice.contracts.items()
-        return ", ".join(text + f" {100 * share:.0f} %" * (share < 1) for text, share in shares)
+        return ", ".join(f"{text} {100 * n:.0f} %" if n < 1 else text for text, n in shares)
 
     rows = [["Option", "Makes", "Score", *_paired_headings(answer), "Contract"]]
     rows += [[*own(each), *_paired(each, answer), contracts(each)] for each in answer.choices]
@@ -156,7 +154,7 @@ def _paired(entry: Ranked, answer: Answer) -> list[str]:
         _percent(entry.matchpoints),
         "" if entry is _entries(answer)[0] else f"{low} to {high}",
         f"{entry.samples:,}",
-        "out" * entry.out,
+        "out" if entry.out else "",
     ]
 
 

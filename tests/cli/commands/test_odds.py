@@ -176,7 +176,7 @@ def searched(text, *predicates):
 )
 def test_intervals_cover_the_truth_19_times_in_20(event, given, truth):
     runs = 120
-    answers = [Analyser(seed, 1, precision=0.15).chance(event, given) for seed in range(runs)]
+    answers = [Analyser(seed, precision=0.15).chance(event, given) for seed in range(runs)]
     covered = sum(odds.interval[0] <= truth <= odds.interval[1] for odds in answers)
     assert binom.cdf(covered, runs, 0.95) > 10 * SIGNIFICANCE
     assert all(

@@ -1,10 +1,11 @@
 """`redouble compare`: which contract, or which strategy."""
 
-from redouble.analysis.contract import ContractQuestion, seat_to_choose
+from functools import partial
+
 from redouble.bridge.cards import Seat
-from redouble.cli.options import questions as shared
 from redouble.cli.options.system import read_by
-from redouble.cli.question_runs import ask
+from redouble.cli.questions import ask, parse_question, question_parser
+from redouble.services.compare import ContractQuestion, compare
 
 _DESCRIPTION = """\
 Rank contracts or strategies, double dummy, on deals that fit what is known:
@@ -16,7 +17,7 @@ Rank contracts or strategies, double dummy, on deals that fit what is known:
 
 
 def main(arguments: list[str]) -> int:
-    parser = shared.question_parser("compare", _DESCRIPTION, ContractQuestion.SCORINGS)
+    parser = question_parser("compare", _DESCRIPTION, ContractQuestion.SCORINGS)
     parser.add_argument(
         "choices",
         nargs="*",
@@ -29,7 +30,5 @@ def main(arguments: list[str]) -> int:
         type=read_by(Seat.parse),
         help="who holds the hand (default: whose turn it is, or with no auction South)",
     )
-    options = shared.parse_question(parser, arguments)
-    seat = seat_to_choose(options.auction, options.dealer, options.seat)
-    situation = shared.situation_for(options, seat, options.auction)
-    return ask(ContractQuestion(situation, shared.settings_for(options), options.choices), options)
+    options = parse_question(parser, arguments)
+    return ask(partial(compare, options=options.choices, seat=options.seat), options)

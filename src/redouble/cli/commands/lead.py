@@ -1,10 +1,11 @@
 """`redouble lead`: which opening lead."""
 
-from redouble.analysis.lead import LeadQuestion, defence_of
+from functools import partial
+
 from redouble.bridge.cards import Seat
-from redouble.cli.options import questions as shared
 from redouble.cli.options.system import read_by
-from redouble.cli.question_runs import ask
+from redouble.cli.questions import ask, parse_question, question_parser
+from redouble.services.lead import LeadQuestion, lead
 
 _DESCRIPTION = """\
 Rank a hand's opening leads, double dummy, on deals that fit what is known:
@@ -15,13 +16,11 @@ Rank a hand's opening leads, double dummy, on deals that fit what is known:
 
 
 def main(arguments: list[str]) -> int:
-    parser = shared.question_parser("lead", _DESCRIPTION, LeadQuestion.SCORINGS)
+    parser = question_parser("lead", _DESCRIPTION, LeadQuestion.SCORINGS)
     add = parser.add_argument_group("without an auction").add_argument
     add("--contract", help="such as 3NT, '4SX by East' or 6H-N")
     add("--declarer", type=read_by(Seat.parse), metavar="SEAT", help="if --contract names none")
-    options = shared.parse_question(parser, arguments)
+    options = parse_question(parser, arguments)
     if not options.auction and options.contract is None:
         parser.error("give the --auction, or a --contract such as '3NT by South'")
-    defence = defence_of(options.auction, options.dealer, options.contract, options.declarer)
-    situation = shared.situation_for(options, defence.declarer.after(), defence.calls)
-    return ask(LeadQuestion(situation, shared.settings_for(options), defence), options)
+    return ask(partial(lead, contract=options.contract, declarer=options.declarer), options)

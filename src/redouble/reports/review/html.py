@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import TextIO
 
-from redouble.analysis.review import Review, Slip
-from redouble.analysis.review_totals import Losses, ReviewTotals
+from redouble.analysis.review import Losses, Review, ReviewTotals, Slip, one_line, player_name, tag
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import SEATS, SUIT_SYMBOLS, Seat, Suit, holding_in, holding_text
 from redouble.bridge.positions import Position
@@ -78,16 +77,16 @@ _MOST_LINKS = 128
 
 
 class HtmlReport:
-    """The totals come first, so the boards wait in `spool`."""
+    """A page with a section for each board. The totals come first, so those wait in `spool`."""
 
     def __init__(self, out: TextIO, spool: TextIO, source: str) -> None:
-        self._out, self._spool, self._source = out, spool, wording.one_line(source)
+        self._out, self._spool, self._source = out, spool, one_line(source)
         self._event: str | None = None
         self._links: list[str] = []
         self._count = 0
 
     def add(self, review: Review) -> None:
-        board, event = review.board, wording.tag(review.board, "Event")
+        board, event = review.board, tag(review.board, "Event")
         self._event = event if self._event in (None, event) else ""
         self._count += 1
         if self._count <= _MOST_LINKS:
@@ -138,7 +137,7 @@ def _board(review: Review) -> str:
         _tricks(review.table) if review.table else ""
     )
     play = _play(review, position) if position and position.played else ""
-    facts = " ".join(filter(None, (wording.prospect(review), wording.par_line(review))))
+    facts = " ".join(filter(None, (wording.double_dummy_line(review), wording.par_line(review))))
     return "\n".join(
         [
             f"<header><h2>{_text(wording.heading(board))}</h2>{wording.terms(board)}</header>",
@@ -166,7 +165,7 @@ def _slip(review: Review, position: Position, slip: Slip) -> str:
 
 def _diagram(board: Board, hands: Sequence[int]) -> str:
     def hand(seat: Seat) -> str:
-        name = _text(wording.player_name(board, seat))
+        name = _text(player_name(board, seat))
         holdings = (" ".join(holding_text(holding_in(hands[seat], suit))) for suit in Suit)
         suits = "<br>".join(
             _text(f"{symbol} {ranks.replace('T', '10') or '—'}")
@@ -228,4 +227,5 @@ def _text(text: str) -> str:
 
 def _symbol(match: re.Match[str]) -> str:
     # The selector stops phones from drawing the symbol as an emoji, in colours of its own.
-    return f'<span class="suit{" red" * (match[0] in RED_SUITS)}">{match[0]}\ufe0e</span>'
+    classes = "suit red" if match[0] in RED_SUITS else "suit"
+    return f'<span class="{classes}">{match[0]}\ufe0e</span>'

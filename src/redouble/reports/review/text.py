@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Protocol, TextIO
 
-from redouble.analysis.review import Review, Slip
-from redouble.analysis.review_totals import Losses, Record, ReviewTotals
+from redouble.analysis.review import Losses, Record, Review, ReviewTotals, Slip, player_name, tag
 from redouble.bridge.cards import SEATS
 from redouble.bridge.wording import counted
 from redouble.reports.review import wording
@@ -16,12 +15,16 @@ _COLUMN = 16
 
 
 class Report(Protocol):
+    """Takes the boards' reviews one by one, and then their totals."""
+
     def add(self, review: Review) -> None: ...
 
     def finish(self, totals: ReviewTotals) -> None: ...
 
 
 class TextReport:
+    """A paragraph for each board, and a table of the players."""
+
     def __init__(self, out: TextIO) -> None:
         self._out = out
 
@@ -30,7 +33,7 @@ class TextReport:
         lines = [
             f"{wording.heading(board)}: {board.deal}",
             f"{wording.terms(board)}. {wording.par_line(review)}".rstrip(),
-            f"{wording.outcome(board)}. {wording.prospect(review)}".rstrip(),
+            f"{wording.outcome(board)}. {wording.double_dummy_line(review)}".rstrip(),
             *(f"  Trick {each.trick}: {wording.slip_line(review, each)}" for each in review.slips),
             *(f"  {line}" for line in wording.closing_lines(review)),
         ]
@@ -49,6 +52,8 @@ class TextReport:
 
 
 class JsonReport:
+    """One JSON object for each board, and one for the totals."""
+
     def __init__(self, out: TextIO) -> None:
         self._out = out
 
@@ -115,11 +120,11 @@ def _board_keys(review: Review) -> dict[str, object]:
     board, par = review.board, review.par
     return {
         "board": board.number,
-        "room": wording.tag(board, "Room") or None,
+        "room": tag(board, "Room") or None,
         "deal": str(board.deal),
         "dealer": board.dealer.letter,
         "vulnerability": board.vulnerability.value,
-        "players": {seat.letter: wording.player_name(board, seat) or None for seat in SEATS},
+        "players": {seat.letter: player_name(board, seat) or None for seat in SEATS},
         "tricks": review.table and review.table.to_dict(),
         "par": par and {"score": par.score, "contracts": list(map(str, par.contracts))},
         "contract": board.contract and str(board.contract),

@@ -1,42 +1,19 @@
 """The sentences of a review, which its text and its HTML share."""
 
-import re
 from collections.abc import Callable, Iterator
 
-from redouble.analysis.review import Review, Slip
-from redouble.bridge.auctions import PASS, is_over
-from redouble.bridge.boards import WHO_IS_VULNERABLE, Board, north_south_score, tag_text
+from redouble.analysis.review import Review, Slip, player_name, room_name
+from redouble.bridge.auctions import PASS
+from redouble.bridge.boards import WHO_IS_VULNERABLE, Board, north_south_score, says_passed_out
 from redouble.bridge.cards import HAND_SIZE, Card, Seat
 from redouble.bridge.scoring import BOOK, Contract
 from redouble.bridge.wording import counted
-from redouble.formats.handouts.stories import says_passed_out
 
 CAVEAT = "Costs are double dummy: a card that cost may have been right on what its player knew."
 
-# Controls would steer a terminal, and the marks of direction would reorder the figures of a row.
-_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def one_line(text: str) -> str:
-    return _NOT_TEXT.sub("?", " ".join(text.split()))
-
-
-def tag(board: Board, name: str) -> str:
-    """Empty if the file has none."""
-    return one_line(tag_text(board, name))
-
-
-def player_name(board: Board, seat: Seat) -> str:
-    return tag(board, seat.label)
-
-
-def room_name(board: Board) -> str:
-    room = tag(board, "Room")
-    return f"{room.lower()} room" if room.lower() in ("open", "closed") else room and f"room {room}"
-
 
 def is_passed_out(board: Board) -> bool:
-    all_pass = is_over(board.auction) and set(board.auction) == {PASS}
+    all_pass = len(board.auction) >= 4 and set(board.auction) == {PASS}
     return not board.contract and (all_pass or says_passed_out(board))
 
 
@@ -72,7 +49,7 @@ def par_line(review: Review) -> str:
     return f"Par: {_to_north_south(par.score)}, {contracts}"
 
 
-def prospect(review: Review) -> str:
+def double_dummy_line(review: Review) -> str:
     if not review.trace:
         return ""
     return f"Double dummy, declarer takes {counted(review.trace[0], 'trick')}."
@@ -83,7 +60,7 @@ def slip_line(review: Review, slip: Slip, spell: Callable[[Card], str] = str) ->
     source = "" if slip.seat == slip.player else " from dummy"
     return (
         f"{_who(review.board, slip.player)} {verb} {spell(slip.card)}{source}, "
-        f"which costs {counted(slip.cost, 'trick')}{_turn_of_fate(review, slip)}. "
+        f"which costs {counted(slip.cost, 'trick')}{_effect_on_contract(review, slip)}. "
         f"Better: {' '.join(map(spell, slip.better))}"
     )
 
@@ -114,7 +91,7 @@ def closing_lines(review: Review) -> Iterator[str]:
         )
 
 
-def _turn_of_fate(review: Review, slip: Slip) -> str:
+def _effect_on_contract(review: Review, slip: Slip) -> str:
     board = review.board
     if board.contract is None or board.deal.size != HAND_SIZE:
         return ""

@@ -1,43 +1,34 @@
-"""The chance of North's cards beside South's hand: counted, and by plain shuffling."""
+"""The analyser: the chance of North's cards beside South's hand, counted and by plain shuffling."""
 
-from contextlib import closing
-
-from redouble import Condition, Hand, IllegalError, Seat, batches, north, odds
+import redouble
+from redouble import Condition, Hand, IllegalError, Seat, north
 from redouble.bridge.cards import HAND_SIZE
-from redouble.generator.seeds import short_seed
-from redouble.probability.chances import sampled
+from redouble.parallel.executor import open_executor
+from redouble.services.odds import Shuffles, shuffle
 from redouble.web.handlers.odds import shown
 from redouble.web.handlers.setup_scripts import predeal_text, wildcards_of
 from redouble.web.schemas.common import Odds
 from redouble.web.schemas.dealing import Analysis, Simulated, Simulation
 from redouble.web.worker import Reporter
 
-_DEALS_A_BATCH = 250_000
-
 
 def count(question: Analysis, _: Reporter) -> Odds:
-    return shown(odds(*_event_and_given(question), exact=True))
+    return shown(redouble.odds(*_event_and_given(question), exact=True))
 
 
 def simulate(question: Simulation, reporter: Reporter) -> Simulated:
-    event, given = _event_and_given(question)
-    seed = sampling_seed(question.seed)
-    runs = hits = 0
-    with closing(batches(given, question.runs, size=_DEALS_A_BATCH, seed=seed)) as shuffles:
+    def reply(so_far: Shuffles) -> Simulated:
+        hits, odds, seed = so_far
+        return Simulated(runs=odds.samples, hits=hits, odds=shown(odds), seed=str(seed))
 
-        def so_far() -> Simulated:
-            chance = shown(sampled(hits, runs))
-            return Simulated(runs=runs, hits=hits, odds=chance, seed=str(shuffles.seed))
-
-        for batch in shuffles:
-            runs, hits = runs + len(batch), hits + int(batch[event].sum())
+    event, given = (each._search for each in _event_and_given(question))
+    seed = None if question.seed is None else int(question.seed)
+    with open_executor() as executor:
+        for so_far in shuffle(event, given, question.runs, seed, executor=executor):
             if reporter.is_due:
-                reporter.progress(runs, runs / question.runs, so_far())
-    return so_far()
-
-
-def sampling_seed(given: str | None) -> int:
-    return short_seed() if given is None else int(given)
+                runs = so_far.odds.samples
+                reporter.progress(runs, runs / question.runs, reply(so_far))
+    return reply(so_far)
 
 
 def _event_and_given(question: Analysis) -> tuple[Condition, Condition]:

@@ -1,19 +1,18 @@
 """What calls mean, which lead, and which contract."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 
-from redouble import Bidder, Choice, Comparison, Explanation, Hand, Lead, LeadRanking, Seat
-from redouble.analysis.contract import ContractQuestion, seat_to_choose
-from redouble.analysis.lead import LeadQuestion, defence_of
-from redouble.analysis.questions import Question, QuestionSettings
-from redouble.analysis.situations import Situation
-from redouble.api.analysis import table_of
+from redouble import Bidder, Choice, Explanation, Hand, Lead, LeadRanking, Seat
+from redouble.bridge.auctions import parse_calls
 from redouble.bridge.boards import Vulnerability
 from redouble.parallel.executor import open_executor
-from redouble.parallel.threads import available_cores
-from redouble.solver.batch import Tally
-from redouble.web.handlers.analysis import sampling_seed
+from redouble.parallel.progress import Progress
+from redouble.services import compare as compare_service
+from redouble.services import lead as lead_service
+from redouble.services.bid import load_systems
+from redouble.services.lead import Question, QuestionSettings, Situation
 from redouble.web.handlers.errors import reworded
 from redouble.web.schemas import questions
 from redouble.web.worker import Reporter
@@ -31,62 +30,51 @@ def shown_meaning(call: Explanation) -> questions.Meaning:
 
 
 def lead(asked: questions.LeadQuestion, reporter: Reporter) -> questions.Ranking:
-    defence = defence_of(tuple(asked.auction), Seat.parse(asked.dealer), asked.contract, None)
-    situation = _situation(asked, defence.declarer.after(), defence.calls)
-    return _raced(LeadQuestion(situation, _settings(asked, asked.scoring), defence), reporter)
+    return _ask(partial(lead_service.lead, contract=asked.contract), asked, reporter)
 
 
 def compare(asked: questions.ContractQuestion, reporter: Reporter) -> questions.Ranking:
-    holder = None if asked.seat is None else Seat.parse(asked.seat)
-    seat = seat_to_choose(asked.auction, Seat.parse(asked.dealer), holder)
-    situation = _situation(asked, seat, tuple(asked.auction))
-    settings = _settings(asked, asked.scoring)
-    return _raced(ContractQuestion(situation, settings, asked.options), reporter)
+    seat = None if asked.seat is None else Seat.parse(asked.seat)
+    return _ask(partial(compare_service.compare, options=asked.options, seat=seat), asked, reporter)
 
 
-def _situation(asked: questions.Question, seat: Seat, calls: tuple[str, ...]) -> Situation:
-    return Situation(
-        hand=Hand.parse(asked.hand),
-        seat=seat,
-        dealer=Seat.parse(asked.dealer),
-        vulnerability=Vulnerability.parse(asked.vulnerability),
-        calls=calls,
-        where=asked.where,
-        table=partial(table_of, None),
+def _ask(
+    service: Callable[..., Question],
+    asked: questions.LeadQuestion | questions.ContractQuestion,
+    reporter: Reporter,
+) -> questions.Ranking:
+    situation = Situation(
+        Hand.parse(asked.hand),
+        parse_calls(asked.auction),
+        load_systems() if asked.auction else None,
+        Seat.parse(asked.dealer),
+        Vulnerability.parse(asked.vulnerability),
+        asked.where,
     )
+    seed = None if asked.seed is None else int(asked.seed)
+    settings = QuestionSettings(asked.scoring, asked.samples, seed=seed)
+    started: list[Question] = []
+    sent = 0
 
-
-def _settings(asked: questions.Question, scoring: str) -> QuestionSettings:
-    return QuestionSettings(
-        scoring, asked.samples, True, sampling_seed(asked.seed), available_cores()
-    )
-
-
-class _Commentator(Tally):
-    def __init__(self, question: Question, reporter: Reporter) -> None:
-        self._question, self._reporter, self._told = question, reporter, 0
-
-    def show(self, done: int) -> None:
-        if done > self._told and self._reporter.is_due:
-            self._told, share = done, done / self._question.settings.samples
+    def send(progress: Progress) -> None:
+        nonlocal sent
+        if progress.done > sent and reporter.is_due:
+            sent = progress.done
             # A verdict holds only at the counts where the race looks.
-            unfinished = _ranking(self._question).model_copy(update={"verdict": "", "clear": False})
-            self._reporter.progress(done, share, unfinished)
+            so_far = _ranking(started[0]).model_copy(update={"verdict": "", "clear": False})
+            reporter.progress(progress.done, progress.share, so_far)
 
-
-def _raced(question: Question, reporter: Reporter) -> questions.Ranking:
-    with open_executor(question.settings.threads) as executor:
-        question.run(executor, _Commentator(question, reporter))
-    return _ranking(question)
+    with open_executor() as executor:
+        service(situation, settings, executor=executor, progress=send, on_start=started.append)
+    return _ranking(started[0])
 
 
 def _ranking(question: Question) -> questions.Ranking:
     answer = question.answer()
-    assert isinstance(answer, LeadRanking | Comparison)
     entries = answer.leads if isinstance(answer, LeadRanking) else answer.choices
     return questions.Ranking.model_validate(
         {
-            "seat": question.situation.seat.letter,
+            "seat": question.known.seat.letter,
             "verdict": answer.verdict,
             "clear": answer.clear,
             "scoring": answer.scoring,

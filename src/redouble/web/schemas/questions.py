@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from redouble.analysis.questions import DEFAULT_SAMPLES
+from redouble.services.lead import DEFAULT_SAMPLES
 from redouble.web.limits import MAX_SAMPLES
 from redouble.web.schemas.common import (
     AtMost,

@@ -1,21 +1,32 @@
-"""The options that `lead` and `compare` share."""
+"""What `lead` and `compare` share: their options, and the run from those to the report."""
 
 from argparse import Namespace, RawDescriptionHelpFormatter
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
-from redouble.analysis.questions import DEFAULT_SAMPLES, MAX_SAMPLES, QuestionSettings
-from redouble.analysis.situations import Situation
 from redouble.bridge.auctions import parse_calls
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.hands import Hand
-from redouble.cli.options.cluster import add_cluster_option
-from redouble.cli.options.output import EXTENSIONS, add_output_options, chosen_outputs
+from redouble.bridge.wording import counted
+from redouble.cli.messages import tell
+from redouble.cli.options import output
+from redouble.cli.options.cluster import add_cluster_option, executor_for
 from redouble.cli.options.parser import OptionParser, whole_number
-from redouble.cli.options.system import add_system_options, read_by, table_for
-from redouble.generator.seeds import short_seed
+from redouble.cli.options.system import add_system_options, read_by, systems_for
+from redouble.cli.progress import watching
+from redouble.cli.status import INTERRUPTED
+from redouble.formats.atomic import whole_file
+from redouble.parallel.executor import Executor
+from redouble.reports import questions as reports
+from redouble.services.lead import (
+    DEFAULT_SAMPLES,
+    MAX_SAMPLES,
+    Question,
+    QuestionSettings,
+    Situation,
+)
 
 
 def question_parser(command: str, description: str, scorings: Sequence[str]) -> OptionParser:
@@ -50,20 +61,15 @@ def question_parser(command: str, description: str, scorings: Sequence[str]) -> 
     )
     add("--json", action="store_true", help="print one JSON object")
     add("--chart", type=Path, metavar="FILE", help="draw the intervals in a .svg or .pdf file")
-    add(
-        "-o",
-        dest="outputs",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="write the deals on which the options differ to FILE; may be repeated. "
-        f"The extension is one of {EXTENSIONS}",
+    parser.add_outputs(
+        "write the deals on which the options differ to FILE; may be repeated. "
+        f"The extension is one of {output.EXTENSIONS}"
     )
     parser.add_threads()
     add_cluster_option(parser)
     _add_simulation_options(parser, scorings)
     add_system_options(parser)
-    add_output_options(parser)
+    output.add_output_options(parser)
     return parser
 
 
@@ -93,9 +99,8 @@ def parse_question(parser: OptionParser, arguments: list[str]) -> Namespace:
     for name in ("hand", "auction", "where"):
         first, *more = getattr(options, name) or [None]
         if more:
-            parser.error(
-                f"give --{name} once" + ", with 'and' between its parts" * (name == "where")
-            )
+            advice = ", with 'and' between its parts" if name == "where" else ""
+            parser.error(f"give --{name} once{advice}")
         setattr(options, name, first)
     options.auction = options.auction or ()
     if not options.auction and (options.system or options.ns_system or options.ew_system):
@@ -104,24 +109,42 @@ def parse_question(parser: OptionParser, arguments: list[str]) -> Namespace:
         parser.error("the answer goes to standard output, so -o needs a file")
     if options.chart and options.chart.suffix.lower() not in (".svg", ".pdf"):
         parser.error(f"--chart writes a .svg or .pdf file, not {options.chart}")
-    options.files = chosen_outputs(options.outputs, options)
+    options.files = output.chosen_outputs(options.outputs, options)
     return options
 
 
-def situation_for(options: Namespace, seat: Seat, calls: tuple[str, ...]) -> Situation:
-    return Situation(
-        hand=options.hand,
-        seat=seat,
-        dealer=options.dealer,
-        vulnerability=options.vul,
-        calls=calls,
-        where=options.where,
-        table=partial(table_for, options),
+def ask(service: Callable[..., Question], options: Namespace) -> int:
+    """Calls `lead` or `compare` with the options that they share, and gives the exit status."""
+    systems = systems_for(options) if options.auction else None
+    situation = Situation(
+        options.hand, options.auction, systems, options.dealer, options.vul, options.where
     )
+    settings = QuestionSettings(options.scoring, options.samples, not options.all, options.seed)
+    # The files are opened first, so that a bad name costs no solving.
+    with ExitStack() as files:
+        chart = files.enter_context(whole_file(options.chart)) if options.chart else None
+        export = options.files and files.enter_context(
+            output.open_export(options.files, options, Executor(options.threads))
+        )
+        with executor_for(options) as executor, watching() as watch:
+            question = service(
+                situation, settings, executor=executor, progress=watch, on_start=_warn
+            )
+        answer = question.answer()
+        print((reports.as_json if options.json else reports.as_text)(question, answer))
+        if chart:
+            chart.write(reports.as_chart(question, answer, options.chart.suffix.lower()))
+        if export:
+            export.add_all(question.differences())
+        is_cut_short = export and output.finish_files(export, in_haste=question.cancelled)
+    if export:
+        output.tell_written(export, "deal")
+    if question.cancelled:
+        tell(f"Interrupted after {counted(answer.samples, 'deal')}.")
+    return INTERRUPTED if question.cancelled or is_cut_short else 0
 
 
-def settings_for(options: Namespace) -> QuestionSettings:
-    seed = short_seed() if options.seed is None else options.seed
-    return QuestionSettings(
-        options.scoring, options.samples, not options.all, seed, options.threads
-    )
+def _warn(question: Question) -> None:
+    for warning in question.warnings:
+        # A script's warning starts with its place.
+        tell(warning if warning.startswith("<") else f"warning: {warning}")
