@@ -245,7 +245,14 @@ def test_a_few_deals_use_every_thread(run, searches, monkeypatch):
     assert statistic(out, "tricks") == 13
 
 
-def test_the_time_limit_ends_a_search(redouble, monkeypatch):
+def test_one_thread_solves_inline(run, searches, monkeypatch):
+    threaded = run(GAME, "-p20", "-s1", "--threads=2")
+    monkeypatch.delattr(threading.Thread, "start")
+    assert run(GAME, "-p20", "-s1", "--threads=1") == threaded
+
+
+@pytest.mark.parametrize("threads", ["-R1", "-R2"])
+def test_the_time_limit_ends_a_search(redouble, monkeypatch, threads):
     class EndlessSolver:
         def __init__(self, memory_bytes, path, check):
             self.check = check
@@ -256,7 +263,7 @@ def test_the_time_limit_ends_a_search(redouble, monkeypatch):
                 time.sleep(0.01)
 
     monkeypatch.setattr(_native, "Solver", EndlessSolver)
-    result = redouble("dealer", "-t1", script=GAME)
+    result = redouble("dealer", "-t1", threads, script=GAME)
     assert result.status == 1
     assert "within the time" in result.err
 
