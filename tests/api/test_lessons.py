@@ -12,12 +12,12 @@ from redouble import (
     Seat,
     Vulnerability,
     deals,
+    lesson,
     north,
     read_boards,
     south,
     write_boards,
 )
-from redouble.api.lessons import lesson
 from redouble.web.handlers.deals import dealt_set
 from redouble.web.schemas.dealing import Order
 from redouble.web.worker import Reporter

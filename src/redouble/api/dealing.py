@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from redouble.api.arguments import reporting, run_settings, whole
 from redouble.api.batches import Batch, batch_of
 from redouble.api.conditions.values import ConditionLike, as_condition
-from redouble.api.endings import matching_endings
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
+from redouble.generator.endings import matching_endings
 from redouble.generator.plan.bounds import ImpossibleError
 from redouble.generator.run import DEFAULT_EFFORT
 from redouble.generator.stream import Batches, deals_in, matching_batches

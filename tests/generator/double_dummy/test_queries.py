@@ -246,9 +246,9 @@ def test_a_few_deals_use_every_thread(run, searches, monkeypatch):
 
 
 def test_one_thread_solves_inline(run, searches, monkeypatch):
-    threaded = run(GAME, "-p20", "-s1", "--threads=2")
+    threaded = run(GAME, "-p20", "-s1", "-v", "--threads=2")
     monkeypatch.delattr(threading.Thread, "start")
-    assert run(GAME, "-p20", "-s1", "--threads=1") == threaded
+    assert run(GAME, "-p20", "-s1", "-v", "--threads=1") == threaded
 
 
 @pytest.mark.parametrize("threads", ["-R1", "-R2"])
