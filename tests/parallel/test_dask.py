@@ -21,7 +21,7 @@ from redouble.generator.sources import PlannedSource
 from redouble.languages.dealer.parser import parse_script
 from redouble.languages.source import ScriptText
 from redouble.parallel.dask import connection
-from redouble.parallel.executor import open_executor
+from redouble.parallel.executor import Executor, open_executor
 from redouble.services.export import Export
 from redouble.solver.solver import own_solver
 from tests.support.common import COMMAND
@@ -173,7 +173,7 @@ def test_a_worker_that_is_killed_mid_run_loses_no_work(redouble, cluster, tmp_pa
     # This worker never finishes its first job, so the run cannot end until it is killed.
     preamble = f"""
 import pathlib, time
-from redouble.solver import batch as solving
+from redouble.services import solve as solving
 def stall(*job):
     pathlib.Path({str(stuck)!r}).touch()
     time.sleep(1000)
@@ -374,7 +374,7 @@ def test_one_ctrl_c_writes_the_boards_that_wait_for_a_cluster_with_no_workers(tm
             yield
 
     path = str(tmp_path / "set.pbn")
-    style, deserted = Style("", double_dummy=True), executor.Executor(1, Deserted())
+    style, deserted = Style("", double_dummy=True), Executor(1, Deserted())
     with Export([Output(path, target_for(path, None))], style, executor=deserted) as export:
         export.add(Board(next(deals(seed=1))))
         assert export.finish(in_haste=True) == 1

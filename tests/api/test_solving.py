@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from redouble import IllegalError, InputError, Solver, solve_each, solve_tables
-from redouble.solver import batch as solving
+from redouble import CancelledError, IllegalError, InputError, Solver, solve_each, solve_tables
+from redouble.services import solve as solving
 from tests.support.solver_deals import FINESSE, SLOW_DEAL, random_ending
 
 pytestmark = pytest.mark.timeout(120)
@@ -122,3 +122,17 @@ def test_a_question_that_raises_stop_iteration_does_not_end_the_batch_quietly(th
     assert next(answers) == 1
     with pytest.raises(RuntimeError, match="StopIteration"):
         next(answers)
+
+
+@any_threads
+def test_a_progress_callback_hears_the_share_and_can_cancel(threads):
+    heard = []
+
+    def cancel_at_half(progress):
+        heard.append(progress.share)
+        if progress.share == 0.5:
+            raise CancelledError("enough")
+
+    with pytest.raises(CancelledError, match="enough"):
+        list(solve_tables([FINESSE] * 4, threads=threads, progress=cancel_at_half))
+    assert heard[-1] == 0.5
