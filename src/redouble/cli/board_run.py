@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 from contextlib import closing, contextmanager, nullcontext
 from typing import TypeVar
 
-from redouble.bridge.errors import IllegalError, RedoubleError
+from redouble.bridge.errors import CancelledError, IllegalError, RedoubleError
 from redouble.bridge.wording import counted
 from redouble.cli.interrupts import whole_step
 from redouble.cli.messages import tell
@@ -64,6 +64,11 @@ class BoardRun:
             self._cause = cause
         finally:
             self._bar.hide()
+
+    def ended(self, count: int, cause: RedoubleError | None) -> None:
+        """In place of `take`, for a service that returns what it did and what stopped it."""
+        self.count = count
+        self._cause = KeyboardInterrupt() if isinstance(cause, CancelledError) else cause
 
     @contextmanager
     def writing(self, export: Export | None, noun: str = "board") -> Generator[None, None, None]:

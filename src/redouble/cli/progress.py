@@ -3,16 +3,13 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from redouble.bridge.errors import CancelledError
 from redouble.cli.interrupts import noting_interrupt
 from redouble.parallel.lease import cancel_current_lease
 from redouble.parallel.progress import Progress
 from redouble.reports.progress_bar import ProgressBar
-
-if TYPE_CHECKING:
-    from redouble.generator.run import Run
 
 
 class Display(Protocol):
@@ -66,44 +63,3 @@ def watching(
         raise
     finally:
         watch.hide()
-
-
-class Meter:
-    """Shows nothing."""
-
-    def show(self, run: "Run") -> None:
-        """Called often."""
-
-    def hide(self) -> None:
-        """Called before other output."""
-
-
-class DealerMeter(Meter):
-    """Dealer's -m."""
-
-    def __init__(self) -> None:
-        self._percent: int | None = None
-
-    def show(self, run: "Run") -> None:
-        if (percent := int(100 * run.progress)) != self._percent:
-            self._percent = percent
-            print(f"Calculating... {percent:2}% complete", end="\r", file=sys.stderr, flush=True)
-
-    def hide(self) -> None:
-        if self._percent is not None:
-            self._percent = None
-            print(" " * 38, end="\r", file=sys.stderr, flush=True)
-
-
-class Bar(Meter):
-    """A bar with the time left."""
-
-    def __init__(self) -> None:
-        self._bar = ProgressBar()
-
-    def show(self, run: "Run") -> None:
-        if self._bar.is_due:
-            self._bar.draw(run.produced, run.progress)
-
-    def hide(self) -> None:
-        self._bar.hide()
