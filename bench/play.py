@@ -15,10 +15,11 @@ from typing import NamedTuple
 from bench.measuring import heading, marked, row
 from bench.wbridge5 import GAMES, games
 from redouble import Board, Seat, review
+from redouble.bridge.game import Game
 from redouble.bridge.scoring import BOOK, imps
 from redouble.cli.options.parser import thread_count, whole_number
-from redouble.parallel.threads import available_cores
-from redouble.robot.play.robots import Chooser, Robot, play_out
+from redouble.parallel.executor import available_cores
+from redouble.robot.play.robots import Chooser, Robot
 from redouble.robot.play.settings import DEFAULT_SAMPLES, PlaySettings
 from redouble.stats.intervals import mean_interval
 
@@ -51,10 +52,10 @@ def losses(board: Board) -> Losses:
 
 
 def played(board: Board, choosers: dict[Seat, Chooser]) -> Board:
-    turns = list(play_out(board, choosers))
-    view, last = turns[-1]
-    end = view.after(last.card)
-    return replace(board, play=end.played, result=end.declarer_tricks)
+    game = Game.from_board(replace(board, play=(), result=None))
+    while game.phase == "play":
+        game.push(choosers[game.controller](game.view()).card)
+    return game.to_board(board)
 
 
 def outcome(settings: PlaySettings, compares: bool, board: Board) -> Outcome:

@@ -164,3 +164,11 @@ def test_an_auction_is_closed_or_left_out_to_fit_the_contract():
         assert (game.view().calls, str(game.contract), game.turn) == (calls, contract, Seat.EAST)
         with pytest.raises(IllegalError):
             game.push(PASS)
+
+
+def test_the_hand_that_was_known_first_is_the_first_to_object():
+    game = in_three_notrump(known=[Seat.WEST])
+    game.reveal(Seat.NORTH, DEAL.hands[Seat.NORTH])
+    spades = sum(1 << card.bit for card in PACK[:13])
+    with pytest.raises(IllegalError, match="South cannot hold SJ: West does"):
+        game.reveal(Seat.SOUTH, spades)

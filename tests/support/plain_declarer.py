@@ -7,10 +7,10 @@ from itertools import combinations
 
 from redouble import Board, Contract, Deal, Position, Seat
 from redouble.bridge.cards import SEATS, Card, cards_in
-from redouble.bridge.views import PlayerView
 from redouble.robot.play.beliefs import Splits
 from redouble.robot.play.results import CardDecision
 from redouble.solver.solver import Solver
+from tests.support.card_play import seats_view
 
 SUIT = [0x1FFF << bit // 16 * 16 for bit in range(64)]
 
@@ -63,7 +63,7 @@ def endings(tricks, count, most_layouts=math.inf):
 
 
 def view_of(board):
-    return PlayerView.of(board, board.declarer, board.play)
+    return seats_view(board, board.declarer, board.play)
 
 
 def layouts_of(view):

@@ -72,7 +72,7 @@ class Problem:
             hands[declarer],
             Contract.parse(self.contract),
             declarer,
-            dummy=hands[declarer.after(2)],
+            dummy=hands[declarer.partner],
             played=parse_cards(self.played),
         )
 

@@ -14,7 +14,7 @@
 (10, -430)
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from enum import Enum
@@ -68,17 +68,18 @@ class Game:
         vulnerability: Vulnerability = Vulnerability.NONE,
         outcome: Outcome | None = None,
     ) -> None:
-        self.hands: tuple[int, ...] = (0, 0, 0, 0)
+        # In the order that they became known, which is the order in which they object to a card.
+        self._known: Mapping[Seat, int] = {}
         for seat, hand in zip(SEATS, hands, strict=True):
             if hand:
-                self.hands = _with_hand(self.hands, seat, hand)
+                self._known = _with_hand(self._known, seat, hand)
         self.dealer, self.vulnerability = dealer, vulnerability
         self.auction = Auction(dealer)
         self.played: tuple[Card, ...] = ()
         self.claim: Claim | None = None
         self._given_outcome = outcome
         # Each move, with the hands that were known when it was made.
-        self._stack: list[tuple[Move, tuple[int, ...]]] = []
+        self._stack: list[tuple[Move, Mapping[Seat, int]]] = []
 
     @classmethod
     def from_board(cls, board: Board) -> "Game":
@@ -121,6 +122,10 @@ class Game:
         other = copy(self)
         other.auction, other._stack = Auction(self.dealer, self.auction.calls), list(self._stack)
         return other
+
+    @property
+    def hands(self) -> tuple[int, ...]:
+        return tuple(self._known.get(seat, 0) for seat in SEATS)
 
     @property
     def moves(self) -> list[Move]:
@@ -191,9 +196,9 @@ class Game:
         """What that seat may see. By default it is the controller's."""
         seat = self.controller if seat is None else seat
         contract, declarer = self.outcome
-        dummy = self.hands[declarer.partner] if self.played and declarer is not None else 0
+        dummy = self._known.get(declarer.partner, 0) if self.played and declarer is not None else 0
         public = self.dealer, self.vulnerability, self.auction.calls, dummy, self.played
-        return PlayerView(seat, self.hands[seat], contract, declarer, *public)
+        return PlayerView(seat, self._known.get(seat, 0), contract, declarer, *public)
 
     def check_phase(self, phase: Phase) -> None:
         if self.phase != phase:
@@ -216,13 +221,13 @@ class Game:
             if objection := self._objection_to(move):
                 raise IllegalError(objection)
             self.played += (move,)
-        self._stack.append((move, self.hands))
+        self._stack.append((move, self._known))
 
     def pop(self) -> Move:
         """Takes back the last move, and forgets any hand that was revealed after it."""
         if not self._stack:
             raise IllegalError("there is nothing to take back")
-        move, self.hands = self._stack.pop()
+        move, self._known = self._stack.pop()
         if isinstance(move, Call):
             self.auction.pop()
         elif isinstance(move, Claim):
@@ -233,31 +238,33 @@ class Game:
 
     def reveal(self, seat: Seat, hand: int) -> None:
         """Learns a hand, as dealt. Raises IllegalError unless it fits the others and the play."""
-        hands = _with_hand(self.hands, seat, hand)
-        replay = Game(hands, outcome=self.outcome)
+        replay = Game(outcome=self.outcome)
+        replay._known = _with_hand(self._known, seat, hand)
         for place, card in enumerate(self.played):
             try:
                 replay.push(card)
             except IllegalError as error:
                 raise IllegalError(f"with that hand, at trick {place // 4 + 1} {error}") from None
-        self.hands = hands
+        self._known = replay._known
 
     def _objection_to(self, card: Card) -> str:
         # The player's own hand comes first: its reason is the plainest, and gives nothing away.
         turn = self.turn
-        others = [] if all(self.hands) else [s for s in SEATS if s != turn and self.hands[s]]
-        seats = [turn, *others] if self.hands[turn] else [*others, turn]
+        others = [] if all(self.hands) else [seat for seat in self._known if seat != turn]
+        seats = [turn, *others] if turn in self._known else [*others, turn]
         return next(filter(None, (self.view(seat).objection_to(card) for seat in seats)), "")
 
 
-def _with_hand(hands: Sequence[int], seat: Seat, hand: int) -> tuple[int, ...]:
+def _with_hand(known: Mapping[Seat, int], seat: Seat, hand: int) -> dict[Seat, int]:
     """Three hands tell the fourth."""
     if (count := hand.bit_count()) != HAND_SIZE:
         raise IllegalError(f"{seat.label}'s hand as dealt has {HAND_SIZE} cards, not {count}")
-    for other in SEATS:
-        if other != seat and (shared := hand & hands[other]):
-            cards = " ".join(card_names(shared))
-            raise IllegalError(f"{seat.label} cannot hold {cards}: {other.label} does")
-    known = [hand if other == seat else hands[other] for other in SEATS]
-    rest = WHOLE_PACK - sum(known) if known.count(0) == 1 else 0
-    return tuple(each or rest for each in known)
+    for other, cards in known.items():
+        if other != seat and hand & cards:
+            shared = " ".join(card_names(hand & cards))
+            raise IllegalError(f"{seat.label} cannot hold {shared}: {other.label} does")
+    hands = {**known, seat: hand}
+    if len(hands) == len(SEATS) - 1:
+        rest = WHOLE_PACK - sum(hands.values())
+        hands = {each: hands.get(each, rest) for each in SEATS}
+    return hands

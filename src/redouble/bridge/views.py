@@ -1,12 +1,11 @@
 """What one player may know of a deal. The robot is handed nothing else."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from redouble.bridge.auctions import Call, parse_calls
-from redouble.bridge.boards import Board, Vulnerability
+from redouble.bridge.auctions import Call
+from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import (
     HAND_SIZE,
     SEATS,
@@ -51,19 +50,6 @@ class PlayerView:
     calls: tuple[Call, ...] = ()
     dummy: int = 0
     played: tuple[Card, ...] = ()
-
-    @classmethod
-    def of(cls, board: Board, seat: Seat, played: Iterable[Card] = ()) -> "PlayerView":
-        """The view of whoever chooses that seat's cards, in the play of the board's contract."""
-        contract, declarer, played = board.contract, board.declarer, tuple(played)
-        if contract is None or declarer is None:
-            raise IllegalError(f"board {board.number} has no contract and declarer to play")
-        if board.deal.size != HAND_SIZE:
-            raise IllegalError(f"board {board.number} is an ending; the robot plays whole deals")
-        hands, seat = board.deal.hands, controller(seat, declarer)
-        dummy = hands[declarer.partner] if played else 0
-        conditions = board.dealer, board.vulnerability, parse_calls(board.auction)
-        return cls(seat, hands[seat], contract, declarer, *conditions, dummy, played)
 
     @property
     def contract(self) -> Contract:

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 
 from redouble.bridge.cards import Seat
-from redouble.bridge.views import PlayerView
+from redouble.bridge.game import Game
 from redouble.bridge.wording import counted
 from redouble.reports.play import board_keys, opening_lines
 from redouble.robot.play.results import Line
@@ -14,7 +15,8 @@ def line_text(line: Line) -> str:
     lines = opening_lines(line.board)
     if not line.played:
         return "\n".join([*lines, f"No plan: {line.reason}."])
-    view = PlayerView.of(line.board, Seat.NORTH, [each.card for each in line.played])
+    played = tuple(each.card for each in line.played)
+    view = Game.from_board(replace(line.board, play=played, result=None)).view()
     lines.append(f"{view.contract} by {view.declarer.label}. {_cards_so_far(line)}")
     start = f"{line.card} from {'hand' if view.turn == view.declarer else 'dummy'}"
     if line.reason:

@@ -9,12 +9,12 @@ import pytest
 
 from redouble import Board, Card, Seat, deals
 from redouble.bridge.cards import WHOLE_PACK, cards_in
-from redouble.bridge.views import PlayerView
 from redouble.robot.play.beliefs import Splits
 from redouble.robot.play.holdings import LENGTH, POINTS, holdings_of
 from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.sampling import WeightedRandom
+from tests.support.card_play import seats_view
 
 NINE_TRUMPS = Board(
     "N:KT984.K3.K43.K32 3.QJT9.QJT9.QJT9 A762.A42.A52.A54 QJ5.8765.876.876",
@@ -33,14 +33,14 @@ def cards(text):
 
 
 def beliefs_of(board, seat, played=(), **settings):
-    return Robot(PlaySettings(**settings)).beliefs(PlayerView.of(board, seat, played))
+    return Robot(PlaySettings(**settings)).beliefs(seats_view(board, seat, played))
 
 
 def random_play(board, count, seed):
     chance, played = random.Random(seed), ()
     for _ in range(count):
-        turn = PlayerView.of(board, Seat.NORTH, played).turn
-        played += (chance.choice(PlayerView.of(board, turn, played).legal_cards()),)
+        turn = seats_view(board, Seat.NORTH, played).turn
+        played += (chance.choice(seats_view(board, turn, played).legal_cards()),)
     return played
 
 

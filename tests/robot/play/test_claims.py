@@ -8,8 +8,9 @@ import pytest
 
 from redouble import Board, Card, Position, Seat, Solver
 from redouble.bridge.cards import SEATS, card_at, cards_in
-from redouble.bridge.views import PlayerView, controller
+from redouble.bridge.views import controller
 from redouble.robot.play.claims import is_sure, searches
+from tests.support.card_play import seats_view
 from tests.support.random_boards import after_random_cards, random_board
 
 
@@ -79,7 +80,7 @@ def test_small_endings_are_exact():
     for count in [*range(40, 53)] * 16 + [38, 39] * 2:
         board = random_board(rng)
         position = after_random_cards(board, count, rng)
-        view = PlayerView.of(board, rng.choice(SEATS), position.played)
+        view = seats_view(board, rng.choice(SEATS), position.played)
         tricks = brute_force(position, view)
         assert sure_tricks(view) == tricks, (board, position.played, view.seat)
         assert is_sure(view, tricks)
@@ -92,7 +93,7 @@ def tricks_by_the_line(board, position, seat, tricks, reply):
     """`reply` gives the cards of all who do not claim."""
     goal = position.tricks_won(seat) + tricks
     while position.tricks_left and (need := goal - position.tricks_won(seat)) > 0:
-        view = PlayerView.of(board, seat, position.played)
+        view = seats_view(board, seat, position.played)
         is_ours = controller(position.turn, board.declarer) == view.seat
         position = position.play(claimed_card(view, need) if is_ours else reply(position))
     return tricks - goal + position.tricks_won(seat)
@@ -109,7 +110,7 @@ def test_no_false_claim_in_random_games():
         board = random_board(rng)
         position = after_random_cards(board, rng.randrange(16, 36), rng)
         seat = rng.choice([board.declarer, *SEATS])
-        tricks = sure_tricks(PlayerView.of(board, seat, position.played))
+        tricks = sure_tricks(seats_view(board, seat, position.played))
         value = solver.value(position)
         assert tricks <= (
             value if position.turn.side == seat.side else position.tricks_left - value
@@ -165,7 +166,7 @@ EVERYDAY = {
 def test_everyday_claims(name):
     fields, tricks = EVERYDAY[name]
     board, rng = south_declares(*fields), random.Random(3)
-    view = PlayerView.of(board, Seat.SOUTH, board.play)
+    view = seats_view(board, Seat.SOUTH, board.play)
     assert is_sure(view, tricks)
     assert not is_sure(view, tricks + 1)
     assert sure_tricks(view) == tricks
@@ -179,14 +180,14 @@ def test_everyday_claims(name):
 def test_a_finesse_is_a_claim_once_it_is_marked():
     hands = "432.AKQ.5432.AKQ", "AKQ.432.AKJT.432", "7NT", "JT987.JT98..JT98"
     unmarked = south_declares(*hands, "SJ S2 S5 SA")
-    assert not is_sure(PlayerView.of(unmarked, Seat.SOUTH, unmarked.play), 12)
+    assert not is_sure(seats_view(unmarked, Seat.SOUTH, unmarked.play), 12)
     marked = south_declares(*hands, "SJ S2 S5 SA DA S7 D2 D6")
-    assert is_sure(PlayerView.of(marked, Seat.SOUTH, marked.play), 11)
+    assert is_sure(seats_view(marked, Seat.SOUTH, marked.play), 11)
 
 
 def test_a_defender_counts_top_tricks_before_dummy_is_seen():
     board = south_declares("432.AKQ.5432.AKQ", "65.5432.AKQJ.432", "3NT", "AKQJT.JT9.T9.JT9", "")
-    view = PlayerView.of(board, Seat.WEST)
+    view = seats_view(board, Seat.WEST)
     assert sure_tricks(view) == 5
     assert claimed_card(view, 5).suit == Card.parse("SA").suit
     assert claimed_card(view, 6) is None

@@ -8,13 +8,13 @@ import pytest
 
 from redouble import Board, Card, Deal, Position, Seat, Solver
 from redouble.bridge.game import Scoring
-from redouble.bridge.views import PlayerView
 from redouble.robot.play import monte_carlo
 from redouble.robot.play.choices import CardOption, CardOptions
 from redouble.robot.play.monte_carlo import payoffs
-from redouble.robot.play.robots import Robot, play_out
+from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.sampling import WeightedRandom
+from tests.support.card_play import play_out, seats_view
 
 FINESSE = "N:AQJ.5432.5432.32 876.JT9.JT9.JT98 432.AKQ.AKQ.AKQ4 KT95.876.876.765"
 GAME = "N:KT98.763.K43.K32 43.Q92.QJT9.QJT9 AQ762.J54.A5.A54 J5.AKT8.8762.876"
@@ -22,7 +22,7 @@ GAME = "N:KT98.763.K43.K32 43.Q92.QJT9.QJT9 AQ762.J54.A5.A54 J5.AKT8.8762.876"
 
 def view_at(deal, contract, text, **more):
     board = Board(deal, contract=contract, declarer="S", play=text, **more)
-    return PlayerView.of(board, PlayerView.of(board, Seat.SOUTH, board.play).turn, board.play)
+    return seats_view(board, seats_view(board, Seat.SOUTH, board.play).turn, board.play)
 
 
 def robot(samples=30, **settings):
@@ -96,7 +96,7 @@ def natural_card(contract, seat, hearts, played="", dummy="", suit="H"):
 
     board = Board(GAME, contract=contract, declarer="S")
     view = replace(
-        PlayerView.of(board, Seat.parse(seat)),
+        seats_view(board, Seat.parse(seat)),
         hand=hand(hearts, "C"),
         dummy=hand(dummy, "S") if played else 0,
         played=tuple(map(Card.parse, played.split())),

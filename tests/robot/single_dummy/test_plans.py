@@ -8,11 +8,11 @@ import pytest
 from redouble import Board, Card, Deal, Seat
 from redouble.bridge.cards import parse_cards
 from redouble.bridge.game import Scoring
-from redouble.bridge.views import PlayerView
 from redouble.robot.play.beliefs import Beliefs
-from redouble.robot.play.robots import Robot, play_out
+from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.single_dummy.plans import plan
+from tests.support.card_play import play_out, seats_view
 from tests.support.plain_declarer import (
     against,
     all_seeing_defender,
@@ -176,7 +176,7 @@ def test_hidden_cards_change_no_decision(elimination):
     hands = [hand ^ swapped if hand & swapped else hand for hand in board.deal.hands]
     other = replace(board, deal=Deal(tuple(hands)))
     assert other.deal != board.deal
-    assert Robot(EVEN).decide(PlayerView.of(other, board.declarer, view.played)) == decision
+    assert Robot(EVEN).decide(seats_view(other, board.declarer, view.played)) == decision
 
 
 def test_the_robot_plans_again_when_another_card_is_played_in_place_of_its_own():
@@ -184,7 +184,7 @@ def test_the_robot_plans_again_when_another_card_is_played_in_place_of_its_own()
     board, robot = board_of(problem), Robot(replace(PAR, seconds=10**9))
     assert robot.decide(problem.view).plan.card == Card.parse("S9")
     played = (*problem.view.played, *parse_cards("SJ S6"))
-    again = robot.decide(PlayerView.of(board, problem.declarer, played)).plan
+    again = robot.decide(seats_view(board, problem.declarer, played)).plan
     assert again.card in parse_cards("ST S2")
     assert again.chance < 0.5
 

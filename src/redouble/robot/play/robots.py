@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from redouble.bridge.boards import Board
-from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat
-from redouble.bridge.game import Scoring
+from redouble.bridge.cards import HAND_SIZE, Card, Seat
+from redouble.bridge.game import Game, Scoring
 from redouble.bridge.views import PlayerView
 from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.system import load_system
@@ -109,9 +109,8 @@ def play_out(
     board: Board, choosers: Mapping[Seat, Chooser], played: Sequence[Card] = ()
 ) -> Iterator[tuple[PlayerView, CardDecision]]:
     """The rest of the cards. `choosers` has declarer and both defenders."""
-    played = tuple(played)
-    while (public := PlayerView.of(board, SEATS[0], played)).tricks_left:
-        view = PlayerView.of(board, public.turn, played)
-        decision = choosers[view.seat](view)
+    game = Game.from_board(replace(board, play=tuple(played), result=None))
+    while game.phase == "play":
+        decision = choosers[game.controller](view := game.view())
         yield view, decision
-        played = view.after(decision.card).played
+        game.push(decision.card)

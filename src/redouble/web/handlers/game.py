@@ -17,7 +17,7 @@ from redouble.web.games import Saved
 from redouble.web.handlers import solve as solving
 from redouble.web.handlers.boards import shown_board
 from redouble.web.handlers.files import download, uploaded
-from redouble.web.handlers.lessons import Lesson
+from redouble.web.handlers.lessons import deal_order
 from redouble.web.handlers.questions import shown_meaning
 from redouble.web.limits import MAX_GAME_BOARDS
 from redouble.web.schemas.boards import Download
@@ -77,10 +77,9 @@ def _unplayable_kind(board: Board) -> str:
 
 
 def _dealt(order: NewGame, reporter: Reporter) -> list[Board]:
-    lesson = Lesson(order, MAX_GAME_BOARDS, needs_boards=True)
-    lesson.deal(lambda: reporter.progress_if_due(lesson.produced, lesson.share_done))
-    reporter.warn_first(*lesson.problems())
-    return lesson.boards()
+    dealt = deal_order(order, MAX_GAME_BOARDS, reporter, needs_boards=True)
+    reporter.warn_first(*dealt.problems())
+    return dealt.boards()
 
 
 def _bare(board: Board) -> Board:
