@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redouble._native import ShownHands, Situation
-from redouble.bridge.auctions import BIDS, PASS, outcome
+from redouble.bridge.auctions import CALLS, PASS, Auction, Call
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import SEATS, Seat
-from redouble.robot.bidding.facts import CALL_CODES, NATURAL, AuctionFacts, Obligation
+from redouble.robot.bidding.facts import NATURAL, AuctionFacts, Obligation
 from redouble.robot.bidding.patterns import PatternCursor
 from redouble.robot.bidding.rule_files.rules import RuleBlock
 from redouble.robot.bidding.system import BoundRule, System
@@ -29,7 +29,7 @@ class LiveRules(NamedTuple):
 
     ranked: list[BoundRule]
     nodes: list[int]
-    obligations: dict[str, Obligation]
+    obligations: dict[Call, Obligation]
     assumed: list[BoundRule]
     situation: Situation
 
@@ -41,7 +41,7 @@ class LiveRules(NamedTuple):
 class BookCall(NamedTuple):
     """A call, and the rule that gives it, if one does."""
 
-    call: str
+    call: Call
     rule: BoundRule | None
 
     @property
@@ -62,7 +62,7 @@ class Step(NamedTuple):
     """
 
     seat: Seat
-    call: str
+    call: Call
     obligation: Obligation
     rules: LiveRules
     shown: ShownHands
@@ -91,7 +91,6 @@ class SystemPair:
         self, dealer: Seat, vulnerability: Vulnerability, calls: Sequence[str] = ()
     ) -> "AuctionState":
         """After those calls. Raises IllegalCallError."""
-        outcome(calls, dealer)
         facts = AuctionFacts.first(
             vulnerable=vulnerability.includes(dealer),
             they_vulnerable=vulnerability.includes(dealer.after()),
@@ -102,7 +101,7 @@ class SystemPair:
         )
         relative = self.keep((ours, theirs, facts), first)
         state = AuctionState(self, dealer, vulnerability, (), relative)
-        for call in calls:
+        for call in Auction(dealer, calls).calls:
             state = state.after(call)
         return state
 
@@ -144,7 +143,7 @@ class _RelativeState:
             self._rules = _live_rules(live, situation, is_forced=facts.is_forced)
         return self._rules
 
-    def after(self, call: str) -> "_RelativeState":
+    def after(self, call: Call) -> "_RelativeState":
         rules = self.rules
         obligation = rules.obligations.get(call, NATURAL)
         shown = ShownHands(self.shown[0], rules.situation, self._readings(call))
@@ -155,18 +154,18 @@ class _RelativeState:
         return _RelativeState(facts, self.systems[::-1], (theirs, ours), (*self.shown[1:], shown))
 
     @property
-    def last_resort(self) -> str:
+    def last_resort(self) -> Call:
         """For a hand that no rule takes: a pass, or if forced the cheapest bid that is no
         convention, in the trump suit if there is one."""
         facts, obligations = self.facts, self.rules.obligations
         if not facts.is_forced:
             return PASS
-        bids = [bid for bid in BIDS if CALL_CODES[bid] > facts.bid]
+        bids = [call for call in CALLS if call.is_bid and facts.allows(call)]
         natural = [bid for bid in bids if not obligations.get(bid, NATURAL).artificial]
         trump = "" if facts.trump is None else facts.trump.letter
         return ([bid for bid in natural if bid[1:] == trump] or natural or bids)[0]
 
-    def _readings(self, call: str) -> list[tuple[list[int], list[int]]]:
+    def _readings(self, call: Call) -> list[tuple[list[int], list[int]]]:
         """Exact, loose and assumed, each as its wanted and its ranked conditions."""
         rules = self.rules
         nodes, calls = rules.nodes, [bound.call for bound in rules.ranked]
@@ -183,7 +182,7 @@ class _RelativeState:
 
 def _live_rules(live: Iterable[BoundRule], situation: Situation, *, is_forced: bool) -> LiveRules:
     usable, assumed = [], []
-    layers: dict[str, int] = {}
+    layers: dict[Call, int] = {}
     for bound in live:
         if bound.rule.assumed:
             assumed.append(bound)
@@ -192,7 +191,7 @@ def _live_rules(live: Iterable[BoundRule], situation: Situation, *, is_forced: b
             if bound.layer < layers.setdefault(bound.call, bound.layer):
                 layers[bound.call] = bound.layer
     ranked = []
-    obligations: dict[str, Obligation] = {}
+    obligations: dict[Call, Obligation] = {}
     for bound in usable:
         if bound.layer == layers[bound.call] or (bound.call == PASS and bound.is_general):
             # Partner sees only the call, so it cannot be natural by one rule and not by another.
@@ -224,8 +223,12 @@ class AuctionState:
         return SEATS[(self.dealer + len(self.steps)) % 4]
 
     @property
-    def calls(self) -> tuple[str, ...]:
+    def calls(self) -> tuple[Call, ...]:
         return tuple([step.call for step in self.steps])
+
+    @property
+    def auction(self) -> Auction:
+        return Auction(self.dealer, self.calls)
 
     @property
     def facts(self) -> AuctionFacts:
@@ -262,7 +265,7 @@ class AuctionState:
             return BookCall(ranked[place].call, ranked[place])
         return BookCall(self._relative.last_resort, None)
 
-    def after(self, call: str) -> "AuctionState":
+    def after(self, call: Call) -> "AuctionState":
         """The call must be legal."""
         before, systems = self._relative, self.systems
         if len(self.steps) - before.facts.position + 1 >= _KEPT_CALLS:

@@ -5,13 +5,12 @@ from dataclasses import replace
 from itertools import accumulate
 
 from redouble.bridge.annotations import Remark
-from redouble.bridge.auctions import BIDS, PASS
+from redouble.bridge.auctions import PASS, parse_calls
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.errors import IllegalError
 from redouble.bridge.hands import Hand
 from redouble.robot.bidding.book import AuctionState, SystemPair
-from redouble.robot.bidding.facts import CALL_CODES
 from redouble.robot.bidding.simulation.borel import Judge, Verdict
 
 # Tags and sections that tell of the old auction, or of what came of it.
@@ -41,7 +40,7 @@ def bid_board(systems: SystemPair, board: Board, judge: Judge | None) -> Board:
     if board.deal.size != HAND_SIZE:
         raise IllegalError(f"board {board.number} is an ending, and bidding needs a whole deal")
     known, remarks = board.deal.known_seats, dict[int, Remark]()
-    bid = _bid_to_the_end if known[0].after(2) in known else _bid_without_partner
+    bid = _bid_to_the_end if known[0].partner in known else _bid_without_partner
     state = bid(systems.state(board.dealer, board.vulnerability), board, judge, remarks)
     old = board.annotations
     sections = {name: rows for name, rows in old.sections.items() if name.lower() not in _STALE}
@@ -61,7 +60,7 @@ def _bid_to_the_end(
     state: AuctionState, board: Board, judge: Judge | None, remarks: dict[int, Remark]
 ) -> AuctionState:
     """Unknown opponents make their recorded calls until one is shut out, and otherwise pass."""
-    record = board.auction
+    record = parse_calls(board.auction)
     while not state.is_over:
         if board.deal.hands[state.seat]:
             state = _after_own_call(state, board, judge, remarks)
@@ -69,7 +68,7 @@ def _bid_to_the_end(
         place = len(state.steps)
         call = record[place] if place < len(record) else PASS
         # A double is of one bid in one auction, but a bid can be made over any lower one.
-        is_sufficient = call in BIDS and CALL_CODES[call] > state.facts.bid
+        is_sufficient = call.is_bid and state.facts.allows(call)
         if call != PASS and not is_sufficient and state.calls != record[:place]:
             call, record = PASS, ()
         state = state.after(call)
@@ -81,7 +80,7 @@ def _bid_without_partner(
 ) -> AuctionState:
     """Only the record can speak for partner, so the auction stops where it leaves the record.
     The calls for the record's later turns become comments on the last call."""
-    hands, record = board.deal.hands, board.auction
+    hands, record = board.deal.hands, parse_calls(board.auction)
     while not any(hands[board.dealer.after(place)] for place in range(len(record) + 1)):
         record += (PASS,)
     while not state.is_over and len(state.steps) <= len(record):
@@ -101,7 +100,8 @@ def _bid_without_partner(
 
 
 def _later_calls(state: AuctionState, board: Board, judge: Judge | None) -> Iterator[str]:
-    for later in accumulate(board.auction[len(state.steps) :], AuctionState.after, initial=state):
+    rest = parse_calls(board.auction[len(state.steps) :])
+    for later in accumulate(rest, AuctionState.after, initial=state):
         if board.deal.hands[later.seat] and not later.is_over:
             choice = decide(later, board.deal[later.seat], judge).choice
             recorded, seat = " ".join(later.calls), later.seat.label

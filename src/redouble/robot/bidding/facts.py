@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE
+from redouble.bridge.auctions import CALLS, DOUBLE, PASS, REDOUBLE, Call
 from redouble.bridge.cards import Suit
 from redouble.robot.bidding.rule_files.rules import Force
 
@@ -10,11 +10,11 @@ from redouble.robot.bidding.rule_files.rules import Force
 SEAT_WORDS = ("me", "lho", "partner", "rho")
 STRAIN_RANKS = {"C": 1, "D": 2, "H": 3, "S": 4, "NT": 5}
 # Rising with the bid: 1C is 11 and 7NT is 75.
-CALL_CODES = {PASS: 0, DOUBLE: 1, REDOUBLE: 2} | {
-    bid: 10 * int(bid[0]) + STRAIN_RANKS[bid[1:]] for bid in BIDS
+CALL_CODES: dict[Call, int] = {PASS: 0, DOUBLE: 1, REDOUBLE: 2} | {
+    call: 10 * call.level + STRAIN_RANKS[call[1:]] for call in CALLS if call.is_bid
 }
 _GAME_LEVELS = (0, 5, 5, 4, 4, 3)
-_HIGHEST = CALL_CODES["7NT"]
+_HIGHEST = max(CALL_CODES.values())
 
 PLAIN_FACTS = (
     "vulnerable", "they_vulnerable", "position", "last_level", "last_strain", "ours", "doubled",
@@ -85,18 +85,22 @@ class AuctionFacts(NamedTuple):
         return self.passes >= (3 if self.bid else 4)
 
     @property
+    def level(self) -> int:
+        return self.bid // 10
+
+    @property
     def trump(self) -> Suit | None:
         return self.sides[0].trump
 
     @property
-    def doubling(self) -> str:
+    def doubling(self) -> Call | None:
         """Whichever of X and XX is legal, if either is."""
         if self.is_ours:
-            return REDOUBLE if self.doubled == 1 else ""
-        return DOUBLE if self.bid and not self.doubled else ""
+            return REDOUBLE if self.doubled == 1 else None
+        return DOUBLE if self.bid and not self.doubled else None
 
-    def allows(self, call: str) -> bool:
-        is_sufficient = call in BIDS and CALL_CODES[call] > self.bid
+    def allows(self, call: Call) -> bool:
+        is_sufficient = call.is_bid and CALL_CODES[call] > self.bid
         return not self.is_over and (is_sufficient or call in (PASS, self.doubling))
 
     @property
@@ -124,16 +128,16 @@ class AuctionFacts(NamedTuple):
             facts += (seat.passed, seat.opened, seat.actions, seat.latest, *seat.named)
         return facts
 
-    def after(self, call: str, obligation: Obligation) -> "AuctionFacts":
+    def after(self, call: Call, obligation: Obligation) -> "AuctionFacts":
         code, (we, they) = CALL_CODES[call], self.sides
         bid, is_ours, is_artificial = self.bid, self.is_ours, self.is_artificial
         passed, opened, actions, _, named, _ = self.seats[0]
-        doubled = self.doubled if call == PASS else code
+        doubled = self.doubled if call is PASS else code
         if obligation is not NATURAL:
             is_game_forced = we.is_game_forced or obligation.force is Force.GAME
             trump = we.trump if obligation.agrees is None else obligation.agrees
             we = _SideRecord(we.is_vulnerable, is_game_forced, trump)
-        if call in BIDS:
+        if call.is_bid:
             level, rank = divmod(code, 10)
             opened, bid, is_ours, doubled = opened or not bid, code, True, 0
             # An answer that happens to be in the trump suit may be passed.
@@ -144,7 +148,9 @@ class AuctionFacts(NamedTuple):
             if we.is_game_forced and level >= _GAME_LEVELS[rank] and not obligation.artificial:
                 we = we._replace(is_game_forced=False)
         force = min(obligation.force, Force.ONE_ROUND)
-        me = _SeatRecord(passed or not bid, opened, actions + (call != PASS), code, named, force)
+        me = _SeatRecord(
+            passed or not bid, opened, actions + (call is not PASS), code, named, force
+        )
         return AuctionFacts(
             (they, we),
             (*self.seats[1:], me),
@@ -153,5 +159,5 @@ class AuctionFacts(NamedTuple):
             bool(bid) and not is_ours,
             is_artificial,
             doubled,
-            self.passes + 1 if call == PASS else 0,
+            self.passes + 1 if call is PASS else 0,
         )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from redouble.bridge.auctions import BIDS, CALL_SPELLINGS
+from redouble.bridge.auctions import CALL_SPELLINGS, Call
 from redouble.bridge.cards import Suit, plain
 from redouble.languages.source import Span
 
@@ -70,12 +70,12 @@ def completions(bindings: Bindings, names: Iterable[str]) -> list[Bindings]:
     return ways
 
 
-def matching(element: Element, bindings: Bindings, call: str, name: str) -> Bindings | None:
+def matching(element: Element, bindings: Bindings, call: Call, name: str) -> Bindings | None:
     """The bindings after a call, whose convention has that name, if it matches."""
     for spelling in element:
         if spelling in (call, ANY_CALL) or (name and spelling == f"[{name}]"):
             return bindings
-        if call not in BIDS or spelling[0] not in ("?", call[0]):
+        if not call.is_bid or spelling[0] not in ("?", call[0]):
             continue
         strain = spelling[1:]
         if strain in ("?", call[1:]):
@@ -104,17 +104,17 @@ class PatternCursor(Generic[_T]):
 
     def __init__(self, tree: "PatternTree[_T]", places: tuple[tuple[_Branch[_T], Bindings], ...]):
         self._tree, self._places = tree, places
-        self._next: dict[tuple[str, str], PatternCursor[_T]] = {}
+        self._next: dict[tuple[Call, str], PatternCursor[_T]] = {}
         self.matches = tuple(
             dict.fromkeys((item, bindings) for branch, bindings in places for item in branch.items)
         )
 
-    def after(self, call: str, name: str) -> "PatternCursor[_T]":
+    def after(self, call: Call, name: str) -> "PatternCursor[_T]":
         if (call, name) not in self._next:
             self._next[call, name] = self._tree.cursor(self._advanced(call, name))
         return self._next[call, name]
 
-    def _advanced(self, call: str, name: str) -> Iterator[tuple[_Branch[_T], Bindings]]:
+    def _advanced(self, call: Call, name: str) -> Iterator[tuple[_Branch[_T], Bindings]]:
         for branch, bindings in self._places:
             for element, following in branch.branches.items():
                 if (extended := matching(element, bindings, call, name)) is not None:

@@ -8,11 +8,11 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from redouble.bridge.auctions import DOUBLE, PASS, REDOUBLE
+from redouble.bridge.auctions import CALL_SPELLINGS, DOUBLE, PASS, REDOUBLE, Call
 from redouble.bridge.cards import Suit
 from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import all_of
-from redouble.robot.bidding.facts import CALL_CODES, NATURAL, STRAIN_RANKS, AuctionFacts, Obligation
+from redouble.robot.bidding.facts import NATURAL, STRAIN_RANKS, AuctionFacts, Obligation
 from redouble.robot.bidding.graph import Graph
 from redouble.robot.bidding.patterns import Bindings, PatternCursor, PatternTree, completions
 from redouble.robot.bidding.rule_files.limits import MAX_RULES_A_TURN
@@ -39,7 +39,7 @@ class BoundRule:
     A call that one `layer` gives is not given by the later layers."""
 
     rule: Rule
-    call: str
+    call: Call
     meaning: str
     obligation: Obligation
     condition: Expression
@@ -60,7 +60,7 @@ class _Legality(NamedTuple):
     """All that filling in a rule needs of the auction, besides its pattern."""
 
     bid: int
-    doubling: str
+    doubling: Call | None
     trump: Suit | None
 
 
@@ -161,7 +161,7 @@ class System:
         return self._variables[rule]
 
     def _bound_rule(
-        self, block: RuleBlock, rule: Rule, suits: dict[str, Suit], call: str
+        self, block: RuleBlock, rule: Rule, suits: dict[str, Suit], call: Call
     ) -> BoundRule:
         used = [suits[name] for name in self._variables_of(block, rule)]
         key = (rule, call, *used)
@@ -187,10 +187,10 @@ class System:
             )
         return self._bound_rules[key]
 
-    def _parsed(self, text: RawExpression, suits: dict[str, Suit], call: str) -> Expression:
+    def _parsed(self, text: RawExpression, suits: dict[str, Suit], call: Call) -> Expression:
         scope: dict[str, Argument] = {n: suit for n, suit in suits.items() if n in text.words}
         if LEVEL in text.words:
-            scope[LEVEL] = shared_constant(CALL_CODES[call] // 10)
+            scope[LEVEL] = shared_constant(call.level)
         key = (text, *scope.items())
         if key not in self._conditions:
             self._conditions[key] = self._glossary.parse(text, scope)
@@ -201,14 +201,14 @@ def _suit_name(suits: dict[str, Suit], variable: str) -> str:
     return suits[variable].label if variable in suits else ""
 
 
-def _legal_call(form: CallForm, suits: dict[str, Suit], legal: _Legality) -> str | None:
+def _legal_call(form: CallForm, suits: dict[str, Suit], legal: _Legality) -> Call | None:
     if form.strain in (PASS, DOUBLE, REDOUBLE):
-        return form.strain if form.strain in (PASS, legal.doubling) else None
+        return CALL_SPELLINGS[form.strain] if form.strain in (PASS, legal.doubling) else None
     strain = suits[form.strain].letter if form.strain in suits else form.strain
     last_level, last_rank = divmod(legal.bid, 10)
     cheapest = max(last_level + (STRAIN_RANKS[strain] <= last_rank), 1)
     level = form.level or cheapest + form.jump
-    return f"{level}{strain}" if cheapest <= level <= 7 else None
+    return CALL_SPELLINGS[f"{level}{strain}"] if cheapest <= level <= 7 else None
 
 
 def load_system(name: SystemName = None) -> System:

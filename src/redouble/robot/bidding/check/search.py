@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from redouble.bridge.auctions import BIDS, DOUBLE, PASS
+from redouble.bridge.auctions import DOUBLE, PASS
 from redouble.bridge.boards import VULNERABILITIES
 from redouble.bridge.cards import Seat
 from redouble.robot.bidding.book import AuctionState, SystemPair
@@ -160,7 +160,7 @@ class _AuctionFinder:
         for element in elements:
             facts, obligations = state.facts, state.rules.obligations
             ways, weights, weight = [], [], 1.0
-            for call in filter(facts.allows, CALL_CODES if facts.bid else BIDS):
+            for call in (c for c in CALL_CODES if facts.allows(c) and (c.is_bid or facts.bid)):
                 name = obligations[call].name if call in obligations else ""
                 if (extended := matching(element, bindings, call, name)) is not None:
                     ways.append((call, extended))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble._native import ShownHands
-from redouble.bridge.auctions import PASS
+from redouble.bridge.auctions import PASS, Call
 from redouble.bridge.cards import Seat, Suit
 from redouble.bridge.deals import PartialDeal
 from redouble.conditions.evaluators import HIGH_CARD_POINTS, card_points, length, total
@@ -35,7 +35,7 @@ class Clue(NamedTuple):
     book's. `reading` is None if the condition is no longer made of its rules."""
 
     seat: Seat
-    call: str
+    call: Call
     name: str
     meaning: str
     condition: Expression

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redouble._native import ShownHands
-from redouble.bridge.auctions import PASS
+from redouble.bridge.auctions import PASS, Call
 from redouble.bridge.errors import InputError
 from redouble.conditions.expressions import Constant, Expression, Op, Operation, rewritten, walk
 from redouble.conditions.folding import Folder
@@ -173,7 +173,7 @@ def readings_to_deal_by(auction: AuctionState) -> list[Reading]:
 
 
 def _ways_to_read(
-    call: str, state: AuctionState
+    call: Call, state: AuctionState
 ) -> Iterator[tuple[int, list[BoundRule], list[bool]]]:
     live = state.rules.ranked
     gives = [bound.call == call for bound in live]

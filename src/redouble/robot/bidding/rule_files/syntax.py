@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from redouble.bridge.auctions import BIDS, CALL_SPELLINGS, PASS
+from redouble.bridge.auctions import CALL_SPELLINGS, PASS
 from redouble.bridge.cards import plain
 from redouble.languages.source import ScriptText, Span, did_you_mean
 from redouble.robot.bidding.patterns import ANY_CALL, Element, Pattern, strain_spelling
@@ -219,7 +219,7 @@ def call_form(word: str) -> CallForm | None:
         level = int(match[1]) if match[1] else None
         return CallForm(strain, level, int(match[4] or 0)) if strain else None
     call = CALL_SPELLINGS.get(plain(word))
-    return CallForm(call) if call and call not in BIDS else None
+    return CallForm(call) if call and not call.is_bid else None
 
 
 def starts_rule(line: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache, reduce
 from itertools import chain
 
-from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE
+from redouble.bridge.auctions import DOUBLE, PASS, REDOUBLE, Call, parse_calls
 from redouble.bridge.cards import Suit
 from redouble.conditions.logic import all_of
 from redouble.languages.source import ScriptError, did_you_mean
@@ -302,7 +302,7 @@ def _can_occur(pattern: Pattern, call: CallForm | None = None) -> bool:
 def _can_be_called(elements: tuple[Element, ...], is_tail: bool) -> bool:
     starts = _LOWEST_STARTS if is_tail else _LOWEST_STARTS[:1]
     pending: list[tuple[int, Iterator[tuple[AuctionFacts, Bindings]]]] = [
-        (0, ((reduce(_after, start.split(), _FIRST), ()) for start in starts))
+        (0, ((reduce(_after, parse_calls(start), _FIRST), ()) for start in starts))
     ]
     # Whatever may follow a bid may follow a lower one, if all else is alike.
     lowest: dict[object, int] = {}
@@ -330,12 +330,13 @@ def _ways_on(
 ) -> Iterator[tuple[AuctionFacts, Bindings]]:
     # Any call may be a convention, and patterns do not see the passes before the opening bid.
     name = next(iter(names_in(element)), "")
-    for call in CALL_CODES if facts.bid or is_last else BIDS:
-        if facts.allows(call) and (extended := matching(element, bindings, call, name)) is not None:
+    for call in filter(facts.allows, CALL_CODES):
+        is_seen = call.is_bid or facts.bid or is_last
+        if is_seen and (extended := matching(element, bindings, call, name)) is not None:
             yield _after(facts, call), extended
 
 
 @cache
-def _after(facts: AuctionFacts, call: str) -> AuctionFacts:
+def _after(facts: AuctionFacts, call: Call) -> AuctionFacts:
     """Without the history, so that auctions which allow the same calls are equal."""
     return facts.after(call, NATURAL)._replace(seats=_FIRST.seats, position=_FIRST.position)

@@ -6,11 +6,11 @@ from itertools import takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.bridge.auctions import BIDS, DOUBLE, PASS
+from redouble.bridge.auctions import CALLS, DOUBLE, PASS, Call
 from redouble.bridge.cards import WHOLE_PACK, lengths_in
 from redouble.generator.seeds import derived_seed
 from redouble.robot.bidding.book import AuctionState, BookCall
-from redouble.robot.bidding.facts import CALL_CODES, NATURAL, AuctionFacts, Obligation
+from redouble.robot.bidding.facts import NATURAL, AuctionFacts, Obligation
 from redouble.robot.bidding.simulation.layouts import layouts
 
 # The one name that marks no convention.
@@ -18,10 +18,10 @@ _PENALTY = "penalty"
 _MOST, _MOST_WIDELY = 3, 8
 # Of the 507 hands that differ by one card.
 _FEWEST_NEIGHBOURS = 10
-_GAMES = {bid for bid in BIDS if bid in ("3NT", "4H", "4S") or bid[0] >= "5"}
+_GAMES = {call for call in CALLS if call in ("3NT", "4H", "4S") or call.level >= 5}
 
 _DEALS = 40
-_HIGHEST_PSYCHE = CALL_CODES["2S"]
+_HIGHEST_PSYCHE = Call("2S")
 
 
 def alternatives(state: AuctionState, hand: int, book: BookCall) -> list[BookCall]:
@@ -31,8 +31,8 @@ def alternatives(state: AuctionState, hand: int, book: BookCall) -> list[BookCal
         return []
     votes, choices = _poll(state, hand)
     calls = [call for call, count in votes.most_common() if count >= _FEWEST_NEIGHBOURS]
-    if facts.bid >= CALL_CODES["3C"]:
-        calls += [PASS] + [DOUBLE] * (DOUBLE in votes or facts.passes == 2)
+    if facts.level >= 3:
+        calls += [PASS, DOUBLE] if DOUBLE in votes or facts.passes == 2 else [PASS]
     return [
         choices[call]
         for call in dict.fromkeys(calls)
@@ -48,10 +48,10 @@ def wide_alternatives(state: AuctionState, hand: int, book: BookCall) -> list[Bo
     return [choices[call] for call in calls if call != book.call and call in choices][:_MOST_WIDELY]
 
 
-def _poll(state: AuctionState, hand: int) -> tuple[Counter[str], dict[str, BookCall]]:
+def _poll(state: AuctionState, hand: int) -> tuple[Counter[Call], dict[Call, BookCall]]:
     """The calls of the hands one card away, and the likeliest rule for each call that has one."""
-    votes: Counter[str] = Counter()
-    choices: dict[str, BookCall] = {}
+    votes: Counter[Call] = Counter()
+    choices: dict[Call, BookCall] = {}
     for place, count in Counter(state.choose_each(_neighbours(hand)).tolist()).most_common():
         choice = state.choice_at(place)
         votes[choice.call] += count
@@ -62,12 +62,12 @@ def _poll(state: AuctionState, hand: int) -> tuple[Counter[str], dict[str, BookC
     return votes, choices
 
 
-def _is_worth_weighing(call: str, book: BookCall, facts: AuctionFacts) -> bool:
+def _is_worth_weighing(call: Call, book: BookCall, facts: AuctionFacts) -> bool:
     """Simulation gains next to nothing on a low part-score, or on one that the book spells out."""
     is_general = book.rule is None or book.rule.is_general
     if call in _GAMES or book.call in _GAMES:
         return is_general or facts.seats[2].actions > 0
-    return is_general and facts.bid >= CALL_CODES["2C"]
+    return is_general and facts.level >= 2
 
 
 def _is_conventional(obligation: Obligation) -> bool:
@@ -88,7 +88,7 @@ def _neighbours(hand: int) -> NDArray[np.uint64]:
     return (np.uint64(hand) ^ held[:, None] ^ others).ravel()
 
 
-def chance_of_going_on(state: AuctionState, hand: int, call: str, seed: int) -> float:
+def chance_of_going_on(state: AuctionState, hand: int, call: Call, seed: int) -> float:
     """The share of deals that fit on which, by the book, not everybody passes after this call."""
     deals, later = layouts(state, state.seat, hand, _DEALS, seed), state.after(call)
     while len(deals) and not later.is_over:
@@ -109,8 +109,8 @@ def psyche(state: AuctionState, hand: int, seed: int) -> BookCall | None:
     bids = [
         bound
         for bound in state.rules.ranked
-        if bound.call in BIDS and bound.call[1:] in lengths
-        if CALL_CODES[bound.call] <= _HIGHEST_PSYCHE and not bound.obligation.artificial
+        if bound.call.is_bid and bound.call[1:] in lengths
+        if bound.call.rank <= _HIGHEST_PSYCHE.rank and not bound.obligation.artificial
     ]
-    bids.sort(key=lambda bound: (lengths[bound.call[1:]], CALL_CODES[bound.call]))
+    bids.sort(key=lambda bound: (lengths[bound.call[1:]], bound.call.rank))
     return BookCall(bids[0].call, bids[0]) if bids else None

@@ -4,14 +4,14 @@ candidate out by the book, and score the contracts double dummy."""
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from redouble.bridge.auctions import Outcome, outcome
+from redouble.bridge.auctions import Call, Outcome
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.errors import InputError
+from redouble.bridge.game import Scoring
 from redouble.bridge.scoring import imps
 from redouble.parallel.threads import ordered_map
 from redouble.robot.bidding.book import AuctionState, BookCall
@@ -32,20 +32,7 @@ _LEAST_GAIN_IN_IMPS = 0.2
 _KEPT_STATES = 1000
 
 
-class Scoring(Enum):
-    """What a call is to gain."""
-
-    IMPS = "imps"
-    MATCHPOINTS = "matchpoints"
-    TOTAL = "total"
-
-    def gain(self, difference: int) -> int:
-        """At matchpoints it is in percent, against a field that makes the book's call."""
-        if self is Scoring.MATCHPOINTS:
-            return 50 * ((difference > 0) - (difference < 0))
-        return imps(difference) if self is Scoring.IMPS else difference
-
-
+SCORINGS = (Scoring.IMPS, Scoring.MATCHPOINTS, Scoring.TOTAL)
 # Roughly what one IMP is worth.
 _UNITS = {Scoring.IMPS: 1, Scoring.MATCHPOINTS: 10, Scoring.TOTAL: 40}
 
@@ -79,7 +66,7 @@ class _Branch:
 
     def __init__(self, state: AuctionState) -> None:
         self.state = state
-        self._kept: dict[tuple[AuctionState, str], AuctionState] = {}
+        self._kept: dict[tuple[AuctionState, Call], AuctionState] = {}
 
     def outcomes(self, deals: Cards) -> list[Outcome]:
         """Where the book ends on each deal."""
@@ -88,18 +75,18 @@ class _Branch:
         while pending:
             state, rows = pending.pop()
             if state.is_over:
-                result = outcome(state.calls, state.dealer)
+                result = state.auction.outcome
                 for row in rows:
                     ends[row] = result
                 continue
-            by_call: dict[str, list[int]] = {}
+            by_call: dict[Call, list[int]] = {}
             places = state.choose_each(deals[rows, state.seat]).tolist()
             for row, place in zip(rows, places, strict=True):
                 by_call.setdefault(state.choice_at(place).call, []).append(row)
             pending += [(self._after(state, call), rows) for call, rows in by_call.items()]
         return ends
 
-    def _after(self, state: AuctionState, call: str) -> AuctionState:
+    def _after(self, state: AuctionState, call: Call) -> AuctionState:
         after = self._kept.get((state, call)) or state.after(call)
         if len(self._kept) < _KEPT_STATES:
             self._kept[state, call] = after
@@ -195,7 +182,7 @@ class Judge:
             jobs_without_pool=0,
         ):
             for trial, score in zip(trials, others, strict=True):
-                trial.add(self.scoring.gain(first - score if state.seat.side else score - first))
+                trial.add(_gain(self.scoring, first - score if state.seat.side else score - first))
 
     def _scores(
         self, hands: list[int], outcomes: Sequence[Outcome], vulnerability: Vulnerability
@@ -209,3 +196,10 @@ class Judge:
         found = results(solver, unchecked_deal(tuple(hands)), vulnerability, outcomes)
         self._idle_solvers.put(solver)
         return [result.score for result in found]
+
+
+def _gain(scoring: Scoring, difference: int) -> int:
+    """At matchpoints it is in percent, against a field that makes the book's call."""
+    if scoring is Scoring.MATCHPOINTS:
+        return 50 * ((difference > 0) - (difference < 0))
+    return imps(difference) if scoring is Scoring.IMPS else difference
