@@ -20,15 +20,17 @@ from redouble.bridge.boards import DUPLICATE_CYCLE, Board
 from redouble.bridge.errors import RedoubleError
 from redouble.bridge.par import par
 from redouble.bridge.scoring import imps
+from redouble.bridge.views import PlayerView
 from redouble.cli.options.parser import thread_count, whole_number
 from redouble.generator.seeds import fresh_seed
+from redouble.parallel.executor import Executor
 from redouble.parallel.threads import available_cores
-from redouble.robot.bidding.bidders import BiddingEngine, BiddingView, ExplainedCall, RuleBidder
+from redouble.robot.bidding.bidders import BiddingEngine, ExplainedCall, RuleBidder
 from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.simulation.borel import Judge
 from redouble.robot.bidding.simulation.outcomes import results
 from redouble.robot.bidding.system import load_system
-from redouble.robot.match import Match, MatchScore, auction, outcome_of
+from redouble.robot.match import Match, MatchScore, bid_room
 from redouble.solver.solver import Solver
 from redouble.stats.intervals import mean_interval
 
@@ -43,10 +45,7 @@ class Silent:
 
     system = None
 
-    def sit(self, view: BiddingView) -> "Silent":
-        return self
-
-    def call(self, calls: Sequence[str]) -> ExplainedCall:
+    def call(self, _view: PlayerView, _their_system: object, /) -> ExplainedCall:
         return ExplainedCall(PASS)
 
 
@@ -60,9 +59,9 @@ def epbot(options: argparse.Namespace) -> bool:
     solved = boards[: options.par_boards]
     tables = solve_tables([board.deal for board in solved], threads=options.threads)
     solved = [replace(board, tricks=table) for board, table in zip(solved, tables, strict=True)]
-    standing = played(Match(book, opponent), solved + boards[len(solved) :], options.threads)
-    met = standing.mean >= AGAINST_EPBOT
-    report("Book against EPBot", standing, met)
+    score = played(Match(book, opponent), solved + boards[len(solved) :], options.threads)
+    met = score.mean >= AGAINST_EPBOT
+    report("Book against EPBot", score, met)
     heading("Bidder", "Boards", "IMPs from par", "Auctions a second")
     for name, bidder in (("Book", book), ("EPBot", opponent)):
         row(name, f"{len(solved):,}", *self_play(bidder, solved))
@@ -72,15 +71,15 @@ def epbot(options: argparse.Namespace) -> bool:
 def simulation(options: argparse.Namespace) -> bool:
     system = load_system()
     match = Match(RuleBidder(system, Judge(seed=options.seed)), RuleBidder(system))
-    standing = played(match, fresh_boards(options.boards or 2_500, options.seed), options.threads)
-    met = standing.mean >= OVER_THE_BOOK and bool(standing.interval and standing.interval[0] > 0)
-    report("Simulation against book", standing, met)
+    score = played(match, fresh_boards(options.boards or 2_500, options.seed), options.threads)
+    met = score.mean >= OVER_THE_BOOK and bool(score.interval and score.interval[0] > 0)
+    report("Simulation against book", score, met)
     return met
 
 
 def awards(options: argparse.Namespace) -> bool:
     """Richard Pavlicek's awards, out of 10. East and West pass throughout."""
-    system, judge = load_system(), Judge(seed=options.seed, threads=options.threads)
+    system, judge = load_system(), Judge(seed=options.seed, executor=Executor(options.threads))
     bidders: dict[str, BiddingEngine] = {"Book": RuleBidder(system)}
     bidders["Simulation"] = RuleBidder(system, judge)
     if options.epbot:
@@ -90,7 +89,7 @@ def awards(options: argparse.Namespace) -> bool:
     boards = list(read_boards(AWARDS))
     heading("Bidder", "Boards", "Average award")
     for name, bidder in bidders.items():
-        ends = (outcome_of(auction(board, bidder, Silent()), board) for board in boards)
+        ends = (bid_room(board, bidder, Silent()).outcome for board in boards)
         row(name, str(len(boards)), estimate(list(map(award, boards, ends))))
     return True
 
@@ -111,32 +110,31 @@ def fresh_boards(count: int, seed: int) -> list[Board]:
 
 
 def played(match: Match, boards: Iterable[Board], threads: int) -> MatchScore:
-    standing = MatchScore()
-    for swing in match.swings(boards, threads):
-        standing.add(swing)
-    return standing
+    score = MatchScore()
+    for swing in Executor(threads).map(match.swing, boards, holds_gil=True):
+        score.add(swing)
+    return score
 
 
-def report(name: str, standing: MatchScore, met: bool) -> None:
-    low, high = standing.interval or (standing.mean, standing.mean)
+def report(name: str, score: MatchScore, met: bool) -> None:
+    low, high = score.interval or (score.mean, score.mean)
     heading("Match", "Boards", "IMPs a board", "95 % interval")
-    mean = marked(f"{standing.mean:+.2f}", met)
-    row(name, f"{standing.boards:,}", mean, f"{low:+.2f} to {high:+.2f}")
+    mean = marked(f"{score.mean:+.2f}", met)
+    row(name, f"{score.boards:,}", mean, f"{low:+.2f} to {high:+.2f}")
     heading("Rule that lost", "Boards", "IMPs")
-    for blame in standing.losses(0)[:RULES_SHOWN]:
+    for blame in score.losses(0)[:RULES_SHOWN]:
         row(f"{blame.reason.place} {blame.reason.meaning}", str(blame.boards), str(blame.imps))
 
 
 def self_play(bidder: BiddingEngine, boards: Sequence[Board]) -> tuple[str, str]:
     """The mean distance from par, and the auctions a second."""
     started = time.process_time()
-    auctions = [auction(board, bidder, bidder) for board in boards]
+    outcomes = [bid_room(board, bidder, bidder).outcome for board in boards]
     rate = len(boards) / (time.process_time() - started)
     solver, distances = Solver(), []
-    for board, calls in zip(boards, auctions, strict=True):
+    for board, outcome in zip(boards, outcomes, strict=True):
         assert board.tricks
-        ended = [outcome_of(calls, board)]
-        (result,) = results(solver, board.deal, board.vulnerability, ended, board.tricks)
+        (result,) = results(solver, board.deal, board.vulnerability, [outcome], board.tricks)
         best = par(board.tricks, board.dealer, board.vulnerability)
         distances.append(abs(imps(result.score - best.score)))
     return estimate(distances), f"{rate:,.0f}"
@@ -159,9 +157,9 @@ def estimate(values: Sequence[int]) -> str:
 
 def seconds_to_bid(boards: Sequence[Board]) -> float:
     started = time.process_time()
-    table = SystemPair(load_system(), load_system())
+    systems = SystemPair(load_system(), load_system())
     for board in boards:
-        table.state(board.dealer, board.vulnerability).bid_out(board.deal.hands)
+        systems.state(board.dealer, board.vulnerability).bid_out(board.deal.hands)
     return time.process_time() - started
 
 

@@ -10,7 +10,8 @@ from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import SEATS, Seat
 from redouble.bridge.errors import InputError, RedoubleError
 from redouble.bridge.hand_text import hand_text
-from redouble.robot.bidding.bidders import BiddingView, ExplainedCall
+from redouble.bridge.views import PlayerView
+from redouble.robot.bidding.bidders import ExplainedCall
 
 _CODES = {PASS: 0, DOUBLE: 1, REDOUBLE: 2} | {bid: code for code, bid in enumerate(BIDS, start=5)}
 _CALLS = {code: call for call, code in _CODES.items()}
@@ -69,7 +70,7 @@ class _Engine:
             raise RedoubleError(f"EPBot's {function} failed with {answer}: {cause}")
         return answer
 
-    def start(self, view: BiddingView) -> None:
+    def start(self, view: PlayerView) -> None:
         from_clubs = "\n".join(reversed(hand_text(view.hand).split(".")))
         vulnerability = _VULNERABILITIES[view.vulnerability]
         self.ask("new_hand", view.seat, from_clubs.encode(), view.dealer, vulnerability, 0, 0)
@@ -99,7 +100,8 @@ class EPBot:
     def _engines(self) -> list[_Engine]:
         return [_Engine(self._library, self._card) for _ in SEATS]
 
-    def sit(self, view: BiddingView) -> _Engine:
+    def call(self, view: PlayerView, _their_system: object, /) -> ExplainedCall:
         engine = self._engines[view.seat]
-        engine.start(view)
-        return engine
+        if len(view.calls) < len(SEATS):
+            engine.start(view)
+        return engine.call(view.calls)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from redouble import Bidder, Board, Decision, IllegalError, InputError, Seat, deals, north, odds
+from redouble.bridge.errors import CancelledError
 from tests.support.small_system import opening, saved
 
 SUITS = ("spades", "hearts", "diamonds", "clubs")
@@ -40,6 +41,28 @@ def test_a_simulation_gives_its_candidates(tmp_path):
     gains = {each.call: each.gain for each in decision.candidates}
     assert (decision.book, gains["P"], "3NT" in gains) == ("P", 0, True)
     assert list(gains.values()) == sorted(gains.values(), reverse=True)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_simulation_reports_its_deals_and_can_be_cancelled(tmp_path, threads):
+    def cancel(_):
+        raise CancelledError("enough")
+
+    bidder, heard = Bidder(saved(tmp_path), samples=6, threads=threads), []
+    question = "T98.QT9.KQT98.QT", "1NT P"
+    decision = bidder.call(*question, progress=heard.append)
+    assert {each.done for each in heard} - {0} == set(range(1, 7))
+    assert heard[-1].share == 1
+    with pytest.raises(CancelledError, match="enough"):
+        bidder.call(*question, progress=cancel)
+    assert bidder.call(*question) == decision
+
+
+def test_bidding_a_board_reports_its_simulations():
+    heard = []
+    for deal in deals(None, 4, seed=1):
+        Bidder(samples=1, threads=1).bid(deal, progress=heard.append)
+    assert {each.done for each in heard} == {1}
 
 
 def test_the_bundled_system_opens_a_strong_notrump():
@@ -98,6 +121,8 @@ def test_a_call_outside_the_book_warns(bidder):
     [
         (lambda _: Bidder("absent.rules"), InputError, "cannot read absent.rules"),
         (lambda _: Bidder(scoring="rubber"), InputError, "imps, matchpoints or total"),
+        (lambda _: Bidder(scoring="par"), InputError, "imps, matchpoints or total"),
+        (lambda _: Bidder(threads=0), InputError, "threads is at least 1"),
         (lambda _: Bidder(samples=-1), InputError, "samples is at least 0"),
         (lambda _: Bidder(samples=1.5), TypeError, "whole number"),
         (lambda bidder: bidder.call("AKQ.J93.T84.Q76"), IllegalError, "12 cards"),

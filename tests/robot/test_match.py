@@ -10,12 +10,15 @@ import time
 import pytest
 
 from redouble import Board, TrickTable, read_boards
-from redouble.bridge.errors import InputError, RedoubleError
+from redouble.bridge.errors import CancelledError, InputError, RedoubleError
 from redouble.parallel import processes
+from redouble.parallel.executor import INLINE, Executor
 from redouble.parallel.processes import process_map
 from redouble.robot.bidding.bidders import ExplainedCall, RuleBidder
 from redouble.robot.bidding.system import load_system
 from redouble.robot.match import Match, MatchScore
+from redouble.services.bid import load_systems
+from redouble.services.match import Entrant, MatchSettings, match
 from tests.support.common import COMMAND
 
 RULES = """system 1
@@ -67,27 +70,24 @@ class Parrot:
     def __init__(self, call):
         self._call, self.views = call, []
 
-    def sit(self, view):
+    def call(self, view, their_system):
         self.views.append(view)
-        return self
-
-    def call(self, calls):
         return ExplainedCall(self._call)
 
 
 def test_boards_scored_by_hand():
-    swings = list(Match(bidder("bold"), bidder("shy")).swings(BOARDS))
+    swings = list(map(Match(bidder("bold"), bidder("shy")).swing, BOARDS))
     assert [swing.imps for swing in swings] == [6, 0, 10, -7]
     assert [swing.parting for swing in swings] == [0, None, 3, 3]
     assert [room.result for room in swings[1].rooms] == [None, None]
-    standing = MatchScore()
+    score = MatchScore()
     for swing in swings:
-        standing.add(swing)
-    assert (standing.boards, standing.won, standing.lost, standing.mean) == (4, 2, 1, 2.25)
+        score.add(swing)
+    assert (score.boards, score.won, score.lost, score.mean) == (4, 2, 1, 2.25)
     # The standard deviation is 7.411, and Student's t is 3.182.
-    assert standing.interval == pytest.approx((2.25 - 11.79, 2.25 + 11.79), abs=0.01)
-    assert standing.losses(0) == []
-    (blame,) = standing.losses(1)
+    assert score.interval == pytest.approx((2.25 - 11.79, 2.25 + 11.79), abs=0.01)
+    assert score.losses(0) == []
+    (blame,) = score.losses(1)
     assert (blame.reason, blame.boards, blame.imps) == (
         ("shy.rules:3", "Long spades", False),
         3,
@@ -99,9 +99,10 @@ def test_any_bidder_may_play_and_sees_only_its_own_hand():
     passer, board = Parrot("P"), BOARDS[2]
     swing = Match(passer, bidder("bold")).swing(board)
     assert swing.imps == -12
-    assert [view.seat.letter for view in passer.views] == list("NSEW")
+    assert [view.seat.letter for view in passer.views] == list("SNSNWE")
     for view in passer.views:
-        assert view[1:4] == (board.deal.hands[view.seat], board.dealer, board.vulnerability)
+        assert (view.hand, view.dummy) == (board.deal.hands[view.seat], 0)
+        assert (view.dealer, view.vulnerability) == (board.dealer, board.vulnerability)
 
 
 def test_an_illegal_call_ends_the_match():
@@ -115,9 +116,10 @@ def test_an_ending_cannot_be_bid():
 
 
 def test_workers_keep_the_rules_as_they_were_read(eager_workers, tmp_path):
-    match = Match(bidder("bold"), bidder("shy"))
+    bidders = Match(bidder("bold"), bidder("shy"))
     (tmp_path / "bold.rules").unlink()
-    assert [swing.imps for swing in match.swings(BOARDS, 2)] == [6, 0, 10, -7]
+    swings = Executor(2).map(bidders.swing, BOARDS, holds_gil=True)
+    assert [swing.imps for swing in swings] == [6, 0, 10, -7]
 
 
 def test_workers_give_results_and_errors_in_order(eager_workers):
@@ -137,6 +139,22 @@ def test_an_error_among_the_jobs_takes_its_turn(eager_workers):
 def test_a_worker_that_dies_is_reported(eager_workers):
     with pytest.raises(RedoubleError, match="a worker process ended"):
         list(process_map(os._exit, [1], 2))
+
+
+def test_a_cancelled_match_gives_the_boards_so_far():
+    def progress(state):
+        if state.done == 3:
+            raise CancelledError("enough")
+
+    entrant = Entrant("rules", simulates=False, plans=False, card_samples=1)
+    systems, settings = (
+        load_systems("shy.rules", "bold.rules"),
+        MatchSettings(entrants=(entrant, entrant), worst=1),
+    )
+    result = match(systems, settings, BOARDS, executor=INLINE, progress=progress)
+    assert (result.score.boards, result.score.imps, str(result.stopped_by)) == (3, -16, "enough")
+    assert [swing.board.number for swing in result.worst] == [3]
+    assert match(systems, settings, BOARDS, executor=INLINE).stopped_by is None
 
 
 def test_the_report(redouble):

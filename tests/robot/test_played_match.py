@@ -22,14 +22,11 @@ class Opener:
     def __init__(self, place):
         self._place = place
 
-    def sit(self, view):
-        return self
-
-    def call(self, calls):
-        return ExplainedCall("P" if calls else "7NT")
+    def call(self, view, their_system):
+        return ExplainedCall("P" if view.calls else "7NT")
 
     def chooser(self, seat, their_system):
-        return lambda sight: CardDecision(sight.legal_cards()[self._place])
+        return lambda view: CardDecision(view.legal_cards()[self._place])
 
 
 @pytest.mark.parametrize(("dealer", "sign"), [("N", 1), ("E", -1)])
@@ -54,10 +51,10 @@ def test_each_team_has_its_own_settings(redouble, monkeypatch):
         def __init__(self, settings, table):
             self._settings = settings
 
-        def decide(self, sight):
+        def decide(self, view):
             each = self._settings
-            asked.append((sight.seat.side, each.plans, each.defending_samples, each.seconds))
-            return CardDecision(sight.legal_cards()[0])
+            asked.append((view.seat.side, each.plans, each.defending_samples, each.seconds))
+            return CardDecision(view.legal_cards()[0])
 
     monkeypatch.setattr(matches, "Robot", Spy)
     arguments = "-n 1 --seed 1 --play --plan first --card-samples 3/1,000 --time 2/0.5 --threads 1"

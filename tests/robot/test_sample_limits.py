@@ -59,7 +59,7 @@ def test_a_simulation_keeps_few_turns_and_loses_nothing_by_it(monkeypatch):
     turn = turn_after(SystemPair(load_system(), load_system()), "1H")
     deals = layouts(turn, turn.seat, Hand.parse("KQJ83.A94.K762.5").bits, 60, seed=1)
     branch = borel._Branch(turn)
-    ends = [borel.outcome(turn.bid_out(hands).calls, turn.dealer) for hands in deals.tolist()]
+    ends = [turn.bid_out(hands).auction.outcome for hands in deals.tolist()]
     assert branch.outcomes(deals) == branch.outcomes(deals) == ends
     assert len(branch._kept) == 10
 

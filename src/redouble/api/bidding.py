@@ -5,31 +5,33 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from redouble.api.arguments import run_settings, whole
+from redouble.api.arguments import reporting, thread_count, whole
 from redouble.api.conditions.scripts import warn
 from redouble.api.conditions.spelling import Wording
 from redouble.api.conditions.values import Condition
-from redouble.bridge.auctions import parse_calls
+from redouble.bridge.auctions import Auction, parse_calls
 from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import MalformedError
+from redouble.bridge.game import Scoring
 from redouble.bridge.hands import Hand
 from redouble.conditions.logic import all_of
 from redouble.generator.stream import DealSpec
-from redouble.robot.bidding.book import AuctionState, SystemPair
-from redouble.robot.bidding.decisions import bid_board, decide
+from redouble.parallel.executor import Executor
+from redouble.parallel.progress import OnProgress
 from redouble.robot.bidding.inference.conditions import inferences
-from redouble.robot.bidding.inference.explanation import Explanation, explain
-from redouble.robot.bidding.simulation.borel import DEFAULT_SAMPLES, Candidate, Judge, Scoring
-from redouble.robot.bidding.system import System, load_system
+from redouble.robot.bidding.inference.explanation import Explanation
+from redouble.robot.bidding.simulation.borel import DEFAULT_SAMPLES, SCORINGS, Candidate, Judge
+from redouble.services.bid import bid_board, bid_hand, explain_auction, load_systems
 
 __all__ = ["Bidder", "Candidate", "Decision"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Decision:
-    """`book` is the call that the rules give. `candidates` are those simulated, best first."""
+    """One hand's call. `book` is the call that the rules give, and `candidates` are those that were
+    simulated, best first."""
 
     call: str
     meaning: str
@@ -54,12 +56,15 @@ class Bidder:
         seed: int = 0,
         threads: int | None = None,
     ) -> None:
-        seed, threads, _ = run_settings(whole("seed", seed, None), threads, 1)
+        seed, self._executor = whole("seed", seed, None), Executor(thread_count(threads))
         samples, form = whole("samples", samples, 0), _scoring(scoring)
-        self._judge = Judge(samples, form, seed, threads) if samples else None
-        ours = _loaded(system)
-        self._table = SystemPair(ours, ours if east_west is None else _loaded(east_west))
-        self._systems = self._table
+        self._judge = Judge(samples, form, seed) if samples else None
+        names = [
+            name if isinstance(name, str | None) else Path(name)
+            for name in (system, system if east_west is None else east_west)
+        ]
+        self._systems = load_systems(*names, warn=lambda text: warn([text]))
+        self._table = self._systems  # old name
 
     def call(
         self,
@@ -68,19 +73,38 @@ class Bidder:
         *,
         dealer: Seat | str = Seat.NORTH,
         vulnerability: Vulnerability | str = Vulnerability.NONE,
+        progress: bool | OnProgress = False,
     ) -> Decision:
-        """For the hand whose turn it is after those calls."""
-        verdict = decide(self._turn(auction, dealer, vulnerability), Hand.parse(hand), self._judge)
+        """For the hand whose turn it is after those calls.
+
+        `progress` is True for a bar, or a callback that hears of each simulated deal.
+        """
+        calls, vulnerability = _auction(auction, dealer), Vulnerability.parse(vulnerability)
+        hand = Hand.parse(hand)
+        with reporting(progress) as report:
+            verdict = bid_hand(
+                self._systems,
+                hand,
+                calls,
+                vulnerability,
+                self._judge,
+                executor=self._executor,
+                progress=report,
+            )
         call, meaning, book = verdict.choice.call, verdict.choice.meaning, verdict.book.call
         return Decision(call=call, meaning=meaning, book=book, candidates=verdict.candidates)
 
-    def bid(self, board: Board | Deal | str) -> Board:
+    def bid(self, board: Board | Deal | str, *, progress: bool | OnProgress = False) -> Board:
         """With a new auction and its meanings as notes, and without the old play or result.
 
         On a board of one or two hands, the unknown seats make their recorded calls or pass.
+        `progress` is as for `call`, and starts afresh for each call that is simulated.
         """
         board = board if isinstance(board, Board) else Board(board)
-        return bid_board(self._table, board, self._judge)
+        with reporting(progress) as report:
+            return bid_board(
+                self._systems, board, self._judge, executor=self._executor, progress=report
+            )
 
     def explain(
         self,
@@ -90,7 +114,8 @@ class Bidder:
         vulnerability: Vulnerability | str = Vulnerability.NONE,
     ) -> list[Explanation]:
         """What each call means, and what its seat has shown so far."""
-        return explain(self._turn(auction, dealer, vulnerability))
+        calls = _auction(auction, dealer)
+        return explain_auction(self._systems, calls, Vulnerability.parse(vulnerability))
 
     def condition(
         self,
@@ -101,28 +126,19 @@ class Bidder:
     ) -> Condition:
         """That the book's auction starts with these calls. One that it never makes is read
         loosely, with a warning."""
-        turn = self._turn(auction, dealer, vulnerability)
-        calls = inferences(turn)
+        made = _auction(auction, dealer)
+        state = self._systems.state(made.dealer, Vulnerability.parse(vulnerability), made.calls)
+        calls = inferences(state)
         warn([call.warning for call in calls if call.warning])
-        wording = Wording(f"<{' '.join(turn.calls) or 'no calls'}, from {turn.dealer.label}>")
+        wording = Wording(f"<{' '.join(state.calls) or 'no calls'}, from {state.dealer.label}>")
         return Condition(DealSpec(all_of(call.condition for call in calls)), wording)
 
-    def _turn(
-        self, auction: str | Iterable[str], dealer: Seat | str, vulnerability: Vulnerability | str
-    ) -> AuctionState:
-        calls = parse_calls(auction)
-        return self._table.state(Seat.parse(dealer), Vulnerability.parse(vulnerability), calls)
+
+def _auction(calls: str | Iterable[str], dealer: Seat | str) -> Auction:
+    return Auction(Seat.parse(dealer), parse_calls(calls))
 
 
 def _scoring(name: str) -> Scoring:
-    try:
-        return Scoring(str(name).lower())
-    except ValueError:
-        raise MalformedError(f"scoring is imps, matchpoints or total, not {name!r:.80}") from None
-
-
-def _loaded(path: str | os.PathLike[str] | None) -> System:
-    system = load_system(path if path is None or isinstance(path, str) else Path(path))
-    own_files = [file for file in system.files if not file.is_bundled]
-    warn(list(dict.fromkeys(w for file in own_files for s in file.sources for w in s.warnings)))
-    return system
+    if found := [each for each in SCORINGS if each.value == str(name).lower()]:
+        return found[0]
+    raise MalformedError(f"scoring is imps, matchpoints or total, not {name!r:.80}")

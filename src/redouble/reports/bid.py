@@ -1,18 +1,23 @@
-"""Calls, auctions and explanations, as text and as JSON."""
+"""Calls, auctions, explanations and the faults of systems, as text and as JSON."""
 
 import json
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
-from redouble.bridge.auctions import PASS, is_over
+from redouble.bridge.auctions import PASS, Auction
 from redouble.bridge.boards import WHO_IS_VULNERABLE, Board
 from redouble.bridge.cards import HAND_SIZE
+from redouble.bridge.game import Scoring
 from redouble.bridge.wording import counted
 from redouble.reports.columns import aligned
 from redouble.robot.bidding.book import NO_RULE
 from redouble.robot.bidding.inference.explanation import Explanation
-from redouble.robot.bidding.simulation.borel import Scoring, Verdict
+from redouble.robot.bidding.simulation.borel import Verdict
+
+if TYPE_CHECKING:
+    from redouble.robot.bidding.check.checker import Finding
 
 _MOST_POINTS = 37
 _UNITS = {Scoring.IMPS: "IMPs", Scoring.MATCHPOINTS: "Matchpoint %", Scoring.TOTAL: "Points"}
@@ -52,7 +57,7 @@ def board_text(board: Board) -> str:
     ending = "Passed out"
     if board.contract and board.declarer is not None:
         ending = f"{board.contract} by {board.declarer.label}"
-    if not is_over(board.auction):
+    if not Auction(board.dealer, board.auction).has_ended:
         ending = "No contract: the auction cannot go on without partner's hand"
     elif board.deal.is_partial:
         ending += ", if the unknown hands call as shown"
@@ -116,8 +121,14 @@ def _flagged_meaning(call: Explanation) -> str:
     return f"{call.meaning} [{', '.join(flags)}]" if flags else call.meaning
 
 
-def explanation_json(call: Explanation) -> str:
-    return json.dumps({**asdict(call), "seat": call.seat.letter})
+def explanation_json(calls: Sequence[Explanation]) -> str:
+    return "\n".join(json.dumps({**asdict(call), "seat": call.seat.letter}) for call in calls)
+
+
+def findings_text(name: str, findings: Sequence["Finding"]) -> str:
+    errors = sum(finding.is_error for finding in findings)
+    counts = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
+    return "\n".join([*(finding.report for finding in findings), f"{name}: {counts}"])
 
 
 def _range(low: int, high: int, most: int) -> str:

@@ -1,6 +1,6 @@
 """A match's result as text, as JSON, and as boards to save."""
 
-from argparse import Namespace
+import json
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -10,68 +10,56 @@ from redouble.bridge.boards import Board, Numbering
 from redouble.bridge.wording import counted
 from redouble.formats.diagrams import diagrams
 from redouble.robot.bidding.bidders import Reason
-from redouble.robot.match import ROOMS, Blame, MatchScore, Room, Swing
+from redouble.robot.match import ROOMS, Blame, Entrant, MatchResult, Room, Swing
 
 _BIDDERS = ("first", "second")
 
 
-def text(options: Namespace, standing: MatchScore, worst: Sequence[Swing]) -> str:
-    first, second = _names(options)
-    level = standing.boards - standing.won - standing.lost
-    margin = f" ± {standing.interval[1] - standing.mean:.2f} (95 %)" if standing.interval else ""
+def text(result: MatchResult, rules: int) -> str:
+    """It lists so many of each side's rules that lost most."""
+    score, (first, second) = result.score, _names(result)
+    tied = score.boards - score.won - score.lost
+    margin = f" ± {score.interval[1] - score.mean:.2f} (95 %)" if score.interval else ""
     parts = [
         f"First:  {first}\nSecond: {second}\n"
-        f"{counted(standing.boards, 'board')}, seed {options.seed}: the first won "
-        f"{standing.won:,}, lost {standing.lost:,} and tied {level:,}\n"
-        f"{standing.imps:+,} IMPs, or {standing.mean:+.2f}{margin} a board"
+        f"{counted(score.boards, 'board')}, seed {result.seed}: the first won "
+        f"{score.won:,}, lost {score.lost:,} and tied {tied:,}\n"
+        f"{score.imps:+,} IMPs, or {score.mean:+.2f}{margin} a board"
     ]
-    if options.play:
-        made = [f"{a:,} of {b:,}" for a, b in zip(standing.made, standing.declared, strict=True)]
+    if result.plays_cards:
+        made = [f"{a:,} of {b:,}" for a, b in zip(score.made, score.declared, strict=True)]
         parts[0] += f"\nContracts made: {made[0]} by the first, {made[1]} by the second"
     for bidder, name in enumerate(_BIDDERS):
-        if losses := standing.losses(bidder)[: options.rules]:
+        if losses := score.losses(bidder)[:rules]:
             parts.append(f"The {name} bidder's rules that lost most:\n{_losses_text(losses)}")
-    parts += map(_swing_text, worst)
-    if options.worst and not worst:
-        parts.append(f"The first bidder lost no board{f' by {options.rule}' * bool(options.rule)}.")
-    return "\n\n".join(parts)
+    return "\n\n".join([*parts, *map(_swing_text, result.worst)])
 
 
-def keys(options: Namespace, standing: MatchScore, worst: Sequence[Swing]) -> dict[str, object]:
+def as_json(result: MatchResult, rules: int) -> str:
+    score = result.score
+    totals = {name: getattr(score, name) for name in ("won", "lost", "imps", "mean", "interval")}
     bidders = {
         name: {
-            **_team_keys(options, standing, bidder),
-            "losses": [
-                {
-                    "boards": blame.boards,
-                    "imps": blame.imps,
-                    **_reason_keys(blame.reason, blame.meaning),
-                }
-                for blame in standing.losses(bidder)[: options.rules]
-            ],
+            **_team_keys(result, side),
+            "losses": list(map(_loss_keys, score.losses(side)[:rules])),
         }
-        for bidder, name in enumerate(_BIDDERS)
+        for side, name in enumerate(_BIDDERS)
     }
-    return {
-        "boards": standing.boards,
-        "seed": options.seed,
-        "won": standing.won,
-        "lost": standing.lost,
-        "imps": standing.imps,
-        "mean": standing.mean,
-        "interval": standing.interval,
-        **bidders,
-        "worst": list(map(_swing_keys, worst)),
-    }
+    worst = list(map(_swing_keys, result.worst))
+    return json.dumps(
+        {"boards": score.boards, "seed": result.seed, **totals, **bidders, "worst": worst}
+    )
 
 
-def recorded(swing: Swing, options: Namespace) -> Iterator[Board]:
+def recorded(swing: Swing, result: MatchResult) -> Iterator[Board]:
     """A board for each table, with the calls' meanings as notes."""
-    board, names = swing.board, _names(options)
+    board, names = swing.board, _names(result)
     for place, room in enumerate(swing.rooms):
         north_south, east_west = names[place], names[1 - place]
         seats = {"North": north_south, "South": north_south, "East": east_west, "West": east_west}
-        remarks = (Remark(each.meaning, each.is_alert and options.play) for each in room.calls)
+        remarks = (
+            Remark(each.meaning, each.is_alert and result.plays_cards) for each in room.calls
+        )
         notes = {n: remark for n, remark in enumerate(remarks) if remark.note or remark.alert}
         yield Board(
             board.deal,
@@ -87,34 +75,34 @@ def recorded(swing: Swing, options: Namespace) -> Iterator[Board]:
         )
 
 
-def _names(options: Namespace) -> list[str]:
-    return [_name(options, side) for side in (0, 1)]
+def _names(result: MatchResult) -> list[str]:
+    return [_name(entrant, result.plays_cards) for entrant in result.entrants]
 
 
-def _name(options: Namespace, side: int) -> str:
-    if options.remotes[side]:
-        return str(options.guests[side])
-    bidding = "with simulation" if options.simulating[side] else "by the book"
-    traits = [getattr(options, _BIDDERS[side]), bidding]
-    if options.play:
-        traits.append(f"{'with' if options.planning[side] else 'without'} the planner")
-        traits.append(f"{counted(options.card_samples[side], 'sample')} a card")
-        if options.time[side]:
-            traits.append(f"{options.time[side]:g} s a deal")
+def _name(entrant: Entrant, plays_cards: bool) -> str:
+    if entrant.is_remote:
+        return entrant.name
+    traits = [entrant.name, "with simulation" if entrant.simulates else "by the book"]
+    if plays_cards:
+        traits.append(f"{'with' if entrant.plans else 'without'} the planner")
+        traits.append(f"{counted(entrant.card_samples, 'sample')} a card")
+        if entrant.seconds:
+            traits.append(f"{entrant.seconds:g} s a deal")
     return ", ".join(traits)
 
 
-def _team_keys(options: Namespace, standing: MatchScore, side: int) -> dict[str, object]:
-    contracts = {"declared": standing.declared[side], "made": standing.made[side]}
-    if options.remotes[side]:
-        return {"team": options.guests[side], **contracts}
-    bidding = {"system": getattr(options, _BIDDERS[side]), "simulates": options.simulating[side]}
-    play = {
-        "plans": options.planning[side],
-        "card_samples": options.card_samples[side],
-        "time": options.time[side],
-    }
-    return bidding | play | contracts if options.play else bidding
+def _team_keys(result: MatchResult, side: int) -> dict[str, object]:
+    entrant = result.entrants[side]
+    contracts = {"declared": result.score.declared[side], "made": result.score.made[side]}
+    if entrant.is_remote:
+        return {"team": entrant.name, **contracts}
+    bidding = {"system": entrant.name, "simulates": entrant.simulates}
+    play = {"plans": entrant.plans, "card_samples": entrant.card_samples, "time": entrant.seconds}
+    return {**bidding, **play, **contracts} if result.plays_cards else bidding
+
+
+def _loss_keys(blame: Blame) -> dict[str, object]:
+    return {"boards": blame.boards, "imps": blame.imps, **_reason_keys(blame.reason, blame.meaning)}
 
 
 def _losses_text(losses: Sequence[Blame]) -> str:
@@ -122,7 +110,7 @@ def _losses_text(losses: Sequence[Blame]) -> str:
     lines = [f"{'IMPs':>8}{'Boards':>8}  {'Rule':{width}}  Meaning"]
     for blame in losses:
         place = blame.reason.place
-        meaning = blame.meaning + " (simulated)" * blame.reason.is_simulated
+        meaning = f"{blame.meaning} (simulated)" if blame.reason.is_simulated else blame.meaning
         lines.append(f"{blame.imps:8,}{blame.boards:8,}  {place:{width}}  {meaning}")
     return "\n".join(lines)
 
@@ -138,9 +126,11 @@ def _swing_text(swing: Swing) -> str:
         lines += _play_lines(room)
     for bidder, name in enumerate(_BIDDERS):
         if (call := swing.parting_call(bidder)) and (reason := call.reason):
-            source = ", ".join(filter(None, [reason.place, "simulated" * reason.is_simulated]))
+            source = ", ".join(
+                filter(None, [reason.place, "simulated" if reason.is_simulated else ""])
+            )
             meaning = call.meaning or reason.meaning
-            lines.append(f"The {name}'s {call.call}: {meaning}{f' ({source})' * bool(source)}")
+            lines.append(f"The {name}'s {call.call}: {meaning}{f' ({source})' if source else ''}")
     return "\n".join([*lines, f"The first loses {counted(-swing.imps, 'IMP')}."])
 
 

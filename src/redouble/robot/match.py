@@ -1,19 +1,23 @@
-"""Duplicate matches in which the cards are played."""
+"""Duplicate matches: who plays, one board at both tables, and the score.
+
+A `Match` of two bidders scores their contracts double dummy. In a `PlayedMatch`, two teams also
+play the cards. Each makes a `Swing` of a board, and a `MatchScore` adds those up.
+"""
 
 import re
-from collections.abc import Callable, Generator, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import NamedTuple, Protocol
 
-from redouble.bridge.auctions import IllegalCallError, Outcome, is_over, outcome
-from redouble.bridge.boards import Board, Vulnerability, north_south_score, result_of_play
+from redouble.bridge.auctions import Call, IllegalCallError, Outcome, parse_calls
+from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import IllegalError, RedoubleError
+from redouble.bridge.game import Game
 from redouble.bridge.scoring import imps
 from redouble.bridge.views import PlayerView
-from redouble.parallel.processes import process_map
 from redouble.robot.bidding.bidders import (
     BiddingEngine,
     BiddingView,
@@ -22,15 +26,76 @@ from redouble.robot.bidding.bidders import (
     RuleBidder,
     TableBidder,
 )
-from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.simulation.outcomes import ContractResult, results
 from redouble.robot.bidding.system import System
-from redouble.robot.play.robots import Chooser, Robot, play_out
+from redouble.robot.play.robots import Chooser, Robot
 from redouble.robot.play.settings import PlaySettings
-from redouble.solver.per_thread import own_solver
+from redouble.solver.solver import own_solver
 from redouble.stats.intervals import mean_interval
 
 ROOMS = ("Open", "Closed")
+_OTHER_SIDE = {
+    Vulnerability.NORTH_SOUTH: Vulnerability.EAST_WEST,
+    Vulnerability.EAST_WEST: Vulnerability.NORTH_SOUTH,
+}
+
+
+class Team(BiddingEngine, Protocol):
+    """A bidder that also plays the cards."""
+
+    def chooser(self, seat: Seat, their_system: System | None, /) -> Chooser:
+        """It lasts for the play of one board."""
+
+    def sit(self, view: BiddingView, /) -> TableBidder:  # old name
+        ...
+
+
+@dataclass(frozen=True)
+class RobotTeam:
+    """Our robot, in each of a team's seats."""
+
+    bidder: RuleBidder
+    settings: PlaySettings
+
+    @property
+    def system(self) -> System:
+        return self.bidder.system
+
+    def call(self, view: PlayerView, their_system: System | None, /) -> ExplainedCall:
+        return self.bidder.call(view, their_system)
+
+    def chooser(self, seat: Seat, their_system: System | None, /) -> Chooser:
+        return Robot(self.settings, self.bidder.systems_at(seat, their_system)).decide
+
+    def sit(self, view: BiddingView, /) -> TableBidder:  # old name
+        return SimpleNamespace(
+            call=lambda calls: self.call(
+                PlayerView(
+                    view.seat,
+                    view.hand,
+                    dealer=view.dealer,
+                    vulnerability=view.vulnerability,
+                    calls=parse_calls(calls),
+                ),
+                view.their_system,
+            )
+        )
+
+
+class Audience:
+    """Hears each board as it goes, and does nothing."""
+
+    def start(self, board: Board, room: str) -> None:
+        """`board` is as the players are to see it."""
+
+    def called(self, bidder: Seat, call: ExplainedCall) -> None:
+        """The call is legal."""
+
+    def played(self, view: PlayerView, card: Card) -> None:
+        """`view` is its player's, before the card."""
+
+    def finish(self) -> None:
+        """After the last card, or the fourth pass."""
 
 
 class Room(NamedTuple):
@@ -44,6 +109,8 @@ class Room(NamedTuple):
 
 
 class Swing(NamedTuple):
+    """One board's records from both tables."""
+
     board: Board
     rooms: tuple[Room, Room]
 
@@ -66,64 +133,97 @@ class Swing(NamedTuple):
         return self.rooms[self.board.dealer.after(place).side ^ bidder].calls[place]
 
 
+class Match:
+    """Two bidders. The first holds the North-South cards in the open room, and the East-West cards
+    in the closed."""
+
+    def __init__(self, first: BiddingEngine, second: BiddingEngine) -> None:
+        self._bidders = first, second
+
+    def swing(self, board: Board) -> Swing:
+        check_whole(board)
+        rooms = bid_room(board, *self._bidders), bid_room(board, *self._bidders[::-1])
+        outcomes = [room.outcome for room in rooms]
+        if outcomes[0] == outcomes[1]:
+            return Swing(board, rooms)
+        one, two = results(own_solver(), board.deal, board.vulnerability, outcomes, board.tricks)
+        return Swing(board, (rooms[0]._replace(result=one), rooms[1]._replace(result=two)))
+
+
+class PlayedMatch:
+    """Two teams, who hold the cards as in a Match. With an `audience` nobody changes seats: the
+    board is turned instead."""
+
+    def __init__(self, first: Team, second: Team, audience: Audience | None = None) -> None:
+        self._teams, self._audience = (first, second), audience
+
+    def swing(self, board: Board) -> Swing:
+        check_whole(board)
+        one = self._play(board, self._teams, ROOMS[0])
+        if self._audience:
+            two = _turned_back(self._play(_turned(board), self._teams, ROOMS[1]))
+        else:
+            two = self._play(board, self._teams[::-1], ROOMS[1])
+        return Swing(board, (one, two))
+
+    def _play(self, board: Board, teams: Sequence[Team], room: str) -> Room:
+        audience = self._audience or Audience()
+        audience.start(board, room)
+        game, calls = _bid(board, teams, audience)
+        if game.contract:
+            choosers = [teams[s.side].chooser(s, teams[1 - s.side].system) for s in SEATS]
+            while game.phase == "play":
+                view = game.view()
+                game.push(card := choosers[view.seat](view).card)
+                audience.played(view, card)
+        audience.finish()
+        return Room(calls, game.outcome, ContractResult(game.result, game.score), game.played)
+
+
 def check_whole(board: Board) -> None:
     if board.deal.size != HAND_SIZE:
         raise IllegalError(f"board {board.number} is an ending, which cannot be bid")
 
 
-def auction(
-    board: Board,
-    north_south: BiddingEngine,
-    east_west: BiddingEngine,
-    announce: Callable[[Seat, ExplainedCall], None] = lambda _seat, _call: None,
-) -> tuple[ExplainedCall, ...]:
-    sides = (north_south, east_west)
-    players = [
-        sides[seat.side].sit(
-            BiddingView(seat, hand, board.dealer, board.vulnerability, sides[1 - seat.side].system)
-        )
-        for seat, hand in zip(SEATS, board.deal.hands, strict=True)
-    ]
-    made: list[ExplainedCall] = []
-    calls: tuple[str, ...] = ()
-    while not is_over(calls):
-        turn = board.dealer.after(len(calls))
-        made.append(players[turn].call(calls))
-        calls += (made[-1].call,)
+def bid_room(board: Board, north_south: BiddingEngine, east_west: BiddingEngine) -> Room:
+    """One table's auction, with no result."""
+    game, calls = _bid(board, (north_south, east_west), Audience())
+    return Room(calls, game.outcome, None)
+
+
+def _bid(
+    board: Board, sides: Sequence[BiddingEngine], audience: Audience
+) -> tuple[Game, tuple[ExplainedCall, ...]]:
+    game, calls = Game(board.deal.hands, board.dealer, board.vulnerability), []
+    while not game.auction.has_ended:
+        seat = game.auction.turn
+        made = sides[seat.side].call(game.view(seat), sides[1 - seat.side].system)
         try:
-            outcome(calls, board.dealer)
+            game.push(Call(made.call))
         except IllegalCallError as error:
             raise RedoubleError(f"board {board.number}: a bidder's {error}") from None
-        announce(turn, made[-1])
-    return tuple(made)
+        calls.append(made)
+        audience.called(seat, made)
+    return game, tuple(calls)
 
 
-def outcome_of(calls: Sequence[ExplainedCall], board: Board) -> Outcome:
-    return outcome([each.call for each in calls], board.dealer)
+def _turned(board: Board) -> Board:
+    """A quarter turn clockwise, so that East has North's cards."""
+    hands, vulnerability = board.deal.hands, board.vulnerability
+    return Board(
+        Deal(hands[-1:] + hands[:-1]),
+        number=board.number,
+        dealer=board.dealer.after(),
+        vulnerability=_OTHER_SIDE.get(vulnerability, vulnerability),
+    )
 
 
-class Match:
-    def __init__(self, first: BiddingEngine, second: BiddingEngine) -> None:
-        self._bidders = first, second
-
-    def swings(
-        self,
-        boards: Iterable[Board],
-        processes: int = 1,
-        while_waiting: Callable[[], None] = lambda: None,
-    ) -> Generator[Swing, None, None]:
-        """In the boards' order. Close the generator to stop."""
-        return process_map(self.swing, boards, processes, while_waiting=while_waiting)
-
-    def swing(self, board: Board) -> Swing:
-        check_whole(board)
-        auctions = auction(board, *self._bidders), auction(board, *self._bidders[::-1])
-        outcomes = [outcome_of(calls, board) for calls in auctions]
-        scored: Sequence[ContractResult | None] = (None, None)
-        if outcomes[0] != outcomes[1]:
-            scored = results(own_solver(), board.deal, board.vulnerability, outcomes, board.tricks)
-        one, two = map(Room, auctions, outcomes, scored)
-        return Swing(board, (one, two))
+def _turned_back(room: Room) -> Room:
+    (contract, declarer), result = room.outcome, room.result
+    if declarer is None or result is None:
+        return room
+    outcome = Outcome(contract, declarer.after(3))
+    return room._replace(outcome=outcome, result=result._replace(score=-result.score))
 
 
 @dataclass
@@ -185,107 +285,32 @@ class MatchScore:
         return sorted(losing, key=lambda blame: (blame.imps, blame.reason))
 
 
-_OTHER_SIDE = {
-    Vulnerability.NORTH_SOUTH: Vulnerability.EAST_WEST,
-    Vulnerability.EAST_WEST: Vulnerability.NORTH_SOUTH,
-}
-# A table holds no hand, and keeps what it has inferred from the first calls.
-_table = lru_cache(maxsize=4)(SystemPair)
+class Entrant(NamedTuple):
+    """How one side of a match bids and plays.
+
+    `name` is its system's, or for another program's team its own. `card_samples` are the deals for
+    one card, and `seconds` a player's time for one deal's cards.
+    """
+
+    name: str
+    simulates: bool
+    plans: bool
+    card_samples: int
+    seconds: float | None = None
+    is_remote: bool = False
 
 
-class Team(BiddingEngine, Protocol):
-    def chooser(self, seat: Seat, their_system: System | None, /) -> Chooser:
-        """It lasts for the play of one board."""
+@dataclass
+class MatchResult:
+    """All that a match's report tells.
 
+    `worst` are the boards on which the first side lost most. If the match ended early,
+    `stopped_by` is the CancelledError, or the error at a later board.
+    """
 
-@dataclass(frozen=True)
-class RobotTeam:
-    bidder: RuleBidder
-    settings: PlaySettings
-
-    @property
-    def system(self) -> System:
-        return self.bidder.system
-
-    def sit(self, view: BiddingView, /) -> TableBidder:
-        return self.bidder.sit(view)
-
-    def chooser(self, seat: Seat, their_system: System | None, /) -> Chooser:
-        systems = [self.system, their_system or self.system]
-        return Robot(self.settings, _table(*(systems[::-1] if seat.side else systems))).decide
-
-
-class Audience:
-    """Hears each board as it goes, and does nothing."""
-
-    def start(self, board: Board, room: str) -> None:
-        """`board` is as the players are to see it."""
-
-    def called(self, bidder: Seat, call: ExplainedCall) -> None:
-        """The call is legal."""
-
-    def played(self, sight: PlayerView, card: Card) -> None:
-        """`sight` is its player's, before the card."""
-
-    def finish(self) -> None:
-        """After the last card, or the fourth pass."""
-
-
-class PlayedMatch:
-    """The first team holds the North-South cards in the open room, and the East-West cards in the
-    closed. With an `audience` nobody changes seats: the board is turned instead."""
-
-    def __init__(self, first: Team, second: Team, audience: Audience | None = None) -> None:
-        self._teams, self._audience = (first, second), audience
-
-    def swing(self, board: Board) -> Swing:
-        check_whole(board)
-        teams, audience = self._teams, self._audience or Audience()
-        replay = (_turned(board), teams) if self._audience else (board, teams[::-1])
-        one = _room(board, *_played(board, teams, audience, ROOMS[0]))
-        two = _room(board, *_played(*replay, audience, ROOMS[1]))
-        return Swing(board, (one, two))
-
-
-def _turned(board: Board) -> Board:
-    """A quarter turn clockwise, so that East has North's cards."""
-    hands, vulnerability = board.deal.hands, board.vulnerability
-    return Board(
-        Deal(hands[-1:] + hands[:-1]),
-        number=board.number,
-        dealer=board.dealer.after(),
-        vulnerability=_OTHER_SIDE.get(vulnerability, vulnerability),
-    )
-
-
-def _played(
-    board: Board, teams: Sequence[Team], audience: Audience, room: str
-) -> tuple[tuple[ExplainedCall, ...], tuple[Card, ...]]:
-    audience.start(board, room)
-    calls, cards = auction(board, teams[0], teams[1], audience.called), []
-    if (bid := _with_auction(board, calls)).contract:
-        choosers = {s: teams[s.side].chooser(s, teams[1 - s.side].system) for s in SEATS}
-        for sight, decision in play_out(bid, choosers):
-            audience.played(sight, decision.card)
-            cards.append(decision.card)
-    audience.finish()
-    return calls, tuple(cards)
-
-
-def _room(board: Board, calls: tuple[ExplainedCall, ...], cards: tuple[Card, ...]) -> Room:
-    """Calls and cards in their order fit a board however it was turned."""
-    played = replace(_with_auction(board, calls), play=cards)
-    tricks = result_of_play(played)
-    result = ContractResult(tricks, north_south_score(replace(played, result=tricks)) or 0)
-    return Room(calls, outcome_of(calls, board), result, cards)
-
-
-def _with_auction(board: Board, calls: Sequence[ExplainedCall]) -> Board:
-    """Without whatever else its file recorded."""
-    return Board(
-        board.deal,
-        number=board.number,
-        dealer=board.dealer,
-        vulnerability=board.vulnerability,
-        auction=[each.call for each in calls],
-    )
+    entrants: list[Entrant]
+    seed: int
+    plays_cards: bool
+    score: MatchScore = field(default_factory=MatchScore)
+    worst: list[Swing] = field(default_factory=list)
+    stopped_by: RedoubleError | None = None

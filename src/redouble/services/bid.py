@@ -1,12 +1,44 @@
-"""Bidding: load the two sides' systems, make a call, bid boards, explain an auction."""
+"""Bidding: load and check systems, make a call, bid whole boards, and explain an auction.
 
-from collections.abc import Callable
+With a `judge`, a simulation may overrule the book. Without one, every call is the book's.
+"""
 
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from redouble.bridge.auctions import Auction
+from redouble.bridge.boards import Board, Vulnerability, unchecked_replace
+from redouble.bridge.cards import Seat
+from redouble.bridge.errors import IllegalError
+from redouble.bridge.hands import Hand
+from redouble.parallel.executor import INLINE, Executor
+from redouble.parallel.progress import OnProgress, Progress, no_progress
+from redouble.robot.bidding import decisions
 from redouble.robot.bidding.book import SystemPair
-from redouble.robot.bidding.rule_files.reader import SystemName
+from redouble.robot.bidding.inference.explanation import Explanation, explain
+from redouble.robot.bidding.rule_files.reader import STANDARD, SystemName
+from redouble.robot.bidding.simulation.borel import (
+    DEFAULT_SAMPLES,
+    MAX_SAMPLES,
+    SCORINGS,
+    Judge,
+    Verdict,
+)
 from redouble.robot.bidding.system import load_system
+from redouble.services.boards import map_boards
 
-__all__ = ["SystemName", "SystemPair", "load_systems"]
+if TYPE_CHECKING:
+    from redouble.robot.bidding.check.checker import Finding
+
+__all__ = [
+    "DEFAULT_SAMPLES", "MAX_SAMPLES", "SCORINGS", "STANDARD", "Judge", "SystemName", "SystemPair",
+    "bid_board", "bid_boards", "bid_hand", "check_systems", "explain_auction", "load_systems",
+]  # fmt: skip
+
+# Par depends on the dealer and the vulnerability.
+_PAR_TAGS = ("OptimumScore", "ParContract")
 
 
 def load_systems(
@@ -21,3 +53,97 @@ def load_systems(
     for warning in dict.fromkeys(text for each in systems.values() for text in each.warnings):
         warn(warning)
     return SystemPair(systems[north_south], systems[east_west])
+
+
+def check_systems(names: Iterable[SystemName]) -> Iterator[tuple[str, list["Finding"]]]:
+    """Each system's name, and the errors and warnings that a search of its rules finds."""
+    from redouble.robot.bidding.check.checker import check_system
+
+    for name in dict.fromkeys(names):
+        yield str(name or STANDARD), check_system(name)
+
+
+def explain_auction(
+    systems: SystemPair, auction: Auction, vulnerability: Vulnerability
+) -> list[Explanation]:
+    """What each call means, and what its seat has shown so far."""
+    return explain(systems.state(auction.dealer, vulnerability, auction.calls))
+
+
+def bid_hand(
+    systems: SystemPair,
+    hand: Hand,
+    auction: Auction,
+    vulnerability: Vulnerability,
+    judge: Judge | None,
+    *,
+    executor: Executor,
+    progress: OnProgress = no_progress,
+) -> Verdict:
+    """The call for the hand whose turn it is. `progress` counts the simulated deals."""
+    state = systems.state(auction.dealer, vulnerability, auction.calls)
+    return decisions.decide(
+        state, hand, judge and replace(judge, executor=executor, progress=progress)
+    )
+
+
+def bid_board(
+    systems: SystemPair,
+    board: Board,
+    judge: Judge | None,
+    *,
+    executor: Executor,
+    progress: OnProgress = no_progress,
+) -> Board:
+    """The board with a new auction. `progress` starts afresh for each call that is simulated."""
+    judge = judge and replace(judge, executor=executor, progress=progress)
+    return decisions.bid_board(systems, board, judge)
+
+
+def bid_boards(
+    systems: SystemPair,
+    boards: Iterable[Board],
+    judge: Judge | None,
+    *,
+    dealer: Seat | None = None,
+    vulnerability: Vulnerability | None = None,
+    reject: Callable[[IllegalError], None] | None = None,
+    executor: Executor,
+    progress: OnProgress = no_progress,
+) -> Generator[Board, None, None]:
+    """As `bid_board` for each, with any `dealer` and `vulnerability` in place of its own.
+
+    `progress` counts the boards. `reject` gets the fault of one that cannot be bid.
+    """
+    latest = Progress(0)
+
+    def report(state: Progress) -> None:
+        nonlocal latest
+        progress(latest := state)
+
+    def bid(board: Board) -> Board:
+        board = _with_conditions(board, dealer, vulnerability)
+        # So that a long simulation can be cancelled.
+        return bid_board(
+            systems, board, judge, executor=executor, progress=lambda _: progress(latest)
+        )
+
+    # The boards take turns, since the cores go to each simulation.
+    watched = no_progress if progress is no_progress else report
+    bids = map_boards(bid, boards, executor=INLINE, progress=watched, reject=reject)
+    with closing(bids):
+        yield from (board for _, board in bids)
+
+
+def _with_conditions(
+    board: Board, dealer: Seat | None, vulnerability: Vulnerability | None
+) -> Board:
+    dealer = board.dealer if dealer is None else dealer
+    vulnerability = vulnerability or board.vulnerability
+    if (dealer, vulnerability) == (board.dealer, board.vulnerability):
+        return board
+    tags = {name: text for name, text in board.tags.items() if name not in _PAR_TAGS}
+    if dealer != board.dealer:
+        # The file's calls would fall to other seats.
+        board = unchecked_replace(board, auction=())
+    return replace(board, dealer=dealer, vulnerability=vulnerability, tags=tags)

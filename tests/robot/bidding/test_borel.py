@@ -11,14 +11,16 @@ from redouble.bridge.auctions import outcome
 from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import WHOLE_PACK, Seat
 from redouble.bridge.errors import InputError
+from redouble.bridge.game import Scoring
 from redouble.bridge.scoring import imps
+from redouble.parallel.executor import Executor
 from redouble.robot.bidding.bidders import RuleBidder
 from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.simulation.alternatives import alternatives
-from redouble.robot.bidding.simulation.borel import Judge, Scoring
+from redouble.robot.bidding.simulation.borel import Judge
 from redouble.robot.bidding.simulation.layouts import layouts
 from redouble.robot.bidding.system import load_system
-from redouble.robot.match import auction
+from redouble.robot.match import bid_room
 
 # It needs 14 points to raise to game, where 10 would do.
 TIMID = """system 1
@@ -251,7 +253,7 @@ def test_a_verdict_depends_on_the_seed_and_not_on_threads_or_history(after):
     nine = Hand.parse("K432.Q32.KJ2.432").bits
     first = judge.verdict(turn, nine)
     assert judge.verdict(turn, nine) == first
-    assert Judge(12, seed=5, threads=3).verdict(turn, nine) == first
+    assert Judge(12, seed=5, executor=Executor(3)).verdict(turn, nine) == first
     assert Judge(12, seed=6).verdict(turn, nine) != first
 
 
@@ -261,12 +263,12 @@ def test_changing_the_hidden_hands_never_changes_a_call(system):
         "condition hcp(north) == 15 and shape(north, any 4333) and shape(east, any 4432)"
     )
     bidder = RuleBidder(system, Judge(6, seed=1))
-    auctions = [auction(Board(deal), bidder, bidder) for deal in deals(condition, 6, seed=1)]
+    auctions = [bid_room(Board(deal), bidder, bidder).calls for deal in deals(condition, 6, seed=1)]
     (start,) = {calls[:3] for calls in auctions}
     assert start[2].reason.is_simulated
 
 
-@pytest.mark.parametrize("settings", [{"samples": 0}, {"samples": 10**6}, {"threads": 0}])
+@pytest.mark.parametrize("settings", [{"samples": 0}, {"samples": 10**6}])
 def test_bad_settings_are_refused(settings):
     with pytest.raises(InputError, match="a simulation"):
         Judge(**settings)

@@ -3,25 +3,20 @@
 import os
 import sys
 from argparse import Namespace, RawDescriptionHelpFormatter
-from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
-from dataclasses import replace
+from collections.abc import Iterable
 
-from redouble.bridge.auctions import parse_calls
-from redouble.bridge.boards import Board, Vulnerability, unchecked_replace
+from redouble.bridge.auctions import Auction, parse_calls
+from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import Seat
-from redouble.bridge.errors import IllegalError
+from redouble.bridge.game import Scoring
 from redouble.bridge.hands import Hand
-from redouble.bridge.wording import counted
-from redouble.cli.interrupts import whole_step
-from redouble.cli.messages import tell
+from redouble.cli.board_run import BoardRun
+from redouble.cli.options.cluster import executor_for
 from redouble.cli.options.output import (
     EXTENSIONS,
     add_output_options,
     chosen_outputs,
-    export_to,
-    finish_files,
-    tell_written,
+    open_export,
 )
 from redouble.cli.options.parser import OptionParser, whole_number
 from redouble.cli.options.skipping import add_skip_option
@@ -30,19 +25,15 @@ from redouble.cli.options.system import (
     add_system_options,
     read_by,
     system_paths,
-    table_for,
+    systems_for,
 )
-from redouble.cli.status import BAD_INPUT, INTERRUPTED
-from redouble.formats.input_files import input_name
+from redouble.cli.status import BAD_INPUT
 from redouble.formats.lines.hand_spotting import holds_a_hand
-from redouble.formats.outputs import Outputs
-from redouble.formats.read import read_boards
+from redouble.parallel.executor import Executor
 from redouble.reports import bid as reports
-from redouble.reports.progress_bar import ProgressBar
-from redouble.robot.bidding.book import SystemPair
-from redouble.robot.bidding.decisions import bid_board, decide
-from redouble.robot.bidding.inference.explanation import explain
-from redouble.robot.bidding.simulation.borel import DEFAULT_SAMPLES, MAX_SAMPLES, Judge, Scoring
+from redouble.services import bid as service
+from redouble.services.bid import DEFAULT_SAMPLES, MAX_SAMPLES, SCORINGS, Judge, SystemPair
+from redouble.services.boards import BoardFile
 
 _DESCRIPTION = """\
 Bid by a system of rules. What it does depends on the options:
@@ -54,7 +45,75 @@ Bid by a system of rules. What it does depends on the options:
 """
 
 
-def bid_options(arguments: list[str]) -> Namespace:
+def main(arguments: list[str]) -> int:
+    options = _options(arguments)
+    if options.check:
+        return 0 if check_systems(system_paths(options)) else BAD_INPUT
+    systems, scoring = systems_for(options), Scoring(options.scoring or Scoring.IMPS)
+    judge = (
+        None if options.book else Judge(options.samples or DEFAULT_SAMPLES, scoring, options.seed)
+    )
+    with executor_for(options) as executor:
+        if options.file is not None:
+            return _bid_file(systems, judge, executor, options)
+        auction = Auction(options.dealer or Seat.NORTH, options.auction or ())
+        vulnerability = options.vul or Vulnerability.NONE
+        if options.hand is None:
+            calls = service.explain_auction(systems, auction, vulnerability)
+            print(
+                reports.explanation_json(calls) if options.json else reports.explanation_text(calls)
+            )
+            return 0
+        verdict = service.bid_hand(
+            systems, options.hand, auction, vulnerability, judge, executor=executor
+        )
+    print(reports.verdict_json(verdict) if options.json else reports.verdict_text(verdict, scoring))
+    return 0
+
+
+def check_systems(names: Iterable[str | None]) -> bool:
+    """Prints the findings, and says whether none is an error."""
+    is_sound = True
+    for name, findings in service.check_systems(names):
+        print(reports.findings_text(name, findings), flush=True)
+        is_sound = is_sound and not any(finding.is_error for finding in findings)
+    return is_sound
+
+
+def _bid_file(
+    systems: SystemPair, judge: Judge | None, executor: Executor, options: Namespace
+) -> int:
+    prints = options.json or not options.files
+    run = BoardRun(options.skipper, bar=not (prints and sys.stdout.isatty()), prints=prints)
+    export = open_export(options.files, options, executor) if options.files else None
+
+    def deliver(board: Board) -> None:
+        if options.json:
+            print(reports.board_json(board), flush=True)
+        elif prints:
+            print("\n" if run.count else "", reports.board_text(board), sep="", flush=True)
+        if export:
+            export.add(board)
+
+    with run.writing(export):
+        refusal = export.outputs.refusal if export else None
+        boards = BoardFile(options.file, skip=options.skipper, partial=True, refusal=refusal)
+        bids = service.bid_boards(
+            systems,
+            boards,
+            judge,
+            dealer=options.dealer,
+            vulnerability=options.vul,
+            reject=boards.reject,
+            executor=executor,
+            progress=run.progress,
+        )
+        run.take(bids, deliver)
+        boards.require_some(run.count, "bid")
+    return run.status()
+
+
+def _options(arguments: list[str]) -> Namespace:
     """`auction` is None if it is not given, and `files` are the outputs."""
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
@@ -87,14 +146,9 @@ def _parser() -> OptionParser:
         help="the calls so far, from the dealer",
     )
     add_board_options(parser, "the board's")
-    add(
-        "-o",
-        dest="outputs",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="write the boards to FILE, or to standard output with -; may be repeated. "
-        f"The extension is one of {EXTENSIONS}",
+    parser.add_outputs(
+        "write the boards to FILE, or to standard output with -; may be repeated. "
+        f"The extension is one of {EXTENSIONS}"
     )
     add("--json", action="store_true", help="print one JSON object for the call, or for each")
     add("--check", action="store_true", help="report the faults in the systems, and bid nothing")
@@ -118,7 +172,7 @@ def _add_simulation_options(parser: OptionParser) -> None:
     add(
         "--scoring",
         type=str.lower,
-        choices=[each.value for each in Scoring],
+        choices=[each.value for each in SCORINGS],
         help="what a call is to gain (default: imps)",
     )
     add("--seed", type=whole_number(None), default=0, help="simulate other deals (default: 0)")
@@ -145,113 +199,3 @@ def _objection_to_settings(options: Namespace) -> str:
     if options.book and options.samples:
         return "--samples is for the simulation, which --book turns off"
     return ""
-
-
-# Par depends on the dealer and the vulnerability.
-_PAR_TAGS = ("OptimumScore", "ParContract")
-
-
-def main(arguments: list[str]) -> int:
-    options = bid_options(arguments)
-    if options.check:
-        return 0 if check_systems(system_paths(options)) else BAD_INPUT
-    table, scoring = table_for(options), Scoring(options.scoring or Scoring.IMPS)
-    judge = None
-    if not options.book:
-        judge = Judge(options.samples or DEFAULT_SAMPLES, scoring, options.seed, options.threads)
-    if options.file is not None:
-        return _bid_file(table, judge, options)
-    dealer, vulnerability = options.dealer or Seat.NORTH, options.vul or Vulnerability.NONE
-    turn = table.state(dealer, vulnerability, options.auction or ())
-    if options.hand is not None:
-        verdict = decide(turn, options.hand, judge)
-        as_json = options.json
-        print(reports.verdict_json(verdict) if as_json else reports.verdict_text(verdict, scoring))
-    elif options.json:
-        print(*map(reports.explanation_json, explain(turn)), sep="\n")
-    else:
-        print(reports.explanation_text(explain(turn)))
-    return 0
-
-
-def check_systems(paths: Iterable[str | None]) -> bool:
-    """Prints the findings, and says whether none is an error."""
-    from redouble.robot.bidding.check.checker import check_system
-
-    is_sound = True
-    for path in dict.fromkeys(paths):
-        findings = check_system(path)
-        for finding in findings:
-            print(finding.report)
-        errors = sum(finding.is_error for finding in findings)
-        counts = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
-        print(f"{path or 'standard'}: {counts}", flush=True)
-        is_sound = is_sound and not errors
-    return is_sound
-
-
-def _bid_file(table: SystemPair, judge: Judge | None, options: Namespace) -> int:
-    prints = options.json or not options.files
-    bar = ProgressBar()
-    has_bar = sys.stderr.isatty() and not (prints and sys.stdout.isatty())
-    count, is_interrupted = 0, False
-    with export_to(options.files, options) if options.files else nullcontext() as export:
-        try:
-            for board in _bid(table, judge, export.outputs if export else None, options):
-                with whole_step():
-                    if options.json:
-                        print(reports.board_json(board), flush=True)
-                    elif prints:
-                        print("\n" * (count > 0) + reports.board_text(board), flush=True)
-                    if export:
-                        export.add(board)
-                    count += 1
-                if has_bar and bar.is_due:
-                    bar.draw(count, None)
-        except KeyboardInterrupt:
-            if not count:
-                raise
-            is_interrupted = True
-        finally:
-            bar.hide()
-        if export:
-            is_interrupted |= finish_files(export, in_haste=is_interrupted)
-    if export:
-        tell_written(export)
-    if options.skipper:
-        options.skipper.tell_count()
-    if is_interrupted:
-        tell(f"Interrupted after {counted(count, 'board')}.")
-    return INTERRUPTED if is_interrupted else 0
-
-
-def _bid(
-    table: SystemPair, judge: Judge | None, outputs: Outputs | None, options: Namespace
-) -> Iterator[Board]:
-    name, is_empty = input_name(options.file), True
-    for board in read_boards(options.file, partial=True, on_damage=options.skipper):
-        try:
-            if refusal := outputs and outputs.refusal(board):
-                raise IllegalError(refusal)
-            bid = bid_board(table, _as_asked(board, options), judge)
-        except IllegalError as error:
-            if not options.skipper:
-                raise IllegalError(f"{name}: {error}") from None
-            options.skipper(IllegalError(f"{name}: {error}"))
-        else:
-            is_empty = False
-            yield bid
-    if is_empty:
-        raise IllegalError(f"{name} has no board that can be bid")
-
-
-def _as_asked(board: Board, options: Namespace) -> Board:
-    dealer = board.dealer if options.dealer is None else options.dealer
-    vulnerability = options.vul or board.vulnerability
-    if (dealer, vulnerability) == (board.dealer, board.vulnerability):
-        return board
-    tags = {name: text for name, text in board.tags.items() if name not in _PAR_TAGS}
-    if dealer != board.dealer:
-        # The file's calls would fall to other seats.
-        board = unchecked_replace(board, auction=())
-    return replace(board, dealer=dealer, vulnerability=vulnerability, tags=tags)

@@ -1,49 +1,43 @@
 """`redouble match`: a duplicate match between two bidders, or teams that also play the cards."""
 
-import json
 import re
-import sys
 from argparse import ArgumentTypeError, Namespace
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, nullcontext
-from itertools import chain, islice
+from collections.abc import Callable
 from typing import TypeVar
 
-from redouble.api.dealing import deals
-from redouble.bridge.boards import DUPLICATE_CYCLE, Board, unchecked_replace
-from redouble.bridge.errors import InputError, RedoubleError
-from redouble.bridge.wording import counted
-from redouble.cli.interrupts import noting_interrupt
-from redouble.cli.match_teams import bidders_for, seated
+from redouble.bridge.errors import CancelledError
+from redouble.cli import match_teams
+from redouble.cli.board_run import BoardRun
 from redouble.cli.messages import tell
 from redouble.cli.options.bluechip import DEFAULT_PORT, LOOPBACK, add_protocol_options, address
-from redouble.cli.options.cluster import add_cluster_option, cluster_for
-from redouble.cli.options.output import add_trust_option, finish_files, tell_written
+from redouble.cli.options.cluster import add_cluster_option, executor_for
+from redouble.cli.options.output import add_trust_option
 from redouble.cli.options.parser import OptionParser, seconds, whole_number
 from redouble.cli.options.skipping import add_skip_option
-from redouble.cli.status import INTERRUPTED
+from redouble.cli.progress import watching
 from redouble.formats.outputs import Output
-from redouble.formats.read import read_boards
 from redouble.formats.reading import Detail
 from redouble.formats.registry import target_for
 from redouble.formats.writing import Style
-from redouble.generator.seeds import fresh_seed
-from redouble.parallel.backing import Backing
-from redouble.parallel.executor import Executor
-from redouble.parallel.processes import process_map
+from redouble.parallel.progress import Progress
 from redouble.reports import match as reports
-from redouble.robot.bidding.bidders import RuleBidder
-from redouble.robot.bidding.rule_files.reader import STANDARD
-from redouble.robot.bidding.simulation.borel import DEFAULT_SAMPLES, MAX_SAMPLES
-from redouble.robot.match import MatchScore, Swing, check_whole
-from redouble.robot.play import settings
-from redouble.solver.batch import Tally, TallyBar
-from redouble.solver.export import Export
-from redouble.solver.stored_tables import with_believed_tables
+from redouble.services.bid import DEFAULT_SAMPLES, MAX_SAMPLES, STANDARD, load_systems
+from redouble.services.boards import BoardFile
+from redouble.services.export import Export
+from redouble.services.match import (
+    DEFAULT_BOARDS,
+    DEFAULT_CARD_SAMPLES,
+    MAX_CARD_SAMPLES,
+    Entrant,
+    MatchResult,
+    MatchSettings,
+    RemoteTable,
+    match,
+    save_swing,
+)
 
 _Value = TypeVar("_Value")
 
-DEFAULT_BOARDS = 100
 _MOST_BOARDS = 10**12
 _DEFAULT_RULES = 10
 _TIMEOUT = 300
@@ -58,62 +52,118 @@ _WHO = {
 }
 
 
-def parse_options(arguments: list[str]) -> Namespace:
-    """Adds `simulating`, `planning` and `remotes`, which say it of each team. `card_samples` and
-    `time` are pairs too."""
+def main(arguments: list[str]) -> int:
+    options, settings = _parsed(arguments)
+    systems = load_systems(options.first, options.second, warn=tell)
+    outputs = [Output(path, target_for(path, None)) for path in options.outputs]
+    boards = None
+    if options.file is not None:
+        boards = BoardFile(options.file, skip=options.skipper, detail=Detail.DEAL)
+    run = BoardRun(options.skipper)
+    with executor_for(options) as executor:
+        # The boards come with no table that is not believed.
+        export = (
+            Export(outputs, Style(), executor=executor, trusts_tables=True) if outputs else None
+        )
+        with run.writing(export, "played board" if settings.plays_cards else "auction"):
+            with watching(bar=not options.trace) as watch:
+
+                def progress(state: Progress) -> None:
+                    # No bar comes between the messages about the programs that arrive.
+                    if state.done or not settings.table or watch.is_interrupted:
+                        watch(state)
+
+                saving = None if options.worst else export
+                result = match(
+                    systems, settings, boards, export=saving, executor=executor, progress=progress
+                )
+            is_cancelled = isinstance(result.stopped_by, CancelledError)
+            run.count = result.score.boards
+            run._cause = KeyboardInterrupt() if is_cancelled else result.stopped_by
+            _print_report(result, options)
+            if export:
+                for swing in result.worst:
+                    save_swing(export, swing, result)
+    return run.status()
+
+
+def _print_report(result: MatchResult, options: Namespace) -> None:
+    print((reports.as_json if options.json else reports.text)(result, options.rules))
+    if options.worst and not result.worst and not options.json:
+        print(f"\nThe first bidder lost no board{f' by {options.rule}' if options.rule else ''}.")
+
+
+def _parsed(arguments: list[str]) -> tuple[Namespace, MatchSettings]:
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
-    if "" in (options.first, options.second):
-        parser.error(f"--first and --second need a file's name, or '{STANDARD}'")
-    options.remotes = _WHO[options.remote or "none"]
-    options.play = options.play or any(options.remotes)
-    if objection := _objection_to_teams(options):
+    options.play = options.play or bool(options.remote)
+    entrants = _entrants(options)
+    if objection := _objection_to_teams(options) or _objection_to_rest(options, entrants):
         parser.error(objection)
-    _settle_teams(options)
-    if options.samples and not any(options.simulating) and not options.play:
-        parser.error("--samples needs a bidder that simulates: add --simulate")
-    options.samples = options.samples or DEFAULT_SAMPLES
+    return options, MatchSettings(
+        entrants=entrants,
+        plays_cards=options.play,
+        count=options.count,
+        seed=options.seed,
+        samples=options.samples or DEFAULT_SAMPLES,
+        trusts_tables=options.trust_tables,
+        worst=options.worst,
+        worst_rule=options.rule,
+        table=_remote_table(options) if options.remote else None,
+    )
+
+
+def _entrants(options: Namespace) -> tuple[Entrant, Entrant]:
+    names, plans = (options.first, options.second), _WHO[options.plan or "both"]
+    samples = options.card_samples or (options.samples or DEFAULT_CARD_SAMPLES,) * 2
+    times = options.time or (None, None)
+    # Teams that are alike in everything would tie every board.
+    are_alike = all(first == second for first, second in (names, plans, samples, times))
+    usual = "both" if options.remote else "first" if are_alike else "none"
+    simulates, is_remote = _WHO[options.simulate or usual], _WHO[options.remote or "none"]
+    first, second = map(Entrant, names, simulates, plans, samples, times, is_remote)
+    return first, second
+
+
+def _remote_table(options: Namespace) -> RemoteTable:
+    host, port = options.listen or (LOOPBACK, DEFAULT_PORT)
+    timeout, pause = options.timeout or _TIMEOUT, _PAUSE if options.pause is None else options.pause
+    trace = tell if options.trace else None
+    return RemoteTable(host, port, timeout, pause, not options.no_alerts, match_teams.tell, trace)
+
+
+def _objection_to_rest(options: Namespace, entrants: tuple[Entrant, Entrant]) -> str:
+    if options.samples and not options.play and not any(each.simulates for each in entrants):
+        return "--samples needs a bidder that simulates: add --simulate"
     if options.skipper and options.file is None:
-        parser.error("--skip-bad needs a file of boards")
+        return "--skip-bad needs a file of boards"
     if options.rule is not None and not re.fullmatch(r".+:\d+", options.rule):
-        parser.error(f"--rule takes a file and a line, such as mine.rules:12, not '{options.rule}'")
+        return f"--rule takes a file and a line, such as mine.rules:12, not '{options.rule}'"
     if options.rule and not options.worst:
-        parser.error("--rule chooses among the worst boards: add --worst N")
+        return "--rule chooses among the worst boards: add --worst N"
     if "-" in options.outputs:
-        parser.error("-o needs a file, since the report goes to standard output")
-    return options
+        return "-o needs a file, since the report goes to standard output"
+    return ""
 
 
 def _objection_to_teams(options: Namespace) -> str:
+    if "" in (options.first, options.second):
+        return f"--first and --second need a file's name, or '{STANDARD}'"
     if not options.play and (options.plan or options.card_samples or options.time):
         return "--plan, --card-samples and --time are for the play of the cards: add --play"
-    if not any(options.remotes):
+    if not options.remote:
         given = options.listen, options.timeout, options.pause is not None
         if any(given) or options.no_alerts or options.trace:
             return "--listen, --timeout, --pause, --no-alerts and --trace need --remote"
         return ""
     if options.cluster:
         return "other programs play one board at a time: drop --cluster"
-    for team, is_remote in zip(_TEAMS, options.remotes, strict=True):
+    for team, is_remote in zip(_TEAMS, _WHO[options.remote], strict=True):
         if is_remote and team in (options.simulate, options.plan):
             return f"the {team} team is remote, so --simulate and --plan cannot name it"
         if is_remote and getattr(options, team) != STANDARD:
             return f"the {team} team is remote, and bids by its own system: drop --{team}"
     return ""
-
-
-def _settle_teams(options: Namespace) -> None:
-    options.planning = _WHO[options.plan or "both"]
-    samples = options.samples or settings.DEFAULT_SAMPLES
-    options.card_samples = options.card_samples or (samples, samples)
-    options.time = options.time or (None, None)
-    traits = (options.first, options.second), options.planning, options.card_samples, options.time
-    # Teams that are alike in everything would tie every board.
-    usual = "first" if all(first == second for first, second in traits) else "none"
-    options.simulating = _WHO[options.simulate or ("both" if any(options.remotes) else usual)]
-    options.listen = options.listen or (LOOPBACK, DEFAULT_PORT)
-    options.timeout = options.timeout or _TIMEOUT
-    options.pause = _PAUSE if options.pause is None else options.pause
 
 
 def _for_each_team(read: Callable[[str], _Value]) -> Callable[[str], tuple[_Value, _Value]]:
@@ -133,9 +183,9 @@ def _add_play_options(parser: OptionParser) -> None:
     add("--plan", choices=_WHO, help="who declares with the planner (default: both)")
     add(
         "--card-samples",
-        type=_for_each_team(whole_number(1, settings.MAX_SAMPLES)),
+        type=_for_each_team(whole_number(1, MAX_CARD_SAMPLES)),
         metavar="N",
-        help=f"the most deals for one card (default: --samples, or {settings.DEFAULT_SAMPLES})",
+        help=f"the most deals for one card (default: --samples, or {DEFAULT_CARD_SAMPLES})",
     )
     add(
         "--time",
@@ -230,134 +280,3 @@ def _parser() -> OptionParser:
     )
     add("--json", action="store_true", help="print one JSON object")
     return parser
-
-
-class _Worst:
-    """The boards on which the first bidder lost most, and the earlier of two that lost alike."""
-
-    def __init__(self, count: int, place: str | None) -> None:
-        self._count, self._place = count, place
-        self.swings: list[Swing] = []
-
-    def add(self, swing: Swing) -> None:
-        if swing.imps < 0 and self._is_wanted(swing):
-            self.swings = sorted([*self.swings, swing], key=lambda each: each.imps)[: self._count]
-
-    def _is_wanted(self, swing: Swing) -> bool:
-        call = swing.parting_call(0)
-        place = call.reason.place if call and call.reason else ""
-        return self._place is None or f"/{place}".replace("\\", "/").endswith(f"/{self._place}")
-
-
-def main(arguments: list[str]) -> int:
-    options = parse_options(arguments)
-    if options.seed is None:
-        options.seed = fresh_seed()
-    bidders, standing = bidders_for(options), MatchScore()
-    worst = _Worst(options.worst, options.rule and options.rule.replace("\\", "/"))
-    outputs = [Output(path, target_for(path, None)) for path in options.outputs]
-    # The boards come with no table that is not believed.
-    with (
-        cluster_for(options) as cluster,
-        Export(outputs, Style(), options.threads, trusts_tables=True, backing=Backing(cluster))
-        if outputs
-        else nullcontext() as export,
-    ):
-        saving = None if options.worst else export
-        cause = _play(bidders, options, standing, worst, saving, cluster)
-        if options.json:
-            print(json.dumps(reports.keys(options, standing, worst.swings)))
-        else:
-            print(reports.text(options, standing, worst.swings))
-        if export:
-            for swing in worst.swings:
-                _save(swing, export, options)
-            if finish_files(export, in_haste=isinstance(cause, KeyboardInterrupt)):
-                cause = cause or KeyboardInterrupt()
-    if export:
-        tell_written(export, "played board" if options.play else "auction")
-    if options.skipper:
-        options.skipper.tell_count()
-    if isinstance(cause, RedoubleError):
-        tell(f"Stopped after {counted(standing.boards, 'board')}.")
-        raise cause
-    if cause:
-        tell(f"Interrupted after {counted(standing.boards, 'board')}.")
-    return INTERRUPTED if cause else 0
-
-
-def _play(
-    bidders: list[RuleBidder],
-    options: Namespace,
-    standing: MatchScore,
-    worst: _Worst,
-    export: Export | None,
-    cluster: Executor | None,
-) -> BaseException | None:
-    """Gives what stopped it short of the end, if some boards are there to report."""
-    total = options.count or (None if options.file else DEFAULT_BOARDS)
-    tally = TallyBar(lambda: total) if sys.stderr.isatty() and not options.trace else Tally()
-
-    def check_for_ctrl_c() -> None:
-        # Called only where no board is half counted or half saved.
-        if is_interrupted():
-            raise KeyboardInterrupt
-
-    def show_progress() -> None:
-        check_for_ctrl_c()
-        tally.show(standing.boards)
-
-    boards: Iterator[Board] = islice(_boards(options), total)
-    processes = options.threads
-    if any(options.remotes):
-        boards, processes = _opened(boards), 1
-    try:
-        with (
-            noting_interrupt() as is_interrupted,
-            seated(bidders, options, check_for_ctrl_c) as play,
-        ):
-            swings: Generator[Swing, None, None]
-            if cluster:
-                swings = cluster.map(play, boards, while_waiting=show_progress)
-            else:
-                swings = process_map(play, boards, processes, while_waiting=show_progress)
-            with closing(swings):
-                for swing in swings:
-                    if export:
-                        _save(swing, export, options)
-                    standing.add(swing)
-                    worst.add(swing)
-                    show_progress()
-    except (KeyboardInterrupt, RedoubleError) as cause:
-        # Played boards take too long to throw away.
-        if not standing.boards or (isinstance(cause, RedoubleError) and not options.play):
-            raise
-        return cause
-    finally:
-        tally.hide()
-    return None
-
-
-def _opened(boards: Iterator[Board]) -> Iterator[Board]:
-    """So that nobody is seated for a file that cannot be played."""
-    first = list(islice(boards, 1))
-    for board in first:
-        check_whole(board)
-    return chain(first, boards)
-
-
-def _boards(options: Namespace) -> Iterator[Board]:
-    if options.file is None:
-        for place, deal in enumerate(deals(seed=options.seed, threads=1)):
-            yield DUPLICATE_CYCLE.board(deal, place)
-        return
-    boards = read_boards(options.file, detail=Detail.DEAL, on_damage=options.skipper)
-    for board, table in with_believed_tables(boards, trusts_all=options.trust_tables):
-        yield unchecked_replace(board, tricks=table)
-
-
-def _save(swing: Swing, export: Export, options: Namespace) -> None:
-    for board in reports.recorded(swing, options):
-        if refusal := export.outputs.refusal(board):
-            raise InputError(refusal)
-        export.add(board)

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from redouble.bridge.auctions import Call
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.hands import Hand
+from redouble.bridge.views import PlayerView
 from redouble.robot.bidding.book import NO_RULE, AuctionState, SystemPair
 from redouble.robot.bidding.decisions import decide
 from redouble.robot.bidding.rule_files.rules import RuleFile
@@ -57,8 +59,8 @@ class BiddingEngine(Protocol):
     def system(self) -> System | None:
         """What it shows to its opponents."""
 
-    def sit(self, view: BiddingView, /) -> TableBidder:
-        """The player lasts for one auction."""
+    def call(self, view: PlayerView, their_system: System | None, /) -> ExplainedCall:
+        """For the seat whose turn it is. `their_system` is None if the opponents show none."""
 
 
 class RuleBidder:
@@ -67,8 +69,15 @@ class RuleBidder:
     def __init__(self, system: System, judge: Judge | None = None) -> None:
         self.system, self.judge = system, judge
 
-    def sit(self, view: BiddingView) -> TableBidder:
-        return _RulePlayer(self.systems_at(view.seat, view.their_system), view, self.judge)
+    def call(self, view: PlayerView, their_system: System | None, /) -> ExplainedCall:
+        systems = self.systems_at(view.seat, their_system)
+        state = _state(systems, view.dealer, view.vulnerability, view.calls)
+        verdict = decide(state, Hand(view.hand), self.judge)
+        call, bound = verdict.choice
+        if bound is None:
+            return ExplainedCall(call, reason=Reason("", NO_RULE))
+        reason = Reason(bound.rule.place, bound.rule.meaning, call != verdict.book.call)
+        return ExplainedCall(call, bound.meaning, reason, bound.obligation.artificial)
 
     def systems_at(self, seat: Seat, their_system: System | None) -> SystemPair:
         """It reads opponents who show no system by its own."""
@@ -80,22 +89,6 @@ class RuleBidder:
         return _rebuilt, (self.system.files[0], self.judge)
 
 
-class _RulePlayer(NamedTuple):
-    systems: SystemPair
-    view: BiddingView
-    judge: Judge | None
-
-    def call(self, calls: Sequence[str]) -> ExplainedCall:
-        view = self.view
-        state = _state(self.systems, view.dealer, view.vulnerability, tuple(calls))
-        verdict = decide(state, Hand(view.hand), self.judge)
-        call, bound = verdict.choice
-        if bound is None:
-            return ExplainedCall(call, reason=Reason("", NO_RULE))
-        reason = Reason(bound.rule.place, bound.rule.meaning, call != verdict.book.call)
-        return ExplainedCall(call, bound.meaning, reason, bound.obligation.artificial)
-
-
 # The seats of both tables share these, since they hold no hand and inference is most of the work.
 _system = lru_cache(maxsize=2)(System)
 _systems = lru_cache(maxsize=4)(SystemPair)
@@ -103,7 +96,7 @@ _systems = lru_cache(maxsize=4)(SystemPair)
 
 @lru_cache(maxsize=128)
 def _state(
-    systems: SystemPair, dealer: Seat, vulnerability: Vulnerability, calls: tuple[str, ...]
+    systems: SystemPair, dealer: Seat, vulnerability: Vulnerability, calls: tuple[Call, ...]
 ) -> AuctionState:
     if not calls:
         return systems.state(dealer, vulnerability)

@@ -3,8 +3,8 @@ candidate out by the book, and score the contracts double dummy."""
 
 import operator
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from redouble.bridge.auctions import Call, Outcome
@@ -13,12 +13,13 @@ from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.errors import InputError
 from redouble.bridge.game import Scoring
 from redouble.bridge.scoring import imps
-from redouble.parallel.threads import ordered_map
+from redouble.parallel.executor import INLINE, Executor
+from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.robot.bidding.book import AuctionState, BookCall
 from redouble.robot.bidding.simulation.alternatives import alternatives
 from redouble.robot.bidding.simulation.layouts import Cards, layouts
 from redouble.robot.bidding.simulation.outcomes import results
-from redouble.solver.solver import Solver
+from redouble.solver.solver import own_solver
 from redouble.stats.intervals import standard_error, student_t
 
 DEFAULT_SAMPLES = 30
@@ -118,25 +119,27 @@ class _Trial:
         return Candidate(call=choice.call, meaning=choice.meaning, gain=self.gain, margin=margin)
 
 
+@dataclass(frozen=True)
 class Judge:
-    """A verdict depends on the settings, the hand and the auction, and never on `threads`."""
+    """Weighs the book's call against others, on up to `samples` deals.
 
-    def __init__(
-        self,
-        samples: int = DEFAULT_SAMPLES,
-        scoring: Scoring = Scoring.IMPS,
-        seed: int = 0,
-        threads: int = 1,
-    ) -> None:
-        if not 1 <= operator.index(samples) <= MAX_SAMPLES:
-            raise InputError(f"a simulation takes 1 to {MAX_SAMPLES:,} samples, not {samples}")
-        if operator.index(threads) < 1:
-            raise InputError(f"a simulation needs at least 1 thread, not {threads}")
-        self.samples, self.scoring, self.seed, self.threads = samples, scoring, seed, threads
-        self._idle_solvers: SimpleQueue[Solver] = SimpleQueue()
+    A verdict depends on the settings, the hand and the auction, and never on the `executor`.
+    `progress` counts the deals of one verdict.
+    """
 
-    def __reduce__(self) -> tuple[type["Judge"], tuple[int, Scoring, int, int]]:
-        return Judge, (self.samples, self.scoring, self.seed, self.threads)
+    samples: int = DEFAULT_SAMPLES
+    scoring: Scoring = Scoring.IMPS
+    seed: int = 0
+    executor: Executor = INLINE
+    progress: OnProgress = no_progress
+
+    def __post_init__(self) -> None:
+        if not 1 <= operator.index(self.samples) <= MAX_SAMPLES:
+            raise InputError(f"a simulation takes 1 to {MAX_SAMPLES:,} samples, not {self.samples}")
+
+    def __reduce__(self) -> tuple[type["Judge"], tuple[int, Scoring, int]]:
+        # In another process it works inline, and unwatched.
+        return Judge, (self.samples, self.scoring, self.seed)
 
     def verdict(
         self,
@@ -173,29 +176,31 @@ class Judge:
     def _try(
         self, trials: Sequence[_Trial], book: _Branch, deals: Cards, state: AuctionState
     ) -> None:
+        def report() -> None:
+            self.progress(Progress(trials[0].count, trials[0].count / self.samples))
+
         branches = [book, *(trial.branch for trial in trials)]
         by_deal = zip(*(branch.outcomes(deals) for branch in branches), strict=True)
-        for first, *others in ordered_map(
-            lambda job: self._scores(*job, state.vulnerability),
+        scores = self.executor.local.map(
+            lambda job: _scores(*job, state.vulnerability),
             zip(deals.tolist(), by_deal, strict=True),
-            self.threads,
-            jobs_without_pool=0,
-        ):
-            for trial, score in zip(trials, others, strict=True):
-                trial.add(_gain(self.scoring, first - score if state.seat.side else score - first))
+            while_waiting=report,
+        )
+        with closing(scores):
+            for first, *others in scores:
+                for trial, score in zip(trials, others, strict=True):
+                    difference = first - score if state.seat.side else score - first
+                    trial.add(_gain(self.scoring, difference))
+                report()
 
-    def _scores(
-        self, hands: list[int], outcomes: Sequence[Outcome], vulnerability: Vulnerability
-    ) -> list[int]:
-        if len(set(outcomes)) == 1:
-            return [0] * len(outcomes)
-        try:
-            solver = self._idle_solvers.get_nowait()
-        except Empty:
-            solver = Solver()
-        found = results(solver, unchecked_deal(tuple(hands)), vulnerability, outcomes)
-        self._idle_solvers.put(solver)
-        return [result.score for result in found]
+
+def _scores(
+    hands: list[int], outcomes: Sequence[Outcome], vulnerability: Vulnerability
+) -> list[int]:
+    if len(set(outcomes)) == 1:
+        return [0] * len(outcomes)
+    found = results(own_solver(), unchecked_deal(tuple(hands)), vulnerability, outcomes)
+    return [result.score for result in found]
 
 
 def _gain(scoring: Scoring, difference: int) -> int:

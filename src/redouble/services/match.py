@@ -1,0 +1,208 @@
+"""A duplicate match: of two bidders, of robots that play the cards, or of other programs."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from redouble.bridge.boards import DUPLICATE_CYCLE, Board, unchecked_replace
+from redouble.bridge.cards import SEATS
+from redouble.bridge.errors import CancelledError, InputError, RedoubleError
+from redouble.conditions.logic import TRUE
+from redouble.generator.seeds import fresh_seed
+from redouble.generator.stream import DealSpec, deals_in, matching_batches
+from redouble.parallel.executor import INLINE, Executor
+from redouble.parallel.progress import OnProgress, Progress, no_progress
+from redouble.reports.match import recorded
+from redouble.robot.bidding.bidders import RuleBidder
+from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.simulation.borel import DEFAULT_SAMPLES, Judge
+from redouble.robot.match import (
+    Entrant,
+    Match,
+    MatchResult,
+    PlayedMatch,
+    RobotTeam,
+    Swing,
+    check_whole,
+)
+from redouble.robot.play import settings as play_settings
+from redouble.services.boards import map_boards
+from redouble.services.export import Export
+from redouble.solver.stored_tables import with_believed_tables
+
+__all__ = ["Entrant", "MatchResult", "MatchSettings", "RemoteTable", "match", "save_swing"]
+
+DEFAULT_BOARDS = 100
+DEFAULT_CARD_SAMPLES, MAX_CARD_SAMPLES = play_settings.DEFAULT_SAMPLES, play_settings.MAX_SAMPLES
+
+
+class RemoteTable(NamedTuple):
+    """Where other programs connect, and how they are spoken to. `tell` hears who has arrived, and
+    `trace` every message. `timeout` and `pause` are in seconds."""
+
+    host: str
+    port: int
+    timeout: float
+    pause: float
+    alerts: bool
+    tell: Callable[[str], None]
+    trace: Callable[[str], None] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchSettings:
+    """Who plays, on how many boards, and what is kept.
+
+    `samples` are the deals for one simulated call. The `worst` boards are kept: of those blamed on
+    the rule at `worst_rule` (FILE:LINE), if that is given. A remote entrant needs a `table`.
+    """
+
+    entrants: tuple[Entrant, Entrant]
+    plays_cards: bool = False
+    count: int | None = None
+    seed: int | None = None
+    samples: int = DEFAULT_SAMPLES
+    trusts_tables: bool = False
+    worst: int = 0
+    worst_rule: str | None = None
+    table: RemoteTable | None = None
+
+
+def match(
+    systems: SystemPair,
+    settings: MatchSettings,
+    boards: Iterable[Board] | None = None,
+    *,
+    export: Export | None = None,
+    executor: Executor,
+    progress: OnProgress = no_progress,
+) -> MatchResult:
+    """Plays the boards, or else fresh deals. `systems` are the first side's and the second's.
+
+    Each board goes to `export` as it ends. Once one has, cancelling gives the result so far, and
+    so does an error if the cards are played, since such boards take too long to throw away.
+    """
+    seed = fresh_seed() if settings.seed is None else settings.seed
+    result = MatchResult(list(settings.entrants), seed, settings.plays_cards)
+    total = settings.count or (DEFAULT_BOARDS if boards is None else None)
+    boards = islice(_fresh_boards(seed) if boards is None else _believed(boards, settings), total)
+    if settings.table:
+        boards = _with_first_checked(boards)
+
+    def report(_: Progress | None = None) -> None:
+        done = result.score.boards
+        progress(Progress(done, done / total if total else None))
+
+    # Other programs play one board at a time, so the cores go to each decision.
+    for_boards, for_players = (INLINE, executor) if settings.table else (executor, INLINE)
+    try:
+        with _seated(systems, settings, result, for_players, report) as play:
+            swings = map_boards(play, boards, executor=for_boards, progress=report, holds_gil=True)
+            with closing(swings):
+                for _, swing in swings:
+                    if export:
+                        save_swing(export, swing, result)
+                    result.score.add(swing)
+                    if swing.imps < 0 and _is_blamed_on(swing, settings.worst_rule):
+                        worst = sorted([*result.worst, swing], key=lambda each: each.imps)
+                        result.worst = worst[: settings.worst]
+    except (KeyboardInterrupt, RedoubleError) as error:
+        cause = error if isinstance(error, RedoubleError) else CancelledError("interrupted")
+        if not result.score.boards or not (result.plays_cards or isinstance(cause, CancelledError)):
+            raise
+        result.stopped_by = cause
+    return result
+
+
+def save_swing(export: Export, swing: Swing, result: MatchResult) -> None:
+    """Writes a board for each table."""
+    for board in recorded(swing, result):
+        if refusal := export.outputs.refusal(board):
+            raise InputError(refusal)
+        export.add(board)
+
+
+@contextmanager
+def _seated(
+    systems: SystemPair,
+    settings: MatchSettings,
+    result: MatchResult,
+    executor: Executor,
+    while_waiting: Callable[[], None],
+) -> Iterator[Callable[[Board], Swing]]:
+    """Yields what plays a board. The result gets the names of any other programs' teams."""
+    judge = Judge(settings.samples, seed=result.seed, executor=executor)
+    bidders = [
+        RuleBidder(system, judge if entrant.simulates else None)
+        for system, entrant in zip(systems.by_side, settings.entrants, strict=True)
+    ]
+    if not settings.plays_cards:
+        yield Match(*bidders).swing
+        return
+    robots = [
+        RobotTeam(bidder, _play_settings(entrant, result.seed, executor.threads))
+        for bidder, entrant in zip(bidders, settings.entrants, strict=True)
+    ]
+    if not (table := settings.table):
+        yield PlayedMatch(robots[0], robots[1]).swing
+        return
+
+    from redouble.robot.bluechip.connection import Manners
+    from redouble.robot.bluechip.lobby import Venue, gather
+    from redouble.robot.bluechip.tables import TableManager
+
+    class _Manager(TableManager):  # old name
+        def call(self, view: Any, _: object, /) -> Any:
+            return self._call(view, view.calls)
+
+    is_remote = [entrant.is_remote for entrant in settings.entrants]
+    manners = Manners(table.timeout, table.pause, table.trace, while_waiting)
+    seats = [seat for seat in SEATS if is_remote[seat.side]]
+    guests = gather(seats, Venue(table.host, table.port, manners), table.tell)
+    with closing(_Manager(guests, alerts=table.alerts)) as manager:
+        for side, name in enumerate(manager.teams):
+            if is_remote[side]:
+                result.entrants[side] = result.entrants[side]._replace(name=name)
+        manager.open()
+        first, second = (manager if is_remote[side] else robots[side] for side in (0, 1))
+        yield PlayedMatch(first, second, manager).swing
+
+
+def _play_settings(entrant: Entrant, seed: int, threads: int) -> play_settings.PlaySettings:
+    return play_settings.PlaySettings(
+        declaring_samples=entrant.card_samples,
+        defending_samples=entrant.card_samples,
+        seconds=entrant.seconds,
+        plans=entrant.plans,
+        seed=seed,
+        threads=threads,
+    )
+
+
+def _fresh_boards(seed: int) -> Iterator[Board]:
+    batches = matching_batches(DealSpec(TRUE), seed=seed, threads=1)
+    deals = chain.from_iterable(deals_in(batch.hands) for batch in batches)
+    for place, deal in enumerate(deals):
+        yield DUPLICATE_CYCLE.board(deal, place)
+
+
+def _believed(boards: Iterable[Board], settings: MatchSettings) -> Iterator[Board]:
+    """With only the double-dummy tables that may be used."""
+    for board, table in with_believed_tables(boards, trusts_all=settings.trusts_tables):
+        yield unchecked_replace(board, tricks=table)
+
+
+def _with_first_checked(boards: Iterator[Board]) -> Iterator[Board]:
+    """So that nobody is seated for a file that cannot be played."""
+    first = list(islice(boards, 1))
+    for board in first:
+        check_whole(board)
+    return chain(first, boards)
+
+
+def _is_blamed_on(swing: Swing, rule: str | None) -> bool:
+    call = swing.parting_call(0)
+    place = call.reason.place if call and call.reason else ""
+    return rule is None or f"/{place}".replace("\\", "/").endswith(f"/{rule}".replace("\\", "/"))
