@@ -48,6 +48,7 @@ class LessonPrinter(ExitStack):
         self._page_actions = _page_actions(actions)
         self._pages = Printer(lesson.kinds[0].script, self._page_actions, out, "")
         self.push(self._pages)
+        self._has_pages = False
         # A printer that numbers the boards by itself is much faster.
         self._is_plain = lesson.options.rotation is Rotation.NONE and not lesson.is_mix
 
@@ -57,10 +58,11 @@ class LessonPrinter(ExitStack):
             self._printers[boards.place].print_deals(boards.dealt, seated)
         if self._page_actions:
             self._pages.print_deals(boards.seated)
+            self._has_pages = True
 
     def print_pages(self) -> None:
         """Those of `print(seat)`, which come after the last board."""
-        for action in self._page_actions:
+        for action in self._page_actions if self._has_pages else ():
             self._pages.print_by_seat(action)
 
 

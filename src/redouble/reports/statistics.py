@@ -1,58 +1,14 @@
-"""A run's statistics, with the labels and rounding that every report shows."""
+"""A run's statistics in words, for any report."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.generator.run import Run
 from redouble.generator.statistics import Axis, Moments
-from redouble.languages.dealer.script import Script
 from redouble.stats.intervals import mean_interval, proportion_interval
 
 _LONG_AXIS = 60
-
-
-class ShownAverage(NamedTuple):
-    """One of a script's averages, with its 95 % interval."""
-
-    label: str
-    mean: float
-    interval: tuple[float, float] | None
-    mean_text: str
-    interval_text: str
-
-
-class ShownFrequency(NamedTuple):
-    """One of a script's frequency tables. Only a two-way table has names for its `columns`."""
-
-    label: str
-    rows: list[str]
-    columns: list[str]
-    counts: list[list[int]]
-
-
-def averages(script: Script, run: Run) -> list[ShownAverage]:
-    shown, deals = [], run.produced
-    for average in script.averages:
-        moments = run.statistics.moments(average)
-        figures = moments.total / deals, interval_of(moments, deals)
-        texts = mean_and_interval(moments, deals)
-        shown.append(ShownAverage(script.label_of(average), *figures, *texts))
-    return shown
-
-
-def frequencies(script: Script, run: Run) -> list[ShownFrequency]:
-    shown = []
-    for table in script.frequencies:
-        counts = run.statistics.counts(table).reshape(table.axes[0].size, -1)
-        rows = shown_buckets(table.axes[0], counts.sum(axis=1))
-        columns = shown_buckets(table.axes[1], counts.sum(axis=0)) if len(table.axes) > 1 else {}
-        cells = counts[list(rows)][:, list(columns) or [0]].tolist()
-        names = list(rows.values()), list(columns.values())
-        shown.append(ShownFrequency(script.label_of(table), *names, cells))
-    return shown
 
 
 def interval_of(moments: Moments, count: int) -> tuple[float, float] | None:

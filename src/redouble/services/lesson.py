@@ -12,8 +12,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from redouble.bridge.boards import tag_text, unchecked_replace
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import CancelledError, InputError
@@ -52,6 +50,7 @@ __all__ = [
     "LessonOptions",
     "LessonSources",
     "Rotation",
+    "Run",
     "StopReason",
     "deal_lesson",
     "fingerprints",
@@ -141,9 +140,7 @@ def deal_lesson(
     pieces = _deal_each_kind(dealt, executor, progress, checkpoint)
     if lesson.is_mix:
         pieces = _mixed(dealt, pieces)
-    elif lesson.options.input and lesson.options.needs_boards:
-        pieces = _retitled(lesson, pieces, warn)
-    dealt.boards = _on_boards(lesson, pieces)
+    dealt.boards = _on_boards(lesson, pieces, warn)
     return dealt
 
 
@@ -208,38 +205,35 @@ def _mixed(dealt: DealtLesson, pieces: Iterable[_Piece]) -> Generator[_Piece, No
 
 
 def _on_boards(
-    lesson: Lesson, pieces: Generator[_Piece, None, None]
+    lesson: Lesson, pieces: Generator[_Piece, None, None], warn: Callable[[str], None]
 ) -> Generator[LessonBoards, None, None]:
-    seatings = [Seating(kind.script.numbering, lesson.options.rotation) for kind in lesson.kinds]
+    options, number = lesson.options, lesson.first_board
+    seatings = [Seating(kind.script.numbering, options.rotation) for kind in lesson.kinds]
     tags = [lesson.tags(place) for place in range(len(lesson.kinds))]
-    number = lesson.first_board
+    # A file's boards keep their own titles only if the lesson has none.
+    retitles = options.needs_boards and (lesson.title or options.title is not None)
+    warns = options.title is None
     with closing(pieces):
         for place, batch in pieces:
-            yield LessonBoards(place, batch, seatings[place].seated(batch, number), tags[place])
+            seated = seatings[place].seated(batch, number)
+            if retitles and seated.records is not None:
+                seated, lost = _retitled(seated, lesson.title)
+                if lost and warns:
+                    warns = False
+                    warn(f"warning: the script's title replaces the input's, such as '{lost[:80]}'")
+            yield LessonBoards(place, batch, seated, tags[place])
             number += len(batch)
 
 
-def _retitled(
-    lesson: Lesson, pieces: Generator[_Piece, None, None], warn: Callable[[str], None]
-) -> Generator[_Piece, None, None]:
-    """A file's boards keep their own titles only if the lesson has none."""
-    title, is_chosen = lesson.title, lesson.options.title is not None
-    if not (title or is_chosen) or lesson.options.rotation is not Rotation.NONE:
-        yield from pieces
-        return
-    has_warned = is_chosen
-    with closing(pieces):
-        for place, batch in pieces:
-            assert batch.records is not None
-            records = np.copy(batch.records)
-            for row, board in enumerate(records):
-                if (own := tag_text(board, "Event")) == title:
-                    continue
-                if own and not has_warned:
-                    has_warned = True
-                    warn(f"warning: the script's title replaces the input's, such as '{own[:80]}'")
-                records[row] = unchecked_replace(board, tags={**board.tags, "Event": title})
-            yield place, replace(batch, records=records)
+def _retitled(batch: DealArray, title: str) -> tuple[DealArray, str]:
+    """A file's boards under that title, and the first other title that any of them had."""
+    assert batch.records is not None
+    records, lost = batch.records.copy(), ""
+    for row, board in enumerate(records):
+        if (own := tag_text(board, "Event")) != title:
+            records[row] = unchecked_replace(board, tags={**board.tags, "Event": title})
+            lost = lost or own
+    return replace(batch, records=records), lost
 
 
 def _warn_of_lost_records(lesson: Lesson, warn: Callable[[str], None]) -> None:

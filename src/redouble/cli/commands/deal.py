@@ -185,11 +185,7 @@ def _deal(
     with ExitStack() as opened:
         export = None
         if options.files:
-            origin = _origin(lesson, options)
-            export = open_export(
-                options.files, options, executor, origin=origin, checkpoint=checkpoint
-            )
-            opened.enter_context(export)
+            export = opened.enter_context(_export(lesson, options, executor, checkpoint))
             if not (options.input or lesson.generate):
                 export.outputs.check_count(lesson.count)
         printer = opened.enter_context(LessonPrinter(lesson, out, records_seed=options.record_seed))
@@ -206,8 +202,7 @@ def _deal(
             # It is all dealt by its first board, so the rest get a bar and a Ctrl-C of their own.
             _deliver_rest(dealt, export, printer)
 
-        if dealt.order if lesson.is_mix else dealt.count:
-            printer.print_pages()
+        printer.print_pages()
         was_cut_short = bool(export and not dealt.has_failed and _finish(export, dealt, checkpoint))
 
     for paragraph in statistics(dealt, charts.block_for(out)):
@@ -227,11 +222,12 @@ def _deal(
     return INTERRUPTED if was_cut_short else status
 
 
-def _origin(lesson: Lesson, options: Namespace) -> str:
-    if options.input:
-        return f"Selected by Redouble {__version__}"
-    seed = f" with seed {lesson.seed}" if options.record_seed else ""
-    return f"Dealt by Redouble {__version__}{seed}"
+def _export(
+    lesson: Lesson, options: Namespace, executor: Executor, checkpoint: Checkpoint | None
+) -> Export:
+    seed = f" with seed {lesson.seed}" if options.record_seed and not options.input else ""
+    origin = f"{'Selected' if options.input else 'Dealt'} by Redouble {__version__}{seed}"
+    return open_export(options.files, options, executor, origin=origin, checkpoint=checkpoint)
 
 
 def _introduce(dealt: DealtLesson, options: Namespace, out: TextIO) -> None:

@@ -13,7 +13,6 @@ from redouble.bridge.errors import InputError
 from redouble.conditions.expressions import Expression, ParScore, walk
 from redouble.conditions.faults import Faults
 from redouble.conditions.logic import all_of, conjuncts
-from redouble.generator.layouts import all_layouts
 from redouble.generator.plan.bounds import ImpossibleError
 from redouble.generator.plan.conflicts import find_clash
 from redouble.generator.run import DEFAULT_EFFORT, DivisionByZeroError, Run
@@ -24,6 +23,7 @@ from redouble.generator.sources import (
     ListedSource,
     PlannedSource,
     Swaps,
+    all_layouts,
 )
 from redouble.generator.statistics import Statistics
 from redouble.generator.stream import DealSpec, make_run, worth_solving

@@ -1,13 +1,14 @@
 """A dealt set as the page shows it: boards, statistics, and what the script prints."""
 
 import io
+from collections.abc import Iterator
 
 from redouble import __version__
 from redouble.bridge.errors import InputError
 from redouble.formats.writing import Style
 from redouble.reports.deal import LessonPrinter, contract_reports
-from redouble.reports.statistics import ShownFrequency, averages, frequencies
-from redouble.services.lesson import DealtLesson
+from redouble.reports.statistics import interval_of, mean_and_interval, shown_buckets
+from redouble.services.lesson import DealtLesson, Kind, Run
 from redouble.web.handlers.boards import shown_board
 from redouble.web.handlers.files import written
 from redouble.web.handlers.lessons import DealtOrder, deal_order
@@ -43,8 +44,7 @@ def dealt_set(order: dealing.Order, reporter: Reporter) -> dealing.DealtSet:
     try:
         _print(done, page)
     except _PageFullError:
-        cut = f"the printed text is cut at {MAX_PRINTED_CHARACTERS:,} characters"
-        done.remarks.append(cut)
+        done.remarks.append(f"the printed text is cut at {MAX_PRINTED_CHARACTERS:,} characters")
     result.printed = page.getvalue()
     reporter.warn_first(*done.problems())
     result.warnings = reporter.warnings
@@ -65,8 +65,8 @@ def _so_far(dealt: DealtLesson) -> dealing.DealtSet:
         dealing.Statistics(
             kind=kind.name,
             deals=run.produced,
-            averages=[dealing.Average(**each._asdict()) for each in averages(kind.script, run)],
-            frequencies=_charts(frequencies(kind.script, run)),
+            averages=list(_averages(kind, run)),
+            frequencies=_frequencies(kind, run),
         )
         for kind, run in dealt.measured
     ]
@@ -83,10 +83,36 @@ def _so_far(dealt: DealtLesson) -> dealing.DealtSet:
     )
 
 
-def _charts(tables: list[ShownFrequency]) -> list[dealing.Frequency]:
-    if sum(len(row) for table in tables for row in table.counts) > MAX_CHART_CELLS:
+def _averages(kind: Kind, run: Run) -> Iterator[dealing.Average]:
+    for average in kind.script.averages:
+        moments = run.statistics.moments(average)
+        mean, interval = mean_and_interval(moments, run.produced)
+        yield dealing.Average(
+            label=kind.script.label_of(average),
+            mean=moments.total / run.produced,
+            mean_text=mean,
+            interval=interval_of(moments, run.produced),
+            interval_text=interval,
+        )
+
+
+def _frequencies(kind: Kind, run: Run) -> list[dealing.Frequency]:
+    charts = []
+    for table in kind.script.frequencies:
+        counts = run.statistics.counts(table).reshape(table.axes[0].size, -1)
+        rows = shown_buckets(table.axes[0], counts.sum(axis=1))
+        columns = shown_buckets(table.axes[1], counts.sum(axis=0)) if len(table.axes) > 1 else {}
+        charts.append(
+            dealing.Frequency(
+                label=kind.script.label_of(table),
+                rows=list(rows.values()),
+                columns=list(columns.values()),
+                counts=counts[list(rows)][:, list(columns) or [0]].tolist(),
+            )
+        )
+    if sum(len(row) for chart in charts for row in chart.counts) > MAX_CHART_CELLS:
         raise InputError(
             f"the limit is {MAX_CHART_CELLS:,} cells in the charts. "
             "Narrow the ranges, or group the values with bktfreq"
         )
-    return [dealing.Frequency(**table._asdict()) for table in tables]
+    return charts
