@@ -1,4 +1,4 @@
-"""Files of boards."""
+"""Reads and writes files of boards, for Python programs."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -12,8 +12,9 @@ from redouble.formats.outputs import Output
 from redouble.formats.registry import target_for, target_named
 from redouble.formats.text import warn
 from redouble.formats.writing import Style, paper_named, sheets_named
-from redouble.parallel.threads import available_cores
-from redouble.solver.export import Export
+from redouble.parallel.executor import open_executor
+from redouble.services.convert import convert
+from redouble.services.export import Export
 
 
 def read_boards(
@@ -46,14 +47,15 @@ def write_boards(
     name = os.fspath(path)
     output = Output(name, target_named(format) if format else target_for(name))
     style = Style("", paper_named(paper), sheets_named(sheets), double_dummy)
+    numbered = (
+        board if isinstance(board, Board) else Board(board, number=number)
+        for number, board in enumerate(boards, start=1)
+    )
     with (
         own_claims(),
-        Export([output], style, available_cores(), trusts_tables=trust_tables) as export,
+        open_executor() as executor,
+        Export([output], style, executor=executor, trusts_tables=trust_tables) as export,
     ):
-        export.add_all(
-            board if isinstance(board, Board) else Board(board, number=number)
-            for number, board in enumerate(boards, start=1)
-        )
-        export.finish_unless(lambda: False)
+        convert([numbered], export)
     for loss in export.outputs.losses():
         warn(loss)

@@ -16,6 +16,7 @@ from redouble.bridge.errors import InputError, MalformedError
 
 _LONGEST_LINE = 10_000_000
 _LONGEST_MESSAGE = 400
+_LIKE_UTF8 = re.compile(rb"[\xc2-\xf4][\x80-\xbf]")
 _NOT_ASCII = bytes(range(0x80, 0x100))
 # A PBN file's header may name a code page to take the place of Windows-1252.
 _DECLARED = re.compile(
@@ -176,8 +177,8 @@ def _decoded_pieces(chunks: Iterator[bytes], name: str) -> Iterator[str]:
     encodings = ["utf-8", declared[1].decode() if declared else "cp1252", "latin-1"]
     for data in _whole_characters(chunks):
         text, encoding = _decoded(data, name, encodings)
-        if encoding != "utf-8":
-            # Files that were joined have some lines in UTF-8 and some not.
+        if encoding == "latin-1" or (encoding != "utf-8" and _LIKE_UTF8.search(data)):
+            # Files that were joined have some lines in one encoding and some in another.
             lines = data.splitlines(keepends=True)
             text = "".join([_decoded(line, name, encodings).text for line in lines])
         yield text

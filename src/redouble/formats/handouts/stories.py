@@ -11,7 +11,6 @@ from redouble.bridge.boards import (
     position_of_record,
     tag_text,
 )
-from redouble.bridge.boards import says_passed_out as says_passed_out
 from redouble.bridge.cards import HAND_SIZE, SEATS
 from redouble.bridge.scoring import BOOK
 from redouble.bridge.wording import counted

@@ -11,7 +11,7 @@ from redouble.bridge.auctions import (
     Call,
     IllegalCallError,
 )
-from redouble.bridge.boards import Board, auction_of
+from redouble.bridge.boards import Board
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import InputError
 from redouble.formats.pbn.sections import Fault, Section, read_section, section_lines
@@ -101,5 +101,7 @@ def _calls(words: list[str], start: int) -> tuple[list[str], Fault | None]:
 
 def auction_lines(board: Board) -> list[str]:
     words = ["Pass" if call == PASS else call for call in board.auction]
-    end = "" if auction_of(board).has_ended else "*" if board.contract else "+"
+    # A board's calls are legal, and making an Auction of them again would slow the writer.
+    has_ended = len(words) > 3 and words[-3:] == ["Pass"] * 3
+    end = "" if has_ended else "*" if board.contract else "+"
     return section_lines(words, board.annotations.calls, end)
