@@ -21,6 +21,7 @@ from tests.support.common import ROOT
 PLAYED = ROOT / "examples" / "played.pbn"
 HAND = "AKQJT.432.432.32"
 EASY = "predeal south 432.AKQ.AKQJ.AKQ north 8765.JT9.T98.JT9"
+NEVER = " and ".join(["rnd(30000) == 0"] * 3)
 RACE = {"where": EASY, "samples": 40, "stop_early": False, "seed": 1, "threads": 2}
 SAMPLE = {"exact": False, "precision": 0.005, "seed": 1, "threads": 2}
 CALLS = {
@@ -31,9 +32,10 @@ CALLS = {
     "review": lambda **keywords: review(next(read_boards(PLAYED)), par=False, **keywords),
 }
 
-pytestmark = pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
+each_call = pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 
 
+@each_call
 def test_a_callback_hears_the_work_on_the_callers_thread_and_changes_nothing(call):
     heard, threads = [], set()
 
@@ -47,6 +49,7 @@ def test_a_callback_hears_the_work_on_the_callers_thread_and_changes_nothing(cal
     assert heard[-1].share == 1
 
 
+@each_call
 def test_true_shows_the_bar(call, monkeypatch):
     shown = []
     monkeypatch.setattr(ProgressBar, "__call__", lambda _, progress: shown.append(progress))
@@ -57,6 +60,7 @@ def test_true_shows_the_bar(call, monkeypatch):
 
 
 @pytest.mark.parametrize("after", [0, 1])
+@each_call
 def test_a_callback_cancels_and_leaves_no_thread(call, after):
     running, refusals = threading.active_count(), []
 
@@ -69,3 +73,20 @@ def test_a_callback_cancels_and_leaves_no_thread(call, after):
         call(progress=cancel)
     assert len(refusals) == 1
     assert threading.active_count() == running
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        partial(lead, HAND, contract="3NT-S", where=NEVER),
+        partial(odds, north.hcp > 12, NEVER, exact=False, effort=10**13),
+        partial(distribution, north.hcp, given=NEVER, exact=False, effort=10**13),
+    ],
+)
+def test_a_search_that_finds_no_deals_can_be_cancelled(call):
+    def cancel(progress):
+        assert progress.done == 0
+        raise CancelledError("enough")
+
+    with pytest.raises(CancelledError, match="enough"):
+        call(progress=cancel)

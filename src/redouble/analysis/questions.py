@@ -100,7 +100,7 @@ class Question(ABC):
         """If it is cancelled after some deals, it keeps them and sets `cancelled`."""
         race = self.race
 
-        def report() -> None:
+        def report(_dealing: Progress | None = None) -> None:
             progress(Progress(race.deals, race.deals / race.most))
 
         def play(chunks: Sequence[Chunk]) -> Generator[Outcomes, None, None]:

@@ -1,6 +1,6 @@
 """What a player knows when asking a question, and the deals that fit it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -24,6 +24,7 @@ from redouble.languages.dealer.parser import parse_script
 from redouble.languages.dealer.running import locating_faults
 from redouble.languages.source import ScriptText
 from redouble.languages.strategies import with_partner
+from redouble.parallel.progress import OnProgress, no_progress
 
 if TYPE_CHECKING:
     from redouble.robot.bidding.book import SystemPair
@@ -89,7 +90,7 @@ class Constraints:
         from redouble.robot.bidding.hidden_hands import clues
 
         assert known.systems is not None
-        state = known.systems.turn(known.dealer, known.vulnerability, known.calls)
+        state = known.systems.state(known.dealer, known.vulnerability, known.calls)
         where, predeal = may_hold(self._given.condition), self._given.predeal
         return clues(state, self.seat, known.hand.bits, where, predeal)
 
@@ -99,14 +100,16 @@ class Constraints:
 
     @contextmanager
     def dealing(
-        self, most: int, seed: int, threads: int, while_waiting: Callable[[], None] = lambda: None
+        self, most: int, seed: int, threads: int, progress: OnProgress = no_progress
     ) -> Iterator["DealBuffer"]:
         """Up to `most` deals that fit."""
         # The calls come first, so that divisions and searches meet only deals that fit them.
         condition = all_of([*(clue.condition for clue in self.clues), self._given.condition])
         spec = replace(self._given, condition=condition)
         try:
-            batches = matching_batches(spec, seed=seed, threads=threads, count=most)
+            batches = matching_batches(
+                spec, seed=seed, threads=threads, count=most, progress=progress
+            )
         except ImpossibleError:
             raise self._impossibility() from None
         try:

@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -75,7 +75,7 @@ class Sampler:
         with closing(self.executor.local.map(hits_in, plan.blocks(), quick=True)) as results:
             for found, tries in results:
                 hits += found
-                if self._is_enough(hits, tries, _FEWEST_TRIES, self.effort):
+                if self._report(hits, tries, _FEWEST_TRIES, self.effort).share == 1:
                     break
         return product([exactly(plan.size, cards.ways_to_fill(list(Seat))), sampled(hits, tries)])
 
@@ -86,8 +86,10 @@ class Sampler:
         cost = _tries_a_deal([fails, given.condition], event.predicates + given.predicates)
         fewest = _FEWEST_DEALS if cost else _FEWEST_TRIES
         most = math.ceil(self.effort / (1 + cost))
-        hits = deals = 0
-        with closing(self._matches(given, [fails], most, cost, purpose)) as batches:
+        hits, deals, latest = 0, 0, Progress(0, 0)
+        # It will stop long before the dealing's own count, so that share would mislead.
+        waiting = replace(self, progress=lambda _: self.progress(latest))
+        with closing(waiting._matches(given, [fails], most, cost, purpose)) as batches:
             for batch, ends_round in _in_rounds(batches):
                 passing = batch.hands[evaluator.values(batch)[0] == 0]
                 if event.predicates:
@@ -95,7 +97,7 @@ class Sampler:
                 else:
                     hits += len(passing)
                 deals += len(batch)
-                if ends_round and self._is_enough(hits, deals, fewest, most):
+                if ends_round and (latest := self._report(hits, deals, fewest, most)).share == 1:
                     break
         return sampled(hits, deals)
 
@@ -105,15 +107,12 @@ class Sampler:
         size = sample_size(self.precision)
         evaluator = machine_for(list(map(Folder().fold, values)))
         counts: Counter[tuple[int, ...]] = Counter()
-        deals = 0
         with closing(self._matches(given, values, size, cost, "spread")) as batches:
             for batch in batches:
                 columns = evaluator.values(batch)
                 classes = classes_of(columns, len(batch))
                 found = map(tuple, columns[:, classes.examples].T.tolist())
                 counts.update(dict(zip(found, np.bincount(classes.of).tolist(), strict=True)))
-                deals += len(batch)
-                self.progress(Progress(deals, deals / size))
         return Spread(counts, exact=False)
 
     def _matches(
@@ -128,6 +127,7 @@ class Sampler:
             values=values,
             effort=self.effort,
             tries_a_deal=cost,
+            progress=self.progress,
         )
         with closing(batches):
             if (first := next(batches, None)) is None:
@@ -135,11 +135,12 @@ class Sampler:
             yield first
             yield from batches
 
-    def _is_enough(self, hits: int, samples: int, fewest: int, most: int) -> bool:
+    def _report(self, hits: int, samples: int, fewest: int, most: int) -> Progress:
+        """Says how far the sample has got. Its share is 1 once it is large enough."""
         margin = relative_margin(sampled(hits, samples))
-        done = max(min((self.precision / margin) ** 2, samples / fewest), samples / most)
-        self.progress(Progress(samples, min(done, 1)))
-        return done >= 1
+        share = max(min((self.precision / margin) ** 2, samples / fewest), samples / most)
+        self.progress(latest := Progress(samples, min(share, 1)))
+        return latest
 
 
 def _tries_a_deal(expressions: Sequence[Expression], predicates: Sequence[object]) -> int:
