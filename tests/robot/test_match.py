@@ -13,7 +13,6 @@ from redouble import Board, TrickTable, read_boards
 from redouble.bridge.errors import CancelledError, InputError, RedoubleError
 from redouble.parallel import processes
 from redouble.parallel.executor import INLINE, Executor
-from redouble.parallel.processes import process_map
 from redouble.robot.bidding.bidders import ExplainedCall, RuleBidder
 from redouble.robot.bidding.system import load_system
 from redouble.robot.match import Match, MatchScore
@@ -120,25 +119,6 @@ def test_workers_keep_the_rules_as_they_were_read(eager_workers, tmp_path):
     (tmp_path / "bold.rules").unlink()
     swings = Executor(2).map(bidders.swing, BOARDS, holds_gil=True)
     assert [swing.imps for swing in swings] == [6, 0, 10, -7]
-
-
-def test_workers_give_results_and_errors_in_order(eager_workers):
-    results = process_map(int, ["1", "2", "3", "four", "5"], 2)
-    assert [next(results) for _ in range(3)] == [1, 2, 3]
-    with pytest.raises(ValueError, match="four"):
-        next(results)
-
-
-def test_an_error_among_the_jobs_takes_its_turn(eager_workers):
-    results = process_map(abs, map(int, ["-1", "two"]), 2)
-    assert next(results) == 1
-    with pytest.raises(ValueError, match="two"):
-        next(results)
-
-
-def test_a_worker_that_dies_is_reported(eager_workers):
-    with pytest.raises(RedoubleError, match="a worker process ended"):
-        list(process_map(os._exit, [1], 2))
 
 
 def test_a_cancelled_match_gives_the_boards_so_far():

@@ -9,7 +9,7 @@ from redouble.parallel import processes
 from redouble.robot import match as matches
 from redouble.robot.bidding.bidders import ExplainedCall
 from redouble.robot.match import MatchScore, PlayedMatch
-from redouble.robot.play.decisions import CardDecision
+from redouble.robot.play.results import CardDecision
 
 QUICK = "--play --simulate none --plan none --seed 1"
 

@@ -27,7 +27,7 @@ from redouble.robot.match import (
     Swing,
     check_whole,
 )
-from redouble.robot.play import settings as play_settings
+from redouble.robot.play.settings import PlaySettings
 from redouble.services.boards import map_boards
 from redouble.services.export import Export
 from redouble.solver.stored_tables import with_believed_tables
@@ -35,7 +35,6 @@ from redouble.solver.stored_tables import with_believed_tables
 __all__ = ["Entrant", "MatchResult", "MatchSettings", "RemoteTable", "match", "save_swing"]
 
 DEFAULT_BOARDS = 100
-DEFAULT_CARD_SAMPLES, MAX_CARD_SAMPLES = play_settings.DEFAULT_SAMPLES, play_settings.MAX_SAMPLES
 
 
 class RemoteTable(NamedTuple):
@@ -170,8 +169,8 @@ def _seated(
         yield PlayedMatch(first, second, manager).swing
 
 
-def _play_settings(entrant: Entrant, seed: int, threads: int) -> play_settings.PlaySettings:
-    return play_settings.PlaySettings(
+def _play_settings(entrant: Entrant, seed: int, threads: int) -> PlaySettings:
+    return PlaySettings(
         declaring_samples=entrant.card_samples,
         defending_samples=entrant.card_samples,
         seconds=entrant.seconds,

@@ -18,12 +18,11 @@ from redouble.cli.options.output import (
     chosen_outputs,
     open_export,
 )
-from redouble.cli.options.parser import OptionParser, whole_number
+from redouble.cli.options.parser import OptionParser, read_by, whole_number
 from redouble.cli.options.skipping import add_skip_option
 from redouble.cli.options.system import (
     add_board_options,
     add_system_options,
-    read_by,
     system_paths,
     systems_for,
 )

@@ -5,7 +5,6 @@ from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import TypeVar
 
-from redouble.bridge.errors import CancelledError
 from redouble.cli import match_teams
 from redouble.cli.board_run import BoardRun
 from redouble.cli.messages import tell
@@ -21,13 +20,12 @@ from redouble.formats.registry import target_for
 from redouble.formats.writing import Style
 from redouble.parallel.progress import Progress
 from redouble.reports import match as reports
+from redouble.services import play
 from redouble.services.bid import DEFAULT_SAMPLES, MAX_SAMPLES, STANDARD, load_systems
 from redouble.services.boards import BoardFile
 from redouble.services.export import Export
 from redouble.services.match import (
     DEFAULT_BOARDS,
-    DEFAULT_CARD_SAMPLES,
-    MAX_CARD_SAMPLES,
     Entrant,
     MatchResult,
     MatchSettings,
@@ -77,9 +75,7 @@ def main(arguments: list[str]) -> int:
                 result = match(
                     systems, settings, boards, export=saving, executor=executor, progress=progress
                 )
-            is_cancelled = isinstance(result.stopped_by, CancelledError)
-            run.count = result.score.boards
-            run._cause = KeyboardInterrupt() if is_cancelled else result.stopped_by
+            run.ended(result.score.boards, result.stopped_by)
             _print_report(result, options)
             if export:
                 for swing in result.worst:
@@ -115,7 +111,7 @@ def _parsed(arguments: list[str]) -> tuple[Namespace, MatchSettings]:
 
 def _entrants(options: Namespace) -> tuple[Entrant, Entrant]:
     names, plans = (options.first, options.second), _WHO[options.plan or "both"]
-    samples = options.card_samples or (options.samples or DEFAULT_CARD_SAMPLES,) * 2
+    samples = options.card_samples or (options.samples or play.DEFAULT_SAMPLES,) * 2
     times = options.time or (None, None)
     # Teams that are alike in everything would tie every board.
     are_alike = all(first == second for first, second in (names, plans, samples, times))
@@ -183,9 +179,9 @@ def _add_play_options(parser: OptionParser) -> None:
     add("--plan", choices=_WHO, help="who declares with the planner (default: both)")
     add(
         "--card-samples",
-        type=_for_each_team(whole_number(1, MAX_CARD_SAMPLES)),
+        type=_for_each_team(whole_number(1, play.MAX_SAMPLES)),
         metavar="N",
-        help=f"the most deals for one card (default: --samples, or {DEFAULT_CARD_SAMPLES})",
+        help=f"the most deals for one card (default: --samples, or {play.DEFAULT_SAMPLES})",
     )
     add(
         "--time",

@@ -1,31 +1,17 @@
-"""The options of the commands that bid. It imports the robot only when a table is wanted."""
+"""The options of the commands that bid. It imports the robot only when systems are loaded."""
 
 import argparse
-from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import InputError
 from redouble.cli.messages import tell
 from redouble.cli.options.parser import OptionParser
+from redouble.cli.options.parser import read_by as read_by
 
 if TYPE_CHECKING:
     from redouble.services.bid import SystemPair
-
-_Value = TypeVar("_Value")
-
-
-def read_by(parse: Callable[[str], _Value]) -> Callable[[str], _Value]:
-    """So that the message names the option."""
-
-    def read(text: str) -> _Value:
-        try:
-            return parse(text)
-        except InputError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
-
-    return read
 
 
 def add_system_options(parser: OptionParser) -> None:

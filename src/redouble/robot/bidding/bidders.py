@@ -11,7 +11,6 @@ from redouble.bridge.hands import Hand
 from redouble.bridge.views import PlayerView
 from redouble.robot.bidding.book import NO_RULE, AuctionState, SystemPair
 from redouble.robot.bidding.decisions import decide
-from redouble.robot.bidding.rule_files.rules import RuleFile
 from redouble.robot.bidding.simulation.borel import Judge
 from redouble.robot.bidding.system import System
 
@@ -84,13 +83,8 @@ class RuleBidder:
         ours, theirs = self.system, their_system or self.system
         return _systems(theirs, ours) if seat.side else _systems(ours, theirs)
 
-    def __reduce__(self) -> tuple[object, ...]:
-        # The rules travel as they were read, so editing their file cannot change a match under way.
-        return _rebuilt, (self.system.files[0], self.judge)
-
 
 # The seats of both tables share these, since they hold no hand and inference is most of the work.
-_system = lru_cache(maxsize=2)(System)
 _systems = lru_cache(maxsize=4)(SystemPair)
 
 
@@ -101,7 +95,3 @@ def _state(
     if not calls:
         return systems.state(dealer, vulnerability)
     return _state(systems, dealer, vulnerability, calls[:-1]).after(calls[-1])
-
-
-def _rebuilt(file: RuleFile, judge: Judge | None) -> RuleBidder:
-    return RuleBidder(_system(file), judge)

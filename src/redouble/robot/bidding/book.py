@@ -87,6 +87,9 @@ class SystemPair:
         self.by_side = (north_south, east_west)
         self.kept: dict[tuple[object, ...], _RelativeState] = {}
 
+    def __reduce__(self) -> tuple[type["SystemPair"], tuple[System, System]]:
+        return SystemPair, self.by_side
+
     def state(
         self, dealer: Seat, vulnerability: Vulnerability, calls: Sequence[str] = ()
     ) -> "AuctionState":
@@ -148,7 +151,7 @@ class _RelativeState:
         obligation = rules.obligations.get(call, NATURAL)
         shown = ShownHands(self.shown[0], rules.situation, self._readings(call))
         ours, theirs = self.cursors
-        if self.facts.bid or call != PASS:
+        if self.facts.bid or call is not PASS:
             ours, theirs = ours.after(call, obligation.name), theirs.after(call, obligation.name)
         facts = self.facts.after(call, obligation)
         return _RelativeState(facts, self.systems[::-1], (theirs, ours), (*self.shown[1:], shown))
@@ -169,14 +172,14 @@ class _RelativeState:
         """Exact, loose and assumed, each as its wanted and its ranked conditions."""
         rules = self.rules
         nodes, calls = rules.nodes, [bound.call for bound in rules.ranked]
-        own = [node for node, given in zip(nodes, calls, strict=True) if given == call]
+        own = [node for node, given in zip(nodes, calls, strict=True) if given is call]
         wanted, always = own, self.systems[0].graph.true
-        if always not in nodes and call == self.last_resort:
+        if always not in nodes and call is self.last_resort:
             nodes, calls, wanted = [*nodes, always], [*calls, call], [*own, always]
         # Two calls may have the very same condition, and then only the first is ever made.
-        exact = [node for node in wanted if calls[nodes.index(node)] == call]
+        exact = [node for node in wanted if calls[nodes.index(node)] is call]
         ranked = nodes[: max(map(nodes.index, exact), default=-1) + 1]
-        assumed = [bound.node for bound in rules.assumed if bound.call == call]
+        assumed = [bound.node for bound in rules.assumed if bound.call is call]
         return [(exact, ranked), (own, []), (assumed, [])]
 
 
@@ -186,14 +189,14 @@ def _live_rules(live: Iterable[BoundRule], situation: Situation, *, is_forced: b
     for bound in live:
         if bound.rule.assumed:
             assumed.append(bound)
-        elif bound.call != PASS or not is_forced:
+        elif bound.call is not PASS or not is_forced:
             usable.append(bound)
             if bound.layer < layers.setdefault(bound.call, bound.layer):
                 layers[bound.call] = bound.layer
     ranked = []
     obligations: dict[Call, Obligation] = {}
     for bound in usable:
-        if bound.layer == layers[bound.call] or (bound.call == PASS and bound.is_general):
+        if bound.layer == layers[bound.call] or (bound.call is PASS and bound.is_general):
             # Partner sees only the call, so it cannot be natural by one rule and not by another.
             obligation = obligations.setdefault(bound.call, bound.obligation)
             if obligation is bound.obligation or obligation[1:] == bound.obligation[1:]:

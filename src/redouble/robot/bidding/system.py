@@ -93,6 +93,10 @@ class System:
         self._conditions: dict[object, Expression] = {}
         self._variables: dict[Rule, list[str]] = {}
 
+    def __reduce__(self) -> tuple[type["System"], tuple[RuleFile]]:
+        # The rules travel as they were read, so editing their file cannot change work under way.
+        return System, (self.files[0],)
+
     @property
     def warnings(self) -> list[str]:
         """About the user's own files."""
