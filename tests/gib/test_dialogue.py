@@ -8,13 +8,14 @@ import threading
 import pytest
 
 from redouble import Hand, Seat, Vulnerability
+from redouble.bridge.auctions import parse_calls
+from redouble.bridge.game import Scoring
 from redouble.bridge.positions import Position
-from redouble.cli.options.system import table_of
-from redouble.gib import caller, player
+from redouble.gib import robots
 from redouble.gib.console import CommandInput
-from redouble.robot.bidding.tactics import chance_of_going_on
+from redouble.robot.bidding.simulation.alternatives import chance_of_going_on
 from redouble.robot.play.robots import Robot
-from redouble.robot.play.settings import Scoring
+from redouble.services.bid import load_systems
 from tests.support.common import COMMAND, ROOT
 from tests.support.small_system import RULES, WEAK_NOTRUMP, saved
 
@@ -376,8 +377,8 @@ def test_switches_set_how_the_robot_plays(gib, asked, switches, expected):
 
 
 def test_without_a_fixed_sample_an_early_card_has_a_limit_of_time(gib, monkeypatch):
-    assert sum(player._MOST_SECONDS.values()) < 60
-    monkeypatch.setitem(player._MOST_SECONDS, 13, 1e-9)
+    assert sum(robots._MOST_SECONDS.values()) < 60
+    monkeypatch.setitem(robots._MOST_SECONDS, 13, 1e-9)
     assert "on 1 layout\n" in gib("-qsHW", RECORD + GRAND).out
     assert "on 2 layouts\n" in gib("-qsHWm 2 2", RECORD + GRAND).out
 
@@ -436,8 +437,8 @@ def test_switches_set_how_calls_are_simulated(gib, monkeypatch):
         found = re.search(r"on up to (\d+) deals:\nCall +(\w+).*\n((?:.*\n)*)I bid", out)
         return found and (int(found[1]), found[2], found[3].count("\n"))
 
-    monkeypatch.setattr(caller, "_HASTY_SAMPLES", 2)
-    monkeypatch.setattr(caller, "_PROBLEM_SAMPLES", 7)
+    monkeypatch.setattr(robots, "_HASTY_SAMPLES", 2)
+    monkeypatch.setattr(robots, "_PROBLEM_SAMPLES", 7)
     assert simulation("-P") == (2, "IMPs", 2)
     assert simulation("-PJ") == (2, "Matchpoint", 2)
     assert simulation("-PK 0 0") == (2, "Points", 2)
@@ -448,9 +449,11 @@ def test_switches_set_how_calls_are_simulated(gib, monkeypatch):
 
 def test_the_chance_that_the_auction_goes_on_is_the_books(tmp_path):
     rules = str(saved(tmp_path, RULES))
-    turn = table_of(rules, rules).turn(Seat.SOUTH, Vulnerability.NONE)
+    state = load_systems(rules, rules).state(Seat.SOUTH, Vulnerability.NONE)
     hand = Hand.parse("AKQ2.KJ3.Q84.J76").bits
-    forcing, usual, final = (chance_of_going_on(turn, hand, c, 0) for c in ("2C", "1NT", "7NT"))
+    forcing, usual, final = (
+        chance_of_going_on(state, hand, c, 0) for c in parse_calls("2C 1NT 7NT")
+    )
     assert 1 == forcing > usual > final == 0
 
 

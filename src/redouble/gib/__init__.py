@@ -1,1 +1,6 @@
-"""GIB's command line: its switches, its dialogue and its output."""
+"""A stand-in for the program GIB, with its switches, its dialogue and its output.
+
+`session` obeys each argument line, which `switches` parses, in one of three modes: `dialogue` bids
+and plays with the `robots`, `double_dummy` solves problems, and `auctions` describes calls. All of
+them read from a `console`, and share the notation in `display`.
+"""
