@@ -7,10 +7,9 @@ play the cards. Each makes a `Swing` of a board, and a `MatchScore` adds those u
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from types import SimpleNamespace
 from typing import NamedTuple, Protocol
 
-from redouble.bridge.auctions import Call, IllegalCallError, Outcome, parse_calls
+from redouble.bridge.auctions import Call, IllegalCallError, Outcome
 from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat
 from redouble.bridge.deals import Deal
@@ -20,11 +19,9 @@ from redouble.bridge.scoring import imps
 from redouble.bridge.views import PlayerView
 from redouble.robot.bidding.bidders import (
     BiddingEngine,
-    BiddingView,
     ExplainedCall,
     Reason,
     RuleBidder,
-    TableBidder,
 )
 from redouble.robot.bidding.simulation.outcomes import ContractResult, results
 from redouble.robot.bidding.system import System
@@ -46,9 +43,6 @@ class Team(BiddingEngine, Protocol):
     def chooser(self, seat: Seat, their_system: System | None, /) -> Chooser:
         """It lasts for the play of one board."""
 
-    def sit(self, view: BiddingView, /) -> TableBidder:  # old name
-        ...
-
 
 @dataclass(frozen=True)
 class RobotTeam:
@@ -66,20 +60,6 @@ class RobotTeam:
 
     def chooser(self, seat: Seat, their_system: System | None, /) -> Chooser:
         return Robot(self.settings, self.bidder.systems_at(seat, their_system)).decide
-
-    def sit(self, view: BiddingView, /) -> TableBidder:  # old name
-        return SimpleNamespace(
-            call=lambda calls: self.call(
-                PlayerView(
-                    view.seat,
-                    view.hand,
-                    dealer=view.dealer,
-                    vulnerability=view.vulnerability,
-                    calls=parse_calls(calls),
-                ),
-                view.their_system,
-            )
-        )
 
 
 class Audience:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, NamedTuple
 
 from redouble.bridge.boards import DUPLICATE_CYCLE, Board, unchecked_replace
 from redouble.bridge.cards import SEATS
@@ -18,6 +17,7 @@ from redouble.reports.match import recorded
 from redouble.robot.bidding.bidders import RuleBidder
 from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.simulation.borel import DEFAULT_SAMPLES, Judge
+from redouble.robot.bluechip.connection import Link
 from redouble.robot.match import (
     Entrant,
     Match,
@@ -32,22 +32,9 @@ from redouble.services.boards import map_boards
 from redouble.services.export import Export
 from redouble.solver.stored_tables import with_believed_tables
 
-__all__ = ["Entrant", "MatchResult", "MatchSettings", "RemoteTable", "match", "save_swing"]
+__all__ = ["Entrant", "Link", "MatchResult", "MatchSettings", "match", "save_swing"]
 
 DEFAULT_BOARDS = 100
-
-
-class RemoteTable(NamedTuple):
-    """Where other programs connect, and how they are spoken to. `tell` hears who has arrived, and
-    `trace` every message. `timeout` and `pause` are in seconds."""
-
-    host: str
-    port: int
-    timeout: float
-    pause: float
-    alerts: bool
-    tell: Callable[[str], None]
-    trace: Callable[[str], None] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +53,7 @@ class MatchSettings:
     trusts_tables: bool = False
     worst: int = 0
     worst_rule: str | None = None
-    table: RemoteTable | None = None
+    table: Link | None = None
 
 
 def match(
@@ -148,23 +135,14 @@ def _seated(
         yield PlayedMatch(robots[0], robots[1]).swing
         return
 
-    from redouble.robot.bluechip.connection import Manners
-    from redouble.robot.bluechip.lobby import Venue, gather
-    from redouble.robot.bluechip.tables import TableManager
-
-    class _Manager(TableManager):  # old name
-        def call(self, view: Any, _: object, /) -> Any:
-            return self._call(view, view.calls)
+    from redouble.robot.bluechip.table import open_table
 
     is_remote = [entrant.is_remote for entrant in settings.entrants]
-    manners = Manners(table.timeout, table.pause, table.trace, while_waiting)
     seats = [seat for seat in SEATS if is_remote[seat.side]]
-    guests = gather(seats, Venue(table.host, table.port, manners), table.tell)
-    with closing(_Manager(guests, alerts=table.alerts)) as manager:
+    with open_table(seats, table._replace(while_waiting=while_waiting)) as manager:
         for side, name in enumerate(manager.teams):
             if is_remote[side]:
                 result.entrants[side] = result.entrants[side]._replace(name=name)
-        manager.open()
         first, second = (manager if is_remote[side] else robots[side] for side in (0, 1))
         yield PlayedMatch(first, second, manager).swing
 

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from redouble.cli.commands import join as join_command
+from redouble.services import join as join_service
 from tests.support.bluechip_mocks import NAMES, RANKS, WAIT_SECONDS, Peer, hand_text, in_background
 
 RULES = """system 1
@@ -146,8 +146,8 @@ def test_bridge_moniteur_repeats_the_teams_and_ends_with_the_score(join):
 )
 def test_the_form_of_scoring(join, monkeypatch, ending, options, for_calls, for_cards):
     seen = []
-    monkeypatch.setattr(join_command.borel, "Judge", lambda _, how, *__: seen.append(how.value))
-    monkeypatch.setattr(join_command, "RobotTeam", lambda _, how: seen.append(how.scoring.value))
+    monkeypatch.setattr(join_service, "Judge", lambda _, how, *__: seen.append(how.value))
+    monkeypatch.setattr(join_service, "RobotTeam", lambda _, how: seen.append(how.scoring.value))
     join(lambda peer: peer.follow(SEATING.replace('"Them"', ending)), *options)
     assert seen == [for_calls, for_cards]
 

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 import pytest
 
 from redouble import read_boards
-from redouble.cli import match_teams
+from redouble.cli.commands import match as match_command
 from redouble.cli.main import main
 from tests.support.bluechip_mocks import NAMES, WAIT_SECONDS, Novice, Peer, hand_text, in_background
 
@@ -39,14 +39,14 @@ def table(redouble, monkeypatch):
     """Runs a match, and each of `clients` with its port. Gives the result and theirs."""
 
     def run(arguments, *clients):
-        port, tell = Future(), match_teams.tell
+        port, tell = Future(), match_command.tell
 
         def overhear(text):
             tell(text)
             if found := re.match(r"Listening on 127\.0\.0\.1:(\d+) ", text):
                 port.set_result(int(found[1]))
 
-        monkeypatch.setattr(match_teams, "tell", overhear)
+        monkeypatch.setattr(match_command, "tell", overhear)
         running = [in_background(lambda c=c: c(port.result(WAIT_SECONDS))) for c in clients]
         common = f"set.pbn --listen 0 --timeout {WAIT_SECONDS} --samples 1 --plan none --threads 1"
         result = redouble("match", *common.split(), "--pause", 0, *arguments.split())

@@ -27,9 +27,9 @@ from redouble.services.export import Export
 from redouble.services.match import (
     DEFAULT_BOARDS,
     Entrant,
+    Link,
     MatchResult,
     MatchSettings,
-    RemoteTable,
     match,
     save_swing,
 )
@@ -121,11 +121,11 @@ def _entrants(options: Namespace) -> tuple[Entrant, Entrant]:
     return first, second
 
 
-def _remote_table(options: Namespace) -> RemoteTable:
+def _remote_table(options: Namespace) -> Link:
     host, port = options.listen or (LOOPBACK, DEFAULT_PORT)
     timeout, pause = options.timeout or _TIMEOUT, _PAUSE if options.pause is None else options.pause
     trace = tell if options.trace else None
-    return RemoteTable(host, port, timeout, pause, not options.no_alerts, match_teams.tell, trace)
+    return Link(host, port, timeout, pause, not options.no_alerts, match_teams.tell, trace)
 
 
 def _objection_to_rest(options: Namespace, entrants: tuple[Entrant, Entrant]) -> str:

@@ -1,6 +1,5 @@
 """What a match needs of a bidder, and the bidder that follows a system's rules."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
@@ -13,17 +12,6 @@ from redouble.robot.bidding.book import NO_RULE, AuctionState, SystemPair
 from redouble.robot.bidding.decisions import decide
 from redouble.robot.bidding.simulation.borel import Judge
 from redouble.robot.bidding.system import System
-
-
-class BiddingView(NamedTuple):
-    """All that one seat may know before the auction. `their_system` is None if the opponents
-    have none to show."""
-
-    seat: Seat
-    hand: int
-    dealer: Seat
-    vulnerability: Vulnerability
-    their_system: System | None = None
 
 
 class Reason(NamedTuple):
@@ -42,13 +30,6 @@ class ExplainedCall(NamedTuple):
     meaning: str = ""
     reason: Reason | None = None
     is_alert: bool = False
-
-
-class TableBidder(Protocol):
-    """Makes one seat's calls in one auction."""
-
-    def call(self, calls: Sequence[str], /) -> ExplainedCall:
-        """`calls` are the whole auction so far."""
 
 
 class BiddingEngine(Protocol):

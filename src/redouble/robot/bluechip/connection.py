@@ -18,12 +18,20 @@ _PARTING_SECONDS = 0.2
 _ASCII_FOR = str.maketrans(SUIT_SYMBOLS + "\u2013\u2014\u2018\u2019", "SHDC--''")
 
 
-class Manners(NamedTuple):
-    """In seconds, the longest wait for a message, and the pause between two that are sent in a row.
-    Some programs take all that has arrived for one message, and so lose the second."""
+class Link(NamedTuple):
+    """Where a table listens, and how this end speaks to the other. Port 0 is any that is free.
 
+    `timeout` is the longest wait for a connection or a message, in seconds. `pause` parts two
+    messages in a row, since some programs take all that has arrived for one, and lose the second.
+    `tell` hears who is seated and the like, and `trace` every message.
+    """
+
+    host: str
+    port: int
     timeout: float
     pause: float
+    alerts: bool
+    tell: Callable[[str], None]
     trace: Callable[[str], None] | None = None
     while_waiting: Callable[[], None] = lambda: None
 
@@ -42,7 +50,7 @@ def unexpected(text: str, wanted: str) -> ProtocolError:
 
 
 def quoted(text: str) -> str:
-    return f"'{text[:200]}{'...' * (len(text) > 200)}'"
+    return f"'{text[:200]}...'" if len(text) > 200 else f"'{text}'"
 
 
 def in_ascii(text: str) -> str:
@@ -56,11 +64,10 @@ def address_text(host: str, port: int) -> str:
 
 
 class Connection:
-    """`name` stands for the other end in the `trace`."""
+    """Sends and receives one line at a time. `name` stands for the other end in the trace."""
 
-    def __init__(self, connection: socket.socket, name: str, manners: Manners) -> None:
-        self.socket, self.name = connection, name
-        self._timeout, self._pause, self._trace, self._while_waiting = manners
+    def __init__(self, connection: socket.socket, name: str, link: Link) -> None:
+        self.socket, self.name, self._link = connection, name, link
         self._unread, self._quiet_until = b"", -math.inf
         # Or a short line that follows another would wait for the first to be acknowledged.
         with suppress(OSError):
@@ -71,20 +78,20 @@ class Connection:
         text = in_ascii(text)
         if (seconds := self._quiet_until - time.monotonic()) > 0:
             time.sleep(seconds)
-        if self._trace:
-            self._trace(f"to {self.name}: {text}")
+        if self._link.trace:
+            self._link.trace(f"to {self.name}: {text}")
         with suppress(OSError):
-            self.socket.settimeout(self._timeout)
+            self.socket.settimeout(self._link.timeout)
             self.socket.sendall(f"{text}\r\n".encode())
-        self._quiet_until = time.monotonic() + self._pause
+        self._quiet_until = time.monotonic() + self._link.pause
 
     def receive(self, wanted: str, is_idle: Callable[[str], object] = lambda _: False) -> str:
         """The next line that is not idle talk. `wanted` names it in an error."""
-        deadline = time.monotonic() + self._timeout
+        deadline = time.monotonic() + self._link.timeout
         while (text := self.take()) is None or is_idle(text):
-            self._while_waiting()
+            self._link.while_waiting()
             if time.monotonic() > deadline:
-                raise ProtocolError(f"did not send {wanted} within {self._timeout:g} seconds")
+                raise ProtocolError(f"did not send {wanted} within {self._link.timeout:g} seconds")
             if text is None and not self.fill(POLL_SECONDS):
                 raise ProtocolError(f"closed the connection instead of sending {wanted}")
         return text
@@ -112,8 +119,8 @@ class Connection:
             data, self._unread = self._unread[: end.start()], self._unread[end.end() :]
             decoded = data.decode("utf-8-sig", "replace")
             if text := " ".join("".join(c if c.isprintable() else " " for c in decoded).split()):
-                if self._trace:
-                    self._trace(f"from {self.name}: {text}")
+                if self._link.trace:
+                    self._link.trace(f"from {self.name}: {text}")
                 self._quiet_until = -math.inf
                 return text
         if len(self._unread) > LONGEST_LINE:

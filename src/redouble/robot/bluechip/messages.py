@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from redouble.bridge.auctions import DOUBLE, PASS, REDOUBLE, parse_call
+from redouble.bridge.auctions import DOUBLE, PASS, REDOUBLE, Call
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import (
     HAND_SIZE,
@@ -38,7 +38,7 @@ _LONGEST_MEANING = 200
 
 
 class Greeting(NamedTuple):
-    """`seat` is as it was sent."""
+    """A program's request for a seat. `seat` is as it was sent."""
 
     team: str
     seat: str
@@ -46,6 +46,8 @@ class Greeting(NamedTuple):
 
 
 class Conditions(NamedTuple):
+    """What the table announces of a board before the cards."""
+
     number: int
     dealer: Seat
     vulnerability: Vulnerability
@@ -135,7 +137,7 @@ def read_cards(text: str, *owners: str) -> int | None:
 
 
 def call(seat: Seat, made: ExplainedCall, *, alerts: bool) -> str:
-    text = f"{seat.label} {_VERBS.get(made.call) or f'bids {made.call}'}"
+    text = f"{seat.label} {_VERBS.get(Call(made.call)) or f'bids {made.call}'}"
     if alerts and made.is_alert:
         return f"{text} Alert. {made.meaning[:_LONGEST_MEANING]}".rstrip()
     return text
@@ -146,7 +148,7 @@ def read_call(text: str, seat: Seat) -> ExplainedCall | None:
     found = _match(rf"{seat.label} (?:({verbs})|bids ?([1-7] ?(?:NT|[SHDCN])))(?!\d)(.*)", text)
     if not found:
         return None
-    name = _CALLS[found[1].lower()] if found[1] else parse_call(found[2].replace(" ", ""))
+    name = _CALLS[found[1].lower()] if found[1] else Call.parse(found[2].replace(" ", ""))
     meaning = re.sub(r"(?i)^(?:[ .,:]|alert\b!?|infos?\b)*", "", found[3])
     return ExplainedCall(name, meaning, is_alert=bool(_match(r"\W*alert\b", found[3])))
 
