@@ -12,6 +12,7 @@ from itertools import product
 from math import comb, prod
 
 from redouble import Card, Contract, Deal, Position, Seat
+from redouble.bridge.auctions import Outcome
 from redouble.bridge.cards import cards_in, parse_cards
 from redouble.bridge.views import PlayerView
 
@@ -70,8 +71,7 @@ class Problem:
         return PlayerView(
             declarer,
             hands[declarer],
-            Contract.parse(self.contract),
-            declarer,
+            outcome=Outcome(Contract.parse(self.contract), declarer),
             dummy=hands[declarer.partner],
             played=parse_cards(self.played),
         )

@@ -195,10 +195,11 @@ class Game:
     def view(self, seat: Seat | None = None) -> PlayerView:
         """What that seat may see. By default it is the controller's."""
         seat = self.controller if seat is None else seat
-        contract, declarer = self.outcome
-        dummy = self._known.get(declarer.partner, 0) if self.played and declarer is not None else 0
-        public = self.dealer, self.vulnerability, self.auction.calls, dummy, self.played
-        return PlayerView(seat, self._known.get(seat, 0), contract, declarer, *public)
+        outcome, known = self.outcome, self._known
+        declarer = outcome.declarer
+        dummy = known.get(declarer.partner, 0) if self.played and declarer is not None else 0
+        public = self.dealer, self.vulnerability, self.auction.calls, outcome, dummy, self.played
+        return PlayerView(seat, known.get(seat, 0), *public)
 
     def check_phase(self, phase: Phase) -> None:
         if self.phase != phase:

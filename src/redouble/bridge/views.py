@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from redouble.bridge.auctions import Call
+from redouble.bridge.auctions import Call, Outcome
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import (
     HAND_SIZE,
@@ -18,6 +18,8 @@ from redouble.bridge.cards import (
 from redouble.bridge.errors import IllegalError
 from redouble.bridge.positions import SUIT_OF, order_of_play
 from redouble.bridge.scoring import BOOK, Contract
+
+_UNSETTLED = Outcome()
 
 
 class PlayHistory(NamedTuple):
@@ -43,25 +45,24 @@ class PlayerView:
 
     seat: Seat
     hand: int
-    _contract: Contract | None = None
-    _declarer: Seat | None = None
     dealer: Seat = Seat.NORTH
     vulnerability: Vulnerability = Vulnerability.NONE
     calls: tuple[Call, ...] = ()
+    outcome: Outcome = _UNSETTLED
     dummy: int = 0
     played: tuple[Card, ...] = ()
 
     @property
     def contract(self) -> Contract:
-        if self._contract is None:
+        if self.outcome.contract is None:
             raise IllegalError("there is no contract")
-        return self._contract
+        return self.outcome.contract
 
     @property
     def declarer(self) -> Seat:
-        if self._declarer is None:
+        if self.outcome.declarer is None:
             raise IllegalError("there is no declarer")
-        return self._declarer
+        return self.outcome.declarer
 
     @cached_property
     def history(self) -> PlayHistory:
@@ -100,7 +101,7 @@ class PlayerView:
     @property
     def turn(self) -> Seat:
         """The seat whose call or card is next."""
-        if self._contract is None:
+        if self.outcome.contract is None:
             return self.dealer.after(len(self.calls))
         return self.trick_leader.after(len(self.played))
 

@@ -33,7 +33,7 @@ class TextbookBeliefs(Beliefs):
     """A defender with both `touching` cards plays either at random. Nothing else is inferred."""
 
     def __init__(self, problem):
-        super().__init__(problem.view, Robot().table, EVEN)
+        super().__init__(problem.view, Robot().systems, EVEN)
         self._pair = np.uint64(sum(1 << card.bit for card in parse_cards(problem.touching)))
 
     def weights(self, hands):

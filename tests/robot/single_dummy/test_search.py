@@ -149,7 +149,7 @@ def test_the_search_is_the_same_on_both_code_paths():
     for path in (_native.CodePath.PORTABLE, code_path()):
         planner = _native.Planner(1 << 20, path, lambda: None)
         sizes = kinds.sizes.astype(np.uint64)
-        line = planner.search(kinds.view, kinds.wests, sizes, 2**60, None, 1, 0, 10**6, math.inf)
+        line = planner.search(kinds.native, kinds.wests, sizes, 2**60, None, 1, 0, 10**6, math.inf)
         results.add((line.card, line.wins(kinds.wests).tobytes(), planner.work))
     assert len(results) == 1
 
@@ -159,19 +159,25 @@ def test_the_native_search_refuses_what_is_impossible():
     kinds = Kinds(view)
     planner = _native.Planner(1 << 20, code_path(), lambda: None)
     with pytest.raises(ValueError, match="does not fit"):
-        planner.makes(kinds.view, np.zeros(1, np.uint64))
+        planner.makes(kinds.native, np.zeros(1, np.uint64))
     with pytest.raises(ValueError, match="not in play"):
-        kinds.view.after(view.played[0].bit)
+        kinds.native.after(view.played[0].bit)
     with pytest.raises(ValueError, match="uneven"):
         _native.PlayView([1, 2], 4, 0, False, 4, 0, 1)
     with pytest.raises(ValueError, match="one weight a layout"):
-        planner.search(kinds.view, kinds.wests, np.ones(0, np.uint64), 1, None, 0, 0, 1, 1)
+        planner.search(kinds.native, kinds.wests, np.ones(0, np.uint64), 1, None, 0, 0, 1, 1)
+
+
+def at_level(view, level):
+    return replace(
+        view, outcome=view.outcome._replace(contract=replace(view.contract, level=level))
+    )
 
 
 def test_there_is_no_line_for_a_contract_that_is_already_down():
     board = next(b for b in endings(3, 20) if view_of(b).declarer_tricks < 10)
     view = view_of(board)
-    view = replace(view, contract=replace(view.contract, level=7))
+    view = at_level(view, 7)
     assert plan(Robot(EVEN).beliefs(view), EVEN) is None
 
 
@@ -183,7 +189,7 @@ def test_a_line_is_found_at_the_last_trick_and_when_the_contract_is_already_made
         now = now.play(max(values, key=values.get))
     last = replace(problem.view, played=now.played)
     for level in (1, 6):
-        view = replace(last, contract=replace(last.contract, level=level))
+        view = at_level(last, level)
         found = plan(Robot(EVEN).beliefs(view), EVEN)
         assert (found.card, found.chance, found.tricks) == (*now.legal_cards(), 1, 6 + level)
 

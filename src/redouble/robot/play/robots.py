@@ -2,12 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from redouble.bridge.boards import Board
-from redouble.bridge.cards import HAND_SIZE, Card, Seat
-from redouble.bridge.game import Game, Scoring
+from redouble.bridge.cards import HAND_SIZE
+from redouble.bridge.game import Scoring
 from redouble.bridge.views import PlayerView
 from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.system import load_system
@@ -103,14 +102,3 @@ def _earlier_choices(view: PlayerView) -> Iterator[PlayerView]:
             earlier = replace(view, played=view.played[:count])
             if len(earlier.legal_cards()) > 1:
                 yield earlier
-
-
-def play_out(
-    board: Board, choosers: Mapping[Seat, Chooser], played: Sequence[Card] = ()
-) -> Iterator[tuple[PlayerView, CardDecision]]:
-    """The rest of the cards. `choosers` has declarer and both defenders."""
-    game = Game.from_board(replace(board, play=tuple(played), result=None))
-    while game.phase == "play":
-        decision = choosers[game.controller](view := game.view())
-        yield view, decision
-        game.push(decision.card)
