@@ -20,8 +20,9 @@ from redouble.bridge.deals import Deal
 from redouble.bridge.errors import IllegalError
 from redouble.bridge.scoring import Strain
 
-# By a card's bit, all the cards of its suit.
-SUIT_OF = [cards_of(WHOLE_SUIT, bit // 16) for bit in range(64)]
+# All the cards of a suit: by the suit's number, and by the bit of any of its cards.
+SUITS = [cards_of(WHOLE_SUIT, suit) for suit in range(4)]
+SUIT_OF = [SUITS[bit // 16] for bit in range(64)]
 _CLOCKWISE_FROM = [SEATS[seat:] + SEATS[:seat] for seat in SEATS]
 
 

@@ -13,18 +13,18 @@ from redouble.bridge.game import Claim, Game, Phase, Scoring
 from redouble.bridge.par import Par, par
 from redouble.bridge.views import PlayerView, controller
 from redouble.parallel.executor import Executor
-from redouble.robot.bidding.book import AuctionState, BookCall
-from redouble.robot.bidding.inference.explanation import Explanation, explain
+from redouble.robot.bidding.book import BookCall
+from redouble.robot.bidding.inference.explanation import Explanation
 from redouble.robot.play.claims import is_sure
 from redouble.robot.play.results import CardDecision
 from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings
-from redouble.services.bid import load_systems
-from redouble.solver.solver import own_solver
+from redouble.services.bid import explain_auction, load_systems
+from redouble.services.solve import solve_tables
 
 # For a whole deal. With a clock, a robot does not first think through the earlier tricks.
 _SECONDS_FOR_HINTS = 120
-_standard_systems = cache(load_systems)
+_systems = cache(load_systems)
 
 
 class ScoredBoard(NamedTuple):
@@ -120,15 +120,15 @@ class Session:
         """Makes one robot's move, or explains the calls so far, or scores the board."""
         game = self.game
         if game.phase == "bidding" and not self.is_persons_turn:
-            game.push(Call.parse(self._book_call().call))
+            game.push(self._book_call().call)
         elif len(self.meanings) < len(game.auction.calls):
             # By the auction alone: the rule that a robot's hand met would tell too much.
-            self.meanings = explain(self._auction_state())
+            self.meanings = explain_auction(_systems(), game.auction, game.vulnerability)
         elif game.phase == "play":
             robot = _robot(self._scoring, game.controller, executor.threads)
             game.push(robot.decide(game.view()).card)
         else:
-            self.finished[self.place] = self._scored()
+            self.finished[self.place] = self._scored(executor)
 
     def call_hint(self) -> BookCall:
         self._check_turn("bidding")
@@ -152,22 +152,20 @@ class Session:
         self.game.push(move)
         self._own_moves.append(len(self.game.moves) - 1)
 
-    def _auction_state(self) -> AuctionState:
-        game = self.game
-        return _standard_systems().state(game.dealer, game.vulnerability, game.auction.calls)
-
     def _book_call(self) -> BookCall:
         """With no simulation, a robot's hand is always what its calls are said to mean."""
-        return self._auction_state().choose(self.game.view().hand)
+        view = self.game.view()
+        return _systems().state(view.dealer, view.vulnerability, view.calls).choose(view.hand)
 
-    def _scored(self) -> ScoredBoard:
+    def _scored(self, executor: Executor) -> ScoredBoard:
         board, sign = self.game.to_board(self.board), -1 if self.seat.side else 1
         notes = {n: Remark(each.meaning, each.artificial) for n, each in enumerate(self.meanings)}
         names = {seat.label: "Human" if seat == self.seat else "Redouble" for seat in SEATS}
         if board.declarer == self.seat.partner:
             names[self.seat.partner.label] = "Redouble + Human"
         record = replace(board, tags={**board.tags, **names}, annotations=Annotations(calls=notes))
-        best = par(own_solver().table(board.deal), board.dealer, board.vulnerability)
+        [table] = solve_tables([board.deal], executor=executor)
+        best = par(table, board.dealer, board.vulnerability)
         return ScoredBoard(record, best, sign * self.game.score, sign * best.score)
 
 

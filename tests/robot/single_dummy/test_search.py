@@ -8,9 +8,10 @@ import pytest
 
 from redouble import Board, _native
 from redouble._code_path import code_path
+from redouble.bridge.positions import SUITS
 from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings
-from redouble.robot.single_dummy.kinds import SUITS, Kinds
+from redouble.robot.single_dummy.kinds import Kinds
 from redouble.robot.single_dummy.plans import plan
 from redouble.robot.single_dummy.searches import LayoutSample, LineSearch, SearchBudget
 from redouble.robot.single_dummy.targets import targets_of

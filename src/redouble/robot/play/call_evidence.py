@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble._native import ShownHands
-from redouble.bridge.auctions import PASS
+from redouble.bridge.auctions import PASS, Call
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.robot.bidding.book import EXACT, Step, SystemPair
+from redouble.robot.play.contexts import NOTRUMP
 from redouble.robot.play.holdings import (
     LENGTH,
     MOST_POINTS,
@@ -77,7 +78,7 @@ def call_evidence(
     systems: SystemPair,
     dealer: Seat,
     vulnerability: Vulnerability,
-    calls: tuple[str, ...],
+    calls: tuple[Call, ...],
     seat: Seat,
     trust: float | None,
 ) -> CallEvidence:
@@ -107,8 +108,8 @@ def _read(step: Step, before: ShownHands, trust: float) -> _CallWeights:
     ignored = max(1 - trust / _USUAL_TRUST, 0)
     misread, exact = misread * (1 - more), _BY_THE_BOOK + (1 - _BY_THE_BOOK) * more
     understood = (1 - misread) * (1 - ignored)
-    suit = "SHDC".find(step.call[-1]) if step.call[0].isdigit() else -1
-    natural = scaled(_NATURAL[SHAPES[:, suit, None]] if suit >= 0 else np.ones(1))
+    suit = step.call.strain.trump if step.call.strain else NOTRUMP
+    natural = scaled(np.ones(1) if suit == NOTRUMP else _NATURAL[SHAPES[:, suit, None]])
     share = len(step.shown.fitting(np.ascontiguousarray(earlier), False)) / len(earlier)
     return _CallWeights(
         step.shown,

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redouble import _native
-from redouble.bridge.cards import HAND_SIZE, WHOLE_SUIT, cards_of
+from redouble.bridge.cards import HAND_SIZE
+from redouble.bridge.positions import SUITS
 from redouble.bridge.views import PlayerView
 from redouble.robot.play.holdings import Hands, Numbers
 
 Verdicts = NDArray[np.bool_]
-SUITS = [cards_of(WHOLE_SUIT, suit) for suit in range(4)]
 
 
 def singles(cards: int) -> list[int]:

@@ -15,7 +15,7 @@ from redouble.robot.play.monte_carlo import monte_carlo
 from redouble.robot.play.results import CardDecision, DeclarerPlan
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.sampling import effective_size
-from redouble.robot.single_dummy.contests import Contest, Report
+from redouble.robot.single_dummy.comparison import LineComparison, Report
 from redouble.robot.single_dummy.kinds import Kinds
 from redouble.robot.single_dummy.searches import (
     LayoutSample,
@@ -80,11 +80,11 @@ def plan(beliefs: Beliefs, settings: PlaySettings, report: Report = _ignore) -> 
     report(f"Dealt {len(search.sample.wests)} layouts.")
     if not search.prepare(demotable=WHOLE_PACK, insists=True):
         return None
-    contest = Contest(search, decision, settings, None)
-    contest.run(report)
-    while contest.refine(report):
+    comparison = LineComparison(search, decision, settings, None)
+    comparison.run(report)
+    while comparison.refine(report):
         pass
-    return contest.leader and _described(beliefs, contest, contest.leader, report)
+    return comparison.best and _described(beliefs, comparison, comparison.best, report)
 
 
 def planned(
@@ -107,17 +107,17 @@ def planned(
         return _followed(decision, kept if search.is_partial else None)
     old = kept and search.measured(*kept.next_card(decision.card), kept.origin)
     messages.append(f"Dealt {len(search.sample.wests)} layouts.")
-    contest = Contest(search, decision, settings, old)
-    contest.run(messages.append)
+    comparison = LineComparison(search, decision, settings, old)
+    comparison.run(messages.append)
     # A card must not lose to another only because its line needs cards that were not told apart.
-    while is_problem or contest.overrules:
-        if not contest.refine(messages.append):
+    while is_problem or comparison.overrules:
+        if not comparison.refine(messages.append):
             break
-    if not (line := contest.leader):
+    if not (line := comparison.best):
         return decision, None
-    if not contest.is_trusted:
-        return decision._replace(card=line.card, is_planned=contest.overrules), None
-    described = None if kept else _described(beliefs, contest, line, messages.append)
+    if not comparison.is_trusted:
+        return decision._replace(card=line.card, is_planned=comparison.overrules), None
+    described = None if kept else _described(beliefs, comparison, line, messages.append)
     if described and report:
         for message in messages:
             report(message)
@@ -157,10 +157,10 @@ def _sample(beliefs: Beliefs, count: int, purpose: str, is_even: bool) -> Layout
 
 
 def _described(
-    beliefs: Beliefs, contest: Contest, line: SearchedLine, report: Report
+    beliefs: Beliefs, comparison: LineComparison, line: SearchedLine, report: Report
 ) -> DeclarerPlan:
-    kinds, sample = contest.search.kinds, contest.search.sample
-    if line.weight < contest.search.bound:
+    kinds, sample = comparison.search.kinds, comparison.search.sample
+    if line.weight < comparison.search.bound:
         report("No guarantees: the line fails on some layouts that make double dummy.")
     report("Checking for bogus discovery plays.")
     fresh = sample
@@ -176,10 +176,10 @@ def _described(
         interval = next(ends)[0], next(ends)[1]
     targets, coverage = targets_of(kinds, line.wins, fresh)
     tricks = BOOK + beliefs.view.contract.level
-    report(f"Analysis complete! {contest.nodes} nodes.")
-    counts = len(sample.wests), checked, contest.nodes
+    report(f"Analysis complete! {comparison.nodes} nodes.")
+    counts = len(sample.wests), checked, comparison.nodes
     return DeclarerPlan(
-        line.card, tricks, chance, interval, *counts, targets, contest.is_exhaustive, coverage
+        line.card, tricks, chance, interval, *counts, targets, comparison.is_exhaustive, coverage
     )
 
 

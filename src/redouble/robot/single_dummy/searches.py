@@ -11,10 +11,11 @@ import numpy as np
 from redouble import _native
 from redouble._code_path import code_path
 from redouble.bridge.cards import Card
+from redouble.bridge.positions import SUITS
 from redouble.bridge.views import PlayerView
 from redouble.robot.play.holdings import Hands, Numbers
 from redouble.robot.play.settings import do_nothing
-from redouble.robot.single_dummy.kinds import SUITS, Kinds, Verdicts
+from redouble.robot.single_dummy.kinds import Kinds, Verdicts
 
 # The weight of all layouts together.
 WHOLE = 2**40

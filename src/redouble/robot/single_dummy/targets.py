@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble.bridge.cards import RANKS, SUIT_SYMBOLS, Suit, cards_in
+from redouble.bridge.positions import SUITS
 from redouble.bridge.wording import listed
 from redouble.robot.play.holdings import Hands
 from redouble.robot.play.results import Target
-from redouble.robot.single_dummy.kinds import SUITS, Kinds, Verdicts, singles
+from redouble.robot.single_dummy.kinds import Kinds, Verdicts, singles
 from redouble.robot.single_dummy.searches import LayoutSample
 
 _MOST_TARGETS, _STARTS = 8, 6

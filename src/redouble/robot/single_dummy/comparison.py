@@ -1,4 +1,4 @@
-"""Sets the lines of the cards against each other, and against Monte Carlo's opinion of them."""
+"""Compares the lines that start with each card, and weighs them against Monte Carlo's scores."""
 
 import math
 from collections.abc import Callable
@@ -19,12 +19,12 @@ Report = Callable[[str], None]
 
 
 class _Round(NamedTuple):
-    """How widely one round searches. `margin` is the least gain that is worth a detour. `faith` is
+    """How widely one round searches. `margin` is the least gain that is worth a detour. `trust` is
     how far an untrusted line's chance replaces the double-dummy chance: early lines are lucky."""
 
     detours: int
     margin: int
-    faith: float
+    trust: float
 
 
 _ROUNDS = [
@@ -37,14 +37,14 @@ _ROUNDS = [
 # A line is trusted after so many rounds, or if it wins so much of what makes double dummy.
 _TRUSTED_ROUNDS, _TRUSTED_SHARE = 3, 0.9
 # Where most of the double-dummy chance is out of a line's reach, real defenders give much back.
-_SLIGHT_SHARE, _FAITH_IN_A_SLIGHT_LINE = 0.4, 0.6
+_SLIGHT_SHARE, _TRUST_IN_A_SLIGHT_LINE = 0.4, 0.6
 # Outside par, a smaller gain in chance is not worth leaving Monte Carlo's card for.
 _LEAST_GAIN = 0.01
 # How far Monte Carlo's sample may understate a card's chance.
 _SAMPLING_DOUBT = 0.04
 
 
-class Contender(NamedTuple):
+class _FirstCard(NamedTuple):
     """One of Monte Carlo's candidates, and the `card` of it to play."""
 
     card: Card
@@ -53,12 +53,12 @@ class Contender(NamedTuple):
     success: float
 
 
-class Contest:
+class LineComparison:
     """Chooses declarer's card, by searching each candidate's lines in ever wider rounds.
 
     A card's merit is its Monte Carlo score, less what its line falls short of double dummy.
     At par that is just the line's chance, and a `kept` line gives way only to one that wins
-    wherever it does. Of cards with equal merit, Monte Carlo's earlier one is the `leader`.
+    wherever it does. Of cards with equal merit, Monte Carlo's earlier one is the `best`.
     """
 
     def __init__(
@@ -69,24 +69,24 @@ class Contest:
         kept: SearchedLine | None,
     ) -> None:
         self.search, self._kept, self._is_par = search, kept, settings.scoring is Scoring.PAR
-        self._contenders, self._stake = _contenders(decision), _stake(search.kinds.view, settings)
+        self._first_cards, self._stake = _first_cards(decision), _stake(search.kinds.view, settings)
         self._lines: dict[Card, SearchedLine] = {}
         self._is_settled = False
-        self.leader = kept
+        self.best = kept
         self.is_exhaustive = False
         self.nodes = 0
 
     @property
     def is_trusted(self) -> bool:
-        """Whether the leader is near enough to the best line to be held to."""
-        if self._kept or not self.leader or self.search.is_partial:
+        """Whether the best line so far is near enough to the true best to be held to."""
+        if self._kept or not self.best or self.search.is_partial:
             return bool(self._kept)
-        return self._is_settled or self.leader.weight >= _TRUSTED_SHARE * self.search.bound
+        return self._is_settled or self.best.weight >= _TRUSTED_SHARE * self.search.bound
 
     @property
     def overrules(self) -> bool:
-        """Whether the leader's card is not Monte Carlo's."""
-        return bool(self.leader and self.leader.card != self._contenders[0].card)
+        """Whether the best line's card is not Monte Carlo's."""
+        return bool(self.best and self.best.card != self._first_cards[0].card)
 
     def run(self, report: Report) -> None:
         search, guides = self.search, dict[Card, SearchedLine]()
@@ -94,10 +94,10 @@ class Contest:
         report(f"Analysis start. Kinds of layout: {kinds}. Making double dummy: {bound}.")
         earlier_nodes = self.nodes
         for number, round_ in enumerate(_ROUNDS, 1):
-            before, was_trusted = self.leader, self._is_par or self.is_trusted
+            before, was_trusted = self.best, self._is_par or self.is_trusted
             is_narrow = self._round(guides, round_)
             self.nodes = earlier_nodes + search.nodes
-            if (line := self.leader) and (not before or line.weight > before.weight):
+            if (line := self.best) and (not before or line.weight > before.weight):
                 report(
                     f"A line from {line.card} makes {_percent(line.weight)}. ({self.nodes} nodes)"
                 )
@@ -111,7 +111,7 @@ class Contest:
 
     def refine(self, report: Report) -> bool:
         """Runs again with more cards told apart, if it can. The lines so far still count."""
-        line = self.leader
+        line = self.best
         is_unbeatable = line and line.wins.all() and (self._is_par or not self.overrules)
         if is_unbeatable or not (finer := self.search.finer()):
             return False
@@ -121,7 +121,7 @@ class Contest:
 
         self.search = finer
         self._kept = self._kept and remeasured(self._kept)
-        self.leader = self.leader and remeasured(self.leader)
+        self.best = self.best and remeasured(self.best)
         self._lines = {card: remeasured(line) for card, line in self._lines.items()}
         self.run(report)
         return True
@@ -129,17 +129,17 @@ class Contest:
     def _round(self, guides: dict[Card, SearchedLine], round_: _Round) -> bool:
         """Whether a wider search might change the result."""
         search, kept, is_narrow = self.search, self._kept, False
-        detours, margin, faith = round_
-        faith = 1.0 if self.is_trusted else faith
-        if self.leader and self.leader.weight < _SLIGHT_SHARE * search.bound:
-            faith = min(faith, _FAITH_IN_A_SLIGHT_LINE)
-        faith = 1.0 if self._is_par else faith
-        gain = margin / WHOLE / 10 if self._is_par else faith * _LEAST_GAIN
-        leader, to_beat = kept, self._kept_merit(kept, faith) if kept else -math.inf
-        for contender in self._contenders:
-            card, least = contender.card, self._weight_for(contender, to_beat, faith)
+        detours, margin, trust = round_
+        trust = 1.0 if self.is_trusted else trust
+        if self.best and self.best.weight < _SLIGHT_SHARE * search.bound:
+            trust = min(trust, _TRUST_IN_A_SLIGHT_LINE)
+        trust = 1.0 if self._is_par else trust
+        gain = margin / WHOLE / 10 if self._is_par else trust * _LEAST_GAIN
+        best, to_beat = kept, self._kept_merit(kept, trust) if kept else -math.inf
+        for first in self._first_cards:
+            card, least = first.card, self._weight_for(first, to_beat, trust)
             line = self._lines.get(card)
-            hope = 1 if self._is_par else contender.success + _SAMPLING_DOUBT
+            hope = 1 if self._is_par else first.success + _SAMPLING_DOUBT
             wanted = max(least, line.weight + 1) if line and card not in guides else least
             is_perfect = line and line.weight >= search.bound
             if wanted <= min(search.bound, hope * WHOLE) and not (is_perfect or search.is_spent):
@@ -148,33 +148,33 @@ class Contest:
                 if found:
                     line = guides[card] = self._lines[card] = found
             if line and line.weight >= least and self._honours_kept(line):
-                leader, to_beat = (
+                best, to_beat = (
                     line,
-                    self._merit(contender, line.weight, faith) + gain + 1 / WHOLE,
+                    self._merit(first, line.weight, trust) + gain + 1 / WHOLE,
                 )
-            elif leader and leader is kept and kept.card in contender.cards:
+            elif best and best is kept and kept.card in first.cards:
                 # The cards that Monte Carlo ranks higher had only to equal it.
                 to_beat += gain + 1 / WHOLE
-        self.leader = leader
+        self.best = best
         return is_narrow
 
-    def _kept_merit(self, kept: SearchedLine, faith: float) -> float:
-        contender = next(
-            (each for each in self._contenders if kept.card in each.cards), self._contenders[0]
+    def _kept_merit(self, kept: SearchedLine, trust: float) -> float:
+        first = next(
+            (each for each in self._first_cards if kept.card in each.cards), self._first_cards[0]
         )
-        return self._merit(contender, kept.weight, faith)
+        return self._merit(first, kept.weight, trust)
 
     def _honours_kept(self, line: SearchedLine) -> bool:
         return not (self._is_par and self._kept and (self._kept.wins & ~line.wins).any())
 
-    def _merit(self, contender: Contender, weight: int, faith: float) -> float:
+    def _merit(self, first: _FirstCard, weight: int, trust: float) -> float:
         """As a chance of making."""
         if self._is_par:
             return weight / WHOLE
-        return contender.score / self._stake + faith * (weight / WHOLE - contender.success)
+        return first.score / self._stake + trust * (weight / WHOLE - first.success)
 
-    def _weight_for(self, contender: Contender, merit: float, faith: float) -> int:
-        wanting = (merit - self._merit(contender, 0, faith)) / faith
+    def _weight_for(self, first: _FirstCard, merit: float, trust: float) -> int:
+        wanting = (merit - self._merit(first, 0, trust)) / trust
         return max(math.ceil(wanting * WHOLE - 0.01), 1) if wanting > 0 else 1
 
 
@@ -189,13 +189,13 @@ def _percent(weight: int) -> str:
     return f"{100 * weight / WHOLE:.1f} %"
 
 
-def _contenders(decision: CardDecision) -> list[Contender]:
+def _first_cards(decision: CardDecision) -> list[_FirstCard]:
     """No card scores more than Monte Carlo's choice, which has allowed for chance."""
     if not decision.candidates:
-        return [Contender(decision.card, (decision.card,), 0, 1)]
+        return [_FirstCard(decision.card, (decision.card,), 0, 1)]
     most = decision.candidates[0].score
     return [
-        Contender(
+        _FirstCard(
             decision.card if decision.card in each.cards else each.cards[-1],
             each.cards,
             min(each.score, most),
