@@ -153,17 +153,17 @@ class Auction:
 
     def extend(self, calls: Iterable[str]) -> None:
         """Raises IllegalCallError at the first illegal call, and keeps those before it."""
-        made = self._calls
+        # This runs for every call of a file, so passes and sufficient bids take a short way.
+        made, last_place = self._calls, self._action_place + 3
         for place, name in enumerate(calls, len(made)):
             call = name if type(name) is Call else CALL_SPELLINGS.get(name) or Call.parse(name)
-            # This runs for every call of a file, and most of those are legal passes.
-            if call is not PASS or place > self._action_place + 3:
-                if cause := self._objection_to(call):
+            if call is not PASS or place > last_place:
+                if place <= last_place and call.rank > self._bid.rank:
+                    self._bid, self._bid_place = call, place
+                elif cause := self._objection_to(call):
                     said = f"{self.turn.label}'s {'pass' if call is PASS else call}"
                     raise IllegalCallError(f"call {place + 1}: {said} {cause}", place)
-                self._action, self._action_place = call, place
-                if call.is_bid:
-                    self._bid, self._bid_place = call, place
+                self._action, self._action_place, last_place = call, place, place + 3
             made.append(call)
 
     def pop(self) -> Call:
@@ -209,15 +209,13 @@ parse_call = Call.parse
 
 
 def is_over(calls: Sequence[str]) -> bool:
-    return len(calls) >= 4 and calls[-1] == calls[-2] == calls[-3] == PASS
+    return Auction(Seat.NORTH, calls).has_ended
 
 
 def closing_passes(calls: Sequence[str]) -> list[str]:
-    """What "all pass" stands for."""
-    passes: list[str] = []
-    while not is_over([*calls[-4:], *passes]):
-        passes.append(PASS)
-    return passes
+    auction = Auction(Seat.NORTH, calls)
+    auction.all_pass()
+    return list(auction.calls[len(calls) :])
 
 
 def outcome(calls: Sequence[str], dealer: Seat) -> Outcome:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from redouble.bridge.auctions import Auction
 from redouble.bridge.boards import Board, says_passed_out, tag_text
@@ -10,7 +9,6 @@ from redouble.bridge.cards import HAND_SIZE, SEATS, Card
 from redouble.bridge.game import Game
 from redouble.bridge.positions import Position
 from redouble.bridge.views import controller
-from redouble.robot.bidding.bidders import RuleBidder
 from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.decisions import bid_board
 from redouble.robot.play.results import PASSED_OUT, Play, PlayedCard, Source
@@ -42,7 +40,7 @@ class TableSetup:
     def __reduce__(self) -> tuple[object, ...]:
         # A copy goes to a worker, which has one core and nobody watching.
         settings = replace(self.settings, threads=1, while_thinking=do_nothing)
-        return _rebuilt, (*map(RuleBidder, self.systems.by_side), settings, self.keep, self.bids)
+        return TableSetup, (self.systems, settings, self.keep, self.bids)
 
     def prepared(self, board: Board) -> Board:
         return bid_board(self.systems, board, None) if self.bids and _is_unbid(board) else board
@@ -164,7 +162,3 @@ def _with_play(board: Board, cards: Sequence[Card], tricks: int) -> Board:
         tags={name: text for name, text in board.tags.items() if name.lower() not in _STALE},
         annotations=replace(old, cards=remarks, sections=sections),
     )
-
-
-def _rebuilt(north_south: RuleBidder, east_west: RuleBidder, *rest: Any) -> TableSetup:
-    return TableSetup(SystemPair(north_south.system, east_west.system), *rest)

@@ -7,9 +7,10 @@ from redouble.bridge.cards import Card
 from redouble.bridge.errors import RedoubleError
 from redouble.cli.board_run import BoardRun
 from redouble.cli.options.cluster import executor_for
+from redouble.cli.options.parser import read_by
 from redouble.cli.options.play import add_keep_option, board_parser, parsed, setup_for, tell_bid
 from redouble.cli.options.robot import add_effort_options
-from redouble.cli.options.system import add_system_options, read_by
+from redouble.cli.options.system import add_system_options
 from redouble.reports.plan import line_json, line_text
 from redouble.services.boards import BoardFile
 from redouble.services.plan import Line, plan

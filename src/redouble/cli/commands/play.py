@@ -15,10 +15,10 @@ from redouble.cli.board_run import BoardRun
 from redouble.cli.messages import tell
 from redouble.cli.options.cluster import executor_for
 from redouble.cli.options.output import EXTENSIONS, add_output_options, chosen_outputs, open_export
-from redouble.cli.options.parser import OptionParser
+from redouble.cli.options.parser import OptionParser, read_by
 from redouble.cli.options.play import add_keep_option, board_parser, parsed, setup_for, tell_bid
 from redouble.cli.options.robot import add_effort_options, add_style_options
-from redouble.cli.options.system import add_system_options, read_by
+from redouble.cli.options.system import add_system_options
 from redouble.formats.input_files import input_chunks
 from redouble.formats.text import decoded_lines
 from redouble.reports.play import decision_lines, is_passed_out, play_json, play_text, result_line

@@ -1,1 +1,0 @@
-from redouble.robot.play.claims import is_hopeless as is_hopeless

@@ -1,1 +1,0 @@
-from redouble.robot.play.results import DeclarerPlan as DeclarerPlan
