@@ -12,8 +12,8 @@ _HOMES = {
     name: module
     for module, names in {
         "analysis.answers": "Choice Comparison Lead LeadRanking",
-        "analysis.review": "Review Slip review",
-        "api.analysis": "compare lead",
+        "analysis.review": "Review Slip",
+        "api.analysis": "compare lead review",
         "api.batches": "Batch",
         "api.bidding": "Bidder Decision",
         "api.conditions.functions": "holding_function shape_function",

@@ -4,9 +4,9 @@ from redouble.analysis.answers import Lead as Lead
 from redouble.analysis.answers import LeadRanking as LeadRanking
 from redouble.analysis.review import Review as Review
 from redouble.analysis.review import Slip as Slip
-from redouble.analysis.review import review as review
 from redouble.api.analysis import compare as compare
 from redouble.api.analysis import lead as lead
+from redouble.api.analysis import review as review
 from redouble.api.batches import Batch as Batch
 from redouble.api.bidding import Bidder as Bidder
 from redouble.api.bidding import Decision as Decision

@@ -13,8 +13,8 @@ from redouble import (
     north,
     odds,
     read_boards,
+    review,
 )
-from redouble.api.analysis import review
 from redouble.reports.progress_bar import ProgressBar
 from tests.support.common import ROOT
 

@@ -69,25 +69,6 @@ class Review:
         return self.board.result - self.trace[-1]
 
 
-def review(board: Board, *, par: bool = True, solver: Solver | None = None) -> Review:
-    """The board's par, and each card of its play that cost a trick.
-
-    Par takes most of the time. It is always solved, since a stored table may be out of date.
-    """
-    if not isinstance(board, Board):
-        raise TypeError(
-            f"review takes one Board, such as read_boards gives, not {type(board).__name__}"
-        )
-    if not isinstance(solver, Solver | None):
-        raise TypeError(f"solver is a Solver, not {type(solver).__name__}")
-    position = board.position()
-    solver = solver or Solver()
-    trace = tuple(solver.trace(position)) if position else ()
-    slips = tuple(find_slips(solver, position, trace)) if position else ()
-    table = solver.table(board.deal) if par and board.deal.size == HAND_SIZE else None
-    return Review(board=board, table=table, trace=trace, slips=slips)
-
-
 def _roles(position: Position) -> Iterator[tuple[Seat, Seat, Role]]:
     """For each card played: the seat that held it, the one that chose it, and in what role."""
     declarer, leaders = position.leader.after(3), (position.leader, *position.winners)

@@ -69,7 +69,7 @@ def _drawing(chart: Chart) -> Any:
 
 
 def _plot(drawing: Any, rows: Sequence[Row], bottom: int, top: int) -> None:
-    labels = [_shortened(row.label) for row in rows]
+    labels = [shorten(row.label, _LETTERS_A_LABEL, placeholder="...") for row in rows]
     left = 2 * _MARGIN + max(stringWidth(label, _FONT, _SIZE) for label in labels)
     right = _WIDTH - 2 * _MARGIN - max(stringWidth(row.note, _FONT, _SIZE) for row in rows)
     ticks = _ticks(min(row.low for row in rows), max(row.high for row in rows))
@@ -89,10 +89,6 @@ def _plot(drawing: Any, rows: Sequence[Row], bottom: int, top: int) -> None:
         drawing.add(Circle(across(row.value), y, 4, fillColor=colour, strokeColor=None))
         drawing.add(_text(_MARGIN, y - 4, label))
         drawing.add(_text(right + _MARGIN, y - 4, row.note, fillColor=_FAINT))
-
-
-def _shortened(label: str) -> str:
-    return shorten(label, _LETTERS_A_LABEL, placeholder="...")
 
 
 def _ticks(low: float, high: float) -> list[float]:

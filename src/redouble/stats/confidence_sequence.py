@@ -18,7 +18,7 @@ _HALVINGS = 24
 
 
 class Sample(NamedTuple):
-    """How often each value came. `low` and `high` bound every value that could have come."""
+    """A sample, as how often each value came. `low` and `high` bound every possible value."""
 
     values: NDArray[np.float64]
     counts: NDArray[np.intp]
