@@ -5,7 +5,6 @@ from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import TypeVar
 
-from redouble.cli import match_teams
 from redouble.cli.board_run import BoardRun
 from redouble.cli.messages import tell
 from redouble.cli.options.bluechip import DEFAULT_PORT, LOOPBACK, add_protocol_options, address
@@ -125,7 +124,7 @@ def _remote_table(options: Namespace) -> Link:
     host, port = options.listen or (LOOPBACK, DEFAULT_PORT)
     timeout, pause = options.timeout or _TIMEOUT, _PAUSE if options.pause is None else options.pause
     trace = tell if options.trace else None
-    return Link(host, port, timeout, pause, not options.no_alerts, match_teams.tell, trace)
+    return Link(host, port, timeout, pause, not options.no_alerts, tell, trace)
 
 
 def _objection_to_rest(options: Namespace, entrants: tuple[Entrant, Entrant]) -> str:
