@@ -65,14 +65,14 @@ class RobotTeam:
 class Audience:
     """Hears each board as it goes, and does nothing."""
 
-    def start(self, board: Board, room: str) -> None:
-        """`board` is as the players are to see it."""
+    def start(self, game: Game, number: int, room: str) -> None:
+        """`game` has the hands as the players are to see them."""
 
     def called(self, bidder: Seat, call: ExplainedCall) -> None:
         """The call is legal."""
 
-    def played(self, view: PlayerView, card: Card) -> None:
-        """`view` is its player's, before the card."""
+    def played(self, game: Game) -> None:
+        """After each card."""
 
     def finish(self) -> None:
         """After the last card, or the fourth pass."""
@@ -148,14 +148,15 @@ class PlayedMatch:
 
     def _play(self, board: Board, teams: Sequence[Team], room: str) -> Room:
         audience = self._audience or Audience()
-        audience.start(board, room)
-        game, calls = _bid(board, teams, audience)
+        game = Game(board.deal.hands, board.dealer, board.vulnerability)
+        audience.start(game, board.number, room)
+        calls = _bid(game, board.number, teams, audience)
         if game.contract:
             choosers = [teams[s.side].chooser(s, teams[1 - s.side].system) for s in SEATS]
             while game.phase == "play":
                 view = game.view()
-                game.push(card := choosers[view.seat](view).card)
-                audience.played(view, card)
+                game.push(choosers[view.seat](view).card)
+                audience.played(game)
         audience.finish()
         return Room(calls, game.outcome, ContractResult(game.result, game.score), game.played)
 
@@ -167,24 +168,25 @@ def check_whole(board: Board) -> None:
 
 def bid_room(board: Board, north_south: BiddingEngine, east_west: BiddingEngine) -> Room:
     """One table's auction, with no result."""
-    game, calls = _bid(board, (north_south, east_west), Audience())
+    game = Game(board.deal.hands, board.dealer, board.vulnerability)
+    calls = _bid(game, board.number, (north_south, east_west), Audience())
     return Room(calls, game.outcome, None)
 
 
 def _bid(
-    board: Board, sides: Sequence[BiddingEngine], audience: Audience
-) -> tuple[Game, tuple[ExplainedCall, ...]]:
-    game, calls = Game(board.deal.hands, board.dealer, board.vulnerability), []
+    game: Game, number: int, sides: Sequence[BiddingEngine], audience: Audience
+) -> tuple[ExplainedCall, ...]:
+    calls = []
     while not game.auction.has_ended:
         seat = game.auction.turn
         made = sides[seat.side].call(game.view(seat), sides[1 - seat.side].system)
         try:
             game.push(Call(made.call))
         except IllegalCallError as error:
-            raise RedoubleError(f"board {board.number}: a bidder's {error}") from None
+            raise RedoubleError(f"board {number}: a bidder's {error}") from None
         calls.append(made)
         audience.called(seat, made)
-    return game, tuple(calls)
+    return tuple(calls)
 
 
 def _turned(board: Board) -> Board:

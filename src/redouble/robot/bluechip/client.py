@@ -102,13 +102,14 @@ class Client:
             # A start that is only repeated drops no board.
             with suppress(_StartAgainError):
                 conditions = self._ask("for deal", "the board", messages.read_board)
-        self._stage = f"board {conditions.number}"
-        game = Game(dealer=conditions.dealer, vulnerability=conditions.vulnerability)
+        number, dealer, vulnerability = conditions
+        self._stage = f"board {number}"
+        game = Game(dealer=dealer, vulnerability=vulnerability)
         game.reveal(seat, self._ask_for_hand("for cards", f"{seat.label}'s cards", seat.label))
         self._bid(game, team)
         if game.contract:
             self._play(game, team.chooser(seat, self._their_system))
-        return conditions.number, game
+        return number, game
 
     def _bid(self, game: Game, team: Team) -> None:
         while game.phase == "bidding":

@@ -45,14 +45,6 @@ class Greeting(NamedTuple):
     version: int
 
 
-class Conditions(NamedTuple):
-    """What the table announces of a board before the cards."""
-
-    number: int
-    dealer: Seat
-    vulnerability: Vulnerability
-
-
 def says(text: str, *messages: str) -> bool:
     """Whether it is one of them, whatever its case, spacing and punctuation."""
     return _letters(text) in map(_letters, messages)
@@ -103,17 +95,16 @@ def for_card(player: str, trick: int) -> str:
     return f"for {player}'s card to trick {trick}"
 
 
-def board(conditions: Conditions) -> str:
-    number, dealer, who = conditions
+def board(number: int, dealer: Seat, who: Vulnerability) -> str:
     return f"Board number {number}. Dealer {dealer.label}. {_VULNERABLE[who]} vulnerable."
 
 
-def read_board(text: str) -> Conditions | None:
+def read_board(text: str) -> tuple[int, Seat, Vulnerability] | None:
     who = "neither|none|both|all|n[/-]?s|e[/-]?w"
     pattern = rf"board number\W*(\d{{1,18}})\W+dealer\W+({_SEAT})\W+({who}) vulnerable"
     if not (found := _match(pattern, text)):
         return None
-    return Conditions(int(found[1]), Seat.parse(found[2]), Vulnerability.parse(found[3]))
+    return int(found[1]), Seat.parse(found[2]), Vulnerability.parse(found[3])
 
 
 def cards(owner: str, hand: int) -> str:

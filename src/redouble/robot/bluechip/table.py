@@ -10,10 +10,10 @@ from functools import partial
 from typing import NamedTuple
 
 from redouble.bridge.auctions import Auction, IllegalCallError
-from redouble.bridge.boards import Board
-from redouble.bridge.cards import Card, Seat
+from redouble.bridge.cards import Seat
 from redouble.bridge.errors import RedoubleError
-from redouble.bridge.views import PlayerView
+from redouble.bridge.game import Game
+from redouble.bridge.views import PlayerView, controller
 from redouble.bridge.wording import listed
 from redouble.robot.bidding.bidders import ExplainedCall
 from redouble.robot.bidding.system import System
@@ -61,7 +61,7 @@ class TableManager(Audience):
     def __init__(self, guests: Mapping[Seat, _Guest], *, alerts: bool) -> None:
         self._guests, self._alerts = guests, alerts
         self._stage = "before the first board"
-        self._hands: Sequence[int] = ()
+        # The time that each side has taken, on this board and in all.
         self._seconds, self._totals, self._since = [0.0, 0.0], [0.0, 0.0], 0.0
 
     @property
@@ -95,39 +95,33 @@ class TableManager(Audience):
     def chooser(self, seat: Seat, their_system: System | None, /) -> Chooser:
         return self._card
 
-    def start(self, board: Board, room: str) -> None:
-        self._stage, self._hands = f"board {board.number}, {room.lower()} room", board.deal.hands
-        conditions = messages.Conditions(board.number, board.dealer, board.vulnerability)
+    def start(self, game: Game, number: int, room: str) -> None:
+        self._stage = f"board {number}, {room.lower()} room"
         self._announce(messages.START_OF_BOARD)
         for seat in self._guests:
-            self._answer(seat, messages.board(conditions), "for deal")
+            self._answer(seat, messages.board(number, game.dealer, game.vulnerability), "for deal")
         for seat in self._guests:
-            self._answer(seat, messages.cards(seat.label, self._hands[seat]), "for cards")
+            self._answer(seat, messages.cards(seat.label, game.hands[seat]), "for cards")
         self._seconds, self._since = [0.0, 0.0], time.monotonic()
 
     def called(self, bidder: Seat, call: ExplainedCall) -> None:
         with self._after_turn_of(bidder):
-            for seat in self._guests:
-                if seat != bidder:
-                    # An alert would tell partner what the call was meant to show.
-                    text = messages.call(
-                        bidder, call, alerts=self._alerts and seat.side != bidder.side
-                    )
-                    self._answer(seat, text, messages.for_bid(bidder))
+            for seat in self._guests_but(bidder):
+                # An alert would tell partner what the call was meant to show.
+                text = messages.call(bidder, call, alerts=self._alerts and seat != bidder.partner)
+                self._answer(seat, text, messages.for_bid(bidder))
 
-    def played(self, view: PlayerView, card: Card) -> None:
-        turn, dummy, trick = view.turn, view.dummy_seat, len(view.played) // 4 + 1
-        names = ["dummy", turn.label] if turn == dummy else [turn.label]
-        requests = [messages.for_card(name, trick) for name in names]
-        with self._after_turn_of(turn):
-            for seat in self._guests:
-                if seat != view.seat:
-                    self._answer(seat, messages.card(turn, card), *requests)
-            if not view.played:
-                text = messages.cards(messages.DUMMY, self._hands[dummy])
-                for seat in self._guests:
-                    if seat != dummy:
-                        self._answer(seat, text, "for dummy")
+    def played(self, game: Game) -> None:
+        view = game.view()
+        player, dummy = view.history.players[-1], view.dummy_seat
+        names = ["dummy", player.label] if player == dummy else [player.label]
+        requests = [messages.for_card(name, (len(view.played) + 3) // 4) for name in names]
+        with self._after_turn_of(player):
+            for seat in self._guests_but(controller(player, view.declarer)):
+                self._answer(seat, messages.card(player, view.played[-1]), *requests)
+            if len(view.played) == 1:
+                for seat in self._guests_but(dummy):
+                    self._answer(seat, messages.cards(messages.DUMMY, view.dummy), "for dummy")
 
     def finish(self) -> None:
         # BEN waits for this line even after a board that is passed out.
@@ -136,9 +130,7 @@ class TableManager(Audience):
 
     def _card(self, view: PlayerView) -> CardDecision:
         is_dummys, trick = view.turn == view.dummy_seat, len(view.played) // 4 + 1
-        names = (
-            [view.seat.label, view.turn.label, messages.DUMMY] if is_dummys else [view.seat.label]
-        )
+        names = [view.seat.label, *([view.turn.label, messages.DUMMY] if is_dummys else [])]
         wanted = f"""{"dummy's" if is_dummys else "its"} card to trick {trick}"""
         with self._talking_to(view.seat) as connection:
             if not view.trick:
@@ -152,6 +144,9 @@ class TableManager(Audience):
                 cause = f"played an illegal card to trick {trick}: {objection}"
                 raise ProtocolError(cause, messages.ILLEGAL_CARD)
             return CardDecision(card)
+
+    def _guests_but(self, seat: Seat) -> list[Seat]:
+        return [each for each in self._guests if each != seat]
 
     def _answer(self, seat: Seat, text: str, *requests: str) -> None:
         self._await(seat, *requests)
