@@ -50,7 +50,7 @@ class LessonOptions:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LessonSpec:
     """A set that is ready to deal. `generate` is the limit on its shuffles, if there is one."""
 
     kinds: list[Kind]
@@ -111,7 +111,7 @@ class DealtLesson:
     none. In a mix, `order` has the place of each board that has been taken.
     """
 
-    lesson: Lesson
+    lesson: LessonSpec
     runs: dict[int, Run]
     order: list[int] = field(default_factory=list)
     boards: Generator[LessonBoards, None, None] = field(init=False)

@@ -12,7 +12,7 @@ from redouble.formats.diagrams import diagrams
 from redouble.generator.statistics import Frequency
 from redouble.languages.dealer.printing import Printer, event_name
 from redouble.languages.dealer.script import AllContracts, OneContract, Print, PrintLayout
-from redouble.lessons.lesson import DealtLesson, Lesson, LessonBoards
+from redouble.lessons.lesson import DealtLesson, LessonBoards, LessonSpec
 from redouble.lessons.rotation import Rotation
 from redouble.reports import charts
 from redouble.reports.dealer import contract_report
@@ -26,7 +26,7 @@ class LessonPrinter(ExitStack):
     `printall` draws diagrams, unless the set `needs_boards`: then they are shown in another way.
     """
 
-    def __init__(self, lesson: Lesson, out: TextIO, *, records_seed: bool = False) -> None:
+    def __init__(self, lesson: LessonSpec, out: TextIO, *, records_seed: bool = False) -> None:
         super().__init__()
         replaced = PrintLayout.ALL if lesson.options.needs_boards else None
         actions = [kind.script.print_actions(without=replaced) for kind in lesson.kinds]

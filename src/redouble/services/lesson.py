@@ -33,7 +33,7 @@ from redouble.languages.dealer.running import (
 )
 from redouble.languages.dealer.script import PrintLayout, Script
 from redouble.lessons import quotas
-from redouble.lessons.lesson import DealtLesson, Kind, Lesson, LessonBoards, LessonOptions
+from redouble.lessons.lesson import DealtLesson, Kind, LessonBoards, LessonOptions, LessonSpec
 from redouble.lessons.quotas import narrowed
 from redouble.lessons.rotation import Rotation, Seating
 from redouble.parallel.checkpoint import Checkpoint
@@ -45,10 +45,10 @@ __all__ = [
     "BoardsFile",
     "DealtLesson",
     "Kind",
-    "Lesson",
     "LessonBoards",
     "LessonOptions",
     "LessonSources",
+    "LessonSpec",
     "Rotation",
     "Run",
     "StopReason",
@@ -69,7 +69,7 @@ def _no_warning(_: str) -> None:
 
 def make_lesson(
     kinds: Sequence[Kind], options: LessonOptions, warn: Callable[[str], None] = _no_warning
-) -> Lesson:
+) -> LessonSpec:
     """Settles the title, the seed and the counts. A mix's kinds each have a name and a count."""
     first = kinds[0].script
     titles = {kind.script.title for kind in kinds}
@@ -94,7 +94,7 @@ def make_lesson(
         replace(kind, script=replace(_with_opener(kind.script, options), title=title), count=count)
         for kind, count in zip(kinds, counts, strict=True)
     ]
-    return Lesson(settled, title, seeded.chosen_seed(options.seed), generate, options)
+    return LessonSpec(settled, title, seeded.chosen_seed(options.seed), generate, options)
 
 
 def _counts_in_mix(
@@ -120,7 +120,7 @@ def _with_opener(script: Script, options: LessonOptions) -> Script:
 
 
 def deal_lesson(
-    lesson: Lesson,
+    lesson: LessonSpec,
     *,
     executor: Executor,
     progress: OnProgress = no_progress,
@@ -144,7 +144,7 @@ def deal_lesson(
     return dealt
 
 
-def _planned(lesson: Lesson, place: int) -> Run:
+def _planned(lesson: LessonSpec, place: int) -> Run:
     kind, options = lesson.kinds[place], lesson.options
     script, turns = kind.script, options.rotation is not Rotation.NONE
     renumbers = turns or script.auction is not None
@@ -205,7 +205,7 @@ def _mixed(dealt: DealtLesson, pieces: Iterable[_Piece]) -> Generator[_Piece, No
 
 
 def _on_boards(
-    lesson: Lesson, pieces: Generator[_Piece, None, None], warn: Callable[[str], None]
+    lesson: LessonSpec, pieces: Generator[_Piece, None, None], warn: Callable[[str], None]
 ) -> Generator[LessonBoards, None, None]:
     options, number = lesson.options, lesson.first_board
     seatings = [Seating(kind.script.numbering, options.rotation) for kind in lesson.kinds]
@@ -236,7 +236,7 @@ def _retitled(batch: DealArray, title: str) -> tuple[DealArray, str]:
     return replace(batch, records=records), lost
 
 
-def _warn_of_lost_records(lesson: Lesson, warn: Callable[[str], None]) -> None:
+def _warn_of_lost_records(lesson: LessonSpec, warn: Callable[[str], None]) -> None:
     if not lesson.options.input:
         return
     if lesson.options.rotation is not Rotation.NONE:
@@ -248,7 +248,7 @@ def _warn_of_lost_records(lesson: Lesson, warn: Callable[[str], None]) -> None:
         )
 
 
-def fingerprints(lesson: Lesson) -> dict[str, str]:
+def fingerprints(lesson: LessonSpec) -> dict[str, str]:
     """What must not have changed if the lesson is to resume from a checkpoint, by name."""
     own = [kind.script for kind in lesson.kinds]
     meanings = [digest(script.auction.condition) for script in own if script.auction]
@@ -274,7 +274,7 @@ class LessonSources:
 
 def read_lesson(
     sources: LessonSources, options: LessonOptions, warn: Callable[[str], None]
-) -> Lesson:
+) -> LessonSpec:
     """Reads the scripts, and makes a lesson of one of them, of its quotas, or of them all."""
     paths = [
         # A file may really be called 4:a.dl.

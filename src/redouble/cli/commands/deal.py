@@ -38,10 +38,10 @@ from redouble.services.export import Export
 from redouble.services.lesson import (
     BoardsFile,
     DealtLesson,
-    Lesson,
     LessonBoards,
     LessonOptions,
     LessonSources,
+    LessonSpec,
     Rotation,
     StopReason,
     deal_lesson,
@@ -158,7 +158,7 @@ def main(arguments: list[str]) -> int:
     return status
 
 
-def _lesson(options: Namespace) -> Lesson:
+def _lesson(options: Namespace) -> LessonSpec:
     rotation = Rotation.WITH_DEALER if options.rotate else Rotation.NONE
     boards_file = BoardsFile(options.input, options.skipper, options.trust_tables)
     chosen = LessonOptions(
@@ -178,7 +178,7 @@ def _lesson(options: Namespace) -> Lesson:
 
 
 def _deal(
-    lesson: Lesson, options: Namespace, executor: Executor, checkpoint: Checkpoint | None
+    lesson: LessonSpec, options: Namespace, executor: Executor, checkpoint: Checkpoint | None
 ) -> int:
     # With a file on standard output, what is meant for the eye goes beside it.
     out = sys.stderr if "-" in options.outputs else sys.stdout
@@ -223,7 +223,7 @@ def _deal(
 
 
 def _export(
-    lesson: Lesson, options: Namespace, executor: Executor, checkpoint: Checkpoint | None
+    lesson: LessonSpec, options: Namespace, executor: Executor, checkpoint: Checkpoint | None
 ) -> Export:
     seed = f" with seed {lesson.seed}" if options.record_seed and not options.input else ""
     origin = f"{'Selected' if options.input else 'Dealt'} by Redouble {__version__}{seed}"

@@ -116,16 +116,3 @@ def _shortfalls(dealt: DealtLesson) -> Iterator[str]:
             if not run.produced:
                 raise RedoubleError(f"no deal matched: {cause}")
             yield f"fewer deals than the {run.produce:,} wanted: {cause}"
-
-
-class Lesson:
-    """Goes once web/handlers/play.py calls `deal_order`."""
-
-    produced, share_done = 0, 0.0
-
-    def __init__(self, order: Order, most_boards: int, *, needs_boards: bool) -> None:
-        done = deal_order(order, most_boards, Reporter(lambda _: None), needs_boards=needs_boards)
-        self.problems, self.boards = done.problems, done.boards
-
-    def deal(self, _: object) -> None:
-        pass
