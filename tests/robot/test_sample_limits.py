@@ -14,7 +14,7 @@ from redouble.robot.bidding.simulation import borel
 from redouble.robot.bidding.simulation.layouts import Shuffler, layouts
 from redouble.robot.bidding.system import load_system
 from redouble.robot.play.settings import PlaySettings
-from tests.support.rule_files import turn_after
+from tests.support.rule_files import state_after
 
 # East plays 2S with every suit open, so the search meets millions of lines.
 OPEN_BOARD = """
@@ -56,10 +56,10 @@ def test_many_hands_are_shuffled_in_little_memory_and_as_a_few_are():
 
 def test_a_simulation_keeps_few_turns_and_loses_nothing_by_it(monkeypatch):
     monkeypatch.setattr(borel, "_KEPT_STATES", 10)
-    turn = turn_after(SystemPair(load_system(), load_system()), "1H")
-    deals = layouts(turn, turn.seat, Hand.parse("KQJ83.A94.K762.5").bits, 60, seed=1)
-    branch = borel._Branch(turn)
-    ends = [turn.bid_out(hands).auction.outcome for hands in deals.tolist()]
+    state = state_after(SystemPair(load_system(), load_system()), "1H")
+    deals = layouts(state, state.seat, Hand.parse("KQJ83.A94.K762.5").bits, 60, seed=1)
+    branch = borel._Branch(state)
+    ends = [state.bid_out(hands).auction.outcome for hands in deals.tolist()]
     assert branch.outcomes(deals) == branch.outcomes(deals) == ends
     assert len(branch._kept) == 10
 

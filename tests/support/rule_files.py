@@ -18,17 +18,17 @@ def rule_file(folder, text, name="mine.rules"):
     return path
 
 
-def table_of(folder, text):
+def systems_of(folder, text):
     system = load_system(rule_file(folder, text))
     return SystemPair(system, system)
 
 
-def turn_after(table, calls="", vulnerability=Vulnerability.NONE):
-    return table.state(Seat.NORTH, vulnerability, calls.split())
+def state_after(systems, calls="", vulnerability=Vulnerability.NONE):
+    return systems.state(Seat.NORTH, vulnerability, calls.split())
 
 
-def call_of(table, hand, calls="", vulnerability=Vulnerability.NONE):
-    return turn_after(table, calls, vulnerability).choose(Hand.parse(hand).bits).call
+def call_of(systems, hand, calls="", vulnerability=Vulnerability.NONE):
+    return state_after(systems, calls, vulnerability).choose(Hand.parse(hand).bits).call
 
 
 def random_hands(count, seed):

@@ -64,7 +64,6 @@ class Bidder:
             for name in (system, system if east_west is None else east_west)
         ]
         self._systems = load_systems(*names, warn=lambda text: warn([text]))
-        self._table = self._systems  # old name
 
     def call(
         self,

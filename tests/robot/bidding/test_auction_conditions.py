@@ -47,14 +47,14 @@ def odds(redouble, rules):
     return run
 
 
-def book_auctions(table, some_deals, dealer=Seat.NORTH, vulnerability=NONE):
-    start = table.state(dealer, vulnerability)
+def book_auctions(systems, some_deals, dealer=Seat.NORTH, vulnerability=NONE):
+    start = systems.state(dealer, vulnerability)
     return [start.bid_out(deal.hands).calls for deal in some_deals]
 
 
-def assert_exact(bidder, table, count, tested, dealer, vulnerability):
+def assert_exact(bidder, systems, count, tested, dealer, vulnerability):
     batch = next(batches(None, count, seed=2))
-    auctions = book_auctions(table, batch, dealer, vulnerability)
+    auctions = book_auctions(systems, batch, dealer, vulnerability)
     distinct = [calls for calls, _ in Counter(auctions).most_common()]
     for place in np.linspace(0, len(distinct) - 1, tested).astype(int):
         for calls in (distinct[place], distinct[place][:3]):
@@ -64,14 +64,14 @@ def assert_exact(bidder, table, count, tested, dealer, vulnerability):
 
 def test_it_holds_exactly_where_two_systems_bid_so(rules, tmp_path):
     theirs = saved(tmp_path, WEAK_NOTRUMP, "weak.rules")
-    table = SystemPair(load_system(rules), load_system(theirs))
+    systems = SystemPair(load_system(rules), load_system(theirs))
     bidder = Bidder(rules, east_west=theirs)
-    assert_exact(bidder, table, 1000, 14, Seat.WEST, Vulnerability.EAST_WEST)
+    assert_exact(bidder, systems, 1000, 14, Seat.WEST, Vulnerability.EAST_WEST)
 
 
 def test_it_holds_exactly_where_the_bundled_system_bids_so():
-    table = SystemPair(load_system(None), load_system(None))
-    assert_exact(Bidder(), table, 100, 1, Seat.EAST, BOTH)
+    systems = SystemPair(load_system(None), load_system(None))
+    assert_exact(Bidder(), systems, 100, 1, Seat.EAST, BOTH)
 
 
 @pytest.mark.parametrize(
@@ -88,8 +88,8 @@ def test_it_holds_exactly_where_the_bundled_system_bids_so():
 )
 def test_the_book_bids_what_was_dealt(dealt, rules, auction):
     boards, messages = dealt("--auction", auction, "-n", 40, "--dealer", "S", "--vul", "both")
-    table, calls = SystemPair(*[load_system(rules)] * 2), tuple(auction.split())
-    auctions = book_auctions(table, (board.deal for board in boards), Seat.SOUTH, BOTH)
+    systems, calls = SystemPair(*[load_system(rules)] * 2), tuple(auction.split())
+    auctions = book_auctions(systems, (board.deal for board in boards), Seat.SOUTH, BOTH)
     assert [each[: len(calls)] for each in auctions] == [calls] * 40
     assert {(board.dealer, board.vulnerability) for board in boards} == {(Seat.SOUTH, BOTH)}
     assert "warning" not in messages

@@ -71,8 +71,8 @@ def system(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def after(system):
-    table = SystemPair(system, system)
-    return lambda calls, dealer=Seat.NORTH: table.state(dealer, Vulnerability.ALL, calls.split())
+    systems = SystemPair(system, system)
+    return lambda calls, dealer=Seat.NORTH: systems.state(dealer, Vulnerability.ALL, calls.split())
 
 
 def length(hands, suit):
@@ -98,9 +98,9 @@ def makes_its_calls(after, calls, hands):
     """By deal and call: whether the book makes that call with the caller's hand."""
     words, columns = calls.split(), []
     for place, call in enumerate(words):
-        turn = after(" ".join(words[:place]))
-        places = turn.choose_each(hands[:, turn.seat]).tolist()
-        columns.append([turn.choice_at(each).call == call for each in places])
+        state = after(" ".join(words[:place]))
+        places = state.choose_each(hands[:, state.seat]).tolist()
+        columns.append([state.choice_at(each).call == call for each in places])
     return np.array(columns).T
 
 
@@ -129,12 +129,12 @@ def test_the_hidden_hands_are_as_plain_shuffling_gives_them(after):
 
 
 def test_a_walk_keeps_the_sample_fair(after, monkeypatch):
-    turn = after("1S 2H P")
-    plain = layouts(turn, Seat.WEST, WEAK, 2_000, seed=1)
+    state = after("1S 2H P")
+    plain = layouts(state, Seat.WEST, WEAK, 2_000, seed=1)
     # So few tries that each sample is walked from a handful of deals.
     monkeypatch.setattr("redouble.robot.bidding.simulation.layouts._BLOCK", 4)
     monkeypatch.setattr("redouble.robot.bidding.simulation.layouts._TRIES_A_DEAL", 1)
-    ours = np.concatenate([layouts(turn, Seat.WEST, WEAK, 16, seed) for seed in range(12)])
+    ours = np.concatenate([layouts(state, Seat.WEST, WEAK, 16, seed) for seed in range(12)])
     assert makes_its_calls(after, "1S 2H P", ours).all()
     assert_alike(ours, plain)
 
@@ -155,8 +155,8 @@ def test_a_call_that_the_own_hand_belies_leaves_the_others_in_force(after):
 
 @pytest.mark.parametrize("calls", ["", "7NT X XX", "1C 2D 3H 4S 5NT X", "7NT P P"])
 def test_any_auction_gets_a_whole_sample(after, calls):
-    turn = after(calls)
-    assert_whole(layouts(turn, turn.seat, THIRTEEN, 5, seed=1), turn.seat, THIRTEEN, 5)
+    state = after(calls)
+    assert_whole(layouts(state, state.seat, THIRTEEN, 5, seed=1), state.seat, THIRTEEN, 5)
 
 
 def test_a_seed_pins_the_deals(after):
@@ -186,15 +186,15 @@ def test_a_clear_gain_overrules_the_book(after, dealer):
     ],
 )
 def test_gains_are_those_of_bidding_and_solving_each_deal(after, scoring, worth):
-    turn, solver, gains = after("1NT P"), Solver(), []
-    for hands in layouts(turn, turn.seat, THIRTEEN, 10, seed=3).tolist():
+    state, solver, gains = after("1NT P"), Solver(), []
+    for hands in layouts(state, state.seat, THIRTEEN, 10, seed=3).tolist():
         scores = []
         for call in ("3NT", "P"):
-            contract, declarer = outcome(turn.after(call).bid_out(hands).calls, Seat.NORTH)
+            contract, declarer = outcome(state.after(call).bid_out(hands).calls, Seat.NORTH)
             tricks = solver.tricks(Deal(tuple(hands)), declarer=declarer, strain=contract.strain)
             scores.append(contract.score(tricks, vulnerable=True))
         gains.append(worth(scores[0] - scores[1]))
-    best = Judge(10, scoring, seed=3).verdict(turn, THIRTEEN).candidates[0]
+    best = Judge(10, scoring, seed=3).verdict(state, THIRTEEN).candidates[0]
     assert best.gain == pytest.approx(statistics.mean(gains))
     assert best.margin == pytest.approx(2.262 * statistics.stdev(gains) / math.sqrt(10), rel=1e-3)
 
@@ -244,17 +244,17 @@ def test_what_is_not_simulated(after, calls, hand):
     ],
 )
 def test_the_alternatives(after, calls, hand, expected):
-    turn, bits = after(calls), Hand.parse(hand).bits
-    assert sorted(each.call for each in alternatives(turn, bits, turn.choose(bits))) == expected
+    state, bits = after(calls), Hand.parse(hand).bits
+    assert sorted(each.call for each in alternatives(state, bits, state.choose(bits))) == expected
 
 
 def test_a_verdict_depends_on_the_seed_and_not_on_threads_or_history(after):
-    turn, judge = after("1NT P 2C P 2D P"), Judge(12, seed=5)
+    state, judge = after("1NT P 2C P 2D P"), Judge(12, seed=5)
     nine = Hand.parse("K432.Q32.KJ2.432").bits
-    first = judge.verdict(turn, nine)
-    assert judge.verdict(turn, nine) == first
-    assert Judge(12, seed=5, executor=Executor(3)).verdict(turn, nine) == first
-    assert Judge(12, seed=6).verdict(turn, nine) != first
+    first = judge.verdict(state, nine)
+    assert judge.verdict(state, nine) == first
+    assert Judge(12, seed=5, executor=Executor(3)).verdict(state, nine) == first
+    assert Judge(12, seed=6).verdict(state, nine) != first
 
 
 def test_changing_the_hidden_hands_never_changes_a_call(system):

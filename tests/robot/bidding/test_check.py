@@ -8,7 +8,7 @@ from redouble.bridge.errors import InputError
 from redouble.bridge.hands import Hand
 from redouble.robot.bidding.check import search
 from redouble.robot.bidding.check.checker import check_system
-from tests.support.rule_files import rule_file, table_of, turn_after
+from tests.support.rule_files import rule_file, state_after, systems_of
 
 
 @pytest.fixture(autouse=True)
@@ -147,7 +147,7 @@ def test_a_forcing_auction_with_no_call_comes_with_a_hand(tmp_path):
     assert "after 1NT (P) 2C (P), some hands may not pass" in found[5]
     hand = Hand.parse(re.search(r"(\S+) falls back on 2D", found[5])[1])
     assert (hand.shape, 15 <= hand.hcp <= 17) == ((2, 2, 2, 7), True)
-    assert turn_after(table_of(tmp_path, text), "1NT P 2C P").choose(hand.bits).rule is None
+    assert state_after(systems_of(tmp_path, text), "1NT P 2C P").choose(hand.bits).rule is None
     assert reports(tmp_path, text) == found
 
 

@@ -19,7 +19,7 @@ from redouble.robot.bidding.system import load_system
 from tests.support.common import parsed
 from tests.support.plain_evaluator import evaluate
 from tests.support.random_scripts import expression
-from tests.support.rule_files import call_of, random_hands, rule_file, table_of, turn_after
+from tests.support.rule_files import call_of, random_hands, rule_file, state_after, systems_of
 
 MAJORS_13 = "AKJ32.KQ432.32.2"
 FLAT_16 = "AQ32.KJ2.KQ2.J32"
@@ -32,9 +32,9 @@ def node_of(system, text):
     )
 
 
-def value(turn, text):
+def value(state, text):
     """Of a term that reads only the auction."""
-    return turn.rules.situation.value(node_of(turn.systems.by_side[turn.seat % 2], text))
+    return state.rules.situation.value(node_of(state.systems.by_side[state.seat % 2], text))
 
 
 def plain_values(text, hands):
@@ -42,7 +42,7 @@ def plain_values(text, hands):
 
 
 def test_priority_then_order_then_the_higher_suit(tmp_path):
-    table = table_of(
+    systems = systems_of(
         tmp_path,
         """
         opening
@@ -51,8 +51,8 @@ def test_priority_then_order_then_the_higher_suit(tmp_path):
           1NT 51 "a" hcp >= 15
         """,
     )
-    assert [call_of(table, hand) for hand in (MAJORS_13, FLAT_16, FLAT_0)] == ["1S", "1NT", "P"]
-    assert turn_after(table).choose(Hand.parse(MAJORS_13).bits).rule.meaning == "Five spades"
+    assert [call_of(systems, hand) for hand in (MAJORS_13, FLAT_16, FLAT_0)] == ["1S", "1NT", "P"]
+    assert state_after(systems).choose(Hand.parse(MAJORS_13).bits).rule.meaning == "Five spades"
 
 
 def test_variables_and_levels_follow_the_auction(tmp_path):
@@ -63,10 +63,10 @@ def test_variables_and_levels_follow_the_auction(tmp_path):
           4y "Other"
           4T "No suit is agreed"
     """
-    table = table_of(tmp_path, text)
+    systems = systems_of(tmp_path, text)
 
     def calls(auction):
-        return [option.call for option in turn_after(table, auction).rules.ranked]
+        return [bound.call for bound in state_after(systems, auction).rules.ranked]
 
     assert calls("1S 2C") == ["2S", "3H", "4H", "4D"]
     assert calls("P P 1H 4C") == ["5S", "4S", "4D"]
@@ -99,17 +99,17 @@ BASE = """
 )
 def test_a_call_belongs_to_the_first_layer_that_gives_it(tmp_path, text, calls):
     rule_file(tmp_path, BASE, "base.rules")
-    table = table_of(tmp_path, f"extends base.rules\n{text}")
-    assert [call_of(table, hand) for hand in (MAJORS_13, FLAT_16, FLAT_0)] == calls
+    systems = systems_of(tmp_path, f"extends base.rules\n{text}")
+    assert [call_of(systems, hand) for hand in (MAJORS_13, FLAT_16, FLAT_0)] == calls
 
 
 def test_each_side_bids_and_is_read_by_its_own_system(tmp_path):
     weak = 'opening\n  1NT as weak "a" hcp >= 12 and hcp <= 14'
     strong = 'opening\n  1NT "a" hcp >= 15 and hcp <= 17\nafter ([weak])\n  X "a" hcp >= 15'
-    table = SystemPair(*(load_system(rule_file(tmp_path, text)) for text in (weak, strong)))
-    assert [call_of(table, FLAT_16, calls) for calls in ("", "P", "1NT")] == ["P", "1NT", "X"]
-    assert value(turn_after(table, "1NT"), "most(rho, hcp)") == 14
-    assert value(turn_after(table, "P 1NT"), "least(rho, hcp)") == 15
+    systems = SystemPair(*(load_system(rule_file(tmp_path, text)) for text in (weak, strong)))
+    assert [call_of(systems, FLAT_16, calls) for calls in ("", "P", "1NT")] == ["P", "1NT", "X"]
+    assert value(state_after(systems, "1NT"), "most(rho, hcp)") == 14
+    assert value(state_after(systems, "P 1NT"), "least(rho, hcp)") == 15
 
 
 FORCES = """
@@ -148,19 +148,19 @@ FORCES = """
     ],
 )
 def test_when_a_pass_is_barred(tmp_path, calls, is_forced):
-    turn = turn_after(table_of(tmp_path, FORCES), calls)
-    assert turn.facts.is_forced == is_forced
-    assert (turn.choose(Hand.parse(FLAT_0).bits).call != "P") == is_forced
+    state = state_after(systems_of(tmp_path, FORCES), calls)
+    assert state.facts.is_forced == is_forced
+    assert (state.choose(Hand.parse(FLAT_0).bits).call != "P") == is_forced
 
 
 def test_a_forced_hand_with_no_rule_returns_to_trumps(tmp_path):
-    table = table_of(tmp_path, FORCES)
-    assert call_of(table, FLAT_0, "1S P 4NT P 5C P") == "5S"
-    assert call_of(table, FLAT_0, "2C P") == "2D"
+    systems = systems_of(tmp_path, FORCES)
+    assert call_of(systems, FLAT_0, "1S P 4NT P 5C P") == "5S"
+    assert call_of(systems, FLAT_0, "2C P") == "2D"
 
 
 def test_facts(tmp_path):
-    turn = turn_after(table_of(tmp_path, FORCES), "P 1S P 4NT X 5D X", Vulnerability.EAST_WEST)
+    state = state_after(systems_of(tmp_path, FORCES), "P 1S P 4NT X 5D X", Vulnerability.EAST_WEST)
     facts = {
         "vulnerable": 1, "they_vulnerable": 0, "position": 2, "last_level": 5, "last_strain": 2,
         "ours": 1, "doubled": 1, "closing": 0, "forced": 0, "game_forced": 0, "trump": 4,
@@ -168,17 +168,17 @@ def test_facts(tmp_path):
         "opened(me)": 0, "actions(partner)": 2, "actions(lho)": 1, "latest(me)": 45,
         "latest(rho)": 1, "named(partner, S)": 1, "named(me, NT)": 0, "named(partner, D)": 1,
     }  # fmt: skip
-    assert {name: value(turn, name) for name in facts} == facts
+    assert {name: value(state, name) for name in facts} == facts
 
 
 def test_the_core_evaluates_as_the_plain_evaluator_does(tmp_path):
-    table, hands, rng = table_of(tmp_path, ""), random_hands(300, 1), random.Random(1)
-    situation = turn_after(table).rules.situation
+    systems, hands, rng = systems_of(tmp_path, ""), random_hands(300, 1), random.Random(1)
+    situation = state_after(systems).rules.situation
     for _ in range(120):
         script = own = expression(rng, 3)
         for seat in Seat:
             own = own.replace(seat.name.lower(), "me")
-        values = situation.values(node_of(table.systems[0], own), hands)
+        values = situation.values(node_of(systems.by_side[0], own), hands)
         assert values.tolist() == plain_values(script, hands).tolist(), own
 
 
@@ -189,13 +189,13 @@ def test_the_call_is_that_of_the_first_rule_that_holds(tmp_path):
         "1S": "spades(north) >= 5 ? losers(north) < 8 : hascard(north, AS)",
     }
     lines = [f'  {call} "a" {text.replace("north", "me")}' for call, text in rules.items()]
-    turn, hands = (
-        turn_after(table_of(tmp_path, "\n".join(["opening", *lines]))),
+    state, hands = (
+        state_after(systems_of(tmp_path, "\n".join(["opening", *lines]))),
         random_hands(999, 2),
     )
     expected = np.select([plain_values(text, hands) != 0 for text in rules.values()], [*rules], "P")
-    assert [turn.choice_at(place).call for place in turn.choose_each(hands)] == expected.tolist()
-    assert [turn.choose(hand).call for hand in hands.tolist()] == expected.tolist()
+    assert [state.choice_at(place).call for place in state.choose_each(hands)] == expected.tolist()
+    assert [state.choose(hand).call for hand in hands.tolist()] == expected.tolist()
 
 
 OPENINGS = """
@@ -216,34 +216,34 @@ OPENINGS = """
 
 
 def test_statistics_are_those_of_the_sample_exactly(tmp_path):
-    turn = turn_after(table_of(tmp_path, OPENINGS), "1S P")
-    values = plain_values("hcp(north) - 20", turn.shown(Seat.NORTH).first(128)).tolist()
+    state = state_after(systems_of(tmp_path, OPENINGS), "1S P")
+    values = plain_values("hcp(north) - 20", state.shown(Seat.NORTH).first(128)).tolist()
     mean = Fraction(sum(values), len(values))
     variance = sum((each - mean) ** 2 for each in values) / len(values)
-    found = [value(turn, f"{s}(partner, hcp - 20)") for s in ("least", "most", "mean", "variance")]
+    found = [value(state, f"{s}(partner, hcp - 20)") for s in ("least", "most", "mean", "variance")]
     assert found == [min(values), max(values), int(100 * mean), int(100 * variance)]
 
 
 def test_statistics_are_near_the_exact_ones(tmp_path):
-    turn = turn_after(table_of(tmp_path, 'opening\n  1S "a" S >= 5'), "1S P")
+    state = state_after(systems_of(tmp_path, 'opening\n  1S "a" S >= 5'), "1S P")
     counts = {length: comb(13, length) * comb(39, 13 - length) for length in range(5, 14)}
     mean = sum(length * count for length, count in counts.items()) / sum(counts.values())
     variance = sum((n - mean) ** 2 * count for n, count in counts.items()) / sum(counts.values())
-    assert value(turn, "least(partner, S)") == 5
-    assert value(turn, "mean(partner, S)") / 100 == pytest.approx(
+    assert value(state, "least(partner, S)") == 5
+    assert value(state, "mean(partner, S)") / 100 == pytest.approx(
         mean, abs=3 * sqrt(variance / 128)
     )
-    assert value(turn, "variance(partner, S)") / 100 == pytest.approx(variance, rel=0.4)
+    assert value(state, "variance(partner, S)") / 100 == pytest.approx(variance, rel=0.4)
 
 
 def test_a_call_denies_the_rules_that_outrank_it(tmp_path):
-    table, hands = table_of(tmp_path, OPENINGS), random_hands(5000, 3)
+    systems, hands = systems_of(tmp_path, OPENINGS), random_hands(5000, 3)
     opened = "spades(north) >= 5 and hcp(north) >= 12 and (hcp(north) < 15 or hcp(north) > 17)"
-    shown = turn_after(table, "1S P 2S P P").shown(Seat.NORTH)
+    shown = state_after(systems, "1S P 2S P P").shown(Seat.NORTH)
     fits = plain_values(f"{opened} and spades(north) < 7", hands) != 0
     # The general 3NT and raises rank below the pass, so it denies only 4S.
     assert shown.fitting(hands, True).tolist() == hands[fits].tolist()
-    assert value(turn_after(table, "P"), "most(rho, S >= 5 and hcp >= 12)") == 0
+    assert value(state_after(systems, "P"), "most(rho, S >= 5 and hcp >= 12)") == 0
 
 
 @pytest.mark.parametrize(
@@ -251,14 +251,14 @@ def test_a_call_denies_the_rules_that_outrank_it(tmp_path):
     [("2H", EXACT, "H == 6"), ("2S", LOOSE, "hcp == 16"), ("3C", ASSUMED, "C == 7")],
 )
 def test_readings(tmp_path, call, reading, shows):
-    turn = turn_after(table_of(tmp_path, OPENINGS), call)
-    assert (turn.steps[0].shown.reading, value(turn, f"least(rho, {shows})")) == (reading, 1)
+    state = state_after(systems_of(tmp_path, OPENINGS), call)
+    assert (state.steps[0].shown.reading, value(state, f"least(rho, {shows})")) == (reading, 1)
 
 
 def test_a_call_with_no_rule_shows_nothing(tmp_path):
-    turn, hands = turn_after(table_of(tmp_path, OPENINGS), "5D"), random_hands(100, 4)
-    assert turn.steps[0].shown.reading == UNREAD
-    assert turn.shown(Seat.NORTH).fitting(hands, True).tolist() == hands.tolist()
+    state, hands = state_after(systems_of(tmp_path, OPENINGS), "5D"), random_hands(100, 4)
+    assert state.steps[0].shown.reading == UNREAD
+    assert state.shown(Seat.NORTH).fitting(hands, True).tolist() == hands.tolist()
 
 
 def test_answers_do_not_depend_on_what_was_asked_before(tmp_path):
@@ -266,12 +266,12 @@ def test_answers_do_not_depend_on_what_was_asked_before(tmp_path):
     hands = random_hands(200, 5)
 
     def answers(order, sample_size):
-        table, found = table_of(tmp_path, OPENINGS), {}
+        systems, found = systems_of(tmp_path, OPENINGS), {}
         for calls in order:
-            turn = turn_after(table, calls)
-            turn.shown(turn.seat.after(2)).first(sample_size)
-            choices = [turn.choice_at(place).call for place in turn.choose_each(hands)]
-            found[calls] = choices, value(turn, "mean(partner, hcp)"), value(turn, "most(me, S)")
+            state = state_after(systems, calls)
+            state.shown(state.seat.after(2)).first(sample_size)
+            choices = [state.choice_at(place).call for place in state.choose_each(hands)]
+            found[calls] = choices, value(state, "mean(partner, hcp)"), value(state, "most(me, S)")
         return found
 
     assert answers(auctions, 1) == answers(auctions[::-1], 3000)
@@ -280,8 +280,8 @@ def test_answers_do_not_depend_on_what_was_asked_before(tmp_path):
 def test_a_new_system_inherits_no_statistics_from_one_that_was_dropped(tmp_path):
     calls = []
     for value in ("hcp", "aces") * 8:
-        table = table_of(tmp_path, f'opening\n  1C "Yes" mean(partner, {value}) >= 5.0')
-        calls.append(call_of(table, FLAT_16))
-        del table
+        systems = systems_of(tmp_path, f'opening\n  1C "Yes" mean(partner, {value}) >= 5.0')
+        calls.append(call_of(systems, FLAT_16))
+        del systems
         gc.collect()
     assert calls == ["1C", "P"] * 8

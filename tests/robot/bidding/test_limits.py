@@ -3,7 +3,7 @@
 import pytest
 
 from redouble import Bidder, InputError
-from tests.support.rule_files import call_of, rule_file, table_of
+from tests.support.rule_files import call_of, rule_file, systems_of
 
 pytestmark = pytest.mark.timeout(60)
 HAND = "AKQ2.J93.T84.Q76"
@@ -95,7 +95,7 @@ def test_a_file_counts_each_time_it_is_included(tmp_path):
 
 def test_doubling_within_the_limit_is_worked_out(tmp_path):
     # The sum of 32 to 63, and 32 times the hand's 12 points.
-    table = table_of(
+    systems = systems_of(
         tmp_path, nested("v + hcp", "@(v*2) + @(v*2+1)", 5) + OPENING + "a5(1) == 1904"
     )
-    assert [call_of(table, hand) for hand in (HAND, "AKQ2.J93.T84.K76")] == ["1C", "P"]
+    assert [call_of(systems, hand) for hand in (HAND, "AKQ2.J93.T84.K76")] == ["1C", "P"]

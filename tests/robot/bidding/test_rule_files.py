@@ -10,7 +10,7 @@ from redouble.robot.bidding.rule_files.reader import read_rule_file
 from redouble.robot.bidding.rule_files.rules import Force
 from redouble.robot.bidding.system import load_system
 from tests.support.common import ROOT
-from tests.support.rule_files import call_of, rule_file, table_of, turn_after
+from tests.support.rule_files import call_of, rule_file, state_after, systems_of
 
 EXAMPLE = ROOT / "examples" / "weak_notrump.rules"
 THIRTEEN_FLAT = "KQ32.A54.KJ2.432"
@@ -173,8 +173,8 @@ def test_sound_uses_of_variables_and_means_draw_no_complaint(tmp_path, caplog):
           3NT "With four {oM}" mean(partner, hcp) >= 12.0 or mean(partner, M > 5) < 30
           2NT "a" hcp >= (4 + M) and 2 + M > 5
     """
-    options = turn_after(table_of(tmp_path, text), "1S P").rules.ranked
-    assert [option.meaning for option in options] == ["With four hearts", "a"]
+    options = state_after(systems_of(tmp_path, text), "1S P").rules.ranked
+    assert [bound.meaning for bound in options] == ["With four hearts", "a"]
     assert not caplog.messages
 
 
@@ -210,13 +210,13 @@ def test_included_files_are_found_beside_the_file_that_names_them(tmp_path):
     (tmp_path / "parts").mkdir()
     rule_file(tmp_path, 'include "words.rules"\nopening\n  1C "a" opens', "parts/one.rules")
     rule_file(tmp_path, "define opens = hcp >= 13", "parts/words.rules")
-    assert call_of(table_of(tmp_path, "include parts/one.rules"), THIRTEEN_FLAT) == "1C"
+    assert call_of(systems_of(tmp_path, "include parts/one.rules"), THIRTEEN_FLAT) == "1C"
 
 
 def test_the_example_is_the_one_in_the_manual_and_changes_the_bundled_system():
     assert EXAMPLE.read_text() in (ROOT / "docs/reference/systems.md").read_text(encoding="utf-8")
-    table = SystemPair(load_system(EXAMPLE), load_system(None))
-    assert call_of(table, THIRTEEN_FLAT) == "1NT"
-    assert call_of(table, THIRTEEN_FLAT, "P") == "1C"
-    assert call_of(table, "432.KJ432.432.32", "1NT P") == "2D"
-    assert call_of(table, "32.32.AKQJ432.32", "3NT P 4C P") == "4D"
+    systems = SystemPair(load_system(EXAMPLE), load_system(None))
+    assert call_of(systems, THIRTEEN_FLAT) == "1NT"
+    assert call_of(systems, THIRTEEN_FLAT, "P") == "1C"
+    assert call_of(systems, "432.KJ432.432.32", "1NT P") == "2D"
+    assert call_of(systems, "32.32.AKQJ432.32", "3NT P 4C P") == "4D"

@@ -215,16 +215,16 @@ CASES = [
 
 
 @pytest.fixture(scope="module")
-def table():
+def systems():
     return SystemPair(load_system(), load_system())
 
 
 @pytest.mark.parametrize(("auction", "answer"), CASES)
-def test_textbook_call(table, auction, answer):
+def test_textbook_call(systems, auction, answer):
     hand, call = answer.split()
-    turn = table.state(Seat.NORTH, Vulnerability.NONE, auction.split())
+    state = systems.state(Seat.NORTH, Vulnerability.NONE, auction.split())
     assert len(Hand.parse(hand)) == 13
-    assert turn.choose(Hand.parse(hand).bits).call == call
+    assert state.choose(Hand.parse(hand).bits).call == call
 
 
 def test_the_names_that_users_systems_may_build_on_are_kept():

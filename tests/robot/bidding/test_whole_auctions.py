@@ -21,42 +21,44 @@ POINTS_FOR_SHAPE = 5
 
 
 @pytest.fixture(scope="module")
-def table():
+def systems():
     return SystemPair(load_system(), load_system())
 
 
-def first_turn(table, number):
-    return table.state(DUPLICATE_CYCLE.dealer_on(number), DUPLICATE_CYCLE.vulnerability_on(number))
+def first_turn(systems, number):
+    return systems.state(
+        DUPLICATE_CYCLE.dealer_on(number), DUPLICATE_CYCLE.vulnerability_on(number)
+    )
 
 
-def bid(table, deal, number, wild_seats=(), rng=None):
+def bid(systems, deal, number, wild_seats=(), rng=None):
     """The last turn, and the tame seats' choices by place. Wild seats often call at random."""
-    turn, choices = first_turn(table, number), {}
-    while not turn.is_over:
-        choice = turn.choose(deal.hands[turn.seat])
-        if turn.seat not in wild_seats:
-            choices[len(turn.steps)] = choice
-        legal = [call for call in (PASS, DOUBLE, REDOUBLE, *BIDS) if turn.facts.allows(call)]
-        is_wild = turn.seat in wild_seats and rng.random() < 0.4
-        turn = turn.after(rng.choice(legal[:9]) if is_wild else choice.call)
-    return turn, choices
+    state, choices = first_turn(systems, number), {}
+    while not state.is_over:
+        choice = state.choose(deal.hands[state.seat])
+        if state.seat not in wild_seats:
+            choices[len(state.steps)] = choice
+        legal = [call for call in (PASS, DOUBLE, REDOUBLE, *BIDS) if state.facts.allows(call)]
+        is_wild = state.seat in wild_seats and rng.random() < 0.4
+        state = state.after(rng.choice(legal[:9]) if is_wild else choice.call)
+    return state, choices
 
 
 @pytest.fixture(scope="module")
-def auctions(table):
+def auctions(systems):
     """Ordinary deals, slam deals, and deals on which East and West bid wildly."""
     rng = random.Random(1)
     plain = [*deals(count=400, seed=1), *deals("hcp(north) + hcp(south) >= 30", 100, seed=2)]
     wild = (Seat.EAST, Seat.WEST)
-    return [(deal, *bid(table, deal, number)) for number, deal in enumerate(plain, 1)] + [
-        (deal, *bid(table, deal, number, wild, rng))
+    return [(deal, *bid(systems, deal, number)) for number, deal in enumerate(plain, 1)] + [
+        (deal, *bid(systems, deal, number, wild, rng))
         for number, deal in enumerate(deals(count=150, seed=3), 1)
     ]
 
 
 def test_every_auction_is_legal_and_ends(auctions):
-    contracts = {outcome(turn.calls, turn.dealer).contract for _, turn, _ in auctions}
-    assert all(is_over(turn.calls) for _, turn, _ in auctions)
+    contracts = {outcome(state.calls, state.dealer).contract for _, state, _ in auctions}
+    assert all(is_over(state.calls) for _, state, _ in auctions)
     assert {contract.level for contract in contracts if contract} == set(range(1, 8))
 
 
@@ -67,8 +69,8 @@ def test_a_rule_gives_every_call(auctions):
 def test_no_forcing_bid_is_passed(auctions):
     answers = [
         choices[place + 2].call
-        for _, turn, choices in auctions
-        for place, (step, following) in enumerate(pairwise(turn.steps))
+        for _, state, choices in auctions
+        for place, (step, following) in enumerate(pairwise(state.steps))
         if step.obligation.force is not Force.NONE and following.call == PASS
         if place in choices and place + 2 in choices
     ]
@@ -78,24 +80,24 @@ def test_no_forcing_bid_is_passed(auctions):
 
 def test_no_artificial_bid_is_left_in_and_a_game_force_reaches_game(auctions):
     game_forces = 0
-    for _, turn, choices in auctions:
-        last = max((p for p, call in enumerate(turn.calls) if call in BIDS), default=None)
+    for _, state, choices in auctions:
+        last = max((p for p, call in enumerate(state.calls) if call in BIDS), default=None)
         if last not in choices or last + 2 not in choices:
             continue
-        call, ours = turn.calls[last], [step.obligation for step in turn.steps[last % 2 :: 2]]
+        call, ours = state.calls[last], [step.obligation for step in state.steps[last % 2 :: 2]]
         trumps = [status.agrees.letter for status in ours if status.agrees is not None]
-        assert not turn.steps[last].status.artificial or trumps[-1:] == [call[1:]], turn.calls
+        assert not state.steps[last].obligation.artificial or trumps[-1:] == [call[1:]], state.calls
         if any(status.force is Force.GAME for status in ours):
             game_forces += 1
-            assert int(call[0]) >= GAME_LEVELS[call[1:]], turn.calls
+            assert int(call[0]) >= GAME_LEVELS[call[1:]], state.calls
     assert game_forces > 50
 
 
 def test_each_hand_has_the_points_and_lengths_that_its_meaning_states(auctions):
     checked = 0
-    for deal, turn, choices in auctions:
+    for deal, state, choices in auctions:
         for place, choice in choices.items():
-            hand, meaning = deal[turn.dealer.after(place)], choice.rule.meaning.lower()
+            hand, meaning = deal[state.dealer.after(place)], choice.rule.meaning.lower()
             if points := re.search(r"(\d+)(?:-(\d+)|\+) points(?!, or)", meaning):
                 assert hand.hcp >= int(points[1]) - POINTS_FOR_SHAPE, (hand, meaning)
                 assert hand.hcp <= int(points[2] or 37) + 1, (hand, meaning)
@@ -107,13 +109,13 @@ def test_each_hand_has_the_points_and_lengths_that_its_meaning_states(auctions):
     assert checked > 1_500
 
 
-def test_the_hidden_hands_never_change_a_call(table):
+def test_the_hidden_hands_never_change_a_call(systems):
     """South's calls stand when the others' cards change but their calls do not."""
     compared = 0
     for deal in deals(count=12, seed=4):
-        calls = first_turn(table, 1).bid_out(deal.hands).calls
+        calls = first_turn(systems, 1).bid_out(deal.hands).calls
         # Another table, so that no answer is merely remembered.
-        other = SystemPair(*table.systems)
+        other = SystemPair(*systems.by_side)
         for changed in deals(f"predeal south {deal.south}", 25, seed=5):
             others = first_turn(other, 1).bid_out(changed.hands).calls
             for place in range(Seat.SOUTH, min(len(calls), len(others)), 4):

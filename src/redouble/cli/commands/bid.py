@@ -3,7 +3,6 @@
 import os
 import sys
 from argparse import Namespace, RawDescriptionHelpFormatter
-from collections.abc import Iterable
 
 from redouble.bridge.auctions import Auction, parse_calls
 from redouble.bridge.boards import Board, Vulnerability
@@ -47,7 +46,7 @@ Bid by a system of rules. What it does depends on the options:
 def main(arguments: list[str]) -> int:
     options = _options(arguments)
     if options.check:
-        return 0 if check_systems(system_paths(options)) else BAD_INPUT
+        return _check(options)
     systems, scoring = systems_for(options), Scoring(options.scoring or Scoring.IMPS)
     judge = (
         None if options.book else Judge(options.samples or DEFAULT_SAMPLES, scoring, options.seed)
@@ -70,13 +69,12 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def check_systems(names: Iterable[str | None]) -> bool:
-    """Prints the findings, and says whether none is an error."""
-    is_sound = True
-    for name, findings in service.check_systems(names):
+def _check(options: Namespace) -> int:
+    has_errors = False
+    for name, findings in service.check_systems(system_paths(options)):
         print(reports.findings_text(name, findings), flush=True)
-        is_sound = is_sound and not any(finding.is_error for finding in findings)
-    return is_sound
+        has_errors |= any(finding.is_error for finding in findings)
+    return BAD_INPUT if has_errors else 0
 
 
 def _bid_file(

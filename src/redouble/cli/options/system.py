@@ -48,12 +48,3 @@ def systems_for(options: argparse.Namespace) -> "SystemPair":
     from redouble.services.bid import load_systems
 
     return load_systems(*system_paths(options), warn=tell)
-
-
-table_for = systems_for
-
-
-def table_of(north_south: str | None, east_west: str | None) -> "SystemPair":
-    from redouble.services.bid import load_systems
-
-    return load_systems(north_south, east_west, warn=tell)

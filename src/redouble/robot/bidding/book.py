@@ -33,10 +33,6 @@ class LiveRules(NamedTuple):
     assumed: list[BoundRule]
     situation: Situation
 
-    @property
-    def options(self) -> list[BoundRule]:  # old name
-        return self.ranked
-
 
 class BookCall(NamedTuple):
     """A call, and the rule that gives it, if one does."""
@@ -47,10 +43,6 @@ class BookCall(NamedTuple):
     @property
     def meaning(self) -> str:
         return self.rule.meaning if self.rule else NO_RULE
-
-    @property
-    def option(self) -> BoundRule | None:  # old name
-        return self.rule
 
 
 class Step(NamedTuple):
@@ -66,10 +58,6 @@ class Step(NamedTuple):
     obligation: Obligation
     rules: LiveRules
     shown: ShownHands
-
-    @property
-    def status(self) -> Obligation:  # old name
-        return self.obligation
 
 
 EXACT, LOOSE, ASSUMED, UNREAD = range(4)
@@ -107,12 +95,6 @@ class SystemPair:
         for call in Auction(dealer, calls).calls:
             state = state.after(call)
         return state
-
-    turn = state  # old name
-
-    @property
-    def systems(self) -> tuple[System, System]:  # old name
-        return self.by_side
 
     def keep(self, key: tuple[object, ...], relative: "_RelativeState") -> "_RelativeState":
         if len(self.kept) >= _MAX_KEPT_STATES:
@@ -246,8 +228,9 @@ class AuctionState:
         return self._relative.rules
 
     @property
-    def menu(self) -> LiveRules:  # old name
-        return self.rules
+    def cursor(self) -> PatternCursor[RuleBlock]:
+        """In the patterns of the side whose turn it is."""
+        return self._relative.cursors[0]
 
     def shown(self, seat: Seat) -> ShownHands:
         return self._relative.shown[(seat - self.seat) % 4]

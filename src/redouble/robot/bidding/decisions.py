@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from redouble.bridge.annotations import Remark
-from redouble.bridge.auctions import PASS, parse_calls
+from redouble.bridge.auctions import PASS
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.errors import IllegalError
@@ -60,7 +60,7 @@ def _bid_to_the_end(
     state: AuctionState, board: Board, judge: Judge | None, remarks: dict[int, Remark]
 ) -> AuctionState:
     """Unknown opponents make their recorded calls until one is shut out, and otherwise pass."""
-    record = parse_calls(board.auction)
+    record = board.auction
     while not state.is_over:
         if board.deal.hands[state.seat]:
             state = _after_own_call(state, board, judge, remarks)
@@ -80,7 +80,7 @@ def _bid_without_partner(
 ) -> AuctionState:
     """Only the record can speak for partner, so the auction stops where it leaves the record.
     The calls for the record's later turns become comments on the last call."""
-    hands, record = board.deal.hands, parse_calls(board.auction)
+    hands, record = board.deal.hands, board.auction
     while not any(hands[board.dealer.after(place)] for place in range(len(record) + 1)):
         record += (PASS,)
     while not state.is_over and len(state.steps) <= len(record):
@@ -100,8 +100,7 @@ def _bid_without_partner(
 
 
 def _later_calls(state: AuctionState, board: Board, judge: Judge | None) -> Iterator[str]:
-    rest = parse_calls(board.auction[len(state.steps) :])
-    for later in accumulate(rest, AuctionState.after, initial=state):
+    for later in accumulate(board.auction[len(state.steps) :], AuctionState.after, initial=state):
         if board.deal.hands[later.seat] and not later.is_over:
             choice = decide(later, board.deal[later.seat], judge).choice
             recorded, seat = " ".join(later.calls), later.seat.label

@@ -227,6 +227,3 @@ def load_system(name: SystemName = None) -> System:
 @cache
 def _bundled_system(name: str) -> System:
     return System(read_rule_file(name))
-
-
-standard_system = load_system

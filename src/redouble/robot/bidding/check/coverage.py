@@ -10,8 +10,7 @@ import numpy as np
 from redouble.bridge.auctions import PASS
 from redouble.robot.bidding.book import EXACT, AuctionState, Step
 from redouble.robot.bidding.check.hand_search import Climber, Hands, freak_hands
-from redouble.robot.bidding.patterns import PatternCursor
-from redouble.robot.bidding.rule_files.rules import Force, Rule, RuleBlock
+from redouble.robot.bidding.rule_files.rules import Rule
 from redouble.robot.bidding.system import BoundRule, System
 
 _TYPICAL_HANDS = 128
@@ -97,7 +96,7 @@ class RuleCoverage:
 
     def _note_live_rules(self, state: AuctionState) -> bool:
         """Returns whether an unfired rule is in force."""
-        cursor, rules = _cursor(self._system, state), state.rules
+        cursor, rules = state.cursor, state.rules
         for block in dict.fromkeys(block for block, _ in cursor.matches):
             for rule in filter(self.unfired.__contains__, block.rules):
                 self.unfired[rule].states += 1
@@ -123,9 +122,7 @@ class RuleCoverage:
         if not state.facts.is_forced or any(guard(node) == node for node in _taking(state)):
             return None
         ours = state.steps[-2::-2]
-        asking = (
-            s for s in ours if s.obligation.force is not Force.NONE or s.obligation.artificial
-        )
+        asking = (step for step in ours if step.obligation.force or step.obligation.artificial)
         rule = next(map(_rule_of, asking), None)
         if rule in self.gaps or any(s.call != PASS and s.shown.reading != EXACT for s in ours):
             return None
@@ -138,15 +135,8 @@ def _taking(state: AuctionState) -> list[int]:
 
 
 def _rule_of(step: Step) -> Rule | None:
-    """The first with the call's status, since that is the one that set it."""
+    """The first with the call's obligation, since that is the one that set it."""
     return next((bound.rule for bound in step.rules.ranked if bound.call == step.call), None)
-
-
-def _cursor(system: System, state: AuctionState) -> PatternCursor[RuleBlock]:
-    cursor = system.start
-    for step in state.steps[state.facts.position - 1 :]:
-        cursor = cursor.after(step.call, step.obligation.name)
-    return cursor
 
 
 def _hands_at(state: AuctionState, *, with_freaks: bool) -> Hands:

@@ -118,9 +118,7 @@ class _AuctionFinder:
 
     def remember(self, state: AuctionState) -> None:
         self._states.append(state)
-        for name in dict.fromkeys(
-            obligation.name for obligation in state.rules.obligations.values()
-        ):
+        for name in dict.fromkeys(each.name for each in state.rules.obligations.values()):
             self._by_name[name].append(state)
 
     def draw(self, pattern: Pattern, *, is_plain: bool) -> AuctionState | None:

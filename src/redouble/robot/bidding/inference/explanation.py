@@ -10,7 +10,6 @@ from redouble.robot.bidding.book import NO_RULE, UNREAD, AuctionState
 from redouble.robot.bidding.inference.extremes import Hands, best_hands, extreme_hands, ranges
 from redouble.robot.bidding.inference.readings import SEARCHED_CALLS, Reading, readings_of
 from redouble.robot.bidding.rule_files.rules import Force
-from redouble.robot.bidding.system import BoundRule
 
 _SHARE_TO_COVER = 0.8
 _MOST_MEANINGS = 3
@@ -107,7 +106,3 @@ def commonest_meanings(reading: Reading) -> str:
             chosen.append(meaning)
             covered += count
     return "; or ".join(chosen)
-
-
-def meaning_of(rule: "BoundRule | None") -> str:
-    return rule.meaning if rule else NO_RULE
