@@ -409,6 +409,21 @@ def test_h_shows_what_each_player_sees_and_c_colours_it(gib):
     assert re.sub(r"\x1b\[\d+m", "", coloured) == out
 
 
+def test_h_shows_a_turn_again_only_if_another_was_shown_or_a_hand_was_entered(gib):
+    def shown(typed):
+        return re.findall(r"(\w+) to bid", gib("-qZzh", "s -", f"{typed}|q").out)
+
+    assert shown("?|p !") == ["South"]
+    assert shown("p|!") == ["South", "West", "South"]
+    assert shown("p|! 1s") == ["South", "West", "West"]
+    assert shown(f"=|{SOUTH}") == ["South", "South"]
+
+
+def test_the_hand_that_was_entered_first_objects_first(gib):
+    result = gib("-q", f"{OWN}{GRAND}hj {NORTH} h2 c5 ha d2", "da d9 d2|hk|q")
+    assert "East cannot play HK: it is South's card" in result.err
+
+
 def test_r_has_the_reply_ready_before_the_card_is_entered(gib, asked, monkeypatch):
     expected = said(gib("-qHm 2 2", ENDING + "s3", "sq"))
     decide, line, is_ready = Robot.decide, CommandInput.line, threading.Event()

@@ -272,3 +272,11 @@ def test_bad_input_gets_a_message_and_no_answer(gib, arguments, text, message):
     assert result.status == 2
     assert message in result.err
     assert not re.search(r"\d", result.out)
+
+
+def test_it_starts_without_the_robot(monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    problem = b"n A... e K... s Q... w J... s n"
+    result = subprocess.run([*COMMAND, "gib", "-d"], input=problem, capture_output=True, check=True)
+    assert b"redouble.gib.double_dummy" in result.stderr
+    assert not re.search(rb"redouble\.(robot|services)", result.stderr)

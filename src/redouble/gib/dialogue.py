@@ -45,6 +45,8 @@ z  claim the rest             y  concede the rest
 
 
 class _Robots(NamedTuple):
+    """The seats that the robot has, and who chooses its calls and cards, and the hints."""
+
     seats: tuple[Seat, ...]
     bidder: Bidder
     player: Player

@@ -40,8 +40,8 @@ from redouble.solver.solver import own_solver
 Trace: TypeAlias = Callable[[str], None]
 
 _SCORINGS = {"I": Scoring.IMPS, "J": Scoring.MATCHPOINTS, "K": Scoring.TOTAL, "L": Scoring.PAR}
-# The defaults are GIB's.
-_CARD_SAMPLES, _MOST_CARD_SAMPLES = 50, 250
+# GIB's own defaults. The samples are the deals for one card.
+_SAMPLES, _MOST_SAMPLES = 50, 250
 _SIGNAL_WEIGHT, _BIDDING_TRUST, _GOING_ON = 1.2, 0.5, 0.55
 # The deals for one call, with -P and with -A or -U.
 _HASTY_SAMPLES, _PROBLEM_SAMPLES = 6, 120
@@ -51,12 +51,10 @@ _MOST_SECONDS = {13: 14, 12: 11, 11: 9, 10: 7, 9: 5}
 
 def settings_of(switches: Switches) -> PlaySettings:
     is_contest = "U" in switches
-    usual = _MOST_CARD_SAMPLES if is_contest else _CARD_SAMPLES
+    usual = _MOST_SAMPLES if is_contest else _SAMPLES
     declaring, defending = switches.whole_numbers("m", usual, usual)
-    if not all(1 <= count <= _MOST_CARD_SAMPLES for count in (declaring, defending)):
-        raise InputError(
-            f"-m takes 1 to {_MOST_CARD_SAMPLES} deals, not {declaring} and {defending}"
-        )
+    if not all(1 <= count <= _MOST_SAMPLES for count in (declaring, defending)):
+        raise InputError(f"-m takes 1 to {_MOST_SAMPLES} deals, not {declaring} and {defending}")
     fields: dict[str, dict[str, Any]] = {
         "m": {"declaring_samples": declaring, "defending_samples": defending},
         "T": {"seconds": switches.number("T", 0) if "T" in switches else None},
@@ -159,7 +157,7 @@ class Player:
         self._explains = bool(switches.among("st"))
         kind = Robot if switches.among("TmU") else _TimeLimitedRobot
         self._robots = {seat: kind(settings, systems, self._report) for seat in Seat}
-        self.pondering, self._this_thread = Pondering(self._pondered), threading.local()
+        self.pondering, self._this_thread = Pondering(self._think_ahead), threading.local()
         self._explained: set[PlayerView] = set()
 
     def card(self, view: PlayerView) -> Card:
@@ -197,7 +195,7 @@ class Player:
                 yield from _plan_lines(decision.plan, view.declarer.after())
                 return
 
-    def _pondered(self, view: PlayerView) -> _Thought:
+    def _think_ahead(self, view: PlayerView) -> _Thought:
         # A copy, so that a card that is never played leaves no mark on the robot's line.
         robot, self._this_thread.reports = copy(self._robots[view.seat]), []
         return _Thought(robot.decide(view), robot, self._this_thread.reports)

@@ -6,7 +6,12 @@ import time
 
 import pytest
 
+from redouble.bridge.cards import Seat
+from redouble.bridge.errors import CancelledError
+from redouble.parallel.executor import INLINE
+from redouble.robot.play.settings import PlaySettings
 from redouble.services import join as join_service
+from redouble.services.bid import load_systems
 from tests.support.bluechip_mocks import NAMES, RANKS, WAIT_SECONDS, Peer, hand_text, in_background
 
 RULES = """system 1
@@ -223,6 +228,20 @@ def test_a_table_that_hangs(join):
     status, _, err = join(Peer.rest, "--timeout", 0.05)
     assert status == 1
     assert err.endswith("the table did not send its answer within 0.05 seconds\n")
+
+
+def test_progress_can_cancel_the_wait_for_a_silent_table():
+    def cancel(_progress):
+        raise CancelledError("enough")
+
+    settings = join_service.JoinSettings(Seat.NORTH, "Us", PlaySettings(), 1, simulates=False)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        link = join_service.Link(*listener.getsockname(), WAIT_SECONDS, 0, alerts=True, tell=print)
+        games = join_service.join(link, load_systems(), settings, executor=INLINE, progress=cancel)
+        with pytest.raises(CancelledError):
+            next(games)
+        with Peer(listener.accept()[0]) as peer:
+            assert peer.rest() == ['Connecting "Us" as North using protocol version 18']
 
 
 def test_a_table_that_is_not_there(redouble):

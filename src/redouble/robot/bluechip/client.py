@@ -124,12 +124,8 @@ class Client:
 
     def _play(self, game: Game, choose: Chooser) -> None:
         while game.phase == "play":
-            view = game.view(self._seat)
-            game.push(
-                self._own_card(view, choose)
-                if game.controller == self._seat
-                else self._their_card(view)
-            )
+            view, is_ours = game.view(self._seat), game.controller == self._seat
+            game.push(self._own_card(view, choose) if is_ours else self._their_card(view))
             # Dummy is not sent its own cards again.
             if not game.hands[dummy := view.dummy_seat]:
                 hand = self._ask_for_hand("for dummy", "dummy's cards", messages.DUMMY, dummy.label)
