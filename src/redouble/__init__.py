@@ -24,6 +24,7 @@ _HOMES = {
         "api.lessons": "Lesson lesson",
         "api.odds": "distribution odds",
         "api.play": "plan play",
+        "api.solving": "solve_each solve_tables",
         "bridge.boards": "Board Vulnerability",
         "bridge.cards": "Card Seat Suit",
         "bridge.deals": "Deal",
@@ -39,7 +40,6 @@ _HOMES = {
         "robot.bidding.inference.explanation": "Explanation",
         "robot.bidding.simulation.borel": "Candidate",
         "robot.play.results": "Line Play PlayedCard",
-        "solver.batch": "solve_each solve_tables",
         "solver.solver": "Solver",
     }.items()
     for name in names.split()

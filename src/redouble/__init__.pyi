@@ -29,6 +29,8 @@ from redouble.api.odds import distribution as distribution
 from redouble.api.odds import odds as odds
 from redouble.api.play import plan as plan
 from redouble.api.play import play as play
+from redouble.api.solving import solve_each as solve_each
+from redouble.api.solving import solve_tables as solve_tables
 from redouble.bridge.boards import Board as Board
 from redouble.bridge.boards import Vulnerability as Vulnerability
 from redouble.bridge.cards import Card as Card
@@ -60,8 +62,6 @@ from redouble.robot.bidding.simulation.borel import Candidate as Candidate
 from redouble.robot.play.results import Line as Line
 from redouble.robot.play.results import Play as Play
 from redouble.robot.play.results import PlayedCard as PlayedCard
-from redouble.solver.batch import solve_each as solve_each
-from redouble.solver.batch import solve_tables as solve_tables
 from redouble.solver.solver import Solver as Solver
 
 __version__: str

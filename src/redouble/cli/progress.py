@@ -1,12 +1,12 @@
 """The commands' `progress` callback, which draws the bar and turns Ctrl-C into cancelling."""
 
+import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
 from redouble.bridge.errors import CancelledError
-from redouble.cli.interrupts import noting_interrupt
 from redouble.parallel.lease import cancel_current_lease
 from redouble.parallel.progress import Progress
 from redouble.reports.progress_bar import ProgressBar
@@ -55,7 +55,7 @@ def watching(
             cancel_current_lease()
 
     try:
-        with noting_interrupt(interrupt):
+        with _noting_interrupt(interrupt):
             yield watch
     except CancelledError:
         if watch.is_interrupted:
@@ -63,3 +63,35 @@ def watching(
         raise
     finally:
         watch.hide()
+
+
+@contextmanager
+def _noting_interrupt(
+    on_interrupt: Callable[[], None] | None = None,
+) -> Iterator[Callable[[], bool]]:
+    """Yields a test of whether Ctrl-C was pressed, so that work can stop where it is whole."""
+    was_pressed = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal was_pressed
+        # A second Ctrl-C gets out even of a write that is blocked.
+        if was_pressed:
+            raise KeyboardInterrupt
+        was_pressed = True
+        if on_interrupt:
+            on_interrupt()
+
+    previous = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield lambda: was_pressed
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+@contextmanager
+def whole_step() -> Iterator[None]:
+    """Holds a Ctrl-C back until the block ends, so that no board is half written."""
+    with _noting_interrupt() as was_pressed:
+        yield
+    if was_pressed():
+        raise KeyboardInterrupt

@@ -239,7 +239,6 @@ class Resumption:
 
     def __init__(self, checkpoint: Checkpoint | None, seed: int | None) -> None:
         self.checkpoint, self.seed, self.is_cut_short = checkpoint, seed, False
-        self.record = checkpoint
 
 
 @contextmanager

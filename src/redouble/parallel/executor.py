@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from redouble.bridge.errors import InputError, RedoubleError
 from redouble.parallel.lease import IdleTools, Lease
-from redouble.solver.solver import own_solver
 
 # These are imported only when a run needs them, so that a short one starts quickly.
 if TYPE_CHECKING:
@@ -22,8 +21,7 @@ if TYPE_CHECKING:
 
     from redouble.parallel.dask.cluster import Cluster
     from redouble.parallel.processes import Processes
-
-__all__ = ["INLINE", "LOCAL", "Executor", "available_cores", "open_executor", "own_solver"]
+    from redouble.parallel.threads import Threads
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -60,11 +58,6 @@ class Executor:
     @property
     def is_cluster(self) -> bool:
         return self._cluster is not None
-
-    @property
-    def size(self) -> int:
-        """How many jobs it does at once. On a cluster this may change: no result may use it."""
-        return self._cluster.size if self._cluster else self.threads
 
     @property
     def local(self) -> "Executor":
@@ -117,7 +110,9 @@ class Executor:
         if quick:
             yield from _inline(work, islice(jobs, _QUICK_JOBS_INLINE))
         if first := list(islice(jobs, 1)):
-            pool = _Threads(work, self.threads, Lease(self._idle))
+            from redouble.parallel.threads import Threads
+
+            pool = Threads(work, self.threads, Lease(self._idle))
             look_ahead = _UNFINISHED if quick else _LOOK_AHEAD
             yield from _in_order(pool, chain(first, jobs), self.threads, look_ahead, while_waiting)
 
@@ -187,39 +182,8 @@ def _inline(
     return (work(job) for job in jobs)
 
 
-class _Threads:
-    """A pool whose jobs borrow solvers from one lease, so that `cancel` ends their searches."""
-
-    def __init__(self, work: Callable[[Any], Any], size: int, lease: Lease) -> None:
-        from concurrent.futures import ThreadPoolExecutor
-
-        self._do, self._lease = partial(lease.do, work), lease
-        self._pool = ThreadPoolExecutor(size)
-
-    def submit(self, job: object) -> "Future[Any]":
-        try:
-            return self._pool.submit(self._do, job)
-        except RuntimeError:
-            # The main thread has ended and closed every pool, but the caller's thread goes on.
-            from concurrent.futures import Future
-
-            future: Future[Any] = Future()
-            future.set_result(self._do(job))
-            return future
-
-    def cancel(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
-        self._lease.cancel()
-
-    def close(self) -> None:
-        # The garbage collector may close a map from one of these threads, which cannot be joined.
-        with suppress(RuntimeError):
-            self._pool.shutdown()
-        self._lease.end()
-
-
 def _in_order(
-    pool: "_Threads | Processes",
+    pool: "Threads | Processes",
     jobs: Iterator[Any],
     size: int,
     look_ahead: int,
@@ -263,7 +227,7 @@ def _in_order(
 
 
 # Each with the thread that reads its results.
-_open_pools: dict["_Threads | Processes", threading.Thread] = {}
+_open_pools: dict["Threads | Processes", threading.Thread] = {}
 
 
 @cache

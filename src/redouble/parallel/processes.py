@@ -95,10 +95,3 @@ class _Worker:
         while parent and parent.is_alive() and not cls.is_busy:
             time.sleep(_WATCH_SECONDS)
         os._exit(1)
-
-
-def process_map(work: Any, jobs: Any, processes: int, *, while_waiting: Any = lambda: None) -> Any:
-    """Being removed."""
-    from redouble.parallel.executor import Executor
-
-    return Executor(processes).map(work, jobs, holds_gil=True, while_waiting=while_waiting)

@@ -25,19 +25,12 @@ class ProgressBar:
         self._progress: rich.progress.Progress | None = None
 
     def __call__(self, progress: Progress) -> None:
-        if self.is_due:
-            if progress.share is not None and progress.share >= 1:
-                self.hide()
-            else:
-                self.draw(progress.done, progress.share)
-
-    @property
-    def is_due(self) -> bool:
-        return time.monotonic() >= self._due
-
-    def draw(self, deals: int, share: float | None) -> None:
-        """`share` is how much of the work those deals are, if that is known."""
-        now = time.monotonic()
+        if (now := time.monotonic()) < self._due:
+            return
+        deals, share = progress.done, progress.share
+        if share is not None and share >= 1:
+            self.hide()
+            return
         self._due = now + _REFRESH_SECONDS
         if self._progress is None:
             self._progress = _started_bar()

@@ -71,10 +71,6 @@ class Reporter(logging.Handler):
         if self.is_due:
             self.progress(progress.done, progress.share)
 
-    def progress_if_due(self, done: int, share: float | None) -> None:
-        if self.is_due:
-            self.progress(done, share)
-
     def tell(self, message: Message) -> None:
         with self._sending:
             self._send(message)

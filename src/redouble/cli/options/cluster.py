@@ -1,7 +1,6 @@
 """`--cluster`, for the commands whose work other machines can share."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import AbstractContextManager, nullcontext
 
 from redouble.cli.messages import tell
 from redouble.parallel.executor import LOCAL, Executor, open_executor
@@ -19,8 +18,3 @@ def add_cluster_option(parser: ArgumentParser) -> None:
 def executor_for(options: Namespace) -> Executor:
     """Reads `threads`, and `cluster` if the command has it."""
     return open_executor(options.threads, getattr(options, "cluster", None), tell=tell)
-
-
-def cluster_for(options: Namespace) -> AbstractContextManager[Executor | None]:
-    """For a command that has a way of its own to use this machine."""
-    return nullcontext() if options.cluster is None else executor_for(options)

@@ -13,7 +13,6 @@ from redouble.cli.progress import Watch, watching
 from redouble.formats.outputs import NoBoardsError, Output
 from redouble.formats.registry import OWN_TARGETS, target_for, target_named
 from redouble.formats.writing import Style, paper_named, sheets_named
-from redouble.parallel.backing import NO_BACKING, Backing
 from redouble.parallel.checkpoint import Checkpoint
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, Progress
@@ -64,16 +63,6 @@ def chosen_outputs(paths: Iterable[str], options: argparse.Namespace) -> list[Ou
         raise InputError("--sheets and --paper are for handouts: write a .pdf or .html file")
     _style(options, "")
     return outputs
-
-
-def export_to(
-    outputs: list[Output],
-    options: argparse.Namespace,
-    origin: str = "",
-    backing: Backing = NO_BACKING,
-) -> Export:
-    executor = backing.cluster or Executor(options.threads)
-    return open_export(outputs, options, executor, origin=origin, checkpoint=backing.record)
 
 
 def open_export(

@@ -9,7 +9,7 @@ from redouble.parallel.checkpoint import Resumption, RunIdentity, checkpointing
 
 # These change no result, or are compared in another way.
 _FREE = {"threads", "cluster", "memory", "resume", "skipper", "explain", "seed", "record_seed"}
-_FREE |= {"files", "rotation", "file", "input", "text"}
+_FREE |= {"files", "file", "input", "text"}
 _NAMES = {"count": "-n", "outputs": "-o", "scripts": "the scripts' names", "quotas": "--quota"}
 
 

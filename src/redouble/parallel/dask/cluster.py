@@ -41,7 +41,7 @@ class Cluster:
         self._is_waiting = False
         self._silent: frozenset[str] = frozenset()
         self._started = time.monotonic()
-        self.size = 1
+        self._size = 1
         with ExitStack() as stack:
             for logger in map(logging.getLogger, _LOGGERS):
                 stack.callback(logger.setLevel, logger.level)
@@ -70,7 +70,7 @@ class Cluster:
             while_waiting()
             self._check()
 
-        dispatch = Dispatch(jobs, send, lambda: self.size)
+        dispatch = Dispatch(jobs, send, lambda: self._size)
         try:
             yield from dispatch.results(waiting)
         finally:
@@ -116,7 +116,7 @@ class Cluster:
         if self._local and not self._local.living:
             raise RedoubleError("the local cluster's workers have all ended")
         threads, silent = self._connection.threads, self._connection.silent
-        self.size = max(sum(threads.values()), 1)
+        self._size = max(sum(threads.values()), 1)
         for worker in sorted(silent - self._silent):
             self._tell(
                 f"The worker at {worker} has been silent for "

@@ -15,8 +15,7 @@ from pydantic import (
 )
 from pydantic_core import CoreSchema, core_schema
 
-from redouble.bridge import boards, cards
-from redouble.bridge.auctions import parse_call
+from redouble.bridge import auctions, boards, cards
 from redouble.bridge.errors import InputError
 from redouble.web.limits import MAX_MESSAGE_CHARACTERS, MAX_TEXT_CHARACTERS
 
@@ -108,7 +107,7 @@ Vulnerability = Annotated[
     VulnerabilityName, _spelt(lambda text: boards.Vulnerability.parse(text).value)
 ]
 Card = Annotated[str, _spelt(lambda text: str(cards.Card.parse(text))), Field(examples=["SK"])]
-Call = Annotated[str, _spelt(parse_call), Field(examples=["1NT", "P", "X"])]
+Call = Annotated[str, _spelt(auctions.Call.parse), Field(examples=["1NT", "P", "X"])]
 Auction = Annotated[list[Call], Field(max_length=_MOST_CALLS, description="From the dealer")]
 Words = Annotated[str, Field(max_length=200)]
 Hand = Annotated[Words, Field(examples=["AKQ2.J93.T84.Q76"])]
