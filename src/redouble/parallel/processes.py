@@ -1,5 +1,6 @@
 """The executor's worker processes, for jobs that hold the GIL."""
 
+import atexit
 import multiprocessing
 import os
 import pickle
@@ -76,6 +77,8 @@ class _Worker:
     @classmethod
     def start(cls, work: bytes, pipe: Connection) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        # The caller waits for its end, and freeing a bidding system object by object is slow.
+        atexit.register(os._exit, 0)
         threading.Thread(target=cls._end_with, args=(pipe,), daemon=True).start()
         cls.work = pickle.loads(work)
 
