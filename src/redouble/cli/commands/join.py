@@ -9,9 +9,9 @@ from redouble.bridge.game import Game, Scoring
 from redouble.bridge.wording import counted
 from redouble.cli.messages import tell
 from redouble.cli.options.bluechip import DEFAULT_PORT, LOOPBACK, add_protocol_options, address
-from redouble.cli.options.parser import OptionParser, whole_number
+from redouble.cli.options.parser import OptionParser, read_by, whole_number
 from redouble.cli.options.robot import add_effort_options, add_style_options, settings_for
-from redouble.cli.options.system import add_system_options, read_by, systems_for
+from redouble.cli.options.system import add_system_options, systems_for
 from redouble.parallel.executor import open_executor
 from redouble.services.bid import DEFAULT_SAMPLES
 from redouble.services.join import OUR_TEAM, JoinSettings, Link, join, team_name
