@@ -23,8 +23,7 @@ from redouble.bridge.scoring import imps
 from redouble.bridge.views import PlayerView
 from redouble.cli.options.parser import thread_count, whole_number
 from redouble.generator.seeds import fresh_seed
-from redouble.parallel.executor import Executor
-from redouble.parallel.threads import available_cores
+from redouble.parallel.executor import Executor, available_cores
 from redouble.robot.bidding.bidders import BiddingEngine, ExplainedCall, RuleBidder
 from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.simulation.borel import Judge
