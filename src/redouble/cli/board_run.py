@@ -3,18 +3,19 @@
 import sys
 from collections.abc import Callable, Generator
 from contextlib import closing, contextmanager, nullcontext
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from redouble.bridge.errors import CancelledError, IllegalError, RedoubleError
 from redouble.bridge.wording import counted
 from redouble.cli.messages import tell
-from redouble.cli.options.output import finish_files, tell_written
 from redouble.cli.options.skipping import Skipper
 from redouble.cli.progress import whole_step
 from redouble.cli.status import INTERRUPTED
 from redouble.parallel.progress import OnProgress, no_progress
 from redouble.reports.progress_bar import ProgressBar
-from redouble.services.export import Export
+
+if TYPE_CHECKING:
+    from redouble.services.export import Export
 
 _Result = TypeVar("_Result")
 
@@ -71,11 +72,14 @@ class BoardRun:
         self._cause = KeyboardInterrupt() if isinstance(cause, CancelledError) else cause
 
     @contextmanager
-    def writing(self, export: Export | None, noun: str = "board") -> Generator[None, None, None]:
+    def writing(self, export: "Export | None", noun: str = "board") -> Generator[None, None, None]:
         """Finishes the files after the block, and says how many boards they have."""
         if export is None:
             yield
             return
+        # Only now, so that a command that writes no boards starts sooner.
+        from redouble.cli.options.output import finish_files, tell_written
+
         with export:
             yield
             if finish_files(export, in_haste=isinstance(self._cause, KeyboardInterrupt)):

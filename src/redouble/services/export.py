@@ -21,7 +21,6 @@ from redouble.formats.writing import Dealt, Style
 from redouble.parallel.checkpoint import Checkpoint
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
-from redouble.services.boards import AnswerLog, follow
 from redouble.solver.solver import own_solver
 from redouble.solver.stored_tables import with_believed_tables
 
@@ -135,6 +134,9 @@ class Export(ExitStack):
     def _solved(
         self, boards: Iterable[Board], while_waiting: Callable[[], None]
     ) -> Generator[Board, None, None]:
+        # Only now, since it brings in every reader of files.
+        from redouble.services.boards import AnswerLog, follow
+
         def solve(boards: Iterator[Board], _: object) -> Generator[_Entries, None, None]:
             deals = self._deals_to_solve(boards)
             return self._executor.map(_entries, deals, while_waiting=while_waiting)
