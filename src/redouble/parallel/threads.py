@@ -1,6 +1,5 @@
 """The executor's threads, for jobs that release the GIL."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -35,8 +34,3 @@ class Threads:
         with suppress(RuntimeError):
             self._pool.shutdown()
         self._lease.end()
-
-
-def available_cores() -> int:
-    """Only for bench/bidding.py, until it takes this from the executor's module."""
-    return os.cpu_count() or 1
