@@ -24,7 +24,8 @@ from redouble.bridge.wording import counted
 from redouble.formats.atomic import log_file
 from redouble.formats.gib.words import is_hand, parse_vulnerability
 from redouble.formats.input_files import claim_file_to_read
-from redouble.gib.console import Answers, CommandInput, DealEndedError, tell
+from redouble.gib.answers import Answers, DealEndedError
+from redouble.gib.console import CommandInput, tell
 from redouble.gib.display import card_text, diagram, spelled, turn_text
 from redouble.gib.robots import Bidder, Player, Trace, settings_of
 from redouble.gib.switches import Switches

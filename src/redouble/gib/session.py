@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from redouble import __version__
 from redouble.bridge.errors import InputError
 from redouble.formats.file_claims import current_claims
-from redouble.formats.gib.words import is_hand
 from redouble.formats.text import FileLine
 from redouble.gib.console import CommandInput, tell
 from redouble.gib.double_dummy import solve_problems
@@ -87,6 +86,9 @@ class _Session:
 
     def _starts_deal(self, text: str) -> bool:
         """A hand does, or an empty line at a terminal. The last deal's switches then hold."""
+        # Only now, to keep the start of -d quick.
+        from redouble.formats.gib.words import is_hand
+
         if text and is_hand(text.split()[0]):
             self._console.unread(FileLine(self._console.name, 0, text))
             return True
