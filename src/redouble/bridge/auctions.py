@@ -205,9 +205,6 @@ def parse_calls(calls: str | Iterable[str]) -> tuple[Call, ...]:
     return tuple(map(Call.parse, words))
 
 
-parse_call = Call.parse
-
-
 def is_over(calls: Sequence[str]) -> bool:
     return Auction(Seat.NORTH, calls).has_ended
 
