@@ -32,8 +32,9 @@ def imported_by(tree):
 
 
 def public_classes(source):
+    """But for the web's schemas, each of which is named for the thing that it carries."""
     for name, tree in source.items():
-        for node in tree.body:
+        for node in () if name.startswith("redouble.web.schemas.") else tree.body:
             if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
                 yield name, node
 
@@ -46,9 +47,7 @@ def test_no_modules_import_each_other_in_a_cycle(source):
 def test_a_class_name_has_one_meaning(source):
     homes = defaultdict(list)
     for name, node in public_classes(source):
-        # A schema is named for the thing that it carries over HTTP.
-        if not name.startswith("redouble.web.schemas."):
-            homes[node.name].append(name)
+        homes[node.name].append(name)
     assert {name: each for name, each in homes.items() if len(each) > 1} == {}
 
 

@@ -1,3 +1,5 @@
+"""`python -m redouble`."""
+
 import sys
 
 from redouble.cli.main import start

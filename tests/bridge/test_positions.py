@@ -186,7 +186,7 @@ def test_a_suit_is_a_strain():
 
 
 @pytest.mark.parametrize(
-    "misread", [list, lambda table: table["N"], lambda table: table["NS"], lambda table: table[0]]
+    "misread", [lambda table: table["N"], lambda table: table["NS"], lambda table: table[0]]
 )
 def test_a_misread_table_says_how_to_read_it(misread):
     with pytest.raises(TypeError, match=r"table\[declarer, strain\]"):

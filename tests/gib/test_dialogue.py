@@ -9,8 +9,8 @@ import pytest
 
 from redouble import Hand, Seat, Vulnerability
 from redouble.bridge.auctions import parse_calls
-from redouble.bridge.game import Scoring
 from redouble.bridge.positions import Position
+from redouble.bridge.scoring import Scoring
 from redouble.gib import robots
 from redouble.gib.console import CommandInput
 from redouble.robot.bidding.simulation.alternatives import chance_of_going_on

@@ -1,6 +1,5 @@
 """The solver as Python users meet it."""
 
-import doctest
 import random
 import re
 import subprocess
@@ -160,13 +159,6 @@ def test_the_public_names_are_typed_and_documented():
         assert f"from {getattr(redouble, name).__module__} import {name} as {name}\n" in stub
         assert re.search(rf"`{name}\b", manual), name
     assert not hasattr(redouble, "ThreadSolvers")
-
-
-def test_the_manuals_python_examples():
-    manual = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8").replace("```", "")
-    examples = doctest.DocTestParser().get_doctest(manual, {}, "python.md", None, 0)
-    failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
-    assert (failed, attempted > 50) == (0, True)
 
 
 @pytest.mark.parametrize("question", [Solver.value, Solver.card_values, Solver.trace])

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from redouble import Deal, Position, deals, read_boards
-from redouble.bridge.auctions import BIDS, IllegalCallError, closing_passes, outcome
+from redouble.bridge.auctions import BIDS, Auction, IllegalCallError
 from redouble.bridge.cards import Seat
 from tests.support.browsing import cards_in, downloaded, drop, pick, press, screen
 from tests.support.common import ROOT
@@ -235,7 +235,7 @@ def all_cards():
 
 def is_legal(calls):
     try:
-        outcome(calls, Seat.EAST)
+        Auction(Seat.EAST, calls)
     except IllegalCallError:
         return False
     return True
@@ -246,7 +246,9 @@ def test_the_pages_know_the_laws_as_the_toolkit_does(page):
     for deal in deals(None, 40, seed=1):
         calls = []
         while legal := [call for call in ("P", "X", "XX", *BIDS) if is_legal([*calls, call])]:
-            contract, declarer = outcome([*calls, *closing_passes(calls)], Seat.EAST)
+            auction = Auction(Seat.EAST, calls)
+            auction.all_pass()
+            contract, declarer = auction.outcome
             standing = contract and {"contract": str(contract), "declarer": declarer.letter}
             auctions.append((list(calls), [legal, standing]))
             calls.append(rng.choice(["P", *legal[:4]]))

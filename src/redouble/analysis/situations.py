@@ -19,7 +19,8 @@ from redouble.conditions.predeal import Predeal
 from redouble.conditions.relaxation import may_hold
 from redouble.generator.plan.bounds import ImpossibleError
 from redouble.generator.plan.conflicts import find_clash
-from redouble.generator.stream import Batches, DealSpec, GaveUpError, matching_batches
+from redouble.generator.run import GaveUpError
+from redouble.generator.stream import Batches, DealSpec, matching_batches
 from redouble.languages.dealer.parser import parse_script
 from redouble.languages.dealer.running import locating_faults
 from redouble.languages.source import ScriptText
@@ -28,7 +29,7 @@ from redouble.parallel.progress import OnProgress, no_progress
 
 if TYPE_CHECKING:
     from redouble.robot.bidding.book import SystemPair
-    from redouble.robot.bidding.hidden_hands import Clue
+    from redouble.robot.bidding.inference.hidden_hands import Clue
 
 
 class Situation(NamedTuple):
@@ -87,7 +88,7 @@ class Constraints:
         known = self.situation
         if not known.calls:
             return []
-        from redouble.robot.bidding.hidden_hands import clues
+        from redouble.robot.bidding.inference.hidden_hands import clues
 
         assert known.systems is not None
         state = known.systems.state(known.dealer, known.vulnerability, known.calls)

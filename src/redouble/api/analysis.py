@@ -123,7 +123,7 @@ def review(
         return review_service.review(board, solver or Solver(), par=par, progress=report)
 
 
-def table_of(bidder: "Bidder | None") -> "SystemPair":
+def systems_of(bidder: "Bidder | None") -> "SystemPair":
     from redouble.api.bidding import Bidder
 
     if not isinstance(bidder, Bidder | None):
@@ -143,7 +143,7 @@ def _situation(
     return Situation(
         Hand.parse(hand),
         calls,
-        table_of(bidder) if calls else None,
+        systems_of(bidder) if calls else None,
         Seat.parse(dealer),
         Vulnerability.parse(vulnerability),
         where if where is None or isinstance(where, str) else as_condition(where)._search,

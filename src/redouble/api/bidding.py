@@ -14,8 +14,8 @@ from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import MalformedError
-from redouble.bridge.game import Scoring
 from redouble.bridge.hands import Hand
+from redouble.bridge.scoring import Scoring
 from redouble.conditions.logic import all_of
 from redouble.generator.stream import DealSpec
 from redouble.parallel.executor import Executor

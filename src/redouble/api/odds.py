@@ -6,8 +6,7 @@ import numpy as np
 
 from redouble.api.arguments import reporting, run_settings
 from redouble.api.conditions.scripts import warn
-from redouble.api.conditions.searches import both
-from redouble.api.conditions.values import ConditionLike, Value, as_condition, as_value
+from redouble.api.conditions.values import ConditionLike, Value, as_condition, as_value, both
 from redouble.conditions.logic import TRUE
 from redouble.generator.run import DEFAULT_EFFORT
 from redouble.generator.stream import DealSpec

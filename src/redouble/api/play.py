@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from numbers import Real
 
-from redouble.api.analysis import table_of
+from redouble.api.analysis import systems_of
 from redouble.api.arguments import reporting, thread_count, whole
 from redouble.api.bidding import Bidder
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import Card, Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError, MalformedError
-from redouble.bridge.game import Scoring
+from redouble.bridge.scoring import Scoring
 from redouble.parallel.executor import open_executor
 from redouble.parallel.progress import OnProgress
 from redouble.services import plan as planning
@@ -101,7 +101,9 @@ def _board(board: Board | Deal | str) -> Board:
 
 
 def _setup(bidder: Bidder | None, settings: PlaySettings, keep: int | None) -> TableSetup:
-    return TableSetup(table_of(bidder), settings, None if keep is None else whole("keep", keep, 0))
+    return TableSetup(
+        systems_of(bidder), settings, None if keep is None else whole("keep", keep, 0)
+    )
 
 
 def _settings(

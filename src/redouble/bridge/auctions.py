@@ -9,7 +9,7 @@
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from redouble.bridge.cards import SEATS, Seat, plain
@@ -203,17 +203,3 @@ def parse_calls(calls: str | Iterable[str]) -> tuple[Call, ...]:
     """In text, spaces, commas or hyphens part them."""
     words = re.findall(r"[^\s,-]+", calls) if isinstance(calls, str) else calls
     return tuple(map(Call.parse, words))
-
-
-def is_over(calls: Sequence[str]) -> bool:
-    return Auction(Seat.NORTH, calls).has_ended
-
-
-def closing_passes(calls: Sequence[str]) -> list[str]:
-    auction = Auction(Seat.NORTH, calls)
-    auction.all_pass()
-    return list(auction.calls[len(calls) :])
-
-
-def outcome(calls: Sequence[str], dealer: Seat) -> Outcome:
-    return Auction(dealer, calls).outcome

@@ -17,7 +17,6 @@
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from enum import Enum
 from typing import Literal, NamedTuple, TypeAlias
 
 from redouble.bridge.auctions import Auction, Call, Outcome
@@ -27,15 +26,6 @@ from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.errors import IllegalError
 from redouble.bridge.scoring import Contract
 from redouble.bridge.views import PlayerView, controller
-
-
-class Scoring(Enum):
-    """What the players are playing for. At `PAR`, only making or beating the contract counts."""
-
-    IMPS = "imps"
-    MATCHPOINTS = "matchpoints"
-    TOTAL = "total"
-    PAR = "par"
 
 
 class Claim(NamedTuple):

@@ -83,6 +83,15 @@ def suit_named(suit: Suit | Strain | str) -> Suit:
     return Suit(strain.trump)
 
 
+class Scoring(Enum):
+    """What the players are playing for. At `PAR`, only making or beating the contract counts."""
+
+    IMPS = "imps"
+    MATCHPOINTS = "matchpoints"
+    TOTAL = "total"
+    PAR = "par"
+
+
 class Doubling(IntEnum):
     """Whether a contract is doubled. The value multiplies the trick score."""
 

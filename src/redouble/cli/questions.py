@@ -13,8 +13,8 @@ from redouble.bridge.wording import counted
 from redouble.cli.messages import tell
 from redouble.cli.options import output
 from redouble.cli.options.cluster import add_cluster_option, executor_for
-from redouble.cli.options.parser import OptionParser, whole_number
-from redouble.cli.options.system import add_system_options, read_by, systems_for
+from redouble.cli.options.parser import OptionParser, read_by, whole_number
+from redouble.cli.options.system import add_system_options, systems_for
 from redouble.cli.progress import watching
 from redouble.cli.status import INTERRUPTED
 from redouble.formats.atomic import whole_file

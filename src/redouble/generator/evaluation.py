@@ -27,7 +27,7 @@ from redouble.conditions.folding import Folder
 from redouble.conditions.holdings import LENGTHS
 from redouble.conditions.logic import TRUE
 from redouble.generator.deal_arrays import DealArray
-from redouble.generator.double_dummy.evaluation import machine_for
+from redouble.generator.double_dummy.evaluation import compiled
 from redouble.generator.double_dummy.pending import Query, ResultBounds, SolverTerms
 from redouble.generator.run import FaultFinder
 from redouble.parallel.executor import available_cores, open_executor
@@ -65,7 +65,7 @@ class Evaluator:
         prepared = Folder().fold if for_full_deals else _for_endings
         faults = Faults(roots)
         self._faults = FaultFinder(faults, prepared(faults.expression))
-        self._compiled = machine_for([prepared(root) for root in roots])
+        self._compiled = compiled([prepared(root) for root in roots])
         self._terms: SolverTerms | None = None
         self._ending_columns: list[int] = []
         if not for_full_deals:

@@ -17,7 +17,7 @@ from redouble.conditions.faults import Faults
 from redouble.conditions.folding import Folder
 from redouble.conditions.logic import is_always
 from redouble.generator.deal_arrays import DealArray
-from redouble.generator.double_dummy.evaluation import machine_for
+from redouble.generator.double_dummy.evaluation import compiled
 from redouble.generator.sources import DealJob, DealSource, find_matches
 from redouble.generator.statistics import Statistics
 from redouble.parallel.executor import Executor
@@ -81,7 +81,7 @@ class FaultFinder:
 
     def __init__(self, faults: Faults, fault: Expression) -> None:
         self._origins = faults.origins
-        self._numbers = None if is_always(fault, False) else machine_for([fault])
+        self._numbers = None if is_always(fault, False) else compiled([fault])
 
     def before_fault(self, batch: DealArray) -> tuple[DealArray, DivisionByZeroError | None]:
         if self._numbers:

@@ -14,7 +14,7 @@ from redouble.conditions.expressions import Constant, Expression, Op, Operation,
 from redouble.conditions.folding import Folder
 from redouble.generator.compile import cost_ns
 from redouble.generator.deal_arrays import DealArray
-from redouble.generator.double_dummy.evaluation import machine_for
+from redouble.generator.double_dummy.evaluation import compiled
 
 _MOMENTS = 3
 
@@ -82,7 +82,7 @@ class Statistics:
     def __init__(self, measures: Sequence[Average | Frequency]) -> None:
         folder = Folder()
         outputs = [folder.fold(m.value if isinstance(m, Average) else m.cell()) for m in measures]
-        self._values = machine_for(outputs)
+        self._values = compiled(outputs)
         self.deal_ns = cost_ns(outputs) + len(outputs)
         self._cells = [m.cell_count if isinstance(m, Frequency) else 0 for m in measures]
         starts = list(accumulate((cells or _MOMENTS for cells in self._cells), initial=0))

@@ -21,8 +21,7 @@ from redouble.conditions.faults import Faults
 from redouble.conditions.logic import all_of, any_of, conjuncts
 from redouble.conditions.predeal import Predeal
 from redouble.generator.deal_arrays import DealArray
-from redouble.generator.run import DEFAULT_EFFORT, Run, StopReason
-from redouble.generator.run import GaveUpError as GaveUpError
+from redouble.generator.run import DEFAULT_EFFORT, GaveUpError, Run, StopReason
 from redouble.generator.sources import DealSource, PlannedSource
 from redouble.generator.statistics import Statistics
 from redouble.parallel.executor import Executor

@@ -27,7 +27,7 @@ from redouble.formats.input_files import claim_file_to_read
 from redouble.gib.answers import Answers, DealEndedError
 from redouble.gib.console import CommandInput, tell
 from redouble.gib.display import card_text, diagram, spelled, turn_text
-from redouble.gib.robots import Bidder, Player, Trace, settings_of
+from redouble.gib.robots import Player, RobotBidder, Trace, settings_of
 from redouble.gib.switches import Switches
 from redouble.robot.play.claims import is_hopeless, is_sure
 from redouble.services.bid import load_systems
@@ -49,7 +49,7 @@ class _Robots(NamedTuple):
     """The seats that the robot has, and who chooses its calls and cards, and the hints."""
 
     seats: tuple[Seat, ...]
-    bidder: Bidder
+    bidder: RobotBidder
     player: Player
 
 
@@ -71,7 +71,7 @@ def play_deals(switches: Switches, console: CommandInput, *, asks_on: bool) -> b
     if file and not answers.has_filed_deal:
         raise InputError(f"{file.name} has no deal")
     with _tracing(switches) as trace:
-        bidder = Bidder(switches, settings, systems, trace)
+        bidder = RobotBidder(switches, settings, systems, trace)
         robots = _Robots(seats, bidder, Player(switches, settings, systems, trace))
         dialogue = _Dialogue(switches, answers, robots, entered)
         while dialogue.deal() or answers.has_filed_deal:

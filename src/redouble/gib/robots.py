@@ -11,8 +11,8 @@ from redouble.bridge.auctions import Call
 from redouble.bridge.cards import Card, Seat
 from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.errors import InputError
-from redouble.bridge.game import Scoring
 from redouble.bridge.positions import Position
+from redouble.bridge.scoring import Scoring
 from redouble.bridge.views import PlayerView
 from redouble.bridge.wording import counted
 from redouble.gib.auctions import RuleListing, descriptions_for
@@ -80,7 +80,7 @@ def _scoring(switches: Switches) -> Scoring:
     return _SCORINGS[letters[0] if letters else "L" if "U" in switches else "I"]
 
 
-class Bidder:
+class RobotBidder:
     """Chooses the calls of any seat, from that seat's view. `trace` takes what -s and -t give."""
 
     def __init__(

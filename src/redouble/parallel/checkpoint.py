@@ -2,7 +2,7 @@
 
 A checkpoint is a file beside the run's output, with what the run was asked and the results that it
 has so far. `checkpointing` decides whether a run keeps one or resumes from one, and a service reads
-and adds results through `Checkpoint.log`. The format is described in docs/guide/clusters.md.
+and adds results through `Checkpoint.log`. The format is described in docs/internals/checkpoints.md.
 """
 
 import hashlib

@@ -13,8 +13,8 @@ from redouble.conditions.faults import Faults
 from redouble.conditions.logic import FALSE, all_of, any_of, is_always
 from redouble.conditions.relaxation import may_hold
 from redouble.generator.plan.bounds import ImpossibleError
-from redouble.generator.run import DEFAULT_EFFORT
-from redouble.generator.stream import DealSpec, GaveUpError, matching_batches
+from redouble.generator.run import DEFAULT_EFFORT, GaveUpError
+from redouble.generator.stream import DealSpec, matching_batches
 from redouble.parallel.executor import INLINE, Executor
 from redouble.parallel.progress import OnProgress, no_progress
 from redouble.probability.chances import Odds, Spread, exactly, product, relative_margin

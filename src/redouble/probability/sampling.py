@@ -18,7 +18,7 @@ from redouble.conditions.expressions import Expression
 from redouble.conditions.folding import Folder
 from redouble.conditions.logic import negation
 from redouble.generator.deal_arrays import DealArray
-from redouble.generator.double_dummy.evaluation import machine_for
+from redouble.generator.double_dummy.evaluation import compiled
 from redouble.generator.plan.planner import make_plan
 from redouble.generator.plan.plans import TryBlock
 from redouble.generator.seeds import derived_seed
@@ -82,7 +82,7 @@ class Sampler:
     def among(self, event: DealSpec, given: DealSpec, purpose: str) -> Odds:
         """The share of the given's deals that pass the event's condition and predicates."""
         fails = negation(event.condition)
-        evaluator = machine_for([Folder().fold(fails)])
+        evaluator = compiled([Folder().fold(fails)])
         cost = _tries_a_deal([fails, given.condition], event.predicates + given.predicates)
         fewest = _FEWEST_DEALS if cost else _FEWEST_TRIES
         most = math.ceil(self.effort / (1 + cost))
@@ -105,7 +105,7 @@ class Sampler:
         """From so many deals that no share's margin is more than half the precision."""
         cost = _tries_a_deal([given.condition, *values], given.predicates)
         size = sample_size(self.precision)
-        evaluator = machine_for(list(map(Folder().fold, values)))
+        evaluator = compiled(list(map(Folder().fold, values)))
         counts: Counter[tuple[int, ...]] = Counter()
         with closing(self._matches(given, values, size, cost, "spread")) as batches:
             for batch in batches:

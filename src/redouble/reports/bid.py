@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from redouble.bridge.auctions import PASS, Auction
 from redouble.bridge.boards import WHO_IS_VULNERABLE, Board
 from redouble.bridge.cards import HAND_SIZE
-from redouble.bridge.game import Scoring
+from redouble.bridge.scoring import Scoring
 from redouble.bridge.wording import counted
 from redouble.reports.columns import aligned
 from redouble.robot.bidding.book import NO_RULE

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from redouble.bridge.boards import Board
+from redouble.bridge.boards import Board, is_passed_out
 from redouble.bridge.cards import HAND_SIZE, SEATS
 from redouble.bridge.wording import counted
 from redouble.reports.review import wording
-from redouble.robot.play.results import PASSED_OUT, Candidate, Play, PlayedCard
+from redouble.robot.play.results import PASSED_OUT, CardCandidate, Play, PlayedCard
 
 _UNITS = {"imps": "IMPs", "matchpoints": "Matchpoint %", "total": "Points", "par": "Par %"}
 _SOURCES = {"record": "As recorded", "double-dummy": "Double dummy", "human": "Yours"}
@@ -33,7 +33,7 @@ def board_keys(board: Board) -> dict[str, object]:
     }
 
 
-def is_passed_out(play: Play) -> bool:
+def was_passed_out(play: Play) -> bool:
     return play.reason == PASSED_OUT
 
 
@@ -52,7 +52,7 @@ def play_text(play: Play, before: Board, scoring: str | None) -> str:
 def result_line(play: Play, before: Board) -> str:
     board = play.board
     if play.reason:
-        return "Passed out." if wording.is_passed_out(board) else f"Not played: {play.reason}."
+        return "Passed out." if is_passed_out(board) else f"Not played: {play.reason}."
     # Who played is told by the lines before.
     text = f"{wording.outcome(replace(board, tags={}))}."
     if play.claimer is not None:
@@ -77,7 +77,7 @@ def decision_lines(played: PlayedCard, scoring: str) -> Iterator[str]:
         yield f"  {_run(each):{width}}  {figures}"
 
 
-def _run(candidate: Candidate) -> str:
+def _run(candidate: CardCandidate) -> str:
     return candidate.cards[0].suit.letter + "".join(str(card)[1] for card in candidate.cards)
 
 
@@ -94,7 +94,7 @@ def play_json(play: Play, with_candidates: bool) -> str:
     keys = board_keys(board) | {
         "cards": [str(each.card) for each in play.cards],
         "tricks": play.tricks,
-        "score": None if play.reason and not wording.is_passed_out(board) else wording.score(board),
+        "score": None if play.reason and not is_passed_out(board) else wording.score(board),
         "sources": [each.source for each in play.cards],
         "claimer": None if play.claimer is None else play.claimer.letter,
         "reason": play.reason or None,

@@ -16,7 +16,7 @@ _SIDES = ("North-South", "East-West")
 _VULNERABLE = dict(zip(Vulnerability, ("none", *_SIDES, "both"), strict=True))
 
 
-class Report(NamedTuple):
+class SolveReport(NamedTuple):
     """One board's answer, as the keys of a JSON object and as text."""
 
     keys: dict[str, object]
@@ -24,7 +24,7 @@ class Report(NamedTuple):
     warning: str | None = None
 
 
-def table(board: Board, solved: TrickTable) -> Report:
+def table(board: Board, solved: TrickTable) -> SolveReport:
     keys = _keys(board, tricks=solved.to_dict(), par=None)
     lines = [f"Board {board.number}: {keys['deal']}", str(solved)]
     if board.deal.size == HAND_SIZE:
@@ -37,20 +37,20 @@ def table(board: Board, solved: TrickTable) -> Report:
             f"Par: {_signed(result.score)} to North-South, {outcome} "
             f"({board.dealer.label} deals, {_VULNERABLE[board.vulnerability]} vulnerable)"
         )
-    return Report(keys, "\n".join(lines), _disagreement(board, solved))
+    return SolveReport(keys, "\n".join(lines), _disagreement(board, solved))
 
 
-def tricks(board: Board, declarer: Seat, strain: Strain, taken: int) -> Report:
-    return Report(
+def tricks(board: Board, declarer: Seat, strain: Strain, taken: int) -> SolveReport:
+    return SolveReport(
         _keys(board, declarer=declarer.letter, strain=strain.label, tricks=taken),
         f"Board {board.number}: {declarer.label} takes {counted(taken, 'trick')} "
         f"in {_name(strain)}",
     )
 
 
-def at_least(board: Board, declarer: Seat, strain: Strain, target: int, makes: bool) -> Report:
+def at_least(board: Board, declarer: Seat, strain: Strain, target: int, makes: bool) -> SolveReport:
     verb = "can" if makes else "cannot"
-    return Report(
+    return SolveReport(
         _keys(board, declarer=declarer.letter, strain=strain.label, at_least=target, makes=makes),
         f"Board {board.number}: {declarer.label} {verb} take {counted(target, 'trick')} "
         f"in {_name(strain)}",
@@ -59,7 +59,7 @@ def at_least(board: Board, declarer: Seat, strain: Strain, target: int, makes: b
 
 def score(
     board: Board, declarer: Seat, contract: Contract, taken: int, others: Sequence[int]
-) -> Report:
+) -> SolveReport:
     if board.deal.size != HAND_SIZE:
         raise IllegalError("an ending has no score; give --strain in place of --contract")
     declarers = contract.score(taken, vulnerable=board.vulnerability.includes(declarer))
@@ -74,10 +74,10 @@ def score(
         swings, won = [imps(points - other) for other in others], matchpoints([points, *others])[0]
         keys |= {"imps": swings, "matchpoints": won}
         text += f"; IMPs {' '.join(map(_signed, swings))}; matchpoints {won} of {2 * len(others)}"
-    return Report(keys, text)
+    return SolveReport(keys, text)
 
 
-def cards(board: Board, position: Position, values: dict[Card, int]) -> Report:
+def cards(board: Board, position: Position, values: dict[Card, int]) -> SolveReport:
     turn, won = position.turn, [position.tricks_won(seat) for seat in SEATS[:2]]
     keys = _position_keys(board, position) | {
         "turn": turn.letter if values else None,
@@ -96,10 +96,10 @@ def cards(board: Board, position: Position, values: dict[Card, int]) -> Report:
     for value in sorted(set(values.values()), reverse=True):
         names = " ".join(str(card) for card in values if values[card] == value)
         lines.append(f"{value:4} with {names}")
-    return Report(keys, "\n".join(lines))
+    return SolveReport(keys, "\n".join(lines))
 
 
-def trace(board: Board, position: Position | None, totals: list[int]) -> Report:
+def trace(board: Board, position: Position | None, totals: list[int]) -> SolveReport:
     heading = f"Board {board.number}: {board.deal}"
     if position is None:
         missing = (
@@ -107,7 +107,7 @@ def trace(board: Board, position: Position | None, totals: list[int]) -> Report:
             if board.contract
             else "contract is recorded"
         )
-        return Report(_keys(board, trace=None), f"{heading}\nNo {missing}.")
+        return SolveReport(_keys(board, trace=None), f"{heading}\nNo {missing}.")
     declarer = position.leader.after(3)
     keys = _position_keys(board, position) | {"declarer": declarer.letter, "trace": totals}
     lines = [
@@ -116,7 +116,7 @@ def trace(board: Board, position: Position | None, totals: list[int]) -> Report:
         f"in {_name(position.strain)}.",
         *(_traced_tricks(position, totals) if position.played else ["No play is recorded."]),
     ]
-    return Report(keys, "\n".join(lines))
+    return SolveReport(keys, "\n".join(lines))
 
 
 def _traced_tricks(position: Position, totals: list[int]) -> Iterator[str]:

@@ -9,8 +9,9 @@ from redouble.bridge.auctions import Call
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import SEATS, Card, Seat
 from redouble.bridge.errors import IllegalError
-from redouble.bridge.game import Claim, Game, Phase, Scoring
+from redouble.bridge.game import Claim, Game, Phase
 from redouble.bridge.par import Par, par
+from redouble.bridge.scoring import Scoring
 from redouble.bridge.views import PlayerView, controller
 from redouble.parallel.executor import Executor
 from redouble.robot.bidding.book import BookCall

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import InputError
-from redouble.bridge.game import Game, Scoring
+from redouble.bridge.game import Game
+from redouble.bridge.scoring import Scoring
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.robot.bidding.bidders import RuleBidder

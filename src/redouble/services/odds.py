@@ -185,7 +185,7 @@ def live_odds(
     return LiveOdds(exactly(0, 1), (), None if estimates else impossibility(script))
 
 
-class Shuffles(NamedTuple):
+class ShuffledOdds(NamedTuple):
     """How often an event has come in some plain shuffles, and the odds that this suggests."""
 
     hits: int
@@ -195,7 +195,7 @@ class Shuffles(NamedTuple):
 
 def shuffle(
     event: DealSpec, given: DealSpec, count: int, seed: int | None, *, executor: Executor
-) -> Iterator[Shuffles]:
+) -> Iterator[ShuffledOdds]:
     """Deals `count` of the given deals, to check a count by trial. Yields the figures so far."""
     seed = short_seed() if seed is None else seed
     hits = deals = 0
@@ -203,4 +203,4 @@ def shuffle(
         for batch in run:
             hits += int(np.count_nonzero(evaluate([event.condition], batch.hands)))
             deals += len(batch)
-            yield Shuffles(hits, sampled(hits, deals), seed)
+            yield ShuffledOdds(hits, sampled(hits, deals), seed)

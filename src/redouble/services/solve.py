@@ -19,7 +19,7 @@ from redouble.parallel.checkpoint import Checkpoint
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, no_progress
 from redouble.reports import solve as reports
-from redouble.reports.solve import Report
+from redouble.reports.solve import SolveReport
 from redouble.services.boards import AnswerLog, BoardFile, Total, follow, total_of
 from redouble.solver.solver import (
     DEFAULT_MEMORY_MB,
@@ -75,7 +75,7 @@ def solve(
     executor: Executor,
     progress: OnProgress = no_progress,
     checkpoint: Checkpoint | None = None,
-) -> Generator[Report, None, None]:
+) -> Generator[SolveReport, None, None]:
     """Each board's answer, in order. Close the generator to stop."""
     asked = (_as_asked(board, question) for board in boards)
     total = total_of(boards)
@@ -97,7 +97,7 @@ def solve(
         executor=executor,
         progress=progress,
         total=total,
-        log=AnswerLog.of(checkpoint, list, Report._make),
+        log=AnswerLog.of(checkpoint, list, SolveReport._make),
     )
 
 
@@ -175,7 +175,9 @@ def _as_asked(board: Board, question: SolveQuestion) -> Board:
     return board
 
 
-def _answer(question: SolveQuestion, file_name: str | None, solver: Solver, board: Board) -> Report:
+def _answer(
+    question: SolveQuestion, file_name: str | None, solver: Solver, board: Board
+) -> SolveReport:
     try:
         if question.trace:
             position = _position(board, question) if question.strain else board.position()
@@ -197,7 +199,7 @@ def _position(board: Board, question: SolveQuestion) -> Position:
     return Position(board.deal, question.strain, leader, question.played or ())
 
 
-def _declarers_result(solver: Solver, board: Board, question: SolveQuestion) -> Report:
+def _declarers_result(solver: Solver, board: Board, question: SolveQuestion) -> SolveReport:
     declarer, strain = question.declarer, question.strain
     assert declarer is not None
     assert strain is not None

@@ -9,7 +9,7 @@ from redouble.services.bid import load_systems
 for _name in (
     "web.routes", "web.game_routes", "conditions.relaxation", "conditions.wildcards",
     "formats.handouts.html", "formats.handouts.pdf", "formats.pbn.writer", "formats.plugins",
-    "robot.bidding.hidden_hands", "generator.double_dummy.run",
+    "robot.bidding.inference.hidden_hands", "generator.double_dummy.run",
 ):  # fmt: skip
     import_module(f"redouble.{_name}")
 load_systems()

@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 
 from redouble import Deal, Hand, Solver, deals
-from redouble.bridge.auctions import outcome
+from redouble.bridge.auctions import Auction
 from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import WHOLE_PACK, Seat
 from redouble.bridge.errors import InputError
-from redouble.bridge.game import Scoring
-from redouble.bridge.scoring import imps
+from redouble.bridge.scoring import Scoring, imps
 from redouble.parallel.executor import Executor
 from redouble.robot.bidding.bidders import RuleBidder
 from redouble.robot.bidding.book import SystemPair
@@ -190,7 +189,7 @@ def test_gains_are_those_of_bidding_and_solving_each_deal(after, scoring, worth)
     for hands in layouts(state, state.seat, THIRTEEN, 10, seed=3).tolist():
         scores = []
         for call in ("3NT", "P"):
-            contract, declarer = outcome(state.after(call).bid_out(hands).calls, Seat.NORTH)
+            contract, declarer = Auction(Seat.NORTH, state.after(call).bid_out(hands).calls).outcome
             tricks = solver.tricks(Deal(tuple(hands)), declarer=declarer, strain=contract.strain)
             scores.append(contract.score(tricks, vulnerable=True))
         gains.append(worth(scores[0] - scores[1]))

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from redouble import Seat, deals
-from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE, is_over, outcome
+from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE, Auction
 from redouble.bridge.boards import DUPLICATE_CYCLE
 from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.rule_files.rules import Force
@@ -57,8 +57,8 @@ def auctions(systems):
 
 
 def test_every_auction_is_legal_and_ends(auctions):
-    contracts = {outcome(state.calls, state.dealer).contract for _, state, _ in auctions}
-    assert all(is_over(state.calls) for _, state, _ in auctions)
+    contracts = {Auction(state.dealer, state.calls).contract for _, state, _ in auctions}
+    assert all(Auction(state.dealer, state.calls).has_ended for _, state, _ in auctions)
     assert {contract.level for contract in contracts if contract} == set(range(1, 8))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from redouble import Board, Card, Deal, Position, Seat, Solver
-from redouble.bridge.game import Scoring
+from redouble.bridge.scoring import Scoring
 from redouble.robot.play import monte_carlo
 from redouble.robot.play.choices import CardOption, CardOptions
 from redouble.robot.play.monte_carlo import payoffs

@@ -7,7 +7,7 @@ import pytest
 
 from redouble import Board, Card, Deal, Seat
 from redouble.bridge.cards import parse_cards
-from redouble.bridge.game import Scoring
+from redouble.bridge.scoring import Scoring
 from redouble.robot.play.beliefs import Beliefs
 from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings

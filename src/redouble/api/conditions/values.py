@@ -9,21 +9,47 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redouble.api.conditions.scripts import origin_in_python, read_script, standing_alone
-from redouble.api.conditions.searches import both, narrowed
 from redouble.api.conditions.spelling import BRACKETS, NO_TRUTH, Wording, call
-from redouble.bridge.deals import Deal
+from redouble.bridge.deals import Deal, PartialDeal
 from redouble.bridge.errors import InputError
 from redouble.conditions import fixed_point
 from redouble.conditions.expressions import Constant, Expression, Op, Operation
 from redouble.conditions.fixed_point import Fixed, Number
 from redouble.conditions.folding import is_test
 from redouble.conditions.logic import TRUE, all_of, any_of, negation
+from redouble.conditions.predeal import Predeal
 from redouble.generator.double_dummy.pending import ResultBounds
 from redouble.generator.evaluation import evaluate
-from redouble.generator.stream import DealSpec, Predicate
+from redouble.generator.stream import DealSpec, Predicate, deals_in, passes
 from redouble.languages.dealer.running import locating_faults
 from redouble.languages.dealer.script import Script
 from redouble.parallel.progress import OnProgress, no_progress
+
+
+def both(first: DealSpec, second: DealSpec) -> DealSpec:
+    """Raises IllegalError if their predeals give one card to two seats."""
+    return DealSpec(
+        all_of([first.condition, second.condition]),
+        _merged(first.predeal, second.predeal),
+        first.predicates + second.predicates,
+    )
+
+
+def _merged(first: Predeal, second: Predeal) -> Predeal:
+    if not (first and second):
+        return first or second
+    hands = tuple(a | b for a, b in zip(first.cards.hands, second.cards.hands, strict=True))
+    return Predeal(PartialDeal(hands), tuple(dict.fromkeys(first.givens + second.givens)))
+
+
+def narrowed(
+    holds: NDArray[np.bool_], hands: NDArray[np.uint64], predicates: Sequence[Predicate]
+) -> NDArray[np.bool_]:
+    """The predicates are asked only of the deals on which the test holds."""
+    if predicates:
+        holds[holds.copy()] = [passes(deal, predicates) for deal in deals_in(hands[holds])]
+    return holds
+
 
 Operand: TypeAlias = "Value | Number"
 

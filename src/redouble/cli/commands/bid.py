@@ -7,8 +7,8 @@ from argparse import Namespace, RawDescriptionHelpFormatter
 from redouble.bridge.auctions import Auction, parse_calls
 from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import Seat
-from redouble.bridge.game import Scoring
 from redouble.bridge.hands import Hand
+from redouble.bridge.scoring import Scoring
 from redouble.cli.board_run import BoardRun
 from redouble.cli.options.cluster import executor_for
 from redouble.cli.options.output import (

@@ -3,7 +3,7 @@
 from functools import partial
 
 from redouble.bridge.cards import Seat
-from redouble.cli.options.system import read_by
+from redouble.cli.options.parser import read_by
 from redouble.cli.questions import ask, parse_question, question_parser
 from redouble.services.compare import ContractQuestion, compare
 

@@ -5,7 +5,8 @@ from contextlib import closing
 
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import InputError
-from redouble.bridge.game import Game, Scoring
+from redouble.bridge.game import Game
+from redouble.bridge.scoring import Scoring
 from redouble.bridge.wording import counted
 from redouble.cli.messages import tell
 from redouble.cli.options.bluechip import DEFAULT_PORT, LOOPBACK, add_protocol_options, address

@@ -265,13 +265,8 @@ def _parser() -> OptionParser:
         help="show the N boards on which the first bidder lost most",
     )
     add("--rule", metavar="FILE:LINE", help="take the worst boards from those blamed on this rule")
-    add(
-        "-o",
-        dest="outputs",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="write both auctions, and any play, of the worst boards, or without --worst of all",
+    parser.add_outputs(
+        "write both auctions, and any play, of the worst boards, or without --worst of all",
     )
     add("--json", action="store_true", help="print one JSON object")
     return parser

@@ -21,7 +21,7 @@ from redouble.cli.options.robot import add_effort_options, add_style_options
 from redouble.cli.options.system import add_system_options
 from redouble.formats.input_files import input_chunks
 from redouble.formats.text import decoded_lines
-from redouble.reports.play import decision_lines, is_passed_out, play_json, play_text, result_line
+from redouble.reports.play import decision_lines, play_json, play_text, result_line, was_passed_out
 from redouble.reports.review import wording
 from redouble.services.boards import BoardFile
 from redouble.services.export import Export
@@ -87,7 +87,7 @@ def _deliver(
         print(f"\n{text}" if run.count else text, flush=True)
     if options.human and not prints_text:
         tell(result_line(played, before))
-    if played.reason and not (prints_text or is_passed_out(played)):
+    if played.reason and not (prints_text or was_passed_out(played)):
         run.warn(f"board {before.number} is not played: {played.reason}")
     if export and (lost := len(before.annotations.cards) - len(played.board.annotations.cards)):
         notes = f"the notes on {counted(lost, 'card')}"

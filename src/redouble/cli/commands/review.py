@@ -17,7 +17,7 @@ from redouble.cli.options.skipping import add_skip_option
 from redouble.formats.atomic import whole_text_file
 from redouble.reports import solve as solve_reports
 from redouble.reports.review.html import HtmlReport
-from redouble.reports.review.text import JsonReport, Report, TextReport
+from redouble.reports.review.text import JsonReport, ReviewReport, TextReport
 from redouble.services.boards import BoardFile
 from redouble.services.review import Review, ReviewTotals, review_boards
 
@@ -75,7 +75,7 @@ def _options(arguments: list[str]) -> Namespace:
     return options
 
 
-def _file_report(path: Path, source: str, stack: ExitStack) -> Report:
+def _file_report(path: Path, source: str, stack: ExitStack) -> ReviewReport:
     out, suffix = stack.enter_context(whole_text_file(path)), path.suffix.lower()
     if suffix not in _HTML:
         return JsonReport(out) if suffix in _JSON else TextReport(out)

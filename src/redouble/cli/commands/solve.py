@@ -29,7 +29,7 @@ from redouble.cli.options.resume import add_resume_option, resuming
 from redouble.cli.options.skipping import add_skip_option
 from redouble.formats.atomic import whole_text_file
 from redouble.formats.lines.hand_spotting import holds_a_hand
-from redouble.reports.solve import Report
+from redouble.reports.solve import SolveReport
 from redouble.services.boards import BoardFile
 from redouble.services.solve import DEFAULT_MEMORY_MB, MAX_MEMORY_MB, SolveQuestion, solve
 
@@ -235,7 +235,7 @@ def main(arguments: list[str]) -> int:
     ):
         run = BoardRun(options.skipper, prints=output == "-" or out.isatty())
 
-        def write(report: Report) -> None:
+        def write(report: SolveReport) -> None:
             gap = "\n" if run.count and "\n" in report.text else ""
             text = json.dumps(report.keys) if options.json else gap + report.text
             print(text, file=out, flush=True)

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from redouble.bridge.auctions import parse_calls
-from redouble.cli.options.parser import OptionParser
-from redouble.cli.options.system import add_board_options, add_system_options, read_by, systems_for
+from redouble.cli.options.parser import OptionParser, read_by
+from redouble.cli.options.system import add_board_options, add_system_options, systems_for
 from redouble.services.scripts import AuctionCondition
 
 _COMPANIONS = ("dealer", "vul", "system", "ns_system", "ew_system")

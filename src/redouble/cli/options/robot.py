@@ -2,7 +2,7 @@
 
 from argparse import Namespace, _ArgumentGroup
 
-from redouble.bridge.game import Scoring
+from redouble.bridge.scoring import Scoring
 from redouble.cli.options.parser import seconds, whole_number
 from redouble.services.play import DEFAULT_SAMPLES, MAX_SAMPLES, PlaySettings
 

@@ -7,8 +7,7 @@ from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import InputError
 from redouble.cli.messages import tell
-from redouble.cli.options.parser import OptionParser
-from redouble.cli.options.parser import read_by as read_by
+from redouble.cli.options.parser import OptionParser, read_by
 
 if TYPE_CHECKING:
     from redouble.services.bid import SystemPair

@@ -11,7 +11,7 @@ from redouble.generator.compile import CompiledExpressions
 from redouble.generator.deal_arrays import DealArray
 
 
-def machine_for(outputs: Sequence[Expression]) -> "CompiledExpressions | SolvedExpressions":
+def compiled(outputs: Sequence[Expression]) -> "CompiledExpressions | SolvedExpressions":
     needs_solver = any(output.needs_solver for output in outputs)
     return SolvedExpressions(outputs) if needs_solver else CompiledExpressions(outputs)
 

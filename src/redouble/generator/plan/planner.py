@@ -38,7 +38,7 @@ def make_plan(
     deals: int | None,
     shuffles: int | None = None,
     *,
-    allowance_ns: float = _BUDGET_NS,
+    budget_ns: float = _BUDGET_NS,
 ) -> DealPlan:
     """For a run that ends at so many matching deals or so many shuffles, whichever comes first.
 
@@ -46,7 +46,7 @@ def make_plan(
     """
     wanted = math.inf if deals is None else float(min(max(deals, _SMALLEST_RUN), 2**64))
     limit = math.inf if shuffles is None else float(min(shuffles, 2**200))
-    return _Planner(predeal, wanted, limit, PlanningBudget(allowance_ns)).plan(condition)
+    return _Planner(predeal, wanted, limit, PlanningBudget(budget_ns)).plan(condition)
 
 
 def is_impossible(condition: Expression, predeal: Predeal, budget: PlanningBudget) -> bool:

@@ -16,7 +16,7 @@ from redouble.formats.holding_text import Hands
 from redouble.formats.lines import dealer_layouts
 from redouble.formats.pbn.spelling import fitted_title, tag_value
 from redouble.generator.deal_arrays import DealArray
-from redouble.generator.double_dummy.evaluation import machine_for
+from redouble.generator.double_dummy.evaluation import compiled
 from redouble.languages.dealer.script import Print, PrintLayout, Script
 
 # Gives one text for each deal, from the hands, the first one's board number, and the numbering.
@@ -64,7 +64,7 @@ class Printer(ExitStack):
         self._actions = [action for action in actions if action.layout is not PrintLayout.BY_SEAT]
         folder = Folder()
         values = [value for action in self._actions for value in action.values]
-        self._values = machine_for([folder.fold(value) for value in values])
+        self._values = compiled([folder.fold(value) for value in values])
         title = f'[Description "{tag_value(fitted_title(script.title))}"]\n' if script.title else ""
         tags = f'[Event "{event}"]\n[Site "-"]\n{title}[Date "{time.strftime("%Y.%m.%d")}"]\n'
         self._renderers: dict[PrintLayout, Renderer] = {

@@ -14,7 +14,7 @@ ROLE_HEADINGS = {"lead": "Opening leads", "declarer": "Declarer", "defence": "La
 _COLUMN = 16
 
 
-class Report(Protocol):
+class ReviewReport(Protocol):
     """Takes the boards' reviews one by one, and then their totals."""
 
     def add(self, review: Review) -> None: ...

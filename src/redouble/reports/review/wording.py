@@ -3,18 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from redouble.analysis.review import Review, Slip, player_name, room_name
-from redouble.bridge.auctions import PASS
-from redouble.bridge.boards import WHO_IS_VULNERABLE, Board, north_south_score, says_passed_out
+from redouble.bridge.boards import WHO_IS_VULNERABLE, Board, is_passed_out, north_south_score
 from redouble.bridge.cards import HAND_SIZE, Card, Seat
 from redouble.bridge.scoring import BOOK, Contract
 from redouble.bridge.wording import counted
 
 CAVEAT = "Costs are double dummy: a card that cost may have been right on what its player knew."
-
-
-def is_passed_out(board: Board) -> bool:
-    all_pass = len(board.auction) >= 4 and set(board.auction) == {PASS}
-    return not board.contract and (all_pass or says_passed_out(board))
 
 
 def score(board: Board) -> int | None:

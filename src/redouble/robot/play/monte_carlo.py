@@ -7,14 +7,13 @@ from contextlib import closing
 import numpy as np
 
 from redouble.bridge.cards import HAND_SIZE
-from redouble.bridge.game import Scoring
-from redouble.bridge.scoring import BOOK, IMP_STEPS, trick_score
+from redouble.bridge.scoring import BOOK, IMP_STEPS, Scoring, trick_score
 from redouble.bridge.views import PlayerView
 from redouble.parallel.executor import Executor
 from redouble.robot.play.beliefs import Beliefs
 from redouble.robot.play.choices import CardOption, CardOptions
 from redouble.robot.play.holdings import Hands, Numbers, total
-from redouble.robot.play.results import Candidate, CardDecision
+from redouble.robot.play.results import CardCandidate, CardDecision
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.sampling import effective_size
 from redouble.solver.solver import own_solver, search_of
@@ -44,7 +43,7 @@ def monte_carlo(beliefs: Beliefs, settings: PlaySettings) -> CardDecision:
     scores = payoffs(view, settings, tricks, weights)
     tables = scores, tricks, successes(view, tricks)
     means = [((weights @ table) / weights.sum()).tolist() for table in tables]
-    candidates = list(map(Candidate, (choice.cards for choice in choices), *means))
+    candidates = list(map(CardCandidate, (choice.cards for choice in choices), *means))
     merits = means[0] if is_exact else _merits(scores, weights, choices)
     # The sort is stable, so the more natural of equal cards comes first.
     order = sorted(range(len(choices)), key=lambda n: (-merits[n], -candidates[n].tricks))
@@ -100,7 +99,7 @@ def successes(view: PlayerView, tricks: Numbers) -> Numbers:
 
 
 def payoffs(view: PlayerView, settings: PlaySettings, tricks: Numbers, weights: Numbers) -> Numbers:
-    """What each card is worth on each layout, in the units of `Candidate.score`."""
+    """What each card is worth on each layout, in the units of `CardCandidate.score`."""
     if settings.scoring is Scoring.PAR:
         return 100 * successes(view, tricks)
     if settings.scoring is Scoring.MATCHPOINTS:

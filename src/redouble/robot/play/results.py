@@ -42,7 +42,7 @@ class DeclarerPlan(NamedTuple):
     coverage: float = 1.0
 
 
-class Candidate(NamedTuple):
+class CardCandidate(NamedTuple):
     """How some touching `cards`, from the highest, did over the layouts that were solved.
 
     `score` is the mean for the side that plays them: in IMPs or total points against the best card
@@ -60,7 +60,7 @@ class CardDecision(NamedTuple):
     """The robot's card, and why. `candidates` are best first, or none if there was no choice."""
 
     card: Card
-    candidates: tuple[Candidate, ...] = ()
+    candidates: tuple[CardCandidate, ...] = ()
     samples: int = 0
     is_planned: bool = False
     plan: DeclarerPlan | None = None
@@ -79,7 +79,7 @@ class PlayedCard:
     source: Source
     planned: bool = False
     samples: int = 0
-    candidates: tuple[Candidate, ...] = ()
+    candidates: tuple[CardCandidate, ...] = ()
 
     @classmethod
     def by_robot(cls, seat: Seat, decision: CardDecision) -> "PlayedCard":

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from redouble.bridge.cards import HAND_SIZE
-from redouble.bridge.game import Scoring
+from redouble.bridge.scoring import Scoring
 from redouble.bridge.views import PlayerView
 from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.system import load_system

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from redouble.bridge.cards import SEATS, Seat
 from redouble.bridge.errors import InputError, MalformedError
-from redouble.bridge.game import Scoring
+from redouble.bridge.scoring import Scoring
 from redouble.bridge.views import PlayerView
 
 DEFAULT_SAMPLES = 100

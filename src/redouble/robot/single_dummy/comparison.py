@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble.bridge.cards import Card
-from redouble.bridge.game import Scoring
-from redouble.bridge.scoring import BOOK
+from redouble.bridge.scoring import BOOK, Scoring
 from redouble.bridge.views import PlayerView
 from redouble.robot.play.monte_carlo import payoffs
 from redouble.robot.play.results import CardDecision

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from redouble import _native
 from redouble.bridge.cards import WHOLE_PACK, Card, card_at
-from redouble.bridge.game import Scoring
-from redouble.bridge.scoring import BOOK
+from redouble.bridge.scoring import BOOK, Scoring
 from redouble.bridge.views import PlayerView
 from redouble.robot.play.beliefs import Beliefs
 from redouble.robot.play.monte_carlo import monte_carlo

@@ -4,7 +4,7 @@ import redouble
 from redouble import Condition, Hand, IllegalError, Seat, north
 from redouble.bridge.cards import HAND_SIZE
 from redouble.parallel.executor import open_executor
-from redouble.services.odds import Shuffles, shuffle
+from redouble.services.odds import ShuffledOdds, shuffle
 from redouble.web.handlers.odds import shown
 from redouble.web.handlers.setup_scripts import predeal_text, wildcards_of
 from redouble.web.schemas.common import Odds
@@ -17,7 +17,7 @@ def count(question: Analysis, _: Reporter) -> Odds:
 
 
 def simulate(question: Simulation, reporter: Reporter) -> Simulated:
-    def reply(so_far: Shuffles) -> Simulated:
+    def reply(so_far: ShuffledOdds) -> Simulated:
         hits, odds, seed = so_far
         return Simulated(runs=odds.samples, hits=hits, odds=shown(odds), seed=str(seed))
 

@@ -7,8 +7,7 @@ from redouble.bridge.auctions import Call
 from redouble.bridge.boards import Board, tag_text
 from redouble.bridge.cards import HAND_SIZE, Card, Seat, card_names
 from redouble.bridge.errors import IllegalError, InputError
-from redouble.bridge.game import Scoring
-from redouble.bridge.scoring import imps
+from redouble.bridge.scoring import Scoring, imps
 from redouble.bridge.wording import listed
 from redouble.formats.writing import Style
 from redouble.parallel.executor import open_executor

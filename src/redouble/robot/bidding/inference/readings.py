@@ -220,7 +220,7 @@ def _thinned(many: Hands, kept: Hands) -> Hands:
 def _planned_hands(tests: Sequence[Expression]) -> Hands:
     found, tries = np.empty(0, dtype=np.uint64), 0
     try:
-        plan = make_plan(all_of(tests), Predeal(), 1, allowance_ns=_PLANNING_NS)
+        plan = make_plan(all_of(tests), Predeal(), 1, budget_ns=_PLANNING_NS)
     except ImpossibleError:
         return found
     for block in plan.blocks():

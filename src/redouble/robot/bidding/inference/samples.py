@@ -47,7 +47,7 @@ def dealt(conditions: tuple[Expression, ...], predeal: Predeal, effort: float = 
     """The same deals every time."""
     found, count, tries = [np.empty((0, 4), dtype=np.uint64)], 0, 0
     try:
-        plan = make_plan(all_of(conditions), predeal, _ENOUGH, allowance_ns=effort * _PLANNING_NS)
+        plan = make_plan(all_of(conditions), predeal, _ENOUGH, budget_ns=effort * _PLANNING_NS)
     except ImpossibleError:
         return DealSample(conditions, predeal, found[0], 0)
     for block in plan.blocks():

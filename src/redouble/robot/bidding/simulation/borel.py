@@ -11,8 +11,7 @@ from redouble.bridge.auctions import Call, Outcome
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.errors import InputError
-from redouble.bridge.game import Scoring
-from redouble.bridge.scoring import imps
+from redouble.bridge.scoring import Scoring, imps
 from redouble.parallel.executor import INLINE, Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.robot.bidding.book import AuctionState, BookCall
