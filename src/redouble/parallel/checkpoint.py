@@ -3,10 +3,10 @@
 A checkpoint is a file beside the run's output, with what the run was asked and the results that it
 has so far. `checkpointing` decides whether a run keeps one or resumes from one, and a service reads
 and adds results through `Checkpoint.log`. The format is described in docs/internals/checkpoints.md.
+
+`json` and `hashlib` are imported where they are used, as a run that writes no file needs neither.
 """
 
-import hashlib
-import json
 import os
 import struct
 import sys
@@ -91,6 +91,8 @@ class Checkpoint:
         return self._heading_in(line) if (line := self._file.readline()) else None
 
     def begin(self, heading: Heading, *, at_once: bool) -> None:
+        import json
+
         keys = {"format": _FORMAT, "version": _VERSION, **heading._asdict()}
         self._unsaved.append(json.dumps(keys).encode() + b"\n")
         self._start_saving(0 if at_once else _SECONDS_UNRECORDED)
@@ -109,6 +111,8 @@ class Checkpoint:
 
     def log(self, kind: str) -> Log:
         """A run that is repeated must ask for its logs of one kind in the same order."""
+        import json
+
         self._uses[kind] += 1
         name = f"{kind}{self._uses[kind]} ".encode()
 
@@ -118,7 +122,7 @@ class Checkpoint:
                 text = json.dumps(entry, separators=(",", ":"))
                 self._unsaved.append(_checked(name + text.encode()))
 
-        return Log(self._earlier(name), add)
+        return Log(map(json.loads, self._earlier(name)), add)
 
     def freeze(self) -> None:
         """For a run that from now on does what an unbroken one would not."""
@@ -143,6 +147,8 @@ class Checkpoint:
         return not remove
 
     def _heading_in(self, line: bytes) -> Heading:
+        import json
+
         try:
             keys = json.loads(line)
             if keys["format"] == _FORMAT and keys["version"] != _VERSION:
@@ -157,7 +163,7 @@ class Checkpoint:
             pass
         raise InputError(f"{self.path} is not the record of a run, or is damaged. Move it away")
 
-    def _earlier(self, name: bytes) -> Iterator[Any]:
+    def _earlier(self, name: bytes) -> Iterator[bytes]:
         if not self._earlier_bytes:
             return
         with self.path.open("rb") as file:
@@ -165,7 +171,7 @@ class Checkpoint:
             while place < self._earlier_bytes and (line := file.readline()):
                 place += len(line)
                 if line.startswith(name, 9):
-                    yield json.loads(line[9 + len(name) :])
+                    yield line[9 + len(name) :]
 
     def _start_saving(self, delay: float) -> None:
         def save_often() -> None:
@@ -360,4 +366,6 @@ def _identity(path: str) -> str:
 
 
 def _digest(content: bytes) -> str:
+    import hashlib
+
     return hashlib.sha256(content).hexdigest()

@@ -6,16 +6,17 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 from redouble.bridge.boards import Board
 from redouble.bridge.errors import IllegalError, InputError
 from redouble.formats.input_files import input_name
-from redouble.formats.read import read_boards
 from redouble.formats.reading import Detail
-from redouble.parallel.checkpoint import Checkpoint, CheckpointMismatchError, Log, deal_mark
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
+
+if TYPE_CHECKING:
+    from redouble.parallel.checkpoint import Checkpoint
 
 _Item = TypeVar("_Item")
 _Answer = TypeVar("_Answer")
@@ -50,9 +51,7 @@ class BoardFile:
         self._count_at = time.monotonic() + _SECONDS_BEFORE_COUNTING
 
     def __iter__(self) -> Iterator[Board]:
-        boards = read_boards(
-            self.path, detail=self._detail, partial=self._partial, on_damage=self._skip
-        )
+        boards = self._read(self._detail, self._skip)
         return filter(self._accepts, boards) if self._refusal else boards
 
     def reject(self, fault: IllegalError) -> None:
@@ -73,6 +72,12 @@ class BoardFile:
             self._count_at = time.monotonic() + _SECONDS_BETWEEN_COUNTS
         return self._total
 
+    def _read(self, detail: Detail, skip: Callable[[InputError], None] | None) -> Iterator[Board]:
+        # Only now, since it brings in every reader of files.
+        from redouble.formats.read import read_boards
+
+        return read_boards(self.path, detail=detail, partial=self._partial, on_damage=skip)
+
     def _accepts(self, board: Board) -> bool:
         if fault := self._refusal and self._refusal(board):
             self.reject(fault)
@@ -85,9 +90,7 @@ class BoardFile:
         deadline = time.monotonic() + _COUNTING_SECONDS
         # After an error the run ends at the same place, and says why.
         with suppress(InputError):
-            self._uncounted = self._uncounted or read_boards(
-                self.path, detail=Detail.DEAL, partial=self._partial, on_damage=lambda _: None
-            )
+            self._uncounted = self._uncounted or self._read(Detail.DEAL, lambda _: None)
             for _ in self._uncounted:
                 self._count += 1
                 if time.monotonic() > deadline:
@@ -96,20 +99,11 @@ class BoardFile:
 
 
 class AnswerLog(NamedTuple):
-    """A checkpoint's answers, one for each board, and how they are turned to JSON and back."""
+    """Where any checkpoint keeps each board's answer, and how that is turned to JSON and back."""
 
-    log: Log
-    to_json: Callable[[Any], object]
-    from_json: Callable[[Any], Any]
-
-    @classmethod
-    def of(
-        cls,
-        checkpoint: Checkpoint | None,
-        to_json: Callable[[Any], object],
-        from_json: Callable[[Any], Any],
-    ) -> Self | None:
-        return cls(checkpoint.log("answers"), to_json, from_json) if checkpoint else None
+    checkpoint: "Checkpoint | None" = None
+    to_json: Callable[[Any], object] = list
+    from_json: Callable[[Any], Any] = tuple
 
 
 def map_boards(
@@ -163,7 +157,7 @@ def follow(
             count = total()
             progress(Progress(done, min(done / count, 1) if count else None))
 
-    with closing(_answered(answer_all, iter(boards), report, log)) as answered:
+    with closing(_answered(answer_all, iter(boards), report, log or AnswerLog())) as answered:
         for each in answered:
             yield each
             done += 1
@@ -181,10 +175,12 @@ def _answered(
     answer_all: Callable[[Iterator[Any], Callable[[], None]], Generator[_Answer, None, None]],
     boards: Iterator[Any],
     while_waiting: Callable[[], None],
-    answers: AnswerLog | None,
+    answers: AnswerLog,
 ) -> Generator[tuple[Any, _Answer], None, None]:
-    if answers:
-        for mark, entry in answers.log.earlier:
+    if log := answers.checkpoint and answers.checkpoint.log("answers"):
+        from redouble.parallel.checkpoint import CheckpointMismatchError, deal_mark
+
+        for mark, entry in log.earlier:
             board = next(boards, None)
             if board is None or mark != deal_mark(board.deal.hands):
                 raise CheckpointMismatchError
@@ -199,8 +195,8 @@ def _answered(
     with closing(answer_all(noted(), while_waiting)) as fresh:
         for answer in fresh:
             board = unanswered.popleft()
-            if answers:
-                answers.log.add([deal_mark(board.deal.hands), answers.to_json(answer)])
+            if log:
+                log.add([deal_mark(board.deal.hands), answers.to_json(answer)])
             yield board, answer
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from redouble.bridge.annotations import Annotations, Remark
 from redouble.bridge.boards import Board, unchecked_replace
@@ -15,14 +16,15 @@ from redouble.bridge.errors import CancelledError
 from redouble.bridge.par import par
 from redouble.bridge.tables import TrickTable
 from redouble.formats.outputs import Output, Outputs
-from redouble.formats.spool import Spool
 from redouble.formats.text import warn
 from redouble.formats.writing import Dealt, Style
-from redouble.parallel.checkpoint import Checkpoint
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
-from redouble.solver.solver import own_solver
-from redouble.solver.stored_tables import with_believed_tables
+
+# All that solving needs is imported only when there is some, so that a short run starts quickly.
+if TYPE_CHECKING:
+    from redouble.formats.spool import Spool
+    from redouble.parallel.checkpoint import Checkpoint
 
 _Entries = tuple[int | None, ...]
 
@@ -49,7 +51,7 @@ class Export(ExitStack):
         executor: Executor,
         comments: bool = True,
         trusts_tables: bool = False,
-        checkpoint: Checkpoint | None = None,
+        checkpoint: "Checkpoint | None" = None,
     ) -> None:
         super().__init__()
         self.outputs = self.enter_context(Outputs(outputs, style))
@@ -65,6 +67,8 @@ class Export(ExitStack):
             if not (self._solves or (self._checks_tables and board.tricks)):
                 self._write(board)
                 return
+            from redouble.formats.spool import Spool
+
             # Solved at the end, so that all cores are busy and the time left can be shown.
             self._waiting = self.enter_context(closing(Spool()))
         self._waiting.add(board)
@@ -134,15 +138,13 @@ class Export(ExitStack):
     def _solved(
         self, boards: Iterable[Board], while_waiting: Callable[[], None]
     ) -> Generator[Board, None, None]:
-        # Only now, since it brings in every reader of files.
         from redouble.services.boards import AnswerLog, follow
 
         def solve(boards: Iterator[Board], _: object) -> Generator[_Entries, None, None]:
             deals = self._deals_to_solve(boards)
             return self._executor.map(_entries, deals, while_waiting=while_waiting)
 
-        log = AnswerLog.of(self._checkpoint, tuple, tuple)
-        with closing(follow(solve, boards, log=log)) as solved:
+        with closing(follow(solve, boards, log=AnswerLog(self._checkpoint))) as solved:
             for board, entries in solved:
                 yield _with_table(board, TrickTable(entries, board.deal.size)) if entries else board
 
@@ -154,6 +156,8 @@ class Export(ExitStack):
 
     def _with_knowledge(self, boards: Iterable[Board]) -> Iterator[tuple[Board, bool]]:
         """Each board, and whether it has a whole table that needs no solving."""
+        from redouble.solver.stored_tables import with_believed_tables
+
         if self._is_asked_to_solve and not self._trusts_tables:
             return ((board, False) for board in boards)
         tables = with_believed_tables(boards, trusts_all=self._trusts_tables)
@@ -173,6 +177,8 @@ def _after_grace(is_stopped: Callable[[], bool]) -> Callable[[], bool]:
 
 
 def _entries(deal: Deal | None) -> _Entries:
+    from redouble.solver.solver import own_solver
+
     return () if deal is None else own_solver().table(deal).entries
 
 

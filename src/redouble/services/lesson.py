@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from redouble.bridge.boards import tag_text, unchecked_replace
 from redouble.bridge.cards import Seat
@@ -36,10 +37,12 @@ from redouble.lessons import quotas
 from redouble.lessons.lesson import DealtLesson, Kind, LessonBoards, LessonOptions, LessonSpec
 from redouble.lessons.quotas import narrowed
 from redouble.lessons.rotation import Rotation, Seating
-from redouble.parallel.checkpoint import Checkpoint
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.services import scripts
+
+if TYPE_CHECKING:
+    from redouble.parallel.checkpoint import Checkpoint
 
 __all__ = [
     "BoardsFile",
@@ -124,7 +127,7 @@ def deal_lesson(
     *,
     executor: Executor,
     progress: OnProgress = no_progress,
-    checkpoint: Checkpoint | None = None,
+    checkpoint: "Checkpoint | None" = None,
     warn: Callable[[str], None] = _no_warning,
 ) -> DealtLesson:
     """Plans every kind at once, so that an impossible one costs no time. The dealing is done as
@@ -168,7 +171,7 @@ def _planned(lesson: LessonSpec, place: int) -> Run:
 
 
 def _deal_each_kind(
-    dealt: DealtLesson, executor: Executor, progress: OnProgress, checkpoint: Checkpoint | None
+    dealt: DealtLesson, executor: Executor, progress: OnProgress, checkpoint: "Checkpoint | None"
 ) -> Generator[_Piece, None, None]:
     lesson, before = dealt.lesson, 0
 

@@ -15,7 +15,6 @@ from redouble.conditions.expressions import ShapeValue
 from redouble.conditions.logic import TRUE
 from redouble.conditions.relaxation import may_hold
 from redouble.conditions.shapes import SHAPES
-from redouble.generator.evaluation import evaluate
 from redouble.generator.plan.budget import PlanningBudget
 from redouble.generator.plan.planner import is_impossible
 from redouble.generator.seeds import short_seed
@@ -197,6 +196,9 @@ def shuffle(
     event: DealSpec, given: DealSpec, count: int, seed: int | None, *, executor: Executor
 ) -> Iterator[ShuffledOdds]:
     """Deals `count` of the given deals, to check a count by trial. Yields the figures so far."""
+    # Only now, since it brings in the solver.
+    from redouble.generator.evaluation import evaluate
+
     seed = short_seed() if seed is None else seed
     hits = deals = 0
     with closing(matching_batches(given, seed=seed, threads=executor.threads, count=count)) as run:

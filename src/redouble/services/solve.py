@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import Card, Seat
@@ -15,7 +15,6 @@ from redouble.bridge.positions import Position
 from redouble.bridge.scoring import STRAINS, Contract, Strain
 from redouble.bridge.tables import TrickTable
 from redouble.formats.reading import Detail
-from redouble.parallel.checkpoint import Checkpoint
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, no_progress
 from redouble.reports import solve as reports
@@ -28,6 +27,9 @@ from redouble.solver.solver import (
     own_solver,
     tricks_by_declarer,
 )
+
+if TYPE_CHECKING:
+    from redouble.parallel.checkpoint import Checkpoint
 
 __all__ = [
     "DEFAULT_MEMORY_MB",
@@ -74,13 +76,13 @@ def solve(
     memory_mb: int = DEFAULT_MEMORY_MB,
     executor: Executor,
     progress: OnProgress = no_progress,
-    checkpoint: Checkpoint | None = None,
+    checkpoint: "Checkpoint | None" = None,
 ) -> Generator[SolveReport, None, None]:
     """Each board's answer, in order. Close the generator to stop."""
     asked = (_as_asked(board, question) for board in boards)
     total = total_of(boards)
     if question.strain is None and not question.trace:
-        log = AnswerLog.of(
+        log = AnswerLog(
             checkpoint,
             lambda table: [table.entries, table.deal_size],
             lambda entry: TrickTable(*entry),
@@ -97,7 +99,7 @@ def solve(
         executor=executor,
         progress=progress,
         total=total,
-        log=AnswerLog.of(checkpoint, list, SolveReport._make),
+        log=AnswerLog(checkpoint, list, SolveReport._make),
     )
 
 

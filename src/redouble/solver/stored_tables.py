@@ -13,7 +13,6 @@ from redouble.bridge.errors import IllegalError, InputError
 from redouble.bridge.scoring import STRAINS
 from redouble.bridge.tables import TrickTable
 from redouble.formats.text import warn
-from redouble.solver.solver import Solver, tricks_by_declarer
 
 # A record's deal, and the entries of its table.
 Record = tuple[Deal, Sequence[int | None]]
@@ -38,6 +37,9 @@ class SpotCheck:
         self._stretches += bool(count)
         if not count or not self._is_sound or self._stretches.bit_count() > 1:
             return self._is_sound
+        # Only now, since most files have no library's tables to check.
+        from redouble.solver.solver import Solver, tricks_by_declarer
+
         spots, solver = _FIRST_SPOTS if self._stretches == 1 else 1, Solver()
         for spot in range(spots):
             deal, entries = record_at(count - 1 - (count - 1) * spot // (_FIRST_SPOTS - 1))
