@@ -269,8 +269,8 @@ def _annotations_object(annotations: Annotations) -> dict[str, object]:
     if annotations is NO_ANNOTATIONS:
         return {}
     keys: dict[str, object] = {
-        "calls": {place: _filled(each._asdict()) for place, each in annotations.calls.items()},
-        "cards": {place: _filled(each._asdict()) for place, each in annotations.cards.items()},
+        "calls": {place: _remark_object(each) for place, each in annotations.calls.items()},
+        "cards": {place: _remark_object(each) for place, each in annotations.cards.items()},
         "comments": annotations.comments,
         "sections": annotations.sections,
         "before": [_filled(each._asdict()) for each in annotations.before],
@@ -278,6 +278,10 @@ def _annotations_object(annotations: Annotations) -> dict[str, object]:
         "escapes": annotations.escapes,
     }
     return _filled(keys)
+
+
+def _remark_object(remark: Remark) -> dict[str, object]:
+    return {key: value for key, value in zip(Remark._fields, remark, strict=True) if value}
 
 
 def _filled(keys: dict[str, object]) -> dict[str, object]:

@@ -71,7 +71,9 @@ def lost_parts(board: Board, place: int, holds: Collection[str]) -> set[str]:
         Part.VULNERABILITY: board.vulnerability is not DUPLICATE_CYCLE.vulnerability_on(number),
         Part.TRICKS: board.tricks,
         Part.AUCTION: board.auction,
-        Part.CONTRACT: board.contract
+        # Going through the auction is slow, so it is done only where the answer matters.
+        Part.CONTRACT: Part.CONTRACT not in holds
+        and board.contract
         and (board.contract, board.declarer) != Auction(board.dealer, calls).outcome,
         Part.PLAY: board.play,
         Part.RESULT: board.result is not None,

@@ -3,12 +3,13 @@
 import struct
 import threading
 import unicodedata
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache, partial
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 
+from reportlab import rl_config
 from reportlab.lib.colors import HexColor
 from reportlab.pdfbase.pdfmetrics import getFont, registerFont, stringWidth
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
@@ -23,6 +24,7 @@ from redouble.formats.handouts.drawing import (
     RED,
     RED_SUITS,
     TIGHTENING,
+    Mark,
     Page,
     Panel,
     Shape,
@@ -36,7 +38,6 @@ SYSTEM_FONTS = (
     "wqy-zenhei.ttc", "DroidSansFallbackFull.ttf", "uming.ttc", "NanumGothic.ttf",
 )  # fmt: skip
 _LINE_WIDTH = 0.6
-_colour = cache(HexColor)
 # ReportLab's fonts belong to the process, and one cannot be embedded in two files at once.
 _EMBEDDING = threading.Lock()
 
@@ -61,18 +62,16 @@ class PdfWriter(HandoutWriter):
         canvas.setCreator("Redouble")
         canvas.setAuthor("")
         canvas.setSubject("")
-        # Most marks recur on every page.
-        code = lru_cache(maxsize=1 << 15)(lambda text: _text_code(canvas, text))
+        # Most marks recur on every page, and most of the others in another place.
+        run_code = cache(partial(_run_code, canvas))
+
+        @lru_cache(maxsize=1 << 15)
+        def code(mark: Mark) -> str:
+            return _shape_code(mark) if isinstance(mark, Shape) else _text_code(mark, run_code)
 
         def draw(panel: Panel, left: float, top: float) -> None:
-            canvas.saveState()
-            canvas.translate(left, top)
-            for mark in panel.marks:
-                if isinstance(mark, Shape):
-                    _draw_shape(canvas, mark)
-                else:
-                    canvas.addLiteral(code(mark))
-            canvas.restoreState()
+            canvas.addLiteral(f"q 1 0 0 1 {left:.3f} {top:.3f} cm")
+            canvas.addLiteral("\n".join([*map(code, panel.marks), "Q"]))
 
         for page in pages:
             canvas.setLineWidth(_LINE_WIDTH)
@@ -86,37 +85,51 @@ class PdfWriter(HandoutWriter):
             draw(page.footer, MARGIN, MARGIN + page.footer.height)
             canvas.showPage()
         with _EMBEDDING:
-            self.out.write(canvas.getpdfdata())
+            # Ascii85 is slow, and makes the file larger. Its only switch is the process's.
+            usual, rl_config.useA85 = rl_config.useA85, False
+            try:
+                self.out.write(canvas.getpdfdata())
+            finally:
+                rl_config.useA85 = usual
 
 
-def _draw_shape(canvas: Canvas, shape: Shape) -> None:
-    first, *others = ((x, -y) for x, y in shape.points)
-    path = canvas.beginPath()
-    path.moveTo(*first)
-    for point in others:
-        path.lineTo(*point)
-    if len(others) > 1:
-        path.close()
-    if shape.fill:
-        canvas.setFillColor(_colour(shape.fill))
-    if shape.stroke:
-        canvas.setStrokeColor(_colour(shape.stroke))
-    canvas.drawPath(path, stroke=bool(shape.stroke), fill=bool(shape.fill))
+# Marks are spelled here as PDF's operators. The canvas's own methods take twice as long as all the
+# rest, since they format each number in Python.
+def _shape_code(shape: Shape) -> str:
+    first, *others = (f"{x:.3f} {-y:.3f}" for x, y in shape.points)
+    path = f"{first} m {' l '.join(others)} l{' h' if len(others) > 1 else ''}"
+    if not shape.fill:
+        return f"{_rgb(shape.stroke)} RG {path} S"
+    if not shape.stroke:
+        return f"{_rgb(shape.fill)} rg {path} f"
+    return f"{_rgb(shape.fill)} rg {_rgb(shape.stroke)} RG {path} B"
 
 
-def _text_code(canvas: Canvas, text: Text) -> str:
+def _text_code(text: Text, run_code: Callable[[str | None, str, float], str]) -> str:
     spacing = -TIGHTENING * text.size if text.tight else 0
     natural = _width(text.text, text.bold) * text.size + spacing * text.text.count(" ")
     width = text.width or natural
     scale = width / natural if text.width else 1
-    pen = canvas.beginText()
-    pen.setTextTransform(scale, 0, 0, 1, text.x - text.anchor * width, -text.y)
-    pen.setWordSpace(spacing)
-    for font, run in _runs(text.text, text.bold):
-        pen.setFont(font, text.size)
-        pen.setFillColor(_colour(RED if run[0] in RED_SUITS else text.colour))
-        pen.textOut(run)
-    return str(pen.getCode())
+    place = f"{scale:.5f} 0 0 1 {text.x - text.anchor * width:.3f} {-text.y:.3f}"
+    runs = [
+        f"{_rgb(RED if run[0] in RED_SUITS else text.colour)} rg {run_code(font, run, text.size)}"
+        for font, run in _runs(text.text, text.bold)
+    ]
+    return f"BT {place} Tm {spacing:.4f} Tw {' '.join(runs)} ET"
+
+
+def _run_code(canvas: Canvas, font_name: str | None, run: str, size: float) -> str:
+    """ReportLab embeds a font in subsets, and gives each character a byte in one of them."""
+    font, document = getFont(font_name), canvas._doc
+    return " ".join(
+        f"{font.getSubsetInternalName(subset, document)} {size:.4f} Tf <{codes.hex()}> Tj"
+        for subset, codes in font.splitString(run, document)
+    )
+
+
+@cache
+def _rgb(colour: str) -> str:
+    return " ".join(f"{share:.6f}" for share in HexColor(colour).rgb())
 
 
 @lru_cache(maxsize=1 << 14)
@@ -124,6 +137,7 @@ def _width(text: str, bold: bool) -> float:
     return float(sum(stringWidth(run, font, 1) for font, run in _runs(text, bold)))
 
 
+@lru_cache(maxsize=1 << 14)
 def _runs(text: str, bold: bool) -> list[tuple[str | None, str]]:
     """The text in parts that have one font and one colour each."""
     parts = groupby(text, lambda each: (font_for(each, bold), SUIT_SYMBOLS.find(each)))
