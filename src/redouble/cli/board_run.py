@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from redouble.bridge.errors import CancelledError, IllegalError, RedoubleError
 from redouble.bridge.wording import counted
-from redouble.cli.messages import tell
-from redouble.cli.options.skipping import Skipper
+from redouble.cli.messages import INTERRUPTED, tell
+from redouble.cli.options.parser import Skipper
 from redouble.cli.progress import whole_step
-from redouble.cli.status import INTERRUPTED
 from redouble.parallel.progress import OnProgress, no_progress
 from redouble.reports.progress_bar import ProgressBar
 

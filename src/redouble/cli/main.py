@@ -4,13 +4,12 @@ import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 from redouble import __version__
 from redouble.bridge.errors import InputError, RedoubleError
-from redouble.cli.console import spell_plainly, take_over_streams
-from redouble.cli.status import BAD_INPUT, FAILED, INTERRUPTED
-from redouble.formats.file_claims import claim_redirection, own_claims
+from redouble.cli.messages import BAD_INPUT, FAILED, INTERRUPTED
 
 _COMMANDS = {
     "deal": "deal hands that fit a script, as diagrams, statistics, files or handouts",
@@ -37,6 +36,10 @@ _USAGE = "\n".join(
         "\n'redouble COMMAND --help' lists a command's options.",
     ]
 )
+_ABOUT = {
+    **dict.fromkeys(["-h", "--help", "help"], _USAGE),
+    **dict.fromkeys(["-V", "--version"], f"redouble {__version__}"),
+}
 
 
 def start() -> int:
@@ -48,13 +51,30 @@ def start() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
         signal.signal(signal.SIGHUP, signal.default_int_handler)
-    take_over_streams()
-    status = main(sys.argv[1:])
+    arguments, status = sys.argv[1:], 0
+    if not _answered_at_once(arguments):
+        from redouble.cli.console import take_over_streams
+
+        take_over_streams()
+        status = main(arguments)
     gc.freeze()
     return status
 
 
+def _answered_at_once(arguments: list[str]) -> bool:
+    """Importing the file guards would double the time of `--version` and `--help`."""
+    if arguments and arguments[0] in _ABOUT:
+        # `main` meets the same error, and reports it.
+        with suppress(OSError):
+            print(_ABOUT[arguments[0]], flush=True)
+            return True
+    return False
+
+
 def main(arguments: list[str]) -> int:
+    from redouble.cli.console import spell_plainly
+    from redouble.formats.file_claims import claim_redirection, own_claims
+
     spell_plainly()
     with own_claims():
         claim_redirection(sys.stdout, "standard output")
@@ -86,11 +106,8 @@ def _dispatch(arguments: list[str]) -> int:
     if not arguments:
         return _fail(_USAGE, BAD_INPUT)
     command, *options = arguments
-    if command in ("-h", "--help", "help"):
-        print(_USAGE)
-        return 0
-    if command in ("-V", "--version"):
-        print(f"redouble {__version__}")
+    if command in _ABOUT:
+        print(_ABOUT[command])
         return 0
     if command not in _COMMANDS:
         raise InputError(f"'{command}' is not a command\n{_USAGE}")

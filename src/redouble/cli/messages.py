@@ -1,6 +1,8 @@
-"""Warnings and remarks, on standard error."""
+"""What a command says besides its results: remarks on standard error, and its exit status."""
 
 import sys
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def tell(message: str) -> None:

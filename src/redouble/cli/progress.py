@@ -1,15 +1,20 @@
 """The commands' `progress` callback, which draws the bar and turns Ctrl-C into cancelling."""
 
+import math
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
 from redouble.bridge.errors import CancelledError
+from redouble.cli.messages import tell
 from redouble.parallel.lease import cancel_current_lease
 from redouble.parallel.progress import Progress
 from redouble.reports.progress_bar import ProgressBar
+
+_PATIENCE_SECONDS = 1.0
 
 
 class Display(Protocol):
@@ -95,3 +100,30 @@ def whole_step() -> Iterator[None]:
         yield
     if was_pressed():
         raise KeyboardInterrupt
+
+
+class SearchNotice:
+    """Adds to another display a notice that a search has gone on for a while with no match.
+
+    It comes once for each kind of deal in a mix.
+    """
+
+    def __init__(self, display: Display | None) -> None:
+        self._display = display
+        self._found_before: int | None = None
+        self._due = math.inf
+
+    def __call__(self, progress: Progress) -> None:
+        is_empty_handed = progress.done == self._found_before
+        if not progress.tries and not is_empty_handed:
+            self._found_before, self._due = progress.done, time.monotonic() + _PATIENCE_SECONDS
+        elif progress.tries and is_empty_handed and time.monotonic() >= self._due:
+            self._due = math.inf
+            self.hide()
+            tell(f"No deal has matched in {progress.tries:,} tries. Still looking; Ctrl-C stops.")
+        if self._display:
+            self._display(progress._replace(share=progress.share or 0))
+
+    def hide(self) -> None:
+        if self._display:
+            self._display.hide()

@@ -1,22 +1,26 @@
 """What `lead` and `compare` share: their options, and the run from those to the report."""
 
-from argparse import Namespace, RawDescriptionHelpFormatter
+from argparse import Namespace
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from redouble.bridge.auctions import parse_calls
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.hands import Hand
 from redouble.bridge.wording import counted
-from redouble.cli.messages import tell
+from redouble.cli.messages import INTERRUPTED, tell
 from redouble.cli.options import output
-from redouble.cli.options.cluster import add_cluster_option, executor_for
-from redouble.cli.options.parser import OptionParser, read_by, whole_number
-from redouble.cli.options.system import add_system_options, systems_for
+from redouble.cli.options.parser import (
+    OptionParser,
+    add_choice,
+    add_number,
+    executor_for,
+    read_by,
+    whole_number,
+)
+from redouble.cli.options.system import add_calls_option, add_system_options, systems_for
 from redouble.cli.progress import watching
-from redouble.cli.status import INTERRUPTED
 from redouble.formats.atomic import whole_file
 from redouble.parallel.executor import Executor
 from redouble.reports import questions as reports
@@ -30,35 +34,19 @@ from redouble.services.lead import (
 
 
 def question_parser(command: str, description: str, scorings: Sequence[str]) -> OptionParser:
-    parser = OptionParser(
-        prog=f"redouble {command}",
-        description=description,
-        formatter_class=RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    parser = OptionParser(command, description)
     add = parser.add_argument
     add("--hand", type=read_by(Hand.parse), action="append", required=True, help="your hand")
-    add(
-        "--auction",
-        type=read_by(parse_calls),
-        action="append",
-        metavar="CALLS",
-        help="the calls from the dealer, passes included",
-    )
+    add_calls_option(parser, "the calls from the dealer, passes included")
     add("--where", action="append", metavar="TEXT", help="what else is known, in Dealer's language")
     add(
         "--dealer",
         type=read_by(Seat.parse),
-        default=Seat.NORTH,
         metavar="SEAT",
         help="who calls first (default: North)",
     )
-    add(
-        "--vul",
-        type=read_by(Vulnerability.parse),
-        default=Vulnerability.NONE,
-        help="none (the default), NS, EW or both",
-    )
+    add("--vul", type=read_by(Vulnerability.parse), help="none (the default), NS, EW or both")
+    parser.set_defaults(dealer=Seat.NORTH, vul=Vulnerability.NONE)
     add("--json", action="store_true", help="print one JSON object")
     add("--chart", type=Path, metavar="FILE", help="draw the intervals in a .svg or .pdf file")
     parser.add_outputs(
@@ -66,31 +54,17 @@ def question_parser(command: str, description: str, scorings: Sequence[str]) -> 
         f"The extension is one of {output.EXTENSIONS}"
     )
     parser.add_threads()
-    add_cluster_option(parser)
-    _add_simulation_options(parser, scorings)
+    parser.add_cluster()
+    group = parser.add_argument_group("simulation")
+    measure = "the measure that ranks the options and stops the run (default: imps)"
+    add_choice(group, "--scoring", measure, scorings, "imps")
+    most = f"the most deals (default: {DEFAULT_SAMPLES:,})"
+    add_number(group, "--samples", most, 1, MAX_SAMPLES, default=DEFAULT_SAMPLES)
+    group.add_argument("--all", action="store_true", help="solve every option on all those deals")
+    group.add_argument("--seed", type=whole_number(None), help="repeat a run")
     add_system_options(parser)
     output.add_output_options(parser)
     return parser
-
-
-def _add_simulation_options(parser: OptionParser, scorings: Sequence[str]) -> None:
-    add = parser.add_argument_group("simulation").add_argument
-    add(
-        "--scoring",
-        type=str.lower,
-        choices=scorings,
-        default="imps",
-        help="the measure that ranks the options and stops the run (default: imps)",
-    )
-    add(
-        "--samples",
-        type=whole_number(1, MAX_SAMPLES),
-        default=DEFAULT_SAMPLES,
-        metavar="N",
-        help=f"the most deals (default: {DEFAULT_SAMPLES:,})",
-    )
-    add("--all", action="store_true", help="solve every option on all those deals")
-    add("--seed", type=whole_number(None), help="repeat a run")
 
 
 def parse_question(parser: OptionParser, arguments: list[str]) -> Namespace:

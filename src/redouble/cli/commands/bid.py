@@ -2,30 +2,31 @@
 
 import os
 import sys
-from argparse import Namespace, RawDescriptionHelpFormatter
+from argparse import Namespace
 
-from redouble.bridge.auctions import Auction, parse_calls
+from redouble.bridge.auctions import Auction
 from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.hands import Hand
 from redouble.bridge.scoring import Scoring
 from redouble.cli.board_run import BoardRun
-from redouble.cli.options.cluster import executor_for
-from redouble.cli.options.output import (
-    EXTENSIONS,
-    add_output_options,
-    chosen_outputs,
-    open_export,
+from redouble.cli.messages import BAD_INPUT
+from redouble.cli.options import output
+from redouble.cli.options.parser import (
+    OptionParser,
+    add_choice,
+    add_number,
+    executor_for,
+    read_by,
+    whole_number,
 )
-from redouble.cli.options.parser import OptionParser, read_by, whole_number
-from redouble.cli.options.skipping import add_skip_option
 from redouble.cli.options.system import (
     add_board_options,
+    add_calls_option,
     add_system_options,
     system_paths,
     systems_for,
 )
-from redouble.cli.status import BAD_INPUT
 from redouble.formats.lines.hand_spotting import holds_a_hand
 from redouble.parallel.executor import Executor
 from redouble.reports import bid as reports
@@ -82,7 +83,7 @@ def _bid_file(
 ) -> int:
     prints = options.json or not options.files
     run = BoardRun(options.skipper, bar=not (prints and sys.stdout.isatty()), prints=prints)
-    export = open_export(options.files, options, executor) if options.files else None
+    export = output.open_export(options.files, options, executor) if options.files else None
 
     def deliver(board: Board) -> None:
         if options.json:
@@ -121,58 +122,33 @@ def _options(arguments: list[str]) -> Namespace:
         setattr(options, name, values[0])
     if objection := _objection_to_job(options) or _objection_to_settings(options):
         parser.error(objection)
-    options.files = chosen_outputs(options.outputs, options)
+    options.files = output.chosen_outputs(options.outputs, options)
     return options
 
 
 def _parser() -> OptionParser:
-    parser = OptionParser(
-        prog="redouble bid",
-        description=_DESCRIPTION,
-        formatter_class=RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    parser = OptionParser("bid", _DESCRIPTION)
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help="boards in any format, or - for standard input")
     add("--hand", type=read_by(Hand.parse), action="append", help="the hand whose turn it is")
-    add(
-        "--auction",
-        type=read_by(parse_calls),
-        action="append",
-        metavar="CALLS",
-        help="the calls so far, from the dealer",
-    )
+    add_calls_option(parser, "the calls so far, from the dealer")
     add_board_options(parser, "the board's")
-    parser.add_outputs(
-        "write the boards to FILE, or to standard output with -; may be repeated. "
-        f"The extension is one of {EXTENSIONS}"
-    )
+    output.add_board_outputs(parser)
     add("--json", action="store_true", help="print one JSON object for the call, or for each")
     add("--check", action="store_true", help="report the faults in the systems, and bid nothing")
-    add_skip_option(parser)
+    parser.add_skip_bad()
     parser.add_threads()
-    _add_simulation_options(parser)
-    add_system_options(parser)
-    add_output_options(parser)
-    return parser
-
-
-def _add_simulation_options(parser: OptionParser) -> None:
-    add = parser.add_argument_group("simulation").add_argument
+    group = parser.add_argument_group("simulation")
+    add = group.add_argument
     add("--book", action="store_true", help="keep to the book, and simulate nothing")
-    add(
-        "--samples",
-        type=whole_number(1, MAX_SAMPLES),
-        metavar="N",
-        help=f"the most deals for one call (default: {DEFAULT_SAMPLES})",
-    )
-    add(
-        "--scoring",
-        type=str.lower,
-        choices=[each.value for each in SCORINGS],
-        help="what a call is to gain (default: imps)",
-    )
+    most = f"the most deals for one call (default: {DEFAULT_SAMPLES})"
+    add_number(group, "--samples", most, 1, MAX_SAMPLES)
+    scorings = [each.value for each in SCORINGS]
+    add_choice(group, "--scoring", "what a call is to gain (default: imps)", scorings)
     add("--seed", type=whole_number(None), default=0, help="simulate other deals (default: 0)")
+    add_system_options(parser)
+    output.add_output_options(parser)
+    return parser
 
 
 def _objection_to_job(options: Namespace) -> str:

@@ -7,19 +7,9 @@ from pathlib import Path
 
 from redouble.bridge.errors import InputError
 from redouble.bridge.wording import counted
-from redouble.cli.messages import tell
-from redouble.cli.options.cluster import executor_for
-from redouble.cli.options.output import (
-    EXTENSIONS,
-    add_output_options,
-    chosen_outputs,
-    open_export,
-    tell_written,
-    write_files,
-)
-from redouble.cli.options.parser import OptionParser
-from redouble.cli.options.skipping import add_skip_option
-from redouble.cli.status import INTERRUPTED
+from redouble.cli.messages import INTERRUPTED, tell
+from redouble.cli.options import output
+from redouble.cli.options.parser import OptionParser, executor_for
 from redouble.formats.input_files import claim_file_to_read, input_name
 from redouble.formats.read import read_boards
 from redouble.formats.reading import Detail
@@ -31,12 +21,11 @@ _MOST_NAMED = 4
 
 def _options(arguments: list[str]) -> Namespace:
     parser = OptionParser(
-        prog="redouble convert",
+        "convert",
+        "Copy boards into another format, or join several files into one, and say "
+        "what the format cannot hold.",
         usage="redouble convert IN OUT [options]\n"
         "       redouble convert IN [IN ...] -o OUT [options]",
-        description="Copy boards into another format, or join several files into one, and say "
-        "what the format cannot hold.",
-        allow_abbrev=False,
     )
     add = parser.add_argument
     add(
@@ -47,12 +36,13 @@ def _options(arguments: list[str]) -> Namespace:
         "write. - is standard input or output",
     )
     parser.add_outputs(
-        f"a file to write; may be repeated. Its extension is one of {EXTENSIONS}", metavar="OUT"
+        f"a file to write; may be repeated. Its extension is one of {output.EXTENSIONS}",
+        metavar="OUT",
     )
     add("--join", action="store_true", help="read every FILE, and write only to -o")
-    add_skip_option(parser)
+    parser.add_skip_bad()
     parser.add_threads()
-    add_output_options(parser)
+    output.add_output_options(parser)
     options = parser.parse_intermixed_args(arguments)
     if len(options.files) > 1 and not options.join and _ends_with_output(parser, options):
         options.outputs.insert(0, options.files.pop())
@@ -103,15 +93,20 @@ def main(arguments: list[str]) -> int:
     options = _options(arguments)
     for path in options.files:
         claim_file_to_read(path)
-    outputs = chosen_outputs(options.outputs, options)
-    with executor_for(options) as executor, open_export(outputs, options, executor) as export:
+    outputs = output.chosen_outputs(options.outputs, options)
+    with (
+        executor_for(options) as executor,
+        output.open_export(outputs, options, executor) as export,
+    ):
         files = [BoardFile(path, skip=options.skipper, partial=True) for path in options.files]
-        is_interrupted = write_files(export, lambda watch: convert(files, export, progress=watch))
+        is_interrupted = output.write_files(
+            export, lambda watch: convert(files, export, progress=watch)
+        )
     if len(options.files) > 1:
         names = ", ".join(map(input_name, options.files))
         is_many = len(options.files) > _MOST_NAMED
         tell(f"Joined {counted(len(options.files), 'file') if is_many else names}.")
-    tell_written(export)
+    output.tell_written(export)
     if options.skipper:
         options.skipper.tell_count()
     return INTERRUPTED if is_interrupted else 0

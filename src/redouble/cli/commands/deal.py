@@ -6,35 +6,25 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from redouble import __version__
 from redouble.bridge.errors import CancelledError, RedoubleError
-from redouble.cli.messages import tell
-from redouble.cli.options import scripts
-from redouble.cli.options.auction import add_auction_options, check_auction_options, chosen_auction
-from redouble.cli.options.cluster import add_cluster_option, executor_for
-from redouble.cli.options.output import (
-    EXTENSIONS,
-    add_output_options,
-    chosen_outputs,
-    finish_files,
-    open_export,
-    tell_written,
+from redouble.cli.messages import FAILED, INTERRUPTED, tell
+from redouble.cli.options import output, scripts
+from redouble.cli.options.parser import (
+    OptionParser,
+    executor_for,
+    whole_number,
 )
-from redouble.cli.options.parser import OptionParser, whole_number
-from redouble.cli.options.resume import add_resume_option, resuming
-from redouble.cli.options.skipping import add_skip_option
-from redouble.cli.progress import Watch, watching
-from redouble.cli.search_notice import SearchNotice
-from redouble.cli.status import FAILED, INTERRUPTED
+from redouble.cli.options.resume import resuming
+from redouble.cli.progress import SearchNotice, Watch, watching
 from redouble.parallel.checkpoint import Checkpoint
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import Progress
 from redouble.reports import charts
 from redouble.reports.deal import LessonPrinter, statistics, summary
 from redouble.reports.progress_bar import ProgressBar
-from redouble.services.export import Export
 from redouble.services.lesson import (
     BoardsFile,
     DealtLesson,
@@ -50,13 +40,12 @@ from redouble.services.lesson import (
 )
 from redouble.services.scripts import option_text
 
+if TYPE_CHECKING:
+    from redouble.services.export import Export
+
 
 def _options(arguments: list[str]) -> Namespace:
-    parser = OptionParser(
-        prog="redouble deal",
-        description="Deal hands that fit a script in Dealer's language.",
-        allow_abbrev=False,
-    )
+    parser = OptionParser("deal", "Deal hands that fit a script in Dealer's language.")
     add = parser.add_argument
     add(
         "scripts",
@@ -78,29 +67,26 @@ def _options(arguments: list[str]) -> Namespace:
         action="store_true",
         help="write the seed in PBN files and handouts; whoever reads it can deal the whole set",
     )
-    parser.add_outputs(
-        "write the deals to FILE, or to standard output with -; may be repeated. "
-        f"The extension is one of {EXTENSIONS}"
-    )
+    output.add_board_outputs(parser, "deals")
     add(
         "--input",
         metavar="FILE",
         help="take the deals from FILE, or from standard input with -, and keep those that fit",
     )
-    add_skip_option(parser)
-    add_auction_options(parser, "keep the deals whose book auction starts with these calls")
+    parser.add_skip_bad()
+    scripts.add_auction_options(parser, "keep the deals whose book auction starts with these calls")
     scripts.add_run_options(parser)
-    add_cluster_option(parser)
-    add_resume_option(parser)
+    parser.add_cluster()
+    parser.add_resume()
     _add_lesson_options(parser)
-    add_output_options(parser)
+    output.add_output_options(parser)
     words = scripts.with_text_attached(arguments, ["-e", "--quota"])
     # Intermixed parsing would take what follows -- for options after all.
     end = words.index("--") if "--" in words else len(words)
     options = parser.parse_intermixed_args(words[:end])
     options.scripts += words[end + 1 :]
     _check(parser, options)
-    options.files = chosen_outputs(options.outputs, options)
+    options.files = output.chosen_outputs(options.outputs, options)
     return options
 
 
@@ -129,7 +115,7 @@ def _add_lesson_options(parser: OptionParser) -> None:
 
 def _check(parser: OptionParser, options: Namespace) -> None:
     has_text = options.text is not None
-    check_auction_options(parser, options)
+    scripts.check_auction_options(parser, options)
     needs_none = options.quotas or options.auction
     if (options.scripts and has_text) or not (options.scripts or has_text or needs_none):
         parser.error("give either a script file or -e TEXT")
@@ -170,7 +156,7 @@ def _lesson(options: Namespace) -> LessonSpec:
         effort=options.effort,
         input=boards_file if options.input else None,
     )
-    parameters, auction = dict(options.param), chosen_auction(options)
+    parameters, auction = dict(options.param), scripts.chosen_auction(options)
     sources = LessonSources(
         options.scripts, options.text or "", options.quotas, parameters, auction
     )
@@ -215,7 +201,7 @@ def _deal(
     files = options.outputs
     if export and was_cut_short and (export.outputs.is_cut_short or export.outputs.needs_tricks):
         # They lack some of the deals.
-        tell_written(export)
+        output.tell_written(export)
         files = []
     tell(summary(dealt, files))
     status = _status(dealt)
@@ -224,10 +210,12 @@ def _deal(
 
 def _export(
     lesson: LessonSpec, options: Namespace, executor: Executor, checkpoint: Checkpoint | None
-) -> Export:
+) -> "Export":
     seed = f" with seed {lesson.seed}" if options.record_seed and not options.input else ""
     origin = f"{'Selected' if options.input else 'Dealt'} by Redouble {__version__}{seed}"
-    return open_export(options.files, options, executor, origin=origin, checkpoint=checkpoint)
+    return output.open_export(
+        options.files, options, executor, origin=origin, checkpoint=checkpoint
+    )
 
 
 def _introduce(dealt: DealtLesson, options: Namespace, out: TextIO) -> None:
@@ -242,7 +230,7 @@ def _introduce(dealt: DealtLesson, options: Namespace, out: TextIO) -> None:
 
 
 def _deliver(
-    boards: LessonBoards, export: Export | None, printer: LessonPrinter, watch: Watch
+    boards: LessonBoards, export: "Export | None", printer: LessonPrinter, watch: Watch
 ) -> None:
     if export and (in_bulk := boards.in_bulk()):
         export.add_dealt(in_bulk)
@@ -255,7 +243,7 @@ def _deliver(
         printer.add(boards)
 
 
-def _deliver_rest(dealt: DealtLesson, export: Export | None, printer: LessonPrinter) -> None:
+def _deliver_rest(dealt: DealtLesson, export: "Export | None", printer: LessonPrinter) -> None:
     total = sum(run.produced for run in dealt.runs.values())
     with watching(bar=not printer.prints) as watch, suppress(CancelledError):
         for boards in dealt.boards:
@@ -263,13 +251,13 @@ def _deliver_rest(dealt: DealtLesson, export: Export | None, printer: LessonPrin
             watch(Progress(dealt.count, dealt.count / total))
 
 
-def _finish(export: Export, dealt: DealtLesson, checkpoint: Checkpoint | None) -> bool:
+def _finish(export: "Export", dealt: DealtLesson, checkpoint: Checkpoint | None) -> bool:
     """Whether Ctrl-C, or haste after an earlier one, left the files short of something."""
     in_haste = dealt.is_cut_short
     if in_haste and checkpoint:
         # These may not be the boards of the whole run, or not in its order.
         checkpoint.freeze()
-    return finish_files(export, in_haste=in_haste)
+    return output.finish_files(export, in_haste=in_haste)
 
 
 def _status(dealt: DealtLesson) -> int:

@@ -12,12 +12,14 @@ from typing import TextIO
 from redouble import __version__
 from redouble.bridge.boards import Vulnerability
 from redouble.cli.console import encode_output_as
-from redouble.cli.messages import tell
+from redouble.cli.messages import FAILED, INTERRUPTED, tell
 from redouble.cli.options import scripts
-from redouble.cli.options.parser import OptionParser, thread_count, whole_number
-from redouble.cli.progress import watching
-from redouble.cli.search_notice import SearchNotice
-from redouble.cli.status import FAILED, INTERRUPTED
+from redouble.cli.options.parser import (
+    MAX_THREADS,
+    OptionParser,
+    add_number,
+)
+from redouble.cli.progress import SearchNotice, watching
 from redouble.formats.atomic import log_file, whole_text_file
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import Progress
@@ -35,26 +37,18 @@ _SWAP_FLAGS = {
 
 def _options(arguments: list[str]) -> Namespace:
     parser = OptionParser(
-        prog="redouble dealer",
-        description="Run a script as Dealer would, with Dealer's output.",
+        "dealer",
+        "Run a script as Dealer would, with Dealer's output.",
         epilog="DealerV2's -0 TEXT to -9 TEXT are read as --param.",
-        allow_abbrev=False,
     )
     add = parser.add_argument
-    count = whole_number(0)
     add("script", nargs="?", metavar="SCRIPT", help="default: standard input")
     add("ignored", nargs="?", help=SUPPRESS)
-    add("-g", dest="generate", type=count, metavar="N", help="stop after N shuffles")
-    add("-p", dest="produce", type=count, metavar="N", help="stop after N matching deals")
-    add("-s", dest="seed", type=whole_number(None), metavar="N", help="the seed")
-    add(
-        "-t",
-        dest="seconds",
-        type=whole_number(0, 10**9),
-        metavar="N",
-        help="stop if nothing matches in N seconds",
-    )
-    add("-l", dest="record", type=count, metavar="N", help="read library.dat from deal N on")
+    add_number(parser, "-g", "stop after N shuffles", 0, dest="generate")
+    add_number(parser, "-p", "stop after N matching deals", 0, dest="produce")
+    add_number(parser, "-s", "the seed", None, dest="seed")
+    add_number(parser, "-t", "stop if nothing matches in N seconds", 0, 10**9, dest="seconds")
+    add_number(parser, "-l", "read library.dat from deal N on", 0, dest="record")
     add(
         "-e",
         dest="every_layout",
@@ -73,21 +67,11 @@ def _options(arguments: list[str]) -> Namespace:
         metavar="FILE",
         help="append csvrpt's rows to FILE; w:FILE starts it afresh",
     )
-    add(
-        "-P",
-        dest="par_vulnerability",
-        type=whole_number(0, 3),
-        metavar="N",
-        help="who is vulnerable for par: 0 nobody, 1 NS, 2 EW, 3 both",
-    )
-    add("-M", type=whole_number(1, 2), metavar="N", help="no effect: only what is needed is solved")
-    add(
-        "-R",
-        dest="threads",
-        type=thread_count,
-        default=SUPPRESS,
-        metavar="N",
-        help="the same as --threads",
+    who = "who is vulnerable for par: 0 nobody, 1 NS, 2 EW, 3 both"
+    add_number(parser, "-P", who, 0, 3, dest="par_vulnerability")
+    add_number(parser, "-M", "no effect: only what is needed is solved", 1, 2)
+    add_number(
+        parser, "-R", "the same as --threads", 1, MAX_THREADS, dest="threads", default=SUPPRESS
     )
     add("-V", action="store_true", help="print the version")
     scripts.add_run_options(parser)

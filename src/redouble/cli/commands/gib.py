@@ -1,6 +1,6 @@
 """`redouble gib`: stands in for GIB's command line."""
 
-from redouble.cli.status import BAD_INPUT
+from redouble.cli.messages import BAD_INPUT
 from redouble.gib.session import run
 from redouble.gib.switches import USAGE
 

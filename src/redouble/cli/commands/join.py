@@ -10,8 +10,12 @@ from redouble.bridge.scoring import Scoring
 from redouble.bridge.wording import counted
 from redouble.cli.messages import tell
 from redouble.cli.options.bluechip import DEFAULT_PORT, LOOPBACK, add_protocol_options, address
-from redouble.cli.options.parser import OptionParser, read_by, whole_number
-from redouble.cli.options.robot import add_effort_options, add_style_options, settings_for
+from redouble.cli.options.parser import (
+    OptionParser,
+    add_number,
+    read_by,
+)
+from redouble.cli.options.play import add_effort_options, add_style_options, settings_for
 from redouble.cli.options.system import add_system_options, systems_for
 from redouble.parallel.executor import open_executor
 from redouble.services.bid import DEFAULT_SAMPLES
@@ -56,9 +60,7 @@ def _result_text(game: Game) -> str:
 
 def _options(arguments: list[str]) -> Namespace:
     parser = OptionParser(
-        prog="redouble join",
-        description="Bid and play in one seat at a table that speaks the Blue Chip protocol.",
-        allow_abbrev=False,
+        "join", "Bid and play in one seat at a table that speaks the Blue Chip protocol."
     )
     add = parser.add_argument
     add(
@@ -85,12 +87,7 @@ def _add_robot_options(parser: OptionParser) -> None:
     group = parser.add_argument_group("the robot", "Without --scoring, a table may name its own.")
     group.add_argument("--book", action="store_true", help="bid by the book, and simulate no call")
     add_effort_options(group, f"a call (default: {DEFAULT_SAMPLES}) or a card")
-    group.add_argument(
-        "--card-samples",
-        type=whole_number(1, MAX_SAMPLES),
-        metavar="N",
-        help="for a card, in place of --samples",
-    )
+    add_number(group, "--card-samples", "for a card, in place of --samples", 1, MAX_SAMPLES)
     add_style_options(group)
     parser.set_defaults(scoring=None)
     parser.add_threads()

@@ -8,10 +8,13 @@ from typing import TypeVar
 from redouble.cli.board_run import BoardRun
 from redouble.cli.messages import tell
 from redouble.cli.options.bluechip import DEFAULT_PORT, LOOPBACK, add_protocol_options, address
-from redouble.cli.options.cluster import add_cluster_option, executor_for
-from redouble.cli.options.output import add_trust_option
-from redouble.cli.options.parser import OptionParser, seconds, whole_number
-from redouble.cli.options.skipping import add_skip_option
+from redouble.cli.options.parser import (
+    OptionParser,
+    add_number,
+    executor_for,
+    seconds,
+    whole_number,
+)
 from redouble.cli.progress import watching
 from redouble.formats.outputs import Output
 from redouble.formats.reading import Detail
@@ -206,27 +209,22 @@ def _add_play_options(parser: OptionParser) -> None:
 
 def _parser() -> OptionParser:
     parser = OptionParser(
-        prog="redouble match",
-        description="Bid each board twice, with the bidders changing sides, and score the "
+        "match",
+        "Bid each board twice, with the bidders changing sides, and score the "
         "contracts double dummy, or play them out. Other programs may take either side.",
-        allow_abbrev=False,
     )
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help="boards in any format (default: fresh deals)")
-    add(
-        "-n",
-        dest="count",
-        type=whole_number(1, _MOST_BOARDS),
-        metavar="COUNT",
-        help=f"how many boards (default: {DEFAULT_BOARDS}, or all of the file's)",
-    )
+    count = f"how many boards (default: {DEFAULT_BOARDS}, or all of the file's)"
+    add_number(parser, "-n", count, 1, _MOST_BOARDS, dest="count", metavar="COUNT")
     add("--seed", type=whole_number(0), metavar="S", help="repeat a match")
-    add_skip_option(parser)
-    add_trust_option(parser)
+    parser.add_skip_bad()
+    parser.add_trust_tables()
     parser.add_threads()
-    add_cluster_option(parser)
+    parser.add_cluster()
 
-    add = parser.add_argument_group("the bidders").add_argument
+    group = parser.add_argument_group("the bidders")
+    add = group.add_argument
     for bidder in ("first", "second"):
         add(
             f"--{bidder}",
@@ -240,29 +238,17 @@ def _parser() -> OptionParser:
         help="who may overrule the book (default: none; first if the teams are otherwise alike; "
         "our robot against another program)",
     )
-    add(
-        "--samples",
-        type=whole_number(1, MAX_SAMPLES),
-        metavar="N",
-        help=f"the most deals for one decision (default: {DEFAULT_SAMPLES})",
-    )
+    most = f"the most deals for one decision (default: {DEFAULT_SAMPLES})"
+    add_number(group, "--samples", most, 1, MAX_SAMPLES)
 
     _add_play_options(parser)
 
-    add = parser.add_argument_group("the report").add_argument
-    add(
-        "--rules",
-        type=whole_number(0),
-        default=_DEFAULT_RULES,
-        metavar="N",
-        help=f"list each bidder's N rules that lost most (default: {_DEFAULT_RULES})",
-    )
-    add(
-        "--worst",
-        type=whole_number(1),
-        default=0,
-        metavar="N",
-        help="show the N boards on which the first bidder lost most",
+    group = parser.add_argument_group("the report")
+    add = group.add_argument
+    rules = f"list each bidder's N rules that lost most (default: {_DEFAULT_RULES})"
+    add_number(group, "--rules", rules, 0, default=_DEFAULT_RULES)
+    add_number(
+        group, "--worst", "show the N boards on which the first bidder lost most", 1, default=0
     )
     add("--rule", metavar="FILE:LINE", help="take the worst boards from those blamed on this rule")
     parser.add_outputs(

@@ -5,25 +5,25 @@ import sys
 
 from redouble.cli.messages import tell
 from redouble.cli.options import scripts
-from redouble.cli.options.auction import add_auction_options, check_auction_options, chosen_auction
-from redouble.cli.options.cluster import executor_for
-from redouble.cli.options.parser import OptionParser, whole_number
+from redouble.cli.options.parser import OptionParser, executor_for, whole_number
 from redouble.parallel.progress import no_progress
 from redouble.reports import odds as reports
 from redouble.reports.charts import block_for
 from redouble.reports.progress_bar import ProgressBar
 from redouble.services.odds import OddsSettings, checked_precision, odds, parse_question
-from redouble.services.scripts import DEFAULT_EFFORT, parse, warn_of_unused
+from redouble.services.scripts import (
+    option_text,
+    parse,
+    read_script,
+    warn_of_unused,
+)
 
 
 def _options(arguments: list[str]) -> argparse.Namespace:
-    parser = OptionParser(
-        prog="redouble odds",
-        description="How likely a script's condition is, with its predeal as given.",
-        allow_abbrev=False,
-    )
-    scripts.add_script_options(parser)
+    parser = OptionParser("odds", "How likely a script's condition is, with its predeal as given.")
     add = parser.add_argument
+    add("script", nargs="?", metavar="SCRIPT", help="a script file, or - for standard input")
+    scripts.add_text_option(parser)
     add("--given", action=scripts.ConditionText, metavar="TEXT", help="what is known to be true")
     add(
         "--by",
@@ -33,7 +33,7 @@ def _options(arguments: list[str]) -> argparse.Namespace:
         help="also show how EXPR, shape(SEAT) or pattern(SEAT) is distributed among the deals "
         "that match; may be repeated",
     )
-    add_auction_options(
+    scripts.add_auction_options(
         parser, "the book's first calls: the event, or with a script or --by, what is given"
     )
     add("--json", action="store_true", help="print one JSON object")
@@ -47,18 +47,12 @@ def _options(arguments: list[str]) -> argparse.Namespace:
         help="a sample's 95 %% margin, as a part of the result: 1%% or 0.01 "
         "(default: 0.2%%, or 5%% with double-dummy terms)",
     )
-    add(
-        "--effort",
-        type=whole_number(1),
-        default=DEFAULT_EFFORT,
-        metavar="TRIES",
-        help=f"end a sample at this many tries (default: {DEFAULT_EFFORT:,})",
-    )
+    scripts.add_effort_option(parser, "end a sample at this many tries")
     add("--seed", type=whole_number(None), help="repeat a sample")
     parser.add_threads()
     scripts.add_parameter_option(parser)
     options = parser.parse_args(scripts.with_text_attached(arguments, ["-e", "--given", "--by"]))
-    check_auction_options(parser, options)
+    scripts.check_auction_options(parser, options)
     asked = [options.script, options.text].count(None)
     if asked == 0 or (asked == 2 and not options.by and not options.auction):
         parser.error("give either a script file or -e TEXT")
@@ -76,11 +70,19 @@ def _precision(text: str) -> float:
 def main(arguments: list[str]) -> int:
     options = _options(arguments)
     parameters, given = dict(options.param), options.given or ""
-    script = parse(scripts.chosen_script(options.script, options.text), parameters, tell)
+    path = options.script
+    text = option_text("-e", options.text or "") if path is None else read_script(path)
+    script = parse(text, parameters, tell)
     warn_of_unused(parameters, script.source.text + " ".join([given, *options.by]), tell)
-    is_bare = options.script is None and options.text is None and not options.by
+    is_bare = path is None and options.text is None and not options.by
     question = parse_question(
-        script, given, options.by, parameters, chosen_auction(options), tell, asks_auction=is_bare
+        script,
+        given,
+        options.by,
+        parameters,
+        scripts.chosen_auction(options),
+        tell,
+        asks_auction=is_bare,
     )
     exact = options.exact if options.exact or options.sample else None
     seed = script.chosen_seed(options.seed)

@@ -6,10 +6,15 @@ from redouble.bridge.boards import Board
 from redouble.bridge.cards import Card
 from redouble.bridge.errors import RedoubleError
 from redouble.cli.board_run import BoardRun
-from redouble.cli.options.cluster import executor_for
-from redouble.cli.options.parser import read_by
-from redouble.cli.options.play import add_keep_option, board_parser, parsed, setup_for, tell_bid
-from redouble.cli.options.robot import add_effort_options
+from redouble.cli.options.parser import executor_for, read_by
+from redouble.cli.options.play import (
+    add_effort_options,
+    add_keep_option,
+    board_parser,
+    parsed,
+    setup_for,
+    tell_bid,
+)
 from redouble.cli.options.system import add_system_options
 from redouble.reports.plan import line_json, line_text
 from redouble.services.boards import BoardFile

@@ -13,11 +13,17 @@ from redouble.bridge.views import PlayerView
 from redouble.bridge.wording import counted
 from redouble.cli.board_run import BoardRun
 from redouble.cli.messages import tell
-from redouble.cli.options.cluster import executor_for
-from redouble.cli.options.output import EXTENSIONS, add_output_options, chosen_outputs, open_export
-from redouble.cli.options.parser import OptionParser, read_by
-from redouble.cli.options.play import add_keep_option, board_parser, parsed, setup_for, tell_bid
-from redouble.cli.options.robot import add_effort_options, add_style_options
+from redouble.cli.options import output
+from redouble.cli.options.parser import OptionParser, executor_for, read_by
+from redouble.cli.options.play import (
+    add_effort_options,
+    add_keep_option,
+    add_style_options,
+    board_parser,
+    parsed,
+    setup_for,
+    tell_bid,
+)
 from redouble.cli.options.system import add_system_options
 from redouble.formats.input_files import input_chunks
 from redouble.formats.text import decoded_lines
@@ -52,7 +58,7 @@ def main(arguments: list[str]) -> int:
         newly_bid += before.auction != played.board.auction
 
     with executor_for(options) as executor:
-        export = open_export(options.files, options, executor) if options.files else None
+        export = output.open_export(options.files, options, executor) if options.files else None
         plays = play(
             boards, setup, players, executor=executor, progress=run.progress, reject=boards.reject
         )
@@ -98,10 +104,7 @@ def _options(arguments: list[str]) -> Namespace:
     """`files` are the outputs."""
     parser = board_parser("play", "Play each board's contract, with the robot in any or all seats.")
     add_keep_option(parser, "none")
-    parser.add_outputs(
-        "write the boards to FILE, or to standard output with -; may be repeated. "
-        f"The extension is one of {EXTENSIONS}"
-    )
+    output.add_board_outputs(parser)
     parser.add_argument(
         "--candidates", action="store_true", help="show each card that was weighed, and its score"
     )
@@ -111,11 +114,11 @@ def _options(arguments: list[str]) -> Namespace:
     add_style_options(robot)
     robot.add_argument("--claim", action="store_true", help="stop when sure of all the tricks left")
     add_system_options(parser)
-    add_output_options(parser)
+    output.add_output_options(parser)
     options = parsed(parser, arguments)
     if objection := _objection_to(options):
         parser.error(objection)
-    options.files = chosen_outputs(options.outputs, options)
+    options.files = output.chosen_outputs(options.outputs, options)
     return options
 
 

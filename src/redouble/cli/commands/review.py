@@ -11,9 +11,7 @@ from redouble.bridge.boards import Board
 from redouble.bridge.wording import counted
 from redouble.cli.board_run import BoardRun
 from redouble.cli.messages import tell
-from redouble.cli.options.cluster import executor_for
-from redouble.cli.options.parser import OptionParser
-from redouble.cli.options.skipping import add_skip_option
+from redouble.cli.options.parser import OptionParser, executor_for
 from redouble.formats.atomic import whole_text_file
 from redouble.reports import solve as solve_reports
 from redouble.reports.review.html import HtmlReport
@@ -53,17 +51,16 @@ def main(arguments: list[str]) -> int:
 
 def _options(arguments: list[str]) -> Namespace:
     parser = OptionParser(
-        prog="redouble review",
-        description="Show each played board's par and the cards that cost a trick, double dummy, "
+        "review",
+        "Show each played board's par and the cards that cost a trick, double dummy, "
         "and each player's totals.",
-        allow_abbrev=False,
     )
     add = parser.add_argument
     add("file", metavar="FILE", help="played boards, as PBN or LIN, or - for standard input")
     parser.add_outputs("write the review as .html, .txt or .jsonl; may be repeated")
     add("--json", action="store_true", help="print one JSON object a board, and then the totals")
     add("--no-par", dest="par", action="store_false", help="leave out par, which is the slow part")
-    add_skip_option(parser)
+    parser.add_skip_bad()
     parser.add_threads()
     options = parser.parse_args(arguments)
     options.outputs = list(dict.fromkeys(map(Path, options.outputs)))

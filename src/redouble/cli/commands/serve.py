@@ -6,26 +6,20 @@ import threading
 import webbrowser
 
 from redouble.cli.messages import tell
-from redouble.cli.options.parser import OptionParser, whole_number
+from redouble.cli.options.parser import (
+    OptionParser,
+    add_number,
+)
 
 # Fixed, because a browser keeps set-ups by address, and shared links name it.
 DEFAULT_PORT = 8752
 
 
 def _options(arguments: list[str]) -> argparse.Namespace:
-    parser = OptionParser(
-        prog="redouble serve",
-        description="Start the web app, and open it in the browser.",
-        allow_abbrev=False,
-    )
+    parser = OptionParser("serve", "Start the web app, and open it in the browser.")
     add = parser.add_argument
-    add(
-        "--port",
-        type=whole_number(0, 65535),
-        default=DEFAULT_PORT,
-        metavar="P",
-        help=f"the port, or 0 for any that is free (default: {DEFAULT_PORT})",
-    )
+    port = f"the port, or 0 for any that is free (default: {DEFAULT_PORT})"
+    add_number(parser, "--port", port, 0, 65535, default=DEFAULT_PORT, metavar="P")
     add(
         "--host",
         default="127.0.0.1",

@@ -4,14 +4,7 @@ import json
 import os
 import re
 import sys
-from argparse import (
-    Action,
-    ArgumentError,
-    ArgumentParser,
-    ArgumentTypeError,
-    Namespace,
-    RawDescriptionHelpFormatter,
-)
+from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from contextlib import nullcontext
 from functools import partial
@@ -23,10 +16,14 @@ from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
 from redouble.bridge.scoring import Contract, Strain
 from redouble.cli.board_run import BoardRun
-from redouble.cli.options.cluster import add_cluster_option, executor_for
-from redouble.cli.options.parser import OptionParser, read_by, whole_number
-from redouble.cli.options.resume import add_resume_option, resuming
-from redouble.cli.options.skipping import add_skip_option
+from redouble.cli.options.parser import (
+    OptionParser,
+    add_number,
+    executor_for,
+    read_by,
+    whole_number,
+)
+from redouble.cli.options.resume import resuming
 from redouble.formats.atomic import whole_text_file
 from redouble.formats.lines.hand_spotting import holds_a_hand
 from redouble.reports.solve import SolveReport
@@ -130,12 +127,7 @@ class _Once(Action):
 
 
 def _parser() -> OptionParser:
-    parser = OptionParser(
-        prog="redouble solve",
-        description=_DESCRIPTION,
-        formatter_class=RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    parser = OptionParser("solve", _DESCRIPTION)
     add, seat = parser.add_argument, read_by(Seat.parse)
     once = partial(add, action=_Once)
     add("file", nargs="?", metavar="FILE", help="a file of deals, or - for standard input")
@@ -153,7 +145,7 @@ def _parser() -> OptionParser:
         help="the deal's cards played so far, in order",
     )
     once("--at-least", type=whole_number(0, HAND_SIZE), metavar="N", help="ask only yes or no")
-    add_skip_option(parser)
+    parser.add_skip_bad()
     add("--trace", action="store_true", help="follow --played, or else the file's recorded play")
     add(
         "--against",
@@ -171,15 +163,12 @@ def _parser() -> OptionParser:
     )
     add("--json", action="store_true", help="print one JSON object a board")
     parser.add_outputs("write the answers to FILE; as JSON if its name ends in .json or .jsonl")
-    add_resume_option(parser)
+    parser.add_resume()
     parser.add_threads()
-    add_cluster_option(parser)
-    add(
-        "--memory",
-        type=whole_number(1, MAX_MEMORY_MB),
-        default=DEFAULT_MEMORY_MB,
-        metavar="MB",
-        help=f"the most that each thread's cache may take (default: {DEFAULT_MEMORY_MB})",
+    parser.add_cluster()
+    memory = f"the most that each thread's cache may take (default: {DEFAULT_MEMORY_MB})"
+    add_number(
+        parser, "--memory", memory, 1, MAX_MEMORY_MB, default=DEFAULT_MEMORY_MB, metavar="MB"
     )
     return parser
 
@@ -220,7 +209,18 @@ def _objection(options: Namespace) -> str | None:
 def main(arguments: list[str]) -> int:
     options = parse_options(arguments)
     (output,) = options.outputs or ["-"]
-    question = _question(options)
+    question = SolveQuestion(
+        strain=options.strain,
+        contract=options.contract,
+        declarer=options.declarer,
+        leader=options.leader,
+        played=options.played,
+        at_least=options.at_least,
+        against=options.against,
+        trace=options.trace,
+        dealer=options.dealer,
+        vulnerability=options.vul,
+    )
     boards: Iterable[Board] = (
         [Board(options.deal)]
         if options.file is None
@@ -253,18 +253,3 @@ def main(arguments: list[str]) -> int:
         # The checkpoint keeps what is finished.
         run.take(reports, write, keeps_after=())
     return run.status()
-
-
-def _question(options: Namespace) -> SolveQuestion:
-    return SolveQuestion(
-        strain=options.strain,
-        contract=options.contract,
-        declarer=options.declarer,
-        leader=options.leader,
-        played=options.played,
-        at_least=options.at_least,
-        against=options.against,
-        trace=options.trace,
-        dealer=options.dealer,
-        vulnerability=options.vul,
-    )

@@ -12,9 +12,8 @@ from itertools import product
 
 from redouble.bridge.cards import HAND_SIZE, Seat
 from redouble.bridge.errors import InputError
-from redouble.cli.messages import tell
+from redouble.cli.messages import INTERRUPTED, tell
 from redouble.cli.options.parser import thread_count, whole_number
-from redouble.cli.status import INTERRUPTED
 from redouble.parallel.executor import available_cores
 from redouble.services.tcl import TclFile, TclText, run_tcl
 

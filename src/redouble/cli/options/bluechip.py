@@ -3,7 +3,12 @@
 import argparse
 import re
 
-from redouble.cli.options.parser import number_or_nan, seconds, whole_number
+from redouble.cli.options.parser import (
+    Group,
+    number_or_nan,
+    seconds,
+    whole_number,
+)
 
 LOOPBACK, DEFAULT_PORT = "127.0.0.1", 2000
 _LONGEST_PAUSE = 10
@@ -30,7 +35,7 @@ def _pause(text: str) -> float:
     return value
 
 
-def add_protocol_options(group: argparse._ArgumentGroup, timeout: int, pause: float) -> None:
+def add_protocol_options(group: Group, timeout: int, pause: float) -> None:
     """The defaults are only named, so that an option which was not given can be told."""
     add = group.add_argument
     add(

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import partial
+from typing import TYPE_CHECKING
 
 from redouble.bridge.errors import InputError
 from redouble.bridge.wording import counted
@@ -13,12 +14,22 @@ from redouble.cli.progress import Watch, watching
 from redouble.formats.outputs import NoBoardsError, Output
 from redouble.formats.registry import OWN_TARGETS, target_for, target_named
 from redouble.formats.writing import Style, paper_named, sheets_named
-from redouble.parallel.checkpoint import Checkpoint
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, Progress
-from redouble.services.export import Export
+
+# These bring in the solver, which a run that writes no file may not need.
+if TYPE_CHECKING:
+    from redouble.parallel.checkpoint import Checkpoint
+    from redouble.services.export import Export
 
 EXTENSIONS = " ".join(target.extensions[0] for target in OWN_TARGETS)
+
+
+def add_board_outputs(parser: OptionParser, noun: str = "boards") -> None:
+    parser.add_outputs(
+        f"write the {noun} to FILE, or to standard output with -; may be repeated. "
+        f"The extension is one of {EXTENSIONS}"
+    )
 
 
 def add_output_options(parser: OptionParser) -> None:
@@ -37,15 +48,7 @@ def add_output_options(parser: OptionParser) -> None:
     )
     add("--paper", metavar="SIZE", help="a handout's paper: a4 (the default) or letter")
     add("--no-comments", action="store_true", help="leave out the boards' commentary")
-    add_trust_option(parser)
-
-
-def add_trust_option(parser: OptionParser) -> None:
-    parser.add_argument(
-        "--trust-tables",
-        action="store_true",
-        help="use the double-dummy tables that the input stores, instead of solving",
-    )
+    parser.add_trust_tables()
 
 
 def chosen_outputs(paths: Iterable[str], options: argparse.Namespace) -> list[Output]:
@@ -71,9 +74,11 @@ def open_export(
     executor: Executor,
     *,
     origin: str = "",
-    checkpoint: Checkpoint | None = None,
-) -> Export:
+    checkpoint: "Checkpoint | None" = None,
+) -> "Export":
     """For a command that has `add_output_options`."""
+    from redouble.services.export import Export
+
     return Export(
         outputs,
         _style(options, origin),
@@ -89,13 +94,13 @@ def _style(options: argparse.Namespace, origin: str) -> Style:
     return Style(origin, paper_named(options.paper or "a4"), sheets, options.double_dummy)
 
 
-def finish_files(export: Export, *, in_haste: bool = False) -> bool:
+def finish_files(export: "Export", *, in_haste: bool = False) -> bool:
     """Says what the files lack, and whether Ctrl-C is to blame. `in_haste` is for after one."""
     is_cut_short = write_files(export, partial(export.finish, in_haste=in_haste))
     return is_cut_short or (in_haste and not export.outputs.is_finished)
 
 
-def write_files(export: Export, finish: Callable[[OnProgress], int]) -> bool:
+def write_files(export: "Export", finish: Callable[[OnProgress], int]) -> bool:
     """As `finish_files`, by a service that ends with `export.finish`.
 
     Until that service first reports its progress, Ctrl-C ends the command with no file written.
@@ -122,6 +127,6 @@ def write_files(export: Export, finish: Callable[[OnProgress], int]) -> bool:
     return left > 0 or outputs.is_cut_short
 
 
-def tell_written(export: Export, noun: str = "board") -> None:
+def tell_written(export: "Export", noun: str = "board") -> None:
     if export.outputs.is_finished:
         tell(f"{counted(export.outputs.count, noun)} written to {export.outputs.names}.")

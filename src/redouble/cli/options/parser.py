@@ -3,15 +3,19 @@
 import argparse
 import math
 import re
-from collections.abc import Callable
-from typing import NoReturn, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn, TypeVar
 
 from redouble.bridge.errors import InputError
-from redouble.parallel.executor import available_cores
+from redouble.bridge.wording import counted
+from redouble.cli.messages import tell
+from redouble.parallel.executor import LOCAL, Executor, available_cores, open_executor
 
 _Value = TypeVar("_Value")
+# A parser, or a group of its options.
+Group = argparse._ActionsContainer
 
-_MAX_THREADS = 1024
+MAX_THREADS = 1024
 _LONGEST_SECONDS = 10**6
 # With the exponent's zeros, this stays within what Python will convert to text.
 _MAX_DIGITS = 3_000
@@ -19,6 +23,12 @@ _MAX_DIGITS = 3_000
 
 class OptionParser(argparse.ArgumentParser):
     """A command's options. A mistake in them is an InputError."""
+
+    def __init__(self, command: str, description: str, **more: Any) -> None:
+        """A description of several lines is shown as it is written."""
+        if "\n" in description:
+            more["formatter_class"] = argparse.RawDescriptionHelpFormatter
+        super().__init__(f"redouble {command}", description=description, allow_abbrev=False, **more)
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}\n'{self.prog} --help' lists the options.")
@@ -30,13 +40,44 @@ class OptionParser(argparse.ArgumentParser):
         )
 
     def add_threads(self) -> None:
+        help = "use N threads (default: every core)"
+        add_number(self, "--threads", help, 1, MAX_THREADS, default=available_cores())
+
+    def add_cluster(self) -> None:
         self.add_argument(
-            "--threads",
-            type=thread_count,
-            default=available_cores(),
-            metavar="N",
-            help="use N threads (default: every core)",
+            "--cluster",
+            metavar="ADDRESS",
+            help="work on the Dask cluster whose scheduler is at ADDRESS, such as tcp://host:8786; "
+            f"'{LOCAL}' starts one here, with a worker for each of --threads",
         )
+
+    def add_skip_bad(self) -> None:
+        help = "report and count the file's damaged boards, and go on"
+        self.add_argument(
+            "--skip-bad", action="store_const", const=Skipper(), dest="skipper", help=help
+        )
+
+    def add_resume(self) -> None:
+        help = "carry on with the same command's unfinished run, which was writing to -o FILE"
+        self.add_argument("--resume", action="store_true", help=help)
+
+    def add_trust_tables(self) -> None:
+        help = "use the double-dummy tables that the input stores, instead of solving"
+        self.add_argument("--trust-tables", action="store_true", help=help)
+
+
+def add_number(
+    group: Group, flag: str, help: str, low: int | None, high: int | None = None, **more: Any
+) -> None:
+    more.setdefault("metavar", "N")
+    group.add_argument(flag, type=whole_number(low, high), help=help, **more)
+
+
+def add_choice(
+    group: Group, flag: str, help: str, choices: Iterable[str], default: str | None = None
+) -> None:
+    """The choice may be given in capitals too."""
+    group.add_argument(flag, type=str.lower, choices=choices, default=default, help=help)
 
 
 def read_by(parse: Callable[[str], _Value]) -> Callable[[str], _Value]:
@@ -83,4 +124,24 @@ def number_or_nan(text: str) -> float:
         return math.nan
 
 
-thread_count = whole_number(1, _MAX_THREADS)
+thread_count = whole_number(1, MAX_THREADS)
+
+
+class Skipper:
+    """Reports and counts the damaged boards, with --skip-bad."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def __call__(self, error: InputError) -> None:
+        self.count += 1
+        tell(f"warning: {error}; the board is skipped")
+
+    def tell_count(self) -> None:
+        if self.count:
+            tell(f"{counted(self.count, 'bad board')} skipped.")
+
+
+def executor_for(options: argparse.Namespace) -> Executor:
+    """Reads `threads`, and `cluster` if the command has it."""
+    return open_executor(options.threads, getattr(options, "cluster", None), tell=tell)

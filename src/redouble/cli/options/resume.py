@@ -1,6 +1,6 @@
 """`--resume`, for the commands that keep a checkpoint while they write a file."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
@@ -11,14 +11,6 @@ from redouble.parallel.checkpoint import Resumption, RunIdentity, checkpointing
 _FREE = {"threads", "cluster", "memory", "resume", "skipper", "explain", "seed", "record_seed"}
 _FREE |= {"files", "file", "input", "text"}
 _NAMES = {"count": "-n", "outputs": "-o", "scripts": "the scripts' names", "quotas": "--quota"}
-
-
-def add_resume_option(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--resume",
-        action="store_true",
-        help="carry on with the same command's unfinished run, which was writing to -o FILE",
-    )
 
 
 def resuming(

@@ -1,17 +1,22 @@
-"""The options that `deal`, `dealer` and `odds` share, for giving a script and running it."""
+"""The options that `deal`, `dealer` and `odds` share: a script, an auction to fit, and the run."""
 
 import argparse
 import re
 from collections.abc import Collection
 
-from redouble.cli.options.parser import OptionParser, whole_number
-from redouble.services.scripts import DEFAULT_EFFORT, ScriptText, option_text, read_script
+from redouble.cli.options.parser import OptionParser, add_number
+from redouble.cli.options.system import (
+    add_board_options,
+    add_calls_option,
+    add_system_options,
+    systems_for,
+)
+from redouble.services.scripts import (
+    DEFAULT_EFFORT,
+    AuctionCondition,
+)
 
-
-def add_script_options(parser: OptionParser) -> None:
-    add = parser.add_argument
-    add("script", nargs="?", metavar="SCRIPT", help="a script file, or - for standard input")
-    add_text_option(parser)
+_COMPANIONS = ("dealer", "vul", "system", "ns_system", "ew_system")
 
 
 def add_text_option(parser: OptionParser) -> None:
@@ -34,11 +39,6 @@ class ConditionText(argparse.Action):
         setattr(options, self.dest, text)
 
 
-def chosen_script(path: str | None, text: str | None) -> ScriptText:
-    """A script file, or else the script after -e."""
-    return option_text("-e", text or "") if path is None else read_script(path)
-
-
 def with_text_attached(arguments: list[str], flags: Collection[str]) -> list[str]:
     """So that those flags' text may start with a minus sign."""
     words = iter(arguments)
@@ -49,13 +49,12 @@ def add_run_options(parser: OptionParser) -> None:
     parser.add_threads()
     parser.add_argument("--explain", action="store_true", help="also print the plan and the odds")
     add_parameter_option(parser)
-    parser.add_argument(
-        "--effort",
-        type=whole_number(1),
-        default=DEFAULT_EFFORT,
-        metavar="TRIES",
-        help=f"give up past this many tries a deal (default: {DEFAULT_EFFORT:,})",
-    )
+    add_effort_option(parser, "give up past this many tries a deal")
+
+
+def add_effort_option(parser: OptionParser, summary: str) -> None:
+    summary += f" (default: {DEFAULT_EFFORT:,})"
+    add_number(parser, "--effort", summary, 1, default=DEFAULT_EFFORT, metavar="TRIES")
 
 
 def add_parameter_option(parser: OptionParser) -> None:
@@ -76,3 +75,26 @@ def _parameter(text: str) -> tuple[str, str]:
         )
     name, _, value = text.partition("=")
     return name[-1], value
+
+
+def add_auction_options(parser: OptionParser, summary: str) -> None:
+    add_calls_option(parser, summary)
+    add_board_options(parser, "the script's")
+    add_system_options(parser)
+
+
+def check_auction_options(parser: OptionParser, options: argparse.Namespace) -> None:
+    if options.auction is None:
+        for name in _COMPANIONS:
+            if getattr(options, name) is not None:
+                parser.error(f"--{name.replace('_', '-')} goes with --auction")
+    elif len(options.auction) > 1:
+        parser.error("give --auction once")
+    elif not options.auction[0]:
+        parser.error('--auction needs some calls, such as "1NT P 3NT"')
+
+
+def chosen_auction(options: argparse.Namespace) -> AuctionCondition | None:
+    if not options.auction:
+        return None
+    return AuctionCondition(options.auction[0], systems_for(options), options.dealer, options.vul)

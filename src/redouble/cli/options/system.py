@@ -3,6 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from redouble.bridge.auctions import parse_calls
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import InputError
@@ -23,17 +24,10 @@ def add_system_options(parser: OptionParser) -> None:
 def add_board_options(parser: OptionParser, fallback: str) -> None:
     """`fallback` is what supplies them when they are not given, such as "the script's"."""
     add = parser.add_argument
-    add(
-        "--dealer",
-        type=read_by(Seat.parse),
-        metavar="SEAT",
-        help=f"who calls first (default: {fallback}, or North)",
-    )
-    add(
-        "--vul",
-        type=read_by(Vulnerability.parse),
-        help=f"none, NS, EW or both (default: {fallback}, or none)",
-    )
+    help = f"who calls first (default: {fallback}, or North)"
+    add("--dealer", type=read_by(Seat.parse), metavar="SEAT", help=help)
+    help = f"none, NS, EW or both (default: {fallback}, or none)"
+    add("--vul", type=read_by(Vulnerability.parse), help=help)
 
 
 def system_paths(options: argparse.Namespace) -> tuple[str | None, str | None]:
@@ -47,3 +41,10 @@ def systems_for(options: argparse.Namespace) -> "SystemPair":
     from redouble.services.bid import load_systems
 
     return load_systems(*system_paths(options), warn=tell)
+
+
+def add_calls_option(parser: OptionParser, help: str) -> None:
+    """`auction` is a list, so that a second `--auction` can be refused."""
+    parser.add_argument(
+        "--auction", type=read_by(parse_calls), action="append", metavar="CALLS", help=help
+    )
