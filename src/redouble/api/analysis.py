@@ -7,7 +7,7 @@ from redouble.analysis.answers import Comparison, LeadRanking
 from redouble.analysis.questions import DEFAULT_SAMPLES, Question, QuestionSettings
 from redouble.analysis.review import Review
 from redouble.analysis.situations import Situation
-from redouble.api.arguments import reporting, thread_count, whole
+from redouble.api.arguments import chosen_seed, reporting, thread_count, whole
 from redouble.api.conditions.scripts import warn
 from redouble.api.conditions.values import ConditionLike, as_condition
 from redouble.bridge.auctions import parse_calls
@@ -15,7 +15,6 @@ from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.hands import Hand
 from redouble.bridge.scoring import Contract
-from redouble.generator.seeds import fresh_seed
 from redouble.parallel.executor import Executor, open_executor
 from redouble.parallel.progress import OnProgress
 from redouble.services import compare as compare_service
@@ -151,13 +150,13 @@ def _situation(
 
 
 def _settings(scoring: str, samples: int, stop_early: bool, seed: int | None) -> QuestionSettings:
-    seed = fresh_seed() if seed is None else whole("seed", seed, None)
+    seed = chosen_seed(seed)
     return QuestionSettings(str(scoring).lower(), whole("samples", samples, 1), stop_early, seed)
 
 
 def _executor(threads: int | None, cluster: str | None) -> Executor:
-    return open_executor(thread_count(threads), cluster, tell=lambda text: warn([text]))
+    return open_executor(thread_count(threads), cluster, tell=warn)
 
 
 def _warn(question: Question) -> None:
-    warn(question.warnings)
+    warn(*question.warnings)

@@ -13,11 +13,11 @@ from redouble.reports.progress_bar import ProgressBar
 
 def run_settings(seed: int | None, threads: int | None, effort: int) -> tuple[int, int, int]:
     """With the defaults filled in."""
-    return (
-        fresh_seed() if seed is None else whole("seed", seed, None),
-        thread_count(threads),
-        whole("effort", effort, 1),
-    )
+    return chosen_seed(seed), thread_count(threads), whole("effort", effort, 1)
+
+
+def chosen_seed(seed: int | None) -> int:
+    return fresh_seed() if seed is None else whole("seed", seed, None)
 
 
 def thread_count(threads: int | None) -> int:

@@ -63,7 +63,7 @@ class Bidder:
             name if isinstance(name, str | None) else Path(name)
             for name in (system, system if east_west is None else east_west)
         ]
-        self._systems = load_systems(*names, warn=lambda text: warn([text]))
+        self._systems = load_systems(*names, warn=warn)
 
     def call(
         self,
@@ -128,7 +128,7 @@ class Bidder:
         made = _auction(auction, dealer)
         state = self._systems.state(made.dealer, Vulnerability.parse(vulnerability), made.calls)
         calls = inferences(state)
-        warn([call.warning for call in calls if call.warning])
+        warn(*(call.warning for call in calls if call.warning))
         wording = Wording(f"<{' '.join(state.calls) or 'no calls'}, from {state.dealer.label}>")
         return Condition(DealSpec(all_of(call.condition for call in calls)), wording)
 

@@ -180,4 +180,4 @@ def _check_ending(dealt: DealtLesson, boards: int) -> None:
 
 
 def _warn(message: str) -> None:
-    warn([message.removeprefix("warning: ")])
+    warn(message.removeprefix("warning: "))

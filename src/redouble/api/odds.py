@@ -84,5 +84,5 @@ def _ask(
     settings = OddsSettings(exact, precision, effort, seed)
     with open_executor(threads) as executor, reporting(progress) as report:
         answer = service.odds(question, settings, executor=executor, progress=report)
-    warn([f"{shortfall}. A larger effort samples for longer" for shortfall in answer.shortfalls])
+    warn(*(f"{shortfall}. A larger effort samples for longer" for shortfall in answer.shortfalls))
     return answer

@@ -16,15 +16,7 @@ from redouble.parallel.progress import OnProgress
 from redouble.services import plan as planning
 from redouble.services import play as playing
 from redouble.services.plan import Line
-from redouble.services.play import (
-    DEFAULT_SAMPLES,
-    OTHERS,
-    Play,
-    Players,
-    PlaySettings,
-    Seats,
-    TableSetup,
-)
+from redouble.services.play import DEFAULT_SAMPLES, Play, Players, PlaySettings, Seats, TableSetup
 
 
 def play(
@@ -49,8 +41,8 @@ def play(
     of an unfinished play, and none of a finished one. `seconds` is one player's time for the deal.
     `progress` is True for a bar, or a callback, which may raise CancelledError to stop.
     """
-    if others not in OTHERS:
-        raise MalformedError(f"others is {' or '.join(OTHERS)}, not {others!r:.80}")
+    if others not in playing.OTHERS:
+        raise MalformedError(f"others is {' or '.join(playing.OTHERS)}, not {others!r:.80}")
     settings = _settings(scoring, samples, seconds, seed, plans=bool(planner))
     setup, players = _setup(bidder, settings, keep), Players(Seats.parse(seats), others, claim)
     with open_executor(thread_count(threads)) as executor, reporting(progress) as report:

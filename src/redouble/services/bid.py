@@ -32,10 +32,7 @@ from redouble.services.boards import map_boards
 if TYPE_CHECKING:
     from redouble.robot.bidding.check.checker import Finding
 
-__all__ = [
-    "DEFAULT_SAMPLES", "MAX_SAMPLES", "SCORINGS", "STANDARD", "Judge", "SystemName", "SystemPair",
-    "bid_board", "bid_boards", "bid_hand", "check_systems", "explain_auction", "load_systems",
-]  # fmt: skip
+__all__ = ["DEFAULT_SAMPLES", "MAX_SAMPLES", "SCORINGS", "STANDARD", "Judge", "SystemPair"]
 
 # Par depends on the dealer and the vulnerability.
 _PAR_TAGS = ("OptimumScore", "ParContract")

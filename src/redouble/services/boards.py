@@ -106,13 +106,15 @@ class AnswerLog(NamedTuple):
     from_json: Callable[[Any], Any] = tuple
 
 
+NO_LOG = AnswerLog()
+
+
 def map_boards(
     work: Callable[[_Item], _Answer],
     boards: Iterable[_Item],
     *,
     executor: Executor,
     progress: OnProgress = no_progress,
-    total: Total | None = None,
     holds_gil: bool = False,
     reject: Callable[[IllegalError], None] | None = None,
 ) -> Generator[tuple[_Item, _Answer], None, None]:
@@ -120,14 +122,8 @@ def map_boards(
 
     With `reject`, a board whose work raises IllegalError goes there, and the others go on.
     """
-
-    def spread(
-        boards: Iterator[_Item], while_waiting: Callable[[], None]
-    ) -> Generator[tuple[Any, IllegalError | None], None, None]:
-        attempt = partial(_attempt, work)
-        return executor.map(attempt, boards, holds_gil=holds_gil, while_waiting=while_waiting)
-
-    with closing(follow(spread, boards, progress=progress, total=total)) as outcomes:
+    spread = partial(executor.map, partial(_attempt, work), holds_gil=holds_gil)
+    with closing(follow(spread, boards, progress=progress)) as outcomes:
         for board, (answer, fault) in outcomes:
             if not fault:
                 yield board, answer
@@ -138,28 +134,47 @@ def map_boards(
 
 
 def follow(
-    answer_all: Callable[[Iterator[_Item], Callable[[], None]], Generator[_Answer, None, None]],
+    answer_all: Callable[..., Generator[_Answer, None, None]],
     boards: Iterable[_Item],
     *,
     progress: OnProgress = no_progress,
     total: Total | None = None,
-    log: AnswerLog | None = None,
+    log: AnswerLog = NO_LOG,
 ) -> Generator[tuple[_Item, _Answer], None, None]:
     """The loop under `map_boards`, for work that has its own way to make jobs of boards.
 
-    `answer_all(boards, while_waiting)` gives one answer a board. It gets only the boards that the
-    `log` has no answer for. Without a `total`, that of a BoardFile or a list is used.
+    `answer_all(boards, while_waiting=...)` gives one answer a board. It gets only the boards that
+    the `log` has no answer for. Without a `total`, that of a BoardFile or a list is used.
     """
-    total, done = total or total_of(boards), 0
+    total, done, remaining = total or total_of(boards), 0, iter(boards)
+    unanswered: deque[Any] = deque()
 
     def report() -> None:
         if progress is not no_progress:
             count = total()
             progress(Progress(done, min(done / count, 1) if count else None))
 
-    with closing(_answered(answer_all, iter(boards), report, log or AnswerLog())) as answered:
-        for each in answered:
-            yield each
+    def noted() -> Iterator[_Item]:
+        for board in remaining:
+            unanswered.append(board)
+            yield board
+
+    if entries := log.checkpoint and log.checkpoint.log("answers"):
+        from redouble.parallel.checkpoint import CheckpointMismatchError, deal_mark
+
+        for mark, entry in entries.earlier:
+            board: Any = next(remaining, None)
+            if board is None or mark != deal_mark(board.deal.hands):
+                raise CheckpointMismatchError
+            yield board, log.from_json(entry)
+            done += 1
+            report()
+    with closing(answer_all(noted(), while_waiting=report)) as answers:
+        for answer in answers:
+            board = unanswered.popleft()
+            if entries:
+                entries.add([deal_mark(board.deal.hands), log.to_json(answer)])
+            yield board, answer
             done += 1
             report()
 
@@ -169,35 +184,6 @@ def total_of(boards: Iterable[object]) -> Total:
         return boards.total
     count = len(boards) if isinstance(boards, Sized) else None
     return lambda: count
-
-
-def _answered(
-    answer_all: Callable[[Iterator[Any], Callable[[], None]], Generator[_Answer, None, None]],
-    boards: Iterator[Any],
-    while_waiting: Callable[[], None],
-    answers: AnswerLog,
-) -> Generator[tuple[Any, _Answer], None, None]:
-    if log := answers.checkpoint and answers.checkpoint.log("answers"):
-        from redouble.parallel.checkpoint import CheckpointMismatchError, deal_mark
-
-        for mark, entry in log.earlier:
-            board = next(boards, None)
-            if board is None or mark != deal_mark(board.deal.hands):
-                raise CheckpointMismatchError
-            yield board, answers.from_json(entry)
-    unanswered: deque[Any] = deque()
-
-    def noted() -> Iterator[Any]:
-        for board in boards:
-            unanswered.append(board)
-            yield board
-
-    with closing(answer_all(noted(), while_waiting)) as fresh:
-        for answer in fresh:
-            board = unanswered.popleft()
-            if log:
-                log.add([deal_mark(board.deal.hands), answers.to_json(answer)])
-            yield board, answer
 
 
 def _attempt(work: Callable[[_Item], object], board: _Item) -> tuple[Any, IllegalError | None]:

@@ -13,7 +13,7 @@ from redouble.languages.strategies import Strategy, Viewpoint, parse_strategy
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, no_progress
 
-__all__ = ["ContractQuestion", "Question", "QuestionSettings", "Situation", "compare"]
+__all__ = ["ContractQuestion"]
 
 _MAX_OPTIONS, _MAX_ENDINGS = 40, 100
 

@@ -25,7 +25,7 @@ from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.services.scripts import pass_on_warnings
 
-__all__ = ["DealerOptions", "DealerRun", "StopReason", "run_dealer"]
+__all__ = ["StopReason"]
 
 _LIBRARY_FOLDERS = (".", "..", "../..")
 # The order in which Dealer's -2 and -3 move the hands.

@@ -140,7 +140,7 @@ class Export(ExitStack):
     ) -> Generator[Board, None, None]:
         from redouble.services.boards import AnswerLog, follow
 
-        def solve(boards: Iterator[Board], _: object) -> Generator[_Entries, None, None]:
+        def solve(boards: Iterator[Board], **_: object) -> Generator[_Entries, None, None]:
             deals = self._deals_to_solve(boards)
             return self._executor.map(_entries, deals, while_waiting=while_waiting)
 

@@ -20,7 +20,7 @@ from redouble.robot.bluechip.messages import LONGEST_NAME, OUR_TEAM, says_matchp
 from redouble.robot.match import RobotTeam
 from redouble.robot.play.settings import PlaySettings
 
-__all__ = ["OUR_TEAM", "JoinSettings", "Link", "join", "team_name"]
+__all__ = ["OUR_TEAM", "Link"]
 
 
 class JoinSettings(NamedTuple):

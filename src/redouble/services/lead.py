@@ -20,7 +20,6 @@ __all__ = [
     "Question",
     "QuestionSettings",
     "Situation",
-    "lead",
 ]
 
 

@@ -50,16 +50,11 @@ __all__ = [
     "Kind",
     "LessonBoards",
     "LessonOptions",
-    "LessonSources",
     "LessonSpec",
     "Rotation",
     "Run",
     "StopReason",
-    "deal_lesson",
-    "fingerprints",
-    "make_lesson",
     "narrowed",
-    "read_lesson",
 ]
 
 # A kind's place in the lesson, and some of its deals.

@@ -32,7 +32,7 @@ from redouble.services.boards import map_boards
 from redouble.services.export import Export
 from redouble.solver.stored_tables import with_believed_tables
 
-__all__ = ["Entrant", "Link", "MatchResult", "MatchSettings", "match", "save_swing"]
+__all__ = ["Entrant", "Link", "MatchResult"]
 
 DEFAULT_BOARDS = 100
 

@@ -30,12 +30,7 @@ from redouble.probability.analyser import (
     narrowed,
 )
 from redouble.probability.chances import Column, Odds, OddsAnswer, exactly, sampled
-from redouble.services.scripts import (
-    AuctionCondition,
-    Script,
-    option_text,
-    parse,
-)
+from redouble.services.scripts import AuctionCondition, Script, option_text, parse
 
 _SHAPE = re.compile(r"\s*(shape|pattern)\s*\(\s*(\$\d|[a-z]+)\s*\)\s*", re.IGNORECASE)
 # Live odds are asked for at every click, so their sample is rougher than the command's.

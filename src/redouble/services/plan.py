@@ -16,7 +16,7 @@ from redouble.robot.single_dummy import plans
 from redouble.robot.table import Table, TableSetup, obstacle
 from redouble.services.play import map_with_robot
 
-__all__ = ["Line", "plan"]
+__all__ = ["Line"]
 
 
 def plan(

@@ -25,20 +25,7 @@ from redouble.robot.play.settings import (
 from redouble.robot.table import ALL_CARDS, Table, TableSetup, obstacle
 from redouble.services.boards import map_boards, total_of
 
-__all__ = [
-    "DEFAULT_SAMPLES",
-    "MAX_SAMPLES",
-    "OTHERS",
-    "Human",
-    "HumansTurn",
-    "Play",
-    "PlaySettings",
-    "Players",
-    "Seats",
-    "TableSetup",
-    "map_with_robot",
-    "play",
-]
+__all__ = ["DEFAULT_SAMPLES", "MAX_SAMPLES", "Play", "PlaySettings", "Seats", "TableSetup"]
 
 _Result = TypeVar("_Result")
 

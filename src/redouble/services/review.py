@@ -1,9 +1,10 @@
 """Reviews played boards, double dummy: their par, the cards that cost, and the players' totals."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 from redouble.analysis.review import Review, ReviewTotals, find_slips
 from redouble.bridge.boards import Board
@@ -14,7 +15,7 @@ from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.services.boards import follow
 from redouble.solver.solver import Solver, own_solver
 
-__all__ = ["Review", "ReviewTotals", "review", "review_boards"]
+__all__ = ["Review", "ReviewTotals"]
 
 # Enough for a file that lists one room's boards, and then the other's.
 _DEALS_REMEMBERED = 4096
@@ -61,8 +62,8 @@ def review_boards(
         board, solves_table, shared = job
         return review(board, own_solver(), par=solves_table), shared
 
-    def reviews(boards: Iterator[Board], wait: Callable[[], None]) -> Generator[Review, None, None]:
-        with closing(executor.local.map(work, map(job_for, boards), while_waiting=wait)) as results:
+    def reviews(boards: Iterator[Board], **waiting: Any) -> Generator[Review, None, None]:
+        with closing(executor.local.map(work, map(job_for, boards), **waiting)) as results:
             for found, shared in results:
                 if shared.table is None:
                     shared.table = found.table

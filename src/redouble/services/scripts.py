@@ -25,19 +25,7 @@ from redouble.languages.source import Complaint, ScriptError, ScriptText, Span
 if TYPE_CHECKING:
     from redouble.robot.bidding.book import SystemPair
 
-__all__ = [
-    "DEFAULT_EFFORT",
-    "AuctionCondition",
-    "Complaint",
-    "Script",
-    "ScriptError",
-    "ScriptText",
-    "option_text",
-    "parse",
-    "pass_on_warnings",
-    "read_script",
-    "warn_of_unused",
-]
+__all__ = ["DEFAULT_EFFORT", "Complaint", "Script", "ScriptError", "ScriptText"]
 
 
 def read_script(path: str) -> ScriptText:

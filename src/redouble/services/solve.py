@@ -1,10 +1,11 @@
 """Solves boards double dummy: their tables, declarer's tricks, each card's worth, or a trace."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, starmap
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from redouble.bridge.boards import Board, Vulnerability
@@ -19,7 +20,7 @@ from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, no_progress
 from redouble.reports import solve as reports
 from redouble.reports.solve import SolveReport
-from redouble.services.boards import AnswerLog, BoardFile, Total, follow, total_of
+from redouble.services.boards import AnswerLog, BoardFile, follow, total_of
 from redouble.solver.solver import (
     DEFAULT_MEMORY_MB,
     MAX_MEMORY_MB,
@@ -31,14 +32,7 @@ from redouble.solver.solver import (
 if TYPE_CHECKING:
     from redouble.parallel.checkpoint import Checkpoint
 
-__all__ = [
-    "DEFAULT_MEMORY_MB",
-    "MAX_MEMORY_MB",
-    "SolveQuestion",
-    "solve",
-    "solve_each",
-    "solve_tables",
-]
+__all__ = ["DEFAULT_MEMORY_MB", "MAX_MEMORY_MB"]
 
 _Item = TypeVar("_Item")
 _Answer = TypeVar("_Answer")
@@ -82,25 +76,15 @@ def solve(
     asked = (_as_asked(board, question) for board in boards)
     total = total_of(boards)
     if question.strain is None and not question.trace:
-        log = AnswerLog(
-            checkpoint,
-            lambda table: [table.entries, table.deal_size],
-            lambda entry: TrickTable(*entry),
-        )
-        with closing(_tables(asked, memory_mb, executor, progress, total, log)) as tables:
-            for board, table in tables:
-                yield reports.table(board, table)
+        log = AnswerLog(checkpoint, attrgetter("entries", "deal_size"), lambda e: TrickTable(*e))
+        solve_all = partial(_tables, executor, memory_mb)
+        with closing(follow(solve_all, asked, progress=progress, total=total, log=log)) as tables:
+            yield from starmap(reports.table, tables)
         return
     file_name = boards.name if isinstance(boards, BoardFile) else None
-    yield from solve_each(
-        partial(_answer, question, file_name),
-        asked,
-        memory_mb=memory_mb,
-        executor=executor,
-        progress=progress,
-        total=total,
-        log=AnswerLog(checkpoint, list, SolveReport._make),
-    )
+    ask = partial(executor.map, partial(_ask, partial(_answer, question, file_name), memory_mb))
+    log = AnswerLog(checkpoint, list, SolveReport._make)
+    yield from _answers(follow(ask, asked, progress=progress, total=total, log=log))
 
 
 def solve_tables(
@@ -111,9 +95,8 @@ def solve_tables(
     progress: OnProgress = no_progress,
 ) -> Generator[TrickTable, None, None]:
     """Each deal's table, in order. Close the generator to stop."""
-    parsed = map(Deal.parse, deals)
-    with closing(_tables(parsed, memory_mb, executor, progress, total_of(deals))) as tables:
-        yield from (table for _, table in tables)
+    solve_all, parsed = partial(_tables, executor, memory_mb), map(Deal.parse, deals)
+    yield from _answers(follow(solve_all, parsed, progress=progress, total=total_of(deals)))
 
 
 def solve_each(
@@ -123,42 +106,33 @@ def solve_each(
     memory_mb: int = DEFAULT_MEMORY_MB,
     executor: Executor,
     progress: OnProgress = no_progress,
-    total: Total | None = None,
-    log: AnswerLog | None = None,
 ) -> Generator[_Answer, None, None]:
     """`question(solver, item)` for each item, in order. Close the generator to stop."""
-
-    def ask(items: Iterator[_Item], wait: Callable[[], None]) -> Generator[_Answer, None, None]:
-        return executor.map(partial(_ask, question, memory_mb), items, while_waiting=wait)
-
-    with closing(follow(ask, items, progress=progress, total=total, log=log)) as answers:
-        yield from (answer for _, answer in answers)
+    ask = partial(executor.map, partial(_ask, question, memory_mb))
+    return _answers(follow(ask, items, progress=progress))
 
 
-_Dealt = TypeVar("_Dealt", Board, Deal)
+def _answers(
+    pairs: Generator[tuple[object, _Answer], None, None],
+) -> Generator[_Answer, None, None]:
+    with closing(pairs):
+        yield from (answer for _, answer in pairs)
 
 
 def _tables(
-    boards: Iterable[_Dealt],
-    memory_mb: int,
     executor: Executor,
-    progress: OnProgress,
-    total: Total,
-    log: AnswerLog | None = None,
-) -> Generator[tuple[_Dealt, TrickTable], None, None]:
-    def by_strain(
-        boards: Iterator[_Dealt], wait: Callable[[], None]
-    ) -> Generator[TrickTable, None, None]:
-        # A job for each strain, so that even one deal uses several cores.
-        deals = (each if isinstance(each, Deal) else each.deal for each in boards)
-        jobs = ((deal, strain) for deal in deals for strain in STRAINS)
-        work = partial(_one_strain, memory_mb)
-        with closing(executor.map(work, jobs, while_waiting=wait)) as answers:
-            while strains := list(islice(answers, len(STRAINS))):
-                rows, sizes = zip(*strains, strict=True)
-                yield TrickTable(tuple(chain.from_iterable(rows)), sizes[0])
-
-    return follow(by_strain, boards, progress=progress, total=total, log=log)
+    memory_mb: int,
+    boards: Iterable[Board | Deal],
+    while_waiting: Callable[[], None],
+) -> Generator[TrickTable, None, None]:
+    # A job for each strain, so that even one deal uses several cores.
+    deals = (each if isinstance(each, Deal) else each.deal for each in boards)
+    jobs = ((deal, strain) for deal in deals for strain in STRAINS)
+    work = partial(_one_strain, memory_mb)
+    with closing(executor.map(work, jobs, while_waiting=while_waiting)) as answers:
+        while strains := list(islice(answers, len(STRAINS))):
+            rows, sizes = zip(*strains, strict=True)
+            yield TrickTable(tuple(chain.from_iterable(rows)), sizes[0])
 
 
 def _one_strain(memory_mb: int, job: tuple[Deal, Strain]) -> tuple[list[int], int]:

@@ -3,7 +3,6 @@
 import sys
 import warnings
 import zlib
-from collections.abc import Sequence
 from functools import partial
 from types import FrameType
 
@@ -26,7 +25,7 @@ _STREAMS = 2**30
 
 def read_script(text: str) -> Script:
     script = parse_script(source := _source(text))
-    warn(source.warnings)
+    warn(*source.warnings)
     return script
 
 
@@ -36,7 +35,7 @@ def read_shapes(text: str) -> ShapeSet:
     shapes = parse_shape_list(reader)
     if reader.peek().kind != "end":
         raise reader.unexpected("'+' or '-', and another shape")
-    warn(source.warnings)
+    warn(*source.warnings)
     return shapes
 
 
@@ -72,7 +71,7 @@ def _source(text: str) -> ScriptText:
     return ScriptText(_NAME, decode(text.encode(errors="replace"), _NAME).text)
 
 
-def warn(messages: Sequence[str]) -> None:
+def warn(*messages: str) -> None:
     """As from the caller's own line, however deep in the package this is."""
     frame: FrameType | None = sys._getframe()
     level = 1

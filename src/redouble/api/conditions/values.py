@@ -42,15 +42,6 @@ def _merged(first: Predeal, second: Predeal) -> Predeal:
     return Predeal(PartialDeal(hands), tuple(dict.fromkeys(first.givens + second.givens)))
 
 
-def narrowed(
-    holds: NDArray[np.bool_], hands: NDArray[np.uint64], predicates: Sequence[Predicate]
-) -> NDArray[np.bool_]:
-    """The predicates are asked only of the deals on which the test holds."""
-    if predicates:
-        holds[holds.copy()] = [passes(deal, predicates) for deal in deals_in(hands[holds])]
-    return holds
-
-
 Operand: TypeAlias = "Value | Number"
 
 
@@ -262,7 +253,11 @@ class Condition(Value):
         return [all_of([*givens, self._expression])]
 
     def _column(self, raw: NDArray[np.int32], hands: NDArray[np.uint64]) -> NDArray[Any]:
-        return narrowed(self._decoded(raw[0]), hands, self._search.predicates)
+        holds = self._decoded(raw[0])
+        # The predicates are asked only of the deals on which the test holds.
+        if predicates := self._search.predicates:
+            holds[holds.copy()] = [passes(deal, predicates) for deal in deals_in(hands[holds])]
+        return holds
 
     def _number(self) -> Fixed:
         if self._search.predicates or self._search.predeal:
