@@ -22,7 +22,7 @@ from redouble.analysis import lead as lead_question
 from redouble.analysis.questions import QuestionSettings
 from redouble.analysis.situations import Constraints, Situation
 from redouble.bridge.auctions import parse_calls
-from redouble.robot.bidding.inference import samples as pools
+from redouble.robot.bidding.inference import conditions as pools
 from redouble.services.bid import load_systems
 from tests.support.common import ROOT
 

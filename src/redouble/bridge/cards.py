@@ -82,11 +82,14 @@ class Suit(IntEnum):
 
     @property
     def letter(self) -> str:
-        return self.name[0]
+        return "SHDC"[self]
 
     @property
     def label(self) -> str:
         return self.name.lower()
+
+
+SUITS_BY_LETTER = {suit.letter: suit for suit in Suit}
 
 
 @dataclass(frozen=True, slots=True)

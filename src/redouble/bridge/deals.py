@@ -7,15 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, NoReturn
 
-from redouble.bridge.cards import (
-    HAND_SIZE,
-    RANKS,
-    SEATS,
-    WHOLE_PACK,
-    Card,
-    Seat,
-    card_names,
-)
+from redouble.bridge.cards import HAND_SIZE, RANKS, SEATS, WHOLE_PACK, Card, Seat, card_names
 from redouble.bridge.deal_text import hand_texts
 from redouble.bridge.errors import IllegalError
 from redouble.bridge.hand_text import hand_text, parse_hand

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from redouble.bridge import evaluators
 from redouble.bridge.cards import (
     HAND_SIZE,
+    SUITS_BY_LETTER,
     WHOLE_PACK,
     WHOLE_SUIT,
     Card,
@@ -32,8 +33,6 @@ from redouble.bridge.scoring import Strain, suit_named
 
 if TYPE_CHECKING:
     from redouble.bridge.wildcards import Wildcards
-
-_SUITS_BY_LETTER = {suit.letter: suit for suit in Suit}
 
 
 class Holding(Counts[int, float], int):
@@ -68,7 +67,7 @@ class Holding(Counts[int, float], int):
         if sum(len(re.findall("10|[2-9TJQKA]", word)) > 1 for word in words) > 1:
             raise MalformedError(f"'{text[:40]}' is not one suit, and a hand has dots between")
         ranks = "".join(words)
-        if (suit := _SUITS_BY_LETTER.get(ranks[:1])) is not None:
+        if (suit := SUITS_BY_LETTER.get(ranks[:1])) is not None:
             ranks = ranks[1:]
         return cls(0 if ranks in VOIDS else parse_holding(ranks), suit)
 

@@ -6,15 +6,7 @@ from typing import NamedTuple
 
 from redouble.bridge.auctions import Call, Outcome
 from redouble.bridge.boards import Vulnerability
-from redouble.bridge.cards import (
-    HAND_SIZE,
-    SEATS,
-    WHOLE_PACK,
-    Card,
-    Seat,
-    card_names,
-    cards_in,
-)
+from redouble.bridge.cards import HAND_SIZE, SEATS, WHOLE_PACK, Card, Seat, card_names, cards_in
 from redouble.bridge.errors import IllegalError
 from redouble.bridge.positions import SUIT_OF, order_of_play
 from redouble.bridge.scoring import BOOK, Contract

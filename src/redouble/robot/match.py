@@ -17,12 +17,7 @@ from redouble.bridge.errors import IllegalError, RedoubleError
 from redouble.bridge.game import Game
 from redouble.bridge.scoring import imps
 from redouble.bridge.views import PlayerView
-from redouble.robot.bidding.bidders import (
-    BiddingEngine,
-    ExplainedCall,
-    Reason,
-    RuleBidder,
-)
+from redouble.robot.bidding.bidders import BiddingEngine, ExplainedCall, Reason, RuleBidder
 from redouble.robot.bidding.simulation.outcomes import ContractResult, results
 from redouble.robot.bidding.system import System
 from redouble.robot.play.robots import Chooser, Robot

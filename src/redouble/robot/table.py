@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from redouble.bridge.auctions import Auction
-from redouble.bridge.boards import Board, says_passed_out, tag_text
+from redouble.bridge.boards import Board, is_passed_out, tag_text
 from redouble.bridge.cards import HAND_SIZE, SEATS, Card
 from redouble.bridge.game import Game
 from redouble.bridge.positions import Position
@@ -117,7 +116,7 @@ def obstacle(board: Board) -> str:
         return "it is an ending, and the robot plays whole deals"
     if board.contract:
         return "it has no declarer" if board.declarer is None else ""
-    if Auction(board.dealer, board.auction).has_ended or says_passed_out(board):
+    if is_passed_out(board):
         return PASSED_OUT
     return "its auction is unfinished" if board.auction else "it has no contract"
 

@@ -11,9 +11,8 @@ from redouble._code_path import code_path
 from redouble.bridge.positions import SUITS
 from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings
-from redouble.robot.single_dummy.kinds import Kinds
 from redouble.robot.single_dummy.plans import plan
-from redouble.robot.single_dummy.searches import LayoutSample, LineSearch, SearchBudget
+from redouble.robot.single_dummy.searches import Kinds, LayoutSample, LineSearch, SearchBudget
 from redouble.robot.single_dummy.targets import targets_of
 from redouble.solver.solver import Solver
 from tests.support.plain_declarer import (

@@ -1,6 +1,7 @@
 """The book: the call that a system's rules give any hand, and what each call has shown."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from redouble.robot.bidding.facts import NATURAL, AuctionFacts, Obligation
 from redouble.robot.bidding.patterns import PatternCursor
 from redouble.robot.bidding.rule_files.rules import RuleBlock
 from redouble.robot.bidding.system import BoundRule, System
+
+Hands = NDArray[np.uint64]
 
 NO_RULE = "no rule applies"
 
@@ -63,9 +66,7 @@ class Step(NamedTuple):
 EXACT, LOOSE, ASSUMED, UNREAD = range(4)
 
 
-@cache
-def _any_hands() -> ShownHands:
-    return ShownHands()
+_any_hands = cache(ShownHands)
 
 
 class SystemPair:
@@ -102,21 +103,16 @@ class SystemPair:
         return self.kept.setdefault(key, relative)
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class _RelativeState:
     """An AuctionState without its compass points, which auctions with any dealer can share. All is
     listed from the seat whose turn it is."""
 
-    __slots__ = ("_rules", "cursors", "facts", "shown", "systems")
-
-    def __init__(
-        self,
-        facts: AuctionFacts,
-        systems: tuple[System, System],
-        cursors: tuple[PatternCursor[RuleBlock], PatternCursor[RuleBlock]],
-        shown: tuple[ShownHands, ...],
-    ) -> None:
-        self.facts, self.systems, self.cursors, self.shown = facts, systems, cursors, shown
-        self._rules: LiveRules | None = None
+    facts: AuctionFacts
+    systems: tuple[System, System]
+    cursors: tuple[PatternCursor[RuleBlock], PatternCursor[RuleBlock]]
+    shown: tuple[ShownHands, ...]
+    _rules: LiveRules | None = None
 
     @property
     def rules(self) -> LiveRules:
@@ -186,21 +182,15 @@ def _live_rules(live: Iterable[BoundRule], situation: Situation, *, is_forced: b
     return LiveRules(ranked, [bound.node for bound in ranked], obligations, assumed, situation)
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class AuctionState:
     """An auction as the two systems understand it. It holds no hand, and never changes."""
 
-    __slots__ = ("_relative", "dealer", "steps", "systems", "vulnerability")
-
-    def __init__(
-        self,
-        systems: SystemPair,
-        dealer: Seat,
-        vulnerability: Vulnerability,
-        steps: tuple[Step, ...],
-        relative: _RelativeState,
-    ) -> None:
-        self.systems, self.dealer, self.vulnerability = systems, dealer, vulnerability
-        self.steps, self._relative = steps, relative
+    systems: SystemPair
+    dealer: Seat
+    vulnerability: Vulnerability
+    steps: tuple[Step, ...]
+    _relative: _RelativeState
 
     @property
     def seat(self) -> Seat:
@@ -240,7 +230,7 @@ class AuctionState:
         rules = self.rules
         return self.choice_at(rules.situation.first_true(rules.nodes, hand))
 
-    def choose_each(self, hands: NDArray[np.uint64]) -> NDArray[np.int32]:
+    def choose_each(self, hands: Hands) -> NDArray[np.int32]:
         """Each hand's place for `choice_at`."""
         rules = self.rules
         return rules.situation.first_true_of_each(rules.nodes, np.ascontiguousarray(hands))

@@ -1,6 +1,6 @@
 """Turns conditions into nodes of the native graph, sharing all that they have in common."""
 
-from functools import reduce
+from functools import cache, reduce
 
 import numpy as np
 
@@ -30,7 +30,9 @@ class Graph:
     def __init__(self) -> None:
         self.native = RuleGraph(code_path())
         self._by_expression: dict[Expression, int] = {}
-        self._by_parts: dict[tuple[object, ...], int] = {}
+        # Equal parts make one node.
+        self._shared = cache(self.native.add_operation)
+        self._fact, self._statistic = cache(self.native.add_fact), cache(self.native.add_statistic)
         self._tables: dict[bytes, int] = {}
         self._constants: dict[int, int] = {}
         # For each node that reads the hand, one that does not, and that is 0 only if it must be.
@@ -61,18 +63,10 @@ class Graph:
             return self._lookup(self._of_hand(Opcode.SHAPE_CODE, 0, 0, 0), by_code)
         if isinstance(expression, Lookup):
             return self._lookup(operands[0], expression.table)
-        return self._of_auction(expression)
-
-    def _of_auction(self, term: Expression) -> int:
-        if isinstance(term, Fact):
-            if (Fact, term.place) not in self._by_parts:
-                self._by_parts[Fact, term.place] = self.native.add_fact(term.place)
-            return self._by_parts[Fact, term.place]
-        assert isinstance(term, Shown)
-        parts = (term.statistic, self.node(term.value), term.seat)
-        if parts not in self._by_parts:
-            self._by_parts[parts] = self.native.add_statistic(*parts)
-        return self._by_parts[parts]
+        if isinstance(expression, Fact):
+            return self._fact(expression.place)
+        assert isinstance(expression, Shown)
+        return self._statistic(expression.statistic, self.node(expression.value), expression.seat)
 
     def _total(self, total: Total) -> int:
         tables = {suit: self._table(table) for _, suit, table in total.terms}
@@ -128,12 +122,6 @@ class Graph:
         node = self._shared(opcode, a, b, c)
         self._guards[node] = self.true
         return node
-
-    def _shared(self, opcode: Opcode, a: int, b: int, c: int) -> int:
-        parts = (opcode.value, a, b, c)
-        if parts not in self._by_parts:
-            self._by_parts[parts] = self.native.add_operation(opcode, a, b, c)
-        return self._by_parts[parts]
 
     def _table(self, table: Table) -> int:
         content = table.astype(np.int32).tobytes()

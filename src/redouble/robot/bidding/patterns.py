@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from redouble.bridge.auctions import CALL_SPELLINGS, Call
-from redouble.bridge.cards import Suit, plain
+from redouble.bridge.cards import SUITS_BY_LETTER, Suit, plain
 from redouble.languages.source import Span
 
 _T = TypeVar("_T")
@@ -20,7 +20,6 @@ VARIABLES = {
     **dict.fromkeys("xyz", _MAJORS + _MINORS),
 }
 ANY_CALL = "*"
-_SUITS = {suit.letter: suit for suit in Suit}
 
 
 class Pattern(NamedTuple):
@@ -80,8 +79,8 @@ def matching(element: Element, bindings: Bindings, call: Call, name: str) -> Bin
         strain = spelling[1:]
         if strain in ("?", call[1:]):
             return bindings
-        if strain in VARIABLES and call[1:] in _SUITS:
-            extended = bind(bindings, strain, _SUITS[call[1:]])
+        if strain in VARIABLES and call[1:] in SUITS_BY_LETTER:
+            extended = bind(bindings, strain, SUITS_BY_LETTER[call[1:]])
             if extended is not None:
                 return extended
     return None

@@ -2,14 +2,12 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 from typing import NamedTuple
 
 from redouble.bridge.auctions import CALL_SPELLINGS, DOUBLE, PASS, REDOUBLE, Call
-from redouble.bridge.cards import Suit
+from redouble.bridge.cards import SUITS_BY_LETTER, Suit
 from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import all_of
 from redouble.robot.bidding.facts import NATURAL, STRAIN_RANKS, AuctionFacts, Obligation
@@ -28,9 +26,6 @@ from redouble.robot.bidding.rule_files.rules import (
 )
 from redouble.robot.bidding.rule_files.terms import LEVEL, Argument, Glossary, shared_constant
 from redouble.robot.bidding.rule_files.validation import validate
-
-_LITERAL_SUITS = {suit.letter: suit for suit in Suit}
-_Filling = tuple[Rule, dict[str, Suit]]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -87,11 +82,11 @@ class System:
         ).start
         self._lock = threading.RLock()
         self._matched: dict[object, MatchedRules] = {}
-        self._by_block: dict[object, list[BoundRule]] = {}
-        self._known_fillings: dict[object, list[_Filling]] = {}
         self._bound_rules: dict[object, BoundRule] = {}
         self._conditions: dict[object, Expression] = {}
-        self._variables: dict[Rule, list[str]] = {}
+        self._variables_of = cache(RuleBlock.variables_of)
+        self._fillings = cache(self._find_fillings)
+        self._legal_rules = cache(self._find_legal_rules)
 
     def __reduce__(self) -> tuple[type["System"], tuple[RuleFile]]:
         # The rules travel as they were read, so editing their file cannot change work under way.
@@ -118,11 +113,7 @@ class System:
     def _gathered(self, cursor: PatternCursor[RuleBlock], legality: _Legality) -> MatchedRules:
         matched: dict[BoundRule, None] = {}
         for block, bindings in cursor.matches:
-            key = (block, bindings, legality)
-            if key not in self._by_block:
-                legal = self._legal_rules(block, bindings, legality)
-                self._by_block[key] = list(islice(legal, MAX_RULES_A_TURN + 1))
-            matched.update(dict.fromkeys(self._by_block[key]))
+            matched.update(self._legal_rules(block, bindings, legality))
             if len(matched) > MAX_RULES_A_TURN:
                 largest = Counter(each.rule.source for each in matched).most_common(1)[0][0]
                 rule = next(each.rule for each in reversed(matched) if each.rule.source is largest)
@@ -136,33 +127,31 @@ class System:
         is_removal = bound.node == self.graph.false and bound.rule.is_removal
         return self.graph.true if is_removal else self.graph.guard(bound.node)
 
-    def _legal_rules(
+    def _find_legal_rules(
         self, block: RuleBlock, bindings: Bindings, legal: _Legality
-    ) -> Iterator[BoundRule]:
+    ) -> dict[BoundRule, None]:
+        found = []
         for rule, suits in self._fillings(block, bindings, legal.trump):
             if call := _legal_call(rule.call, suits, legal):
                 bound = self._bound_rule(block, rule, suits, call)
                 if self._guard(bound) != self.graph.false:
-                    yield bound
+                    found.append(bound)
+                    if len(found) > MAX_RULES_A_TURN:
+                        break
+        return dict.fromkeys(found)
 
-    def _fillings(self, block: RuleBlock, bindings: Bindings, trump: Suit | None) -> list[_Filling]:
+    def _find_fillings(
+        self, block: RuleBlock, bindings: Bindings, trump: Suit | None
+    ) -> list[tuple[Rule, dict[str, Suit]]]:
         """Each rule with each choice of suits for its variables."""
-        key = (block, bindings, trump)
-        if key not in self._known_fillings:
-            agreed = {} if trump is None else {TRUMP: trump}
-            self._known_fillings[key] = [
-                (rule, dict(way) | agreed)
-                for rule in block.rules
-                for names in [self._variables_of(block, rule)]
-                if agreed or TRUMP not in names
-                for way in completions(bindings, [name for name in names if name != TRUMP])
-            ]
-        return self._known_fillings[key]
-
-    def _variables_of(self, block: RuleBlock, rule: Rule) -> list[str]:
-        if rule not in self._variables:
-            self._variables[rule] = block.variables_of(rule)
-        return self._variables[rule]
+        agreed = {} if trump is None else {TRUMP: trump}
+        return [
+            (rule, dict(way) | agreed)
+            for rule in block.rules
+            for names in [self._variables_of(block, rule)]
+            if agreed or TRUMP not in names
+            for way in completions(bindings, [name for name in names if name != TRUMP])
+        ]
 
     def _bound_rule(
         self, block: RuleBlock, rule: Rule, suits: dict[str, Suit], call: Call
@@ -176,12 +165,15 @@ class System:
                 node = self.graph.node(condition)
             except ValueError:
                 raise rule.source.error(rule.span, "this condition is too long a chain") from None
-            agrees = suits.get(rule.agrees, _LITERAL_SUITS.get(rule.agrees))
+            agrees = suits.get(rule.agrees, SUITS_BY_LETTER.get(rule.agrees))
             obligation = Obligation(rule.force, rule.artificial, rule.name, agrees)
+            meaning = PLACEHOLDER.sub(
+                lambda name: suits[name[1]].label if name[1] in suits else name[0], rule.meaning
+            )
             self._bound_rules[key] = BoundRule(
                 rule,
                 call,
-                PLACEHOLDER.sub(lambda m: _suit_name(suits, m[1]) or m[0], rule.meaning),
+                meaning,
                 NATURAL if obligation == NATURAL else obligation,
                 condition,
                 node,
@@ -199,10 +191,6 @@ class System:
         if key not in self._conditions:
             self._conditions[key] = self._glossary.parse(text, scope)
         return self._conditions[key]
-
-
-def _suit_name(suits: dict[str, Suit], variable: str) -> str:
-    return suits[variable].label if variable in suits else ""
 
 
 def _legal_call(form: CallForm, suits: dict[str, Suit], legal: _Legality) -> Call | None:

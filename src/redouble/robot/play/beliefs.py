@@ -9,8 +9,7 @@ from redouble.bridge.cards import Seat, holding_in
 from redouble.bridge.views import PlayerView
 from redouble.generator.seeds import derived_seed
 from redouble.robot.bidding.book import SystemPair
-from redouble.robot.play.call_evidence import CallEvidence, call_evidence
-from redouble.robot.play.card_evidence import CardEvidence, card_evidence
+from redouble.robot.play.evidence import CallEvidence, CardEvidence, call_evidence, card_evidence
 from redouble.robot.play.holdings import (
     LENGTH,
     MOST_POINTS,

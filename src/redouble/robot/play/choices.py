@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from redouble.bridge.cards import Card, cards_in
 from redouble.bridge.views import PlayerView
-from redouble.robot.play.carding import Options, is_wasteful, options_in, standard_cards
-from redouble.robot.play.contexts import SuitContexts, contexts_of
+from redouble.robot.play.carding import contexts_of, is_wasteful, options_in, standard_cards
 from redouble.robot.play.holdings import Numbers, by_suit
-from redouble.robot.play.policy import LOGIT_UNIT, Features, features, logits
+from redouble.robot.play.policy import LOGIT_UNIT, features, logits
 from redouble.robot.sampling import WeightedRandom
 
 # What a spot card's naturalness loses by being the wrong signal, and an honour's by being wasted.
@@ -32,12 +31,12 @@ class CardOptions:
         legal = sum(1 << card.bit for card in view.legal_cards())
         other = view.declarer if view.turn == view.dummy_seat else view.dummy_seat
         contexts, held = contexts_of(view), by_suit(legal)
-        self._options: Options = options_in(contexts, held)
+        self._options = options_in(contexts, held)
         suits = self._options.rows
-        self._contexts: SuitContexts = contexts.at(suits)
+        self._contexts = contexts.at(suits)
         self._held = held[suits]
         beside = by_suit(view.held(other) if view.played else 0)[suits]
-        self.features: Features = features(self._contexts, self._held, beside, self._options)
+        self.features = features(self._contexts, self._held, beside, self._options)
 
     def choices(self, rng: WeightedRandom, logit: Numbers | None = None) -> list[CardOption]:
         """The most natural first. `logit` is by option, in place of the bundled policy's."""

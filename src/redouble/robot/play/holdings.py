@@ -3,25 +3,24 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.bridge.cards import HAND_SIZE, WHOLE_SUIT, holding_in
+from redouble.bridge.cards import WHOLE_SUIT, holding_in
+from redouble.conditions import shapes
+from redouble.conditions.evaluators import HIGH_CARD_POINTS, card_points
+from redouble.conditions.holdings import HOLDINGS, LENGTHS
 
 Hands = NDArray[np.uint64]
 Numbers = NDArray[np.int64]
 Weights = NDArray[np.float64]
 
-_HOLDINGS = np.arange(WHOLE_SUIT + 1, dtype=np.int64)
-JACK = 1 << 9
 # These are by holding. A card is a holding of one, and 0 is none.
-LENGTH: Numbers = np.bitwise_count(_HOLDINGS).astype(np.int64)
+LENGTH: Numbers = LENGTHS.astype(np.int64)
 RANK: Numbers = np.array([holding.bit_length() for holding in range(WHOLE_SUIT + 1)])
 TOP: Numbers = (1 << RANK) >> 1
-POINTS: Numbers = np.add.reduce([(_HOLDINGS & JACK << n > 0) * (n + 1) for n in range(4)])
+POINTS: Numbers = card_points(HIGH_CARD_POINTS).astype(np.int64)
 MOST_POINTS = 37
 
 # By shape and suit.
-SHAPES: Numbers = np.array(
-    [(*three, HAND_SIZE - sum(three)) for three in np.ndindex(14, 14, 14) if sum(three) <= 13]
-)
+SHAPES: Numbers = shapes.SHAPES.astype(np.int64)
 _SHAPE_NUMBERS = np.zeros((14, 14, 14), np.int64)
 _SHAPE_NUMBERS[tuple(SHAPES.T[:3])] = np.arange(len(SHAPES))
 
@@ -53,7 +52,7 @@ def shapes_of(hands: Hands) -> Numbers:
 
 def parts_of(holding: int) -> Numbers:
     """Every holding that can be made from its cards."""
-    return np.flatnonzero(_HOLDINGS & ~holding == 0)
+    return np.flatnonzero(HOLDINGS & ~holding == 0)
 
 
 def total(weights: Weights) -> float:

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.robot.play.carding import Options
-from redouble.robot.play.contexts import SuitContexts
+from redouble.robot.play.carding import Options, SuitContexts
 from redouble.robot.play.holdings import LENGTH, RANK, TOP, Numbers, Weights
 
 WEIGHTS_FILE = "policy.npy"

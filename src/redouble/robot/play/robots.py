@@ -14,8 +14,7 @@ from redouble.robot.play.beliefs import Beliefs
 from redouble.robot.play.monte_carlo import monte_carlo
 from redouble.robot.play.results import CardDecision
 from redouble.robot.play.settings import PlaySettings
-from redouble.robot.single_dummy.comparison import Report
-from redouble.robot.single_dummy.plans import KeptLine, planned
+from redouble.robot.single_dummy.plans import KeptLine, Report, planned
 
 Chooser = Callable[[PlayerView], CardDecision]
 _Decided = tuple[CardDecision, KeptLine | None]

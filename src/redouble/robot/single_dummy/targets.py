@@ -13,8 +13,7 @@ from redouble.bridge.positions import SUITS
 from redouble.bridge.wording import listed
 from redouble.robot.play.holdings import Hands
 from redouble.robot.play.results import Target
-from redouble.robot.single_dummy.kinds import Kinds, Verdicts, singles
-from redouble.robot.single_dummy.searches import LayoutSample
+from redouble.robot.single_dummy.searches import Kinds, LayoutSample, Verdicts, singles
 
 _MOST_TARGETS, _STARTS = 8, 6
 # Once there is a target, another must add this share of the line's chance.

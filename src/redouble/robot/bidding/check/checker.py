@@ -8,8 +8,7 @@ from redouble.bridge.hands import Hand
 from redouble.bridge.wording import counted
 from redouble.languages.source import ScriptError
 from redouble.robot.bidding.book import AuctionState
-from redouble.robot.bidding.check.coverage import Gap, RuleTrials
-from redouble.robot.bidding.check.search import searched_coverage
+from redouble.robot.bidding.check.search import Gap, RuleTrials, searched_coverage
 from redouble.robot.bidding.rule_files.reader import MAX_ERRORS, SystemName, read_rule_file
 from redouble.robot.bidding.rule_files.rules import Rule, RuleFile
 from redouble.robot.bidding.rule_files.validation import Validation

@@ -2,19 +2,15 @@
 climbing."""
 
 from functools import cache, partial, reduce
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from redouble.bridge.cards import HAND_SIZE
 from redouble.conditions.expressions import Constant, Expression, Op, Operation
 from redouble.conditions.logic import all_of, conjuncts, negation
 from redouble.conditions.shapes import SHAPES
-from redouble.robot.bidding.book import AuctionState
+from redouble.robot.bidding.book import AuctionState, Hands
 from redouble.robot.bidding.system import BoundRule, System
-
-Hands: TypeAlias = NDArray[np.uint64]
 
 _CARDS = np.array([[1 << 16 * suit + rank for rank in range(13)] for suit in range(4)], np.uint64)
 _FREAKS_PER_SHAPE = 6

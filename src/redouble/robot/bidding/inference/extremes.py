@@ -15,8 +15,8 @@ from redouble.bridge.cards import HAND_SIZE, WHOLE_SUIT
 from redouble.conditions.evaluators import HIGH_CARD_POINTS, card_points
 from redouble.conditions.holdings import HOLDINGS, LENGTHS
 from redouble.conditions.shapes import SHAPES
+from redouble.robot.bidding.book import Hands
 
-Hands: TypeAlias = NDArray[np.uint64]
 Test: TypeAlias = Callable[[Hands], NDArray[np.bool_]]
 
 _HANDS_A_SHAPE = 48

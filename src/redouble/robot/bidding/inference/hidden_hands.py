@@ -13,12 +13,10 @@ from redouble.conditions.evaluators import HIGH_CARD_POINTS, card_points, length
 from redouble.conditions.expressions import Constant, Expression, Op, Operation
 from redouble.conditions.logic import TRUE, all_of
 from redouble.conditions.predeal import Predeal
-from redouble.robot.bidding.book import AuctionState
-from redouble.robot.bidding.inference.conditions import inference_of
-from redouble.robot.bidding.inference.explanation import commonest_meanings, meanings_among
-from redouble.robot.bidding.inference.extremes import Hands, ranges
+from redouble.robot.bidding.book import AuctionState, Hands
+from redouble.robot.bidding.inference.conditions import DealSample, dealt, holds, inference_of
+from redouble.robot.bidding.inference.extremes import ranges
 from redouble.robot.bidding.inference.readings import Reading, readings_to_deal_by
-from redouble.robot.bidding.inference.samples import DealSample, dealt, holds
 
 # The least share of its usual frequency that a call must keep beside the hand and the other calls.
 # A bare share of the deals would not do, since many a sound call is rare.
@@ -44,7 +42,7 @@ class Clue(NamedTuple):
 
     def meaning_in(self, deals: Hands) -> str:
         """What it meant on these deals, which fit it."""
-        return meanings_among(self.reading, deals[:, self.seat]) if self.reading else self.meaning
+        return self.reading.meanings_among(deals[:, self.seat]) if self.reading else self.meaning
 
 
 def clues(
@@ -130,9 +128,8 @@ def _ever_looser(number: int, reading: Reading) -> Iterator[Clue]:
     step = reading.step
     name, condition, warning = inference_of(number, reading)
     warning = warning and f"{warning}. {_ADVICE}"
-    clue = Clue(
-        step.seat, step.call, name, commonest_meanings(reading), condition, warning, reading
-    )
+    meaning = reading.commonest_meanings()
+    clue = Clue(step.seat, step.call, name, meaning, condition, warning, reading)
 
     def loosened(meaning: str, condition: Expression) -> Clue:
         warning = (

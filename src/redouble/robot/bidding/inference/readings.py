@@ -5,6 +5,7 @@ rare meaning. Explanations and conditions need the whole truth, and search for i
 over all the seat's calls, so past SEARCHED_CALLS a call is tried only on the hands found so far.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,8 +22,23 @@ from redouble.conditions.logic import FALSE, all_of, any_of, is_always, negation
 from redouble.conditions.predeal import Predeal
 from redouble.generator.plan.bounds import ImpossibleError
 from redouble.generator.plan.planner import make_plan
-from redouble.robot.bidding.book import ASSUMED, EXACT, LOOSE, UNREAD, AuctionState, Step
-from redouble.robot.bidding.inference.extremes import Hands, random_walk, varied_hands
+from redouble.robot.bidding.book import (
+    ASSUMED,
+    EXACT,
+    LOOSE,
+    NO_RULE,
+    UNREAD,
+    AuctionState,
+    Hands,
+    Step,
+)
+from redouble.robot.bidding.inference.extremes import (
+    best_hands,
+    extreme_hands,
+    random_walk,
+    ranges,
+    varied_hands,
+)
 from redouble.robot.bidding.rule_files.terms import BIDDER
 from redouble.robot.bidding.system import BoundRule, System
 
@@ -34,6 +50,7 @@ _SAMPLE = 1024
 _FIRST_SAMPLE = 8192
 _PLANNING_NS = 2e8
 _TRIES_FOR_A_RARE_CALL = 200_000
+_SHARE_TO_COVER, _MOST_MEANINGS = 0.8, 3
 _CAUTIONS = {
     LOOSE: "other rules come first for every such hand, so it is read by its own rules alone",
     ASSUMED: "it is read as the system assumes for such a call",
@@ -91,6 +108,29 @@ class Reading:
         fits = np.zeros(len(hands), dtype=np.bool_)
         fits[places] = True
         return fits
+
+    def meanings_among(self, hands: Hands) -> str:
+        """Every meaning that these hands have, with its share if there are several."""
+        counts = self._meaning_counts(hands)
+        if len(counts) == 1:
+            return next(iter(counts))
+        shares = ((text, round(100 * count / len(hands))) for text, count in counts.most_common())
+        return "; or ".join(f"{text} ({share or 'under 1'} %)" for text, share in shares)
+
+    def commonest_meanings(self) -> str:
+        counts = self._meaning_counts(self.hands)
+        chosen, covered = [], 0
+        for meaning, count in counts.most_common(_MOST_MEANINGS):
+            if covered < _SHARE_TO_COVER * counts.total():
+                chosen.append(meaning)
+                covered += count
+        return "; or ".join(chosen)
+
+    def _meaning_counts(self, hands: Hands) -> Counter[str]:
+        if self.kind == UNREAD:
+            return Counter({"not in the system": len(hands)})
+        meanings = [*(bound.meaning for bound in self.ranked), NO_RULE]
+        return Counter(meanings[place] for place in self.places(hands).tolist())
 
     @cached_property
     def wider_hands(self) -> Hands:
@@ -170,6 +210,32 @@ def readings_to_deal_by(auction: AuctionState) -> list[Reading]:
             f"{MAX_CALLS_TO_DEAL}"
         )
     return readings_of(auction)
+
+
+def extremes_of(readings: list[Reading]) -> dict[Reading, Hands]:
+    """For each call, hands that fit it with the fewest and the most points and cards."""
+    searched, found = readings[:SEARCHED_CALLS], dict[Reading, Hands]()
+    for place, reading in reversed(list(enumerate(searched))):
+        later = [found[each] for each in searched[place + 4 :: 4]]
+        found[reading] = extreme_hands(reading.fits, np.concatenate([reading.hands, *later]))
+    for earlier, reading in zip(
+        readings[SEARCHED_CALLS - 4 :], readings[SEARCHED_CALLS:], strict=False
+    ):
+        found[reading] = _remaining_extremes(reading, found[earlier])
+    # A hand that fits a seat's later call fits its earlier ones, so a range can only narrow.
+    for reading in reversed(readings):
+        if reading.earlier:
+            found[reading.earlier] = np.union1d(found[reading.earlier], found[reading])
+    return found
+
+
+def _remaining_extremes(reading: Reading, earlier: Hands) -> Hands:
+    """Searches again only if the call may have narrowed a range."""
+    known = best_hands(np.concatenate([earlier[reading.allows(earlier)], reading.hands]))
+    ends = zip(ranges(known), ranges(earlier), strict=True)
+    if all(low <= least and most <= high for (low, high), (least, most) in ends):
+        return known
+    return extreme_hands(reading.fits, np.concatenate([known, reading.hands]))
 
 
 def _ways_to_read(

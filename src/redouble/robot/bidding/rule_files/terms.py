@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from redouble._native import Statistic
-from redouble.bridge.cards import Seat, Suit
+from redouble.bridge.cards import SUITS_BY_LETTER, Seat, Suit
 from redouble.conditions import evaluators
 from redouble.conditions.expressions import (
     COMPARISONS,
@@ -101,7 +101,7 @@ class _Anything:
 Argument: TypeAlias = Suit | _Notrump | _RelativeSeat | _Anything | Expression
 ANYTHING: Argument = _Anything()
 _NAMED_ARGUMENTS: dict[str, Argument] = {
-    **{suit.letter: suit for suit in Suit},
+    **SUITS_BY_LETTER,
     **vocabulary.SUITS,
     **dict.fromkeys(("NT", "notrump"), _Notrump()),
     **{word: _RelativeSeat(place) for place, word in enumerate(SEAT_WORDS)},

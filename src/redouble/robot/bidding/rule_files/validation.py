@@ -65,18 +65,6 @@ def validate(file: RuleFile) -> None:
         logging.getLogger("redouble").warning("%s", warning)
 
 
-class _Names:
-    """Of the conventions. Looking for a near one is slow, so only the first few slips get it."""
-
-    def __init__(self, known: set[str]) -> None:
-        self.known, self._hints_left = known, _MOST_HINTS
-
-    def hint_for(self, name: str) -> str:
-        self._hints_left -= 1
-        near = did_you_mean(name, self.known) if self._hints_left >= 0 else ""
-        return near or f"Give the rule the flag: as {name}"
-
-
 class Validation:
     """Looks for faults in a system's files. `blocks` are the user's, or the bundled system's if it
     stands alone. `faulty` gathers the rules that `errors_of_sense` has blamed."""
@@ -88,6 +76,8 @@ class Validation:
         self._definitions = file.all_definitions
         self._glossary, self._graph = Glossary(self._definitions), Graph()
         self.faulty: set[Rule] = set()
+        self._names = {r.name for each in self._all for block in each.blocks for r in block.rules}
+        self._hints_left = _MOST_HINTS
 
     def warnings(self) -> list[str]:
         """Complete once all the errors have been asked for."""
@@ -106,10 +96,9 @@ class Validation:
 
     def errors_of_sense(self) -> Iterator[ScriptError]:
         """What reads well, but cannot be what was meant."""
-        names = _Names({r.name for each in self._all for block in each.blocks for r in block.rules})
         for block in self.blocks:
             try:
-                yield from self._block_errors(block, names)
+                yield from self._block_errors(block)
             except _TooManyAuctionsError:
                 self.faulty.update(block.rules)
                 message = f"a pattern here was not settled by {MAX_AUCTIONS_A_PATTERN:,} auctions"
@@ -140,11 +129,11 @@ class Validation:
             if (used := [word for word in block.words_of(rule) if word in causes])
         }
 
-    def _block_errors(self, block: RuleBlock, names: _Names) -> Iterator[ScriptError]:
+    def _block_errors(self, block: RuleBlock) -> Iterator[ScriptError]:
         if block.patterns and not block.rules:
             hint = "To share rules between auctions, join the patterns with commas."
             block.source.warn(block.span, "this heading has no rules", hint)
-        for error in (e for each in block.patterns for e in _pattern_errors(block, each, names)):
+        for error in (e for each in block.patterns for e in self._pattern_errors(block, each)):
             self.faulty.update(block.rules)
             yield error
         patterns = [pattern for pattern in block.patterns if _can_occur(pattern)]
@@ -152,6 +141,25 @@ class Validation:
             for error in _rule_errors(block, patterns, rule):
                 self.faulty.add(rule)
                 yield error
+
+    def _pattern_errors(self, block: RuleBlock, pattern: Pattern) -> Iterator[ScriptError]:
+        if not _can_occur(pattern):
+            hint = "Put the opponents' calls in brackets, and leave out their passes."
+            if not completions((), pattern.variables):
+                hint = "No two variables stand for the same suit."
+            yield block.source.error(pattern.span, "no legal auction fits this pattern", hint)
+        for back, element in enumerate(reversed(pattern.elements)):
+            for name in [name for name in names_in(element) if name not in self._names]:
+                # Looking for a near name is slow, so only the first few slips get it.
+                self._hints_left -= 1
+                near = did_you_mean(name, self._names) if self._hints_left >= 0 else ""
+                message = f"no rule is named '{name}'"
+                hint = near or f"Give the rule the flag: as {name}"
+                if back % 2:
+                    yield block.source.error(pattern.span, message, hint)
+                else:
+                    # The opponents may play another system, which has it.
+                    block.source.warn(pattern.span, message, hint)
 
     def _too_many_rules(self) -> Iterator[ScriptError]:
         count = 0
@@ -228,24 +236,6 @@ def _check_wording(text: RawExpression) -> None:
         if token.kind == "number" and sign == "+" and is_test:
             hint = f"Write: {tokens[place + 2].text} >= {token.text}"
             raise text.source.error(token.span, "this adds, so it is always true", hint)
-
-
-def _pattern_errors(block: RuleBlock, pattern: Pattern, names: _Names) -> Iterator[ScriptError]:
-    if not _can_occur(pattern):
-        hint = "Put the opponents' calls in brackets, and leave out their passes."
-        if not completions((), pattern.variables):
-            hint = "No two variables stand for the same suit."
-        yield block.source.error(pattern.span, "no legal auction fits this pattern", hint)
-    for back, element in enumerate(reversed(pattern.elements)):
-        for name in names_in(element):
-            if name not in names.known:
-                message = f"no rule is named '{name}'"
-                hint = names.hint_for(name)
-                if back % 2:
-                    yield block.source.error(pattern.span, message, hint)
-                else:
-                    # The opponents may play another system, which has it.
-                    block.source.warn(pattern.span, message, hint)
 
 
 def _rule_errors(block: RuleBlock, patterns: list[Pattern], rule: Rule) -> Iterator[ScriptError]:

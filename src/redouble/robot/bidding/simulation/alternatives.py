@@ -4,12 +4,11 @@ from collections import Counter
 from itertools import takewhile
 
 import numpy as np
-from numpy.typing import NDArray
 
 from redouble.bridge.auctions import CALLS, DOUBLE, PASS, Call
 from redouble.bridge.cards import WHOLE_PACK, lengths_in
 from redouble.generator.seeds import derived_seed
-from redouble.robot.bidding.book import AuctionState, BookCall
+from redouble.robot.bidding.book import AuctionState, BookCall, Hands
 from redouble.robot.bidding.facts import NATURAL, AuctionFacts, Obligation
 from redouble.robot.bidding.simulation.layouts import layouts
 
@@ -80,7 +79,7 @@ def _is_asked(state: AuctionState) -> bool:
     return len(list(takewhile(lambda step: step.obligation.artificial, ours))) % 2 == 1
 
 
-def _neighbours(hand: int) -> NDArray[np.uint64]:
+def _neighbours(hand: int) -> Hands:
     held, others = (
         np.array([1 << bit for bit in range(64) if cards >> bit & 1], np.uint64)
         for cards in (hand, WHOLE_PACK - hand)

@@ -14,9 +14,9 @@ from redouble.bridge.errors import InputError
 from redouble.bridge.scoring import Scoring, imps
 from redouble.parallel.executor import INLINE, Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
-from redouble.robot.bidding.book import AuctionState, BookCall
+from redouble.robot.bidding.book import AuctionState, BookCall, Hands
 from redouble.robot.bidding.simulation.alternatives import alternatives
-from redouble.robot.bidding.simulation.layouts import Cards, layouts
+from redouble.robot.bidding.simulation.layouts import layouts
 from redouble.robot.bidding.simulation.outcomes import results
 from redouble.solver.solver import own_solver
 from redouble.stats.intervals import standard_error, student_t
@@ -68,7 +68,7 @@ class _Branch:
         self.state = state
         self._kept: dict[tuple[AuctionState, Call], AuctionState] = {}
 
-    def outcomes(self, deals: Cards) -> list[Outcome]:
+    def outcomes(self, deals: Hands) -> list[Outcome]:
         """Where the book ends on each deal."""
         ends = [Outcome()] * len(deals)
         pending = [(self.state, list(range(len(deals))))]
@@ -173,7 +173,7 @@ class Judge:
         return Verdict(choice, book, max(trial.count for trial in trials), tuple(candidates))
 
     def _try(
-        self, trials: Sequence[_Trial], book: _Branch, deals: Cards, state: AuctionState
+        self, trials: Sequence[_Trial], book: _Branch, deals: Hands, state: AuctionState
     ) -> None:
         def report() -> None:
             self.progress(Progress(trials[0].count, trials[0].count / self.samples))

@@ -12,9 +12,7 @@ from numpy.typing import NDArray
 from redouble._native import ShownHands
 from redouble.bridge.cards import HAND_SIZE, WHOLE_PACK
 from redouble.generator.seeds import derived_seed
-from redouble.robot.bidding.book import AuctionState
-
-Cards = NDArray[np.uint64]
+from redouble.robot.bidding.book import AuctionState, Hands
 
 _BLOCK, _SHUFFLED_AT_ONCE = 2048, 16_384
 # What each stage of shuffling may spend, for each deal wanted.
@@ -25,7 +23,7 @@ _ONE = np.uint64(1)
 _BIT_NUMBER = np.uint64(63)
 
 
-def layouts(state: AuctionState, seat: int, hand: int, count: int, seed: int) -> Cards:
+def layouts(state: AuctionState, seat: int, hand: int, count: int, seed: int) -> Hands:
     """Always `count` deals, by deal and seat, in which that seat has that hand."""
     random = Shuffler(derived_seed(seed, f"layouts/{state.dealer:d}/{state.calls}/{seat:d}/{hand}"))
     unseen = np.uint64(WHOLE_PACK - hand)
@@ -49,7 +47,7 @@ class Shuffler:
     def __init__(self, seed: int) -> None:
         self._words = np.random.PCG64(seed).random_raw
 
-    def hands(self, packs: Cards, size: int = HAND_SIZE) -> Cards:
+    def hands(self, packs: Hands, size: int = HAND_SIZE) -> Hands:
         """So many cards of each pack. The packs are of one size."""
         hands = np.empty(len(packs), np.uint64)
         # A block at a time, since shuffling takes a kilobyte for each pack.
@@ -58,28 +56,28 @@ class Shuffler:
             hands[block] = self._hands(packs[block], size)
         return hands
 
-    def _hands(self, packs: Cards, size: int) -> Cards:
+    def _hands(self, packs: Hands, size: int) -> Hands:
         distinct, places = np.unique(packs, return_inverse=True)
         bits = _bit_numbers(distinct)[places]
         # A key ends in its card, so there are no ties for a sort to settle in its own way.
         keys = self._words(bits.shape) << np.uint64(6) | bits
         keys.sort(axis=1)
-        hands: Cards = (_ONE << (keys[:, :size] & _BIT_NUMBER)).sum(axis=1, dtype=np.uint64)
+        hands: Hands = (_ONE << (keys[:, :size] & _BIT_NUMBER)).sum(axis=1, dtype=np.uint64)
         return hands
 
 
-def _bit_numbers(packs: Cards) -> Cards:
+def _bit_numbers(packs: Hands) -> Hands:
     is_held = packs[:, None] >> np.arange(64, dtype=np.uint64) & _ONE
     return np.nonzero(is_held)[1].astype(np.uint64).reshape(len(packs), -1)
 
 
-def _fitting(calls: Sequence[ShownHands], hands: Cards) -> Cards:
+def _fitting(calls: Sequence[ShownHands], hands: Hands) -> Hands:
     return calls[-1].fitting(np.ascontiguousarray(hands), True) if calls else hands
 
 
 def _hidden_hands(
     calls: Sequence[Sequence[ShownHands]], unseen: np.uint64, count: int, random: Shuffler
-) -> Cards:
+) -> Hands:
     """By deal and seat. The seat that is hardest to fit comes first."""
     blocks = max(count * _TRIES_A_DEAL // _BLOCK, 16)
     firsts = np.empty(0, np.uint64)
@@ -92,7 +90,7 @@ def _hidden_hands(
     if not is_hopeful:
         firsts = random.hands(np.full(_BLOCK, unseen))
 
-    def shuffled(start: int, size: int) -> Cards:
+    def shuffled(start: int, size: int) -> Hands:
         # The first hands take turns: dealing round one until the others fit would be biased.
         first = firsts[np.arange(start, start + size) % len(firsts)]
         second = random.hands(unseen ^ first)
@@ -113,7 +111,7 @@ def _hidden_hands(
     return _walked(calls, np.resize(found, (count, 3)), random)[0]
 
 
-def _best_fits(calls: Sequence[Sequence[ShownHands]], deals: Cards, random: Shuffler) -> Cards:
+def _best_fits(calls: Sequence[Sequence[ShownHands]], deals: Hands, random: Shuffler) -> Hands:
     for _ in range(_CLIMBS):
         deals, misfits = _walked(calls, np.resize(deals, (_WALKERS, 3)), random)
         deals = deals[misfits == misfits.min()]
@@ -123,8 +121,8 @@ def _best_fits(calls: Sequence[Sequence[ShownHands]], deals: Cards, random: Shuf
 
 
 def _walked(
-    calls: Sequence[Sequence[ShownHands]], deals: Cards, random: Shuffler
-) -> tuple[Cards, NDArray[np.int64]]:
+    calls: Sequence[Sequence[ShownHands]], deals: Hands, random: Shuffler
+) -> tuple[Hands, NDArray[np.int64]]:
     """Two seats exchange a card, unless more calls would then misfit. Among the deals that fit,
     that is Metropolis's walk, which favours none. Also gives how many calls each deal misfits."""
     misfits = np.stack([_misfits(calls[place], deals[:, place]) for place in range(3)], axis=1)
@@ -139,7 +137,7 @@ def _walked(
     return deals, misfits.sum(axis=1)
 
 
-def _misfits(calls: Sequence[ShownHands], hands: Cards) -> NDArray[np.int64]:
+def _misfits(calls: Sequence[ShownHands], hands: Hands) -> NDArray[np.int64]:
     hands = np.ascontiguousarray(hands)
     counts = np.zeros(len(hands), np.int64)
     for call in calls:
