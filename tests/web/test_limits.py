@@ -15,7 +15,7 @@ from redouble.web.handlers.odds import prospect
 from redouble.web.jobs import LONG, Job, Jobs, Task
 from redouble.web.processes import Workers
 from redouble.web.schemas.common import Problem
-from redouble.web.schemas.setups import Subject
+from redouble.web.schemas.dealing import Subject
 from redouble.web.worker import Message
 from tests.support.common import ROOT
 from tests.support.web_crowd import DEAL

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from redouble import Batch, Condition, Hand, IllegalError, deals, north, odds, south
-from redouble.web.handlers.setup_scripts import script_of
-from redouble.web.schemas.setups import Setup
+from redouble.web.handlers.setup import script_of
+from redouble.web.schemas.dealing import Setup
 from tests.support.common import one_line_deals, parsed
 
 WILDCARDS = [suit + kind for suit in "SHDC*" for kind in "?Hx"]

@@ -70,12 +70,9 @@ def question_parser(command: str, description: str, scorings: Sequence[str]) -> 
 def parse_question(parser: OptionParser, arguments: list[str]) -> Namespace:
     """`files` are the outputs."""
     options = parser.parse_intermixed_args(arguments)
-    for name in ("hand", "auction", "where"):
-        first, *more = getattr(options, name) or [None]
-        if more:
-            advice = ", with 'and' between its parts" if name == "where" else ""
-            parser.error(f"give --{name} once{advice}")
-        setattr(options, name, first)
+    parser.take_one(options, "hand")
+    parser.take_one(options, "auction")
+    parser.take_one(options, "where", ", with 'and' between its parts")
     options.auction = options.auction or ()
     if not options.auction and (options.system or options.ns_system or options.ew_system):
         parser.error("a bidding system goes with --auction")

@@ -20,8 +20,7 @@ from redouble.gib.switches import Switches
 from redouble.parallel.executor import Executor, available_cores
 from redouble.parallel.lease import IdleTools, Lease
 from redouble.reports.bid import explanation_text, verdict_text
-from redouble.reports.plan import percent
-from redouble.reports.play import decision_lines
+from redouble.reports.play import decision_lines, percent
 from redouble.robot.bidding.book import AuctionState, SystemPair
 from redouble.robot.bidding.inference.explanation import explain
 from redouble.robot.bidding.simulation.alternatives import (

@@ -15,7 +15,6 @@ from redouble.probability.chances import (
 )
 from redouble.reports import charts
 from redouble.reports.columns import indented_table
-from redouble.reports.statistics import mean_and_interval
 from redouble.stats.intervals import mean_interval
 
 # Longer ones are left to the JSON.
@@ -84,7 +83,7 @@ def _mean(moments: Moments | None, exact: bool, size: int) -> str:
         return ""
     if exact:
         return f"Mean: {moments.total / size:.6g}\n"
-    mean, interval = mean_and_interval(moments, size)
+    mean, interval = charts.mean_and_interval(moments, size)
     return f"Mean: {mean}{' ' if interval[0] == '(' else ', 95 % interval '}{interval}\n"
 
 

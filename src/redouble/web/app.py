@@ -1,5 +1,9 @@
 """Puts the routes, the pages and the guard together."""
 
+import asyncio
+import ctypes
+import gc
+import sys
 from collections.abc import Iterable
 from http import HTTPStatus
 from pathlib import Path
@@ -9,15 +13,15 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from redouble import __version__
 from redouble.bridge.errors import InputError
-from redouble.web import game_routes, routes
+from redouble.web import routes
 from redouble.web.errors import HttpError, refusal
 from redouble.web.games import Games
 from redouble.web.guard import Guard
-from redouble.web.replies import FAILURES
-from redouble.web.tidying import Tidying
+from redouble.web.schemas.common import Failure
 
 _PAGES = Path(__file__).with_name("static")
 _MEDIA_TYPES = {
@@ -27,6 +31,8 @@ _MEDIA_TYPES = {
     ".svg": "image/svg+xml",
 }
 _MOST_FAULTS_TOLD = 3
+_DELAY_SECONDS = 0.3
+_M_MMAP_THRESHOLD, _LARGE_BYTES = -3, 128 * 1024
 
 
 def make_app(names: Iterable[str] = (), *, is_shared: bool = False) -> FastAPI:
@@ -43,8 +49,8 @@ def make_app(names: Iterable[str] = (), *, is_shared: bool = False) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.games = Games()
-    for router in (routes.router, game_routes.router):
-        app.include_router(router, prefix="/api", responses=FAILURES)
+    failure = {"model": Failure, "description": "A refusal, with its cause"}
+    app.include_router(routes.router, prefix="/api", responses={"default": failure})
     # A route for each file, so that no request's path ever reaches the file system.
     for path in _PAGES.rglob("*"):
         if path.suffix in _MEDIA_TYPES:
@@ -53,7 +59,7 @@ def make_app(names: Iterable[str] = (), *, is_shared: bool = False) -> FastAPI:
     for kind in (HTTPException, InputError, HttpError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.add_middleware(Guard, names=names, is_shared=is_shared)
-    app.add_middleware(Tidying)
+    app.add_middleware(_Tidying)
     return app
 
 
@@ -86,3 +92,33 @@ def _fault_text(fault: dict[str, Any]) -> str:
         return f"the request is not JSON: {fault['ctx']['error']} at character {fault['loc'][1]}"
     place = ".".join(str(part)[:40] for part in fault["loc"][1:]) or "the request"
     return f"{place}: {fault['msg'].removeprefix('Value error, ')}"
+
+
+class _Tidying:
+    """Middleware that frees memory soon after each request.
+
+    An error's traceback holds its request in a cycle, and glibc keeps what is freed. Left to
+    themselves, they would hold on to every large upload.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._is_due = app, False
+        library = ctypes.CDLL(None) if sys.platform == "linux" else None
+        self._trim = getattr(library, "malloc_trim", None)
+        if library and self._trim:
+            # Or large blocks come to live in the threads' heaps, whose ends are never trimmed.
+            library.mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await self._app(scope, receive, send)
+        finally:
+            if not self._is_due:
+                self._is_due = True
+                asyncio.get_running_loop().call_later(_DELAY_SECONDS, self._tidy)
+
+    def _tidy(self) -> None:
+        self._is_due = False
+        gc.collect()
+        if self._trim:
+            self._trim(0)

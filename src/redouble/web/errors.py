@@ -5,7 +5,7 @@ from http import HTTPStatus
 from starlette.responses import Response
 
 from redouble.bridge.errors import RedoubleError
-from redouble.web.schemas.common import Problem
+from redouble.web.schemas.common import Failure, Problem
 
 
 class HttpError(RedoubleError):
@@ -16,10 +16,6 @@ class HttpError(RedoubleError):
         self.status = status
 
 
-def problem_json(problem: Problem) -> bytes:
-    return b'{"error":%s}' % problem.as_json()
-
-
 def refusal(status: int, message: str) -> Response:
-    body = problem_json(Problem(message=message))
+    body = Failure(error=Problem(message=message)).as_json()
     return Response(body, status, media_type="application/json")

@@ -1,4 +1,4 @@
-"""The server's side of a job: its turn, its limits on time and memory, and its messages."""
+"""The server's side of a job: its turn, its limits on time and memory, and its HTTP response."""
 
 import asyncio
 import threading
@@ -10,17 +10,20 @@ from http import HTTPStatus
 from typing import Any, NamedTuple
 
 import psutil
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
 from redouble.parallel.executor import available_cores
 from redouble.web import limits
 from redouble.web.errors import HttpError
 from redouble.web.processes import Worker, Workers
-from redouble.web.schemas.common import Problem
 from redouble.web.worker import Message, Work
 
 _POLL_SECONDS = 0.02
 # A client that reads slowly misses the older reports.
 _MOST_UNREAD, _MOST_UNREAD_BYTES = 64, 2_000_000
+LINES = "application/x-ndjson"
 
 
 class Lane(NamedTuple):
@@ -71,7 +74,7 @@ class Job:
         return self._unread.popleft()
 
     def stop(self, status: HTTPStatus, reason: str) -> None:
-        self._hear(Message.of_error(status, Problem(message=reason)))
+        self._hear(Message.of_error(status, reason))
 
     def attend(self, workers: Workers) -> None:
         """Returns when the job is over, and its worker has ended or is parked."""
@@ -83,7 +86,7 @@ class Job:
             message = self._last_message(worker)
         except (EOFError, OSError, psutil.Error):
             cause = "the process for this work ended or could not start. Memory may be short"
-            message = Message.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=cause))
+            message = Message.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, cause)
         if worker and message.stays:
             workers.park(self.task.key, worker)
             worker = None
@@ -124,7 +127,7 @@ class Job:
 
 def _stopped_at(limit: str) -> Message:
     message = f"the work was stopped at its limit of {limit}. Ask for less"
-    return Message.of_error(HTTPStatus.UNPROCESSABLE_ENTITY, Problem(message=message))
+    return Message.of_error(HTTPStatus.UNPROCESSABLE_ENTITY, message)
 
 
 class Jobs:
@@ -168,3 +171,53 @@ class Jobs:
             job.attend(self._workers)
         finally:
             self._jobs.discard(job)
+
+
+class JobResponse(Response):
+    """A response that runs a job: it starts when this is sent, and ends if the client goes away.
+
+    It has the result alone, or a line for each report as well.
+    """
+
+    def __init__(self, task: Task) -> None:
+        super().__init__()
+        self._task = task
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        jobs: Jobs = scope["app"].state.jobs
+        job = jobs.start(self._task)
+        watch = asyncio.create_task(_stop_when_gone(job, receive))
+        try:
+            wants_lines = LINES in Headers(scope=scope).get("accept", "")
+            message = await job.next_message()
+            if wants_lines and message.kind != "error":
+                await _send_lines(job, message, send)
+                return
+            while not message.is_last:
+                message = await job.next_message()
+            body = message.body if message.kind == "result" else _line(message)
+            await Response(body, message.status, media_type="application/json")(
+                scope, receive, send
+            )
+        finally:
+            watch.cancel()
+            job.stop(HTTPStatus.CONFLICT, "cancelled")
+
+
+async def _stop_when_gone(job: Job, receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+    job.stop(HTTPStatus.CONFLICT, "cancelled")
+
+
+async def _send_lines(job: Job, message: Message, send: Send) -> None:
+    headers = [(b"content-type", LINES.encode())]
+    await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": headers})
+    while not message.is_last:
+        await send({"type": "http.response.body", "body": _line(message), "more_body": True})
+        message = await job.next_message()
+    await send({"type": "http.response.body", "body": _line(message)})
+
+
+def _line(message: Message) -> bytes:
+    return b'{"%s":%s}\n' % (message.kind.encode(), message.body)

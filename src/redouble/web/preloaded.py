@@ -7,7 +7,7 @@ from redouble.services.bid import load_systems
 
 # The toolkit imports most of these only when it needs them.
 for _name in (
-    "web.routes", "web.game_routes", "conditions.relaxation", "conditions.wildcards",
+    "web.routes", "conditions.relaxation", "conditions.wildcards",
     "formats.handouts.html", "formats.handouts.pdf", "formats.pbn.writer", "formats.plugins",
     "robot.bidding.inference.hidden_hands", "generator.double_dummy.run",
 ):  # fmt: skip

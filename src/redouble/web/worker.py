@@ -35,7 +35,9 @@ class Message(NamedTuple):
     stays: bool = False
 
     @classmethod
-    def of_error(cls, status: int, problem: Problem) -> "Message":
+    def of_error(cls, status: int, problem: Problem | str) -> "Message":
+        if isinstance(problem, str):
+            problem = Problem(message=problem)
         return cls("error", problem.as_json(), status)
 
     @property
@@ -119,12 +121,12 @@ def _outcome(work: Work, reporter: Reporter) -> Message:
         return Message.of_error(status, problem_of(error))
     except MemoryError:
         message = "the computer ran out of memory. Ask for less"
-        return Message.of_error(HTTPStatus.UNPROCESSABLE_ENTITY, Problem(message=message))
+        return Message.of_error(HTTPStatus.UNPROCESSABLE_ENTITY, message)
     except Exception:
         # The error's own text could name a hidden card.
         traceback.print_exc()
         message = "Redouble itself has failed. The window where it was started has the details"
-        return Message.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, Problem(message=message))
+        return Message.of_error(HTTPStatus.INTERNAL_SERVER_ERROR, message)
 
 
 def _json_of(reply: Reply) -> bytes:

@@ -115,11 +115,8 @@ def _options(arguments: list[str]) -> Namespace:
     """`auction` is None if it is not given, and `files` are the outputs."""
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
-    for name in ("hand", "auction"):
-        values = getattr(options, name) or [None]
-        if len(values) > 1:
-            parser.error(f"give --{name} once")
-        setattr(options, name, values[0])
+    parser.take_one(options, "hand")
+    parser.take_one(options, "auction")
     if objection := _objection_to_job(options) or _objection_to_settings(options):
         parser.error(objection)
     options.files = output.chosen_outputs(options.outputs, options)

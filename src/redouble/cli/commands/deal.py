@@ -171,7 +171,12 @@ def _deal(
     with ExitStack() as opened:
         export = None
         if options.files:
-            export = opened.enter_context(_export(lesson, options, executor, checkpoint))
+            seed = f" with seed {lesson.seed}" if options.record_seed and not options.input else ""
+            origin = f"{'Selected' if options.input else 'Dealt'} by Redouble {__version__}{seed}"
+            export = output.open_export(
+                options.files, options, executor, origin=origin, checkpoint=checkpoint
+            )
+            opened.enter_context(export)
             if not (options.input or lesson.generate):
                 export.outputs.check_count(lesson.count)
         printer = opened.enter_context(LessonPrinter(lesson, out, records_seed=options.record_seed))
@@ -206,16 +211,6 @@ def _deal(
     tell(summary(dealt, files))
     status = _status(dealt)
     return INTERRUPTED if was_cut_short else status
-
-
-def _export(
-    lesson: LessonSpec, options: Namespace, executor: Executor, checkpoint: Checkpoint | None
-) -> "Export":
-    seed = f" with seed {lesson.seed}" if options.record_seed and not options.input else ""
-    origin = f"{'Selected' if options.input else 'Dealt'} by Redouble {__version__}{seed}"
-    return output.open_export(
-        options.files, options, executor, origin=origin, checkpoint=checkpoint
-    )
 
 
 def _introduce(dealt: DealtLesson, options: Namespace, out: TextIO) -> None:

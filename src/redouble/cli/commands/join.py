@@ -32,23 +32,18 @@ def main(arguments: list[str]) -> int:
     (host, port), trace = options.address, tell if options.trace else None
     link = Link(host, port, options.timeout, options.pause, not options.no_alerts, tell, trace)
     systems, boards = systems_for(options), 0
+    scoring = options.scoring and Scoring(options.scoring)
+    play, samples = settings_for(options, options.card_samples), options.samples or DEFAULT_SAMPLES
+    settings = JoinSettings(options.seat, options.team, play, samples, not options.book, scoring)
     with (
         open_executor(options.threads) as executor,
-        closing(join(link, systems, _settings(options), executor=executor)) as games,
+        closing(join(link, systems, settings, executor=executor)) as games,
     ):
         for number, game in games:
             print(f"Board {number}: {_result_text(game)}", flush=True)
             boards += 1
     tell(f"The table ended the session after {counted(boards, 'board')}.")
     return 0
-
-
-def _settings(options: Namespace) -> JoinSettings:
-    scoring = options.scoring and Scoring(options.scoring)
-    options.scoring = scoring or Scoring.IMPS
-    play = settings_for(options, options.card_samples)
-    call_samples = options.samples or DEFAULT_SAMPLES
-    return JoinSettings(options.seat, options.team, play, call_samples, not options.book, scoring)
 
 
 def _result_text(game: Game) -> str:

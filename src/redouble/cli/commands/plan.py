@@ -16,7 +16,7 @@ from redouble.cli.options.play import (
     tell_bid,
 )
 from redouble.cli.options.system import add_system_options
-from redouble.reports.plan import line_json, line_text
+from redouble.reports.play import line_json, line_text
 from redouble.services.boards import BoardFile
 from redouble.services.plan import Line, plan
 

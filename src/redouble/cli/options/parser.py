@@ -33,6 +33,13 @@ class OptionParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}\n'{self.prog} --help' lists the options.")
 
+    def take_one(self, options: argparse.Namespace, name: str, advice: str = "") -> None:
+        """Puts the one value of an option, or None, in place of the list that was gathered."""
+        first, *more = getattr(options, name) or [None]
+        if more:
+            self.error(f"give --{name} once{advice}")
+        setattr(options, name, first)
+
     def add_outputs(self, help: str, metavar: str = "FILE") -> None:
         """`-o`, which may be repeated. `outputs` is the list of names."""
         self.add_argument(

@@ -89,7 +89,7 @@ def settings_for(options: Namespace, samples: int | None = None) -> PlaySettings
     """From the effort options, `--threads`, and any style options. `samples` overrules its own."""
     samples = samples or options.samples or DEFAULT_SAMPLES
     return PlaySettings(
-        scoring=Scoring(getattr(options, "scoring", Scoring.IMPS)),
+        scoring=Scoring(getattr(options, "scoring", None) or Scoring.IMPS),
         declaring_samples=samples,
         defending_samples=samples,
         seconds=options.time,

@@ -13,10 +13,8 @@ from redouble.formats.writing import Style
 from redouble.parallel.executor import open_executor
 from redouble.services.game import ScoredBoard, Session
 from redouble.web.games import Saved
-from redouble.web.handlers import solve as solving
-from redouble.web.handlers.boards import shown_board
-from redouble.web.handlers.files import download, uploaded
-from redouble.web.handlers.lessons import deal_order
+from redouble.web.handlers.boards import download, shown_board, shown_par, uploaded
+from redouble.web.handlers.deals import deal_order
 from redouble.web.handlers.questions import shown_meaning
 from redouble.web.limits import MAX_GAME_BOARDS
 from redouble.web.schemas.boards import Download
@@ -193,7 +191,7 @@ def _shown_result(scored: ScoredBoard) -> Result:
             "declarer": None if record.declarer is None else record.declarer.letter,
             "tricks": record.result,
             "score": scored.score,
-            "par": solving.shown(scored.par),
+            "par": shown_par(scored.par),
             "par_score": scored.par_score,
             "imps": imps(scored.score - scored.par_score),
         }
