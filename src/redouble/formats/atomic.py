@@ -4,7 +4,7 @@ import errno
 import io
 import os
 import re
-import shutil
+import stat
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -99,7 +99,7 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
             with file:
                 yield file
             if target.exists():
-                shutil.copymode(target, draft)
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
             finished[draft] = path
         finally:
             if draft not in finished:
@@ -193,4 +193,6 @@ def _back_up(file: Path, backup: Path) -> None:
         backup.hardlink_to(file)
     except OSError:
         # The memory stick for a dealing machine has no links.
+        import shutil
+
         shutil.copy2(file, backup)

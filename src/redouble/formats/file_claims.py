@@ -9,23 +9,23 @@ import stat
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
 from redouble.bridge.errors import InputError
 
 
-@dataclass
 class Claims:
     """One run's files. The dictionaries give the user's name for each identity."""
 
-    inputs: dict[Hashable, str] = field(default_factory=dict)
-    open_outputs: dict[Hashable, str] = field(default_factory=dict)
-    redirected: dict[Hashable, str] = field(default_factory=dict)
-    has_output_file: bool = False
-    # While `whole_file`s are open: the finished drafts, and the names that they are to take.
-    drafts: dict[Path, Path] | None = None
+    # Not a dataclass: every command loads this module, and that import is slow.
+    def __init__(self) -> None:
+        self.inputs: dict[Hashable, str] = {}
+        self.open_outputs: dict[Hashable, str] = {}
+        self.redirected: dict[Hashable, str] = {}
+        self.has_output_file = False
+        # While `whole_file`s are open: the finished drafts, and the names that they are to take.
+        self.drafts: dict[Path, Path] | None = None
 
 
 _CLAIMS: ContextVar[Claims] = ContextVar("claims")

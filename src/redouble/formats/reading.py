@@ -18,6 +18,7 @@ Items: TypeAlias = Iterator[Board | InputError]
 
 # Characters of text that a board may take from earlier ones. Every output repeats them.
 MOST_INHERITED = 10_000
+NO_CONTRACT = "cards are played, but there is no contract or no declarer"
 
 
 def on_board(error: InputError, number: int | str) -> InputError:
@@ -70,7 +71,7 @@ def closing_passes(calls: Sequence[str]) -> list[Call]:
 def legal_play(cards: Sequence[Card], deal: Deal, bid: Outcome) -> tuple[Position | None, str]:
     """The position after the legal cards, and what is wrong with the next, if there is one."""
     if bid.contract is None or bid.declarer is None:
-        return None, "cards are played, but there is no contract or no declarer" if cards else ""
+        return None, NO_CONTRACT if cards else ""
     position = recorded_position(deal, bid.contract.strain, bid.declarer.after())
     try:
         return position.play(cards), ""

@@ -87,10 +87,7 @@ class TableWriter(BatchWriter):
 
     def cell(self, text: str) -> str:
         """For a user's own text."""
-        whole = text.encode(errors="replace").decode()
-        if whole != text:
-            self.lose("characters that are not Unicode, which become ?")
-        return whole
+        return self.encoded(text).decode()
 
     def lost_parts(self, board: Board, place: int) -> set[str]:
         lost = super().lost_parts(board, place) - {"the tag Description", "the tag Room"}
@@ -180,9 +177,7 @@ def _double_dummy(board: Board) -> tuple[object, ...]:
 class CsvWriter(TableWriter):
     """Writes CSV that a spreadsheet opens as it is meant."""
 
-    def __init__(self, out: BinaryIO, style: Style) -> None:
-        super().__init__(out, style)
-        self._has_header = False
+    _has_header = False
 
     def cell(self, text: str) -> str:
         safe, count = _BEFORE_A_FORMULA.subn("'", super().cell(text))

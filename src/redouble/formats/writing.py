@@ -158,13 +158,16 @@ class Writer:
             self.check(board)
             self.add(board)
 
-    def put(self, text: str) -> None:
+    def encoded(self, text: str) -> bytes:
         """In UTF-8. A file's name or a program's text may have halves of characters."""
         try:
-            self.out.write(text.encode())
+            return text.encode()
         except UnicodeEncodeError:
             self.lose("characters that are not Unicode, which become ?")
-            self.out.write(text.encode(errors="replace"))
+            return text.encode(errors="replace")
+
+    def put(self, text: str) -> None:
+        self.out.write(self.encoded(text))
 
 
 MakeWriter = Callable[[BinaryIO, Style], Writer]

@@ -10,7 +10,7 @@ from redouble.bridge.deals import Deal
 from redouble.bridge.errors import IllegalError, InputError
 from redouble.bridge.tables import TrickTable
 from redouble.conditions.expressions import TRICK_COLUMNS
-from redouble.formats.gib.tricks import Entries
+from redouble.formats.gib.library import Entries
 from redouble.formats.holding_text import Hands
 from redouble.formats.text import warn
 from redouble.generator.sources import Listed

@@ -23,8 +23,15 @@ from redouble.formats.handouts.drawing import (
     Text,
     rule,
 )
-from redouble.formats.handouts.pieces import BAND, BIDDING_ORDER, INSET, PADDING, board_frame, hand
-from redouble.formats.handouts.records import record
+from redouble.formats.handouts.pieces import (
+    BAND,
+    BIDDING_ORDER,
+    INSET,
+    PADDING,
+    board_frame,
+    hand,
+    record,
+)
 from redouble.formats.handouts.stories import STORY_MARGINS, play_lines, story_lines, story_panels
 from redouble.formats.handouts.typesetting import TextRow, Typesetter, height_of, prose, stacked
 from redouble.formats.writing import Style

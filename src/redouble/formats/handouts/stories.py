@@ -25,8 +25,9 @@ from redouble.formats.handouts.pieces import (
     card_words,
     contract_words,
     frame,
+    score_words,
+    signed,
 )
-from redouble.formats.handouts.records import score_words, signed
 from redouble.formats.handouts.typesetting import TextRow, Typesetter, prose
 
 _TOP = BAND + 2.0

@@ -62,9 +62,8 @@ class Typesetter:
             for place, line in enumerate(lines)
         ]
 
-    def in_box(self, text: str, size: float, box: Box, anchor: float = 0) -> list[Text]:
-        start = Text(box.x + anchor * box.width, box.y, text, size, anchor=anchor)
-        return self.paragraph(start, box.width, box.height)
+    def in_box(self, text: str, size: float, box: Box) -> list[Text]:
+        return self.paragraph(Text(box.x, box.y, text, size), box.width, box.height)
 
     def _broken(self, word: str, bold: bool, limit: float) -> Iterator[str]:
         line, used = "", 0.0

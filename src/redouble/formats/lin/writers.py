@@ -1,7 +1,6 @@
 """Writes LIN, a board to a line, and the same as hand-viewer links."""
 
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO
 from urllib.parse import quote
 
 from redouble.bridge.annotations import NO_ANNOTATIONS, Annotations, Remark
@@ -10,7 +9,7 @@ from redouble.bridge.boards import Board, auction_of, result_of_play, tag_text
 from redouble.bridge.cards import WHOLE_SUIT, holding_text
 from redouble.formats.lin.spelling import FROM_SOUTH, VULNERABILITY_LETTERS, escaped
 from redouble.formats.parts import Part, has_tables
-from redouble.formats.writing import Style, Writer
+from redouble.formats.writing import Writer
 
 _VIEWER = "https://www.bridgebase.com/tools/handviewer.html?lin="
 _CALLS = {PASS: "p", DOUBLE: "d", REDOUBLE: "r"} | {bid: bid[:2] for bid in BIDS}
@@ -32,11 +31,8 @@ class LinWriter(Writer):
 
     holds = frozenset(Part) - {Part.TRICKS, Part.TAGS}
     takes_partial = True
-
-    def __init__(self, out: BinaryIO, style: Style) -> None:
-        super().__init__(out, style)
-        # A title holds until the next.
-        self._had_title = False
+    # A title holds until the next.
+    _had_title = False
 
     def lost_parts(self, board: Board, place: int) -> set[str]:
         lost = super().lost_parts(board, place)
@@ -108,13 +104,7 @@ class LinkWriter(LinWriter):
     """Writes each board as a link to BBO's hand viewer."""
 
     def write(self, board: Board) -> None:
-        lin = self._lin(board)
-        try:
-            encoded = quote(lin, safe="")
-        except UnicodeEncodeError:
-            self.lose("characters that are not Unicode, which become ?")
-            encoded = quote(lin, safe="", errors="replace")
-        self.put(f"{_VIEWER}{encoded}\n")
+        self.put(_VIEWER + quote(self.encoded(self._lin(board)), safe="") + "\n")
 
 
 def _hand(cards: int) -> str:

@@ -178,7 +178,7 @@ def _on_one_line(line: FileLine, last_layout: str) -> Found:
         return Found("DDS", Deal.parse(dds[3]), None, dealer, vulnerability)
     if gib := _GIB_DEAL.fullmatch(text):
         # It imports NumPy, which the other layouts can start without.
-        from redouble.formats.gib.tricks import table_from_digits
+        from redouble.formats.gib.library import table_from_digits
 
         found = Found("GIB", Deal.parse("W:" + gib[1]))
         try:

@@ -14,7 +14,6 @@ from redouble.bridge.auctions import Auction, Outcome
 from redouble.bridge.cards import HAND_SIZE, Card, Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError
-from redouble.bridge.evaluators import kaplan_rubens
 from redouble.bridge.positions import recorded_position
 from redouble.bridge.scoring import Contract, Strain
 from redouble.formats.pbn.auction import (
@@ -38,7 +37,7 @@ from redouble.formats.pbn.values import (
     read_seat,
     taken,
 )
-from redouble.formats.reading import Detail
+from redouble.formats.reading import NO_CONTRACT, Detail
 from redouble.formats.text import warn
 
 _Value = TypeVar("_Value")
@@ -169,6 +168,8 @@ class RecordReader:
     def _bears_out(self, opener: Seat, declarer: Seat, deal: Deal, dealer: Seat) -> bool:
         """The Declarer tag may be wrong instead, or a later call be missing. So the lead must be
         against that declarer, and the opener's hand be better than those that would have passed."""
+        from redouble.bridge.evaluators import kaplan_rubens
+
         leader = declarer.after()
         *passed, opening = [deal.hands[dealer.after(n)] for n in range((opener - dealer) % 4 + 1)]
         if _SEATS.get(self._tags.get("Play", "")) is not leader or not all((*passed, opening)):
@@ -185,9 +186,8 @@ class RecordReader:
         says_pass = not contract and bool(PASSED_OUT.fullmatch(tags.get("Contract", "").strip()))
         if not contract and not bid.contract:
             if says_pass or auction.has_ended:
-                tags.pop("Declarer", None)
-                tags.pop("Result", None)
-                tags.pop("Contract", None)
+                for name in ("Declarer", "Result", "Contract"):
+                    tags.pop(name, None)
                 tags |= {} if auction.has_ended else {"Contract": "Pass"}
             return Outcome()
         declarer = self._taken("Declarer", read_seat)
@@ -226,9 +226,7 @@ class RecordReader:
         if column is not None and contract and declarer is not None:
             play = read_play(section, column, deal, contract.strain, declarer)
         elif column is not None and deal.size == HAND_SIZE:
-            play = PlaySection(
-                (), 0, {}, Fault(-1, "cards are played, but there is no contract or no declarer")
-            )
+            play = play._replace(fault=Fault(-1, NO_CONTRACT))
         if "+" in section.words:
             self._is_unfinished = True
         elif not section.is_closed and contract and declarer is not None:

@@ -1,4 +1,7 @@
-"""Parses expressions, with C's precedence. Only brackets recurse, so long chains are safe."""
+"""Parses expressions, with C's precedence. Only brackets recurse, so long chains are safe.
+
+It warns of what Dealer accepts but nobody means, and gives hints for common slips.
+"""
 
 from collections.abc import Mapping
 from functools import partial
@@ -8,23 +11,29 @@ from typing import NamedTuple
 from redouble.bridge.scoring import Contract
 from redouble.conditions import evaluators
 from redouble.conditions.expressions import (
+    COMPARISONS,
+    INT_MAX,
+    INT_MIN,
     Constant,
     Expression,
     Op,
     Operation,
     Random,
+    ShapeValue,
+    Total,
+    Tricks,
     random_below,
     rewritten,
     walk,
 )
-from redouble.languages.dealer import traps, vocabulary
+from redouble.conditions.folding import is_test
+from redouble.languages.dealer import vocabulary
 from redouble.languages.dealer.functions import parse_hand_function, parse_par, parse_tricks
 from redouble.languages.dealer.lexer import Token, scan, too_many_terms
 from redouble.languages.dealer.limits import MAX_NESTING, MAX_TERMS
 from redouble.languages.dealer.reader import Reader
 from redouble.languages.dealer.shape_lists import parse_brace_shape
-from redouble.languages.dealer.traps import Parsed
-from redouble.languages.source import ScriptError, Span, did_you_mean
+from redouble.languages.source import ScriptError, ScriptText, Span, did_you_mean
 
 _LEVELS = (
     ("?",),
@@ -46,11 +55,22 @@ _KNOWN_WORDS = (
     "not",
 )
 
+_ORDERINGS = ("<", "<=", ">", ">=")
+
+
+class _Parsed(NamedTuple):
+    """An expression as it was written. `form` is the outermost operator if no bracket hides it, or
+    the kind of a literal."""
+
+    node: Expression
+    span: Span
+    form: str
+
 
 class _Pending(NamedTuple):
     """An operator that waits for its right side. `middle` is what a `?` chooses when true."""
 
-    left: Parsed
+    left: _Parsed
     symbol: str
     token: Token
     middle: Expression | None
@@ -112,26 +132,26 @@ class ExpressionParser:
         self._depth -= 1
         return value.node
 
-    def _combine(self, pending: _Pending, right: Parsed) -> Parsed:
+    def _combine(self, pending: _Pending, right: _Parsed) -> _Parsed:
         left, symbol, token, middle = pending
         if middle is not None:
             node = Operation(Op.IF, left.node, middle, right.node)
         else:
-            traps.check_operator(self.reader.source, left, Op(symbol), right)
+            _check_operator(self.reader.source, left, Op(symbol), right)
             origin = partial(self.reader.source.error, token.span)
             node = Operation(Op(symbol), left.node, right.node, origin=origin)
         return self._noted(node, Span(left.span.start, right.span.end), symbol)
 
-    def _noted(self, node: Expression, span: Span, form: str = "") -> Parsed:
+    def _noted(self, node: Expression, span: Span, form: str = "") -> _Parsed:
         self.spans.setdefault(node, span)
-        return Parsed(node, span, form)
+        return _Parsed(node, span, form)
 
     def _count_terms(self, terms: int, span: Span, hint: str = "") -> None:
         self._terms += terms
         if self._terms > MAX_TERMS:
             raise too_many_terms(self.reader.source, span, hint)
 
-    def _operand(self) -> Parsed:
+    def _operand(self) -> _Parsed:
         reader = self.reader
         prefixes = []
         while reader.key() in ("not", "-") and not reader.at_number():
@@ -139,7 +159,7 @@ class ExpressionParser:
         first, form = reader.peek(), ""
         if reader.at_number():
             node: Expression = Constant(number := reader.number())
-            traps.check_number(reader.source, number, reader.since(first))
+            _check_number(reader.source, number, reader.since(first))
             form = reader.previous.kind
         elif reader.accept("("):
             node = self.parse()
@@ -231,15 +251,97 @@ class ExpressionParser:
     def _not_a_value(self, token: Token) -> ScriptError:
         reader, source = self.reader, self.reader.source
         if token.kind != "word" or reader.key() in vocabulary.RESERVED:
-            return reader.unexpected("a value", traps.hint_for_misplaced(reader))
+            return reader.unexpected("a value", _hint_for_misplaced(reader))
         if token.text in reader.names:
             line = source.line_of(reader.names[token.text].start)
             hint = f"Its definition is on line {line}, and must be complete before this."
             return source.error(token.span, f"'{token.text}' is not defined yet", hint)
         hint = did_you_mean(token.text, [*_KNOWN_WORDS, *self.definitions])
-        hint = traps.hint_for_misplaced(reader) or hint
+        hint = _hint_for_misplaced(reader) or hint
         return source.error(token.span, f"unknown name '{source.quote(token.span)}'", hint)
 
 
 def _is_random(node: Expression) -> bool:
     return node.is_random
+
+
+def _check_operator(source: ScriptText, left: _Parsed, op: Op, right: _Parsed) -> None:
+    if op is Op.OR and left.form == "==" and right.form == "number":
+        compared = source.quote(left.span).rpartition("==")[0].strip()
+        source.warn(
+            right.span,
+            "a number alone is true unless it is 0: it is not compared with anything",
+            f"Write: {source.quote(left.span)} or {compared} == {source.quote(right.span)}",
+        )
+    if op not in COMPARISONS:
+        return
+    whole = Span(left.span.start, right.span.end)
+    if _is_chain(left, op, right):
+        source.warn(
+            whole,
+            "comparisons do not chain: the 0 or 1 from the first is compared again",
+            _unchained(source, left, op, right),
+        )
+    elif left.form == "not" and not is_test(left.node.operands[0]):
+        source.warn(
+            whole,
+            "'not' applies before the comparison, so its 0 or 1 is what is compared",
+            "To deny the comparison, put it in brackets: not (...)",
+        )
+    for number, other in ((left, right), (right, left)):
+        if number.form == "decimal" and _counts_in_ones(other.node):
+            assert isinstance(number.node, Constant)
+            source.warn(
+                number.span,
+                f"a decimal counts in hundredths, so this is {number.node.value}",
+                f"{source.quote(other.span)} is in whole units: use a whole number.",
+            )
+
+
+def _is_chain(left: _Parsed, op: Op, right: _Parsed) -> bool:
+    if op.value in _ORDERINGS:
+        return left.form in _ORDERINGS
+    return left.form in ("==", "!=") and not is_test(right.node)
+
+
+def _unchained(source: ScriptText, left: _Parsed, op: Op, right: _Parsed) -> str:
+    first = source.quote(left.span)
+    middle = first.rpartition(left.form)[2].strip()
+    if not middle or middle.count("(") != middle.count(")"):
+        return "Join two comparisons with 'and'."
+    return f"Write: {first} and {middle} {op.value} {source.quote(right.span)}"
+
+
+def _counts_in_ones(node: Expression, depth: int = 4) -> bool:
+    if isinstance(node, Operation) and node.op in (Op.ADD, Op.SUBTRACT) and depth:
+        return all(_counts_in_ones(operand, depth - 1) for operand in node.operands)
+    if isinstance(node, Total):
+        return all(abs(term.table).max() < 50 for term in node.terms)
+    return isinstance(node, ShapeValue | Tricks)
+
+
+def _check_number(source: ScriptText, number: int, span: Span) -> None:
+    if not INT_MIN <= number <= INT_MAX:
+        source.warn(span, f"numbers have 32 bits, so this wraps round to {Constant(number).value}")
+
+
+def _hint_for_misplaced(reader: Reader) -> str:
+    """For a token that stands where a value should."""
+    key = reader.key()
+    if key in vocabulary.ACTIONS:
+        return "Actions follow the word 'action', with commas between them."
+    if key in vocabulary.SEATS:
+        return f"A seat goes inside a function, as in hcp({key})."
+    if key == "any":
+        return "A shape goes inside shape(...), as in shape(north, any 4333)."
+    if key == ">" and reader.previous.text == "<":
+        return "For 'not equal', write '!='."
+    if key == ")" and reader.previous.text not in ("(", "and", "or"):
+        return "No bracket is open here, or a value is missing before it."
+    if (
+        reader.position
+        and reader.previous.text.lower() in ("and", "or")
+        and key in vocabulary.RESERVED
+    ):
+        return f"Remove the '{reader.previous.text}' before it, or add the missing test."
+    return ""

@@ -19,8 +19,8 @@ from redouble.generator.plan.bounds import ImpossibleError
 from redouble.generator.run import DEFAULT_EFFORT
 from redouble.languages.tcl.interpreter import Interpreter
 from redouble.languages.tcl.lifting import numbers
+from redouble.languages.tcl.lifting.formulas import numbers_in
 from redouble.languages.tcl.lifting.hands import SEATS, SUITS
-from redouble.languages.tcl.lifting.oracle import numbers_in
 from redouble.languages.tcl.lifting.syntax import CannotLiftError
 from redouble.languages.tcl.sampling import Hands, Sampled
 

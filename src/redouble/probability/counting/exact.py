@@ -20,12 +20,10 @@ from redouble.generator.plan.bounds import ImpossibleError, SeatBounds
 from redouble.generator.plan.suit_counts import Integers, TooBigError
 from redouble.probability.counting.budget import CountingBudget
 from redouble.probability.counting.classes import alike_rows, sums_of, with_dead
-from redouble.probability.counting.halves import Half
+from redouble.probability.counting.halves import Half, SuitWays
 from redouble.probability.counting.pairing import LinkedRows, Pairing, ShapeHalves, portions
-from redouble.probability.counting.stages import CountQuery, Known, Stage
-from redouble.probability.counting.suits import SuitWays
+from redouble.probability.counting.stages import CountQuery, Known, Stage, Verdicts
 from redouble.probability.counting.tallies import Tallies
-from redouble.probability.counting.verdicts import Verdicts
 
 _PRODUCT_NS = 20_000
 

@@ -1,6 +1,7 @@
 """Tcl's commands for variables and control, on every path at once.
 
-Each is given words that are known texts, except where a value of the deal's makes sense.
+Each is given words that are known texts, except where a value of the deal's makes sense. Its
+parameters say how many it takes.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,87 +14,59 @@ from redouble.languages.tcl.lifting.scripts import Follower, texts
 from redouble.languages.tcl.lifting.syntax import CannotLiftError
 from redouble.languages.tcl.lifting.values import Value, as_choice, spliced
 
-Words = Sequence[Value]
 _MAX_ROUNDS = 64
 
 
-def _set(script: Follower, words: Words) -> Value:
-    if len(words) not in (1, 2):
-        raise CannotLiftError
-    (name,) = texts(words[:1])
-    return script.variables.write(name, words[1]) if words[1:] else script.variables.read(name)
+def _set(script: Follower, variable: Value, value: Value | None = None) -> Value:
+    (name,) = texts([variable])
+    return script.variables.read(name) if value is None else script.variables.write(name, value)
 
 
-def _incr(script: Follower, words: Words) -> Value:
-    if len(words) not in (1, 2):
-        raise CannotLiftError
-    (name,) = texts(words[:1])
-    before = "0" if script.variables.is_unset(name) else script.variables.read(name)
-    parts = before, words[1] if words[1:] else "1"
+def _incr(script: Follower, variable: Value, step: Value = "1") -> Value:
+    (name,) = texts([variable])
+    parts = "0" if script.variables.is_unset(name) else script.variables.read(name), step
     if any(script.oracle.number(part).is_double is not False for part in parts):
         raise CannotLiftError
     return script.variables.write(name, script.formulas.operation("+", *parts))
 
 
-def _growing(command: str, script: Follower, words: Words) -> Value:
+def _growing(command: str, script: Follower, variable: Value, first: Value, *more: Value) -> Value:
     """`append` and `lappend`."""
-    if len(words) < 2:
-        raise CannotLiftError
-    (name,) = texts(words[:1])
+    (name,) = texts([variable])
     before = "" if script.variables.is_unset(name) else script.variables.read(name)
     function = f"{{value args}} {{::{command} value {{*}}$args}}"
-    return script.variables.write(
-        name, script.oracle.result("::apply", function, before, *words[1:])
-    )
+    grown = script.oracle.result("::apply", function, before, first, *more)
+    return script.variables.write(name, grown)
 
 
-def _lassign(script: Follower, words: Words) -> Value:
-    if not words:
-        raise CannotLiftError
-    for place, name in enumerate(texts(words[1:])):
-        script.variables.write(name, script.oracle.result("::lindex", words[0], str(place)))
-    return script.oracle.result("::lrange", words[0], str(len(words) - 1), "end")
+def _lassign(script: Follower, values: Value, *names: Value) -> Value:
+    for place, name in enumerate(texts(names)):
+        script.variables.write(name, script.oracle.result("::lindex", values, str(place)))
+    return script.oracle.result("::lrange", values, str(len(names)), "end")
 
 
-def _global(script: Follower, words: Words) -> Value:
+def _global(script: Follower, *words: Value) -> Value:
     for name in texts(words) if script.variables.namespace is not None else ():
         script.variables.link(name, "")
     return ""
 
 
-def _variable(script: Follower, words: Words) -> Value:
-    if len(words) != 1:
-        raise CannotLiftError
-    script.variables.link(texts(words)[0], script.variables.namespace or "")
+def _variable(script: Follower, name: Value) -> Value:
+    script.variables.link(texts([name])[0], script.variables.namespace or "")
     return ""
 
 
-def _expr(script: Follower, words: Words) -> Value:
+def _expr(script: Follower, *words: Value) -> Value:
     spaced = [part for word in words for part in (" ", word)]
     return script.formulas.result(script.formulas.parsed(spliced(spaced[1:])))
 
 
-def _eval(script: Follower, words: Words) -> Value | None:
-    if not words:
-        raise CannotLiftError
-    return script.for_each_text(
-        [script.oracle.result("::concat", *words)], lambda text: script.run(*text)
-    )
+def _eval(script: Follower, first: Value, *more: Value) -> Value | None:
+    code = script.oracle.result("::concat", first, *more)
+    return script.for_each_text([code], lambda text: script.run(*text))
 
 
-def _return(script: Follower, words: Words) -> NoReturn:
-    if len(words) > 1:
-        raise CannotLiftError
-    script.give_back(words[0] if words else "")
-
-
-def _jump(kind: str, script: Follower, words: Words) -> NoReturn:
-    if words:
-        raise CannotLiftError
-    script.paths.jump(kind)
-
-
-def _if(script: Follower, words: Words) -> Value | None:
+def _if(script: Follower, *words: Value) -> Value | None:
     clauses: list[tuple[Value, Value]] = []
     rest = ["elseif", *words]
     while rest[:1] == ["elseif"]:
@@ -115,7 +88,7 @@ def _if(script: Follower, words: Words) -> Value | None:
     return from_clause(0)
 
 
-def _switch(script: Follower, words: Words) -> Value | None:
+def _switch(script: Follower, *words: Value) -> Value | None:
     """Tcl's own `switch` says which body each text leads to."""
     options = list(takewhile(SWITCH_OPTIONS.__contains__, words[:-2]))
     if len(words) < 2 or "--" in options[:-1]:
@@ -133,7 +106,7 @@ def _switch(script: Follower, words: Words) -> Value | None:
     return script.for_each_text([chosen], lambda at: script.run(arms[int(at[0])] if at[0] else ""))
 
 
-def _foreach(script: Follower, words: Words) -> Value:
+def _foreach(script: Follower, *words: Value) -> Value:
     if len(words) < 3 or len(words) % 2 == 0:
         raise CannotLiftError
     (body,) = texts(words[-1:])
@@ -158,10 +131,8 @@ def _foreach(script: Follower, words: Words) -> Value:
     return ""
 
 
-def _for(script: Follower, words: Words) -> Value:
-    if len(words) != 4:
-        raise CannotLiftError
-    start, test, step, body = texts(words)
+def _for(script: Follower, start: Value, test: Value, step: Value, body: Value) -> Value:
+    start, test, step, body = texts([start, test, step, body])
     script.run(start)
 
     def rounds() -> NoReturn:
@@ -175,16 +146,10 @@ def _for(script: Follower, words: Words) -> Value:
     return ""
 
 
-def _while(script: Follower, words: Words) -> Value:
-    if len(words) != 2:
-        raise CannotLiftError
-    return _for(script, ["", words[0], "", words[1]])
-
-
-COMMANDS: dict[str, Callable[[Follower, Words], Value | None]] = {
+COMMANDS: dict[str, Callable[..., Value | None]] = {
     "append": partial(_growing, "append"),
-    "break": partial(_jump, "break"),
-    "continue": partial(_jump, "continue"),
+    "break": lambda script: script.paths.jump("break"),
+    "continue": lambda script: script.paths.jump("continue"),
     "eval": _eval,
     "expr": _expr,
     "for": _for,
@@ -194,9 +159,9 @@ COMMANDS: dict[str, Callable[[Follower, Words], Value | None]] = {
     "incr": _incr,
     "lappend": partial(_growing, "lappend"),
     "lassign": _lassign,
-    "return": _return,
+    "return": lambda script, value="": script.give_back(value),
     "set": _set,
     "switch": _switch,
     "variable": _variable,
-    "while": _while,
+    "while": lambda script, test, body: _for(script, "", test, "", body),
 }

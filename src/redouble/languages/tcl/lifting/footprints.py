@@ -3,12 +3,18 @@
 A command that is not listed here or in `harmless_commands`, and any code or name that is put
 together from unknown text, raises CannotLiftError. So nothing that is proved defines a command.
 The order of commands is ignored: a variable may hold whatever is put in it anywhere.
+
+What is known of a word, in code that has not run yet, is a set of texts. In these, PLAIN and ANY
+stand for parts that are not known. A PLAIN part, such as a number or a holding, has no character
+with which `expr` could run code or read a variable.
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from itertools import product
+from math import prod
+from typing import NamedTuple, TypeAlias
 
 from redouble.languages.tcl.interpreter import Interpreter, TclError
 from redouble.languages.tcl.lifting.formulas import FUNCTIONS
@@ -21,18 +27,13 @@ from redouble.languages.tcl.lifting.syntax import (
     Variable,
     Word,
 )
-from redouble.languages.tcl.lifting.texts import (
-    ANY,
-    PLAIN,
-    SOME_PLAIN,
-    SOME_TEXT,
-    Texts,
-    either,
-    is_known,
-    joined,
-    known,
-    made_from,
-)
+
+Texts: TypeAlias = frozenset[str]
+
+PLAIN, ANY = "\ue000", "\ue001"
+SOME_PLAIN, SOME_TEXT = frozenset([PLAIN]), frozenset([ANY])
+_MAX_TEXTS = 32
+_NOT_PLAIN = re.compile(rf"[\[$(\\{ANY}]")
 
 PURE_ON_DICTS = frozenset(("create", "exists", "get", "keys", "size", "values"))
 SWITCH_OPTIONS = frozenset(("-exact", "-glob", "-regexp", "-nocase", "--"))
@@ -52,6 +53,39 @@ _IN_PYTHON = {
     *("exit", "tricks", "dds", "dds_reset"),
     *(f"::redouble::{name}" for name in ("score", "imps", "par", "best_leads")),
 }
+
+
+def made_from(*sources: Iterable[str]) -> Texts:
+    """What cutting, joining and quoting them can give."""
+    return SOME_TEXT if any(_NOT_PLAIN.search(t) for each in sources for t in each) else SOME_PLAIN
+
+
+def either(*choices: Iterable[str]) -> Texts:
+    texts = frozenset().union(*choices)
+    is_vague = len(texts) > _MAX_TEXTS or PLAIN in texts or ANY in texts
+    return made_from(texts) if is_vague else texts
+
+
+def joined(parts: list[Texts]) -> Texts:
+    if prod(map(len, parts)) > _MAX_TEXTS:
+        parts = [part if len(part) == 1 else made_from(part) for part in parts]
+    return frozenset(map("".join, product(*parts)))
+
+
+def is_known(text: str) -> bool:
+    return PLAIN not in text and ANY not in text
+
+
+def known(texts: Texts) -> Texts:
+    if not all(map(is_known, texts)):
+        raise CannotLiftError
+    return texts
+
+
+def only(texts: Texts) -> str:
+    if len(known(texts)) != 1:
+        raise CannotLiftError
+    return next(iter(texts))
 
 
 class Footprint(NamedTuple):

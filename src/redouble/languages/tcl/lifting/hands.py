@@ -21,9 +21,9 @@ from redouble.conditions.tabulation import Tabulated, tabulated
 from redouble.languages.tcl.interpreter import Interpreter, TclError
 from redouble.languages.tcl.lifting import numbers
 from redouble.languages.tcl.lifting.footprints import state_of
+from redouble.languages.tcl.lifting.formulas import numbers_in, results_of
 from redouble.languages.tcl.lifting.harmless_commands import is_pure
 from redouble.languages.tcl.lifting.numbers import Number, Steps
-from redouble.languages.tcl.lifting.oracle import numbers_in, results_of
 from redouble.languages.tcl.lifting.syntax import CannotLiftError, Parser
 from redouble.languages.tcl.lifting.values import OneOf, Spliced, Value, one_of, shape_place
 

@@ -8,13 +8,10 @@ from redouble.languages.tcl.interpreter import Interpreter
 from redouble.languages.tcl.lifting.footprints import (
     ON_LISTS,
     PURE_ON_DICTS,
-    SWITCH_OPTIONS,
-    Prover,
-)
-from redouble.languages.tcl.lifting.syntax import CannotLiftError, Parser
-from redouble.languages.tcl.lifting.texts import (
     SOME_PLAIN,
     SOME_TEXT,
+    SWITCH_OPTIONS,
+    Prover,
     Texts,
     either,
     is_known,
@@ -23,6 +20,7 @@ from redouble.languages.tcl.lifting.texts import (
     made_from,
     only,
 )
+from redouble.languages.tcl.lifting.syntax import CannotLiftError, Parser
 
 Words = Sequence[Texts]
 

@@ -12,14 +12,13 @@ from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import FALSE, TRUE, all_of, any_of, is_always, negation
 from redouble.languages.tcl.interpreter import Interpreter
 from redouble.languages.tcl.lifting.control import COMMANDS
-from redouble.languages.tcl.lifting.footprints import Prover
+from redouble.languages.tcl.lifting.footprints import SOME_PLAIN, Prover, Texts, either, made_from
 from redouble.languages.tcl.lifting.hands import Hands
 from redouble.languages.tcl.lifting.harmless_commands import walk
 from redouble.languages.tcl.lifting.numbers import Number
 from redouble.languages.tcl.lifting.paths import Departure, Fate
 from redouble.languages.tcl.lifting.scripts import Follower
 from redouble.languages.tcl.lifting.syntax import CannotLiftError, Parser
-from redouble.languages.tcl.lifting.texts import SOME_PLAIN, Texts, either, made_from
 from redouble.languages.tcl.lifting.values import OneOf, Spliced, Value
 
 

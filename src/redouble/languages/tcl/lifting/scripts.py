@@ -1,8 +1,9 @@
-"""Follows a script's commands, and the procedures that it calls."""
+"""Follows a script's commands, its variables, and the procedures that it calls."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from inspect import signature
 from typing import NoReturn
 
 from redouble.conditions.expressions import Constant, Expression, Op, Operation
@@ -15,11 +16,10 @@ from redouble.languages.tcl.lifting.footprints import (
     RANDOM_FUNCTIONS,
     WITHOUT_A_SEAT,
 )
-from redouble.languages.tcl.lifting.formulas import FUNCTIONS, Formulas, known
+from redouble.languages.tcl.lifting.formulas import FUNCTIONS, Formulas, Oracle, known
 from redouble.languages.tcl.lifting.hands import Hands
 from redouble.languages.tcl.lifting.numbers import Number
-from redouble.languages.tcl.lifting.oracle import Oracle
-from redouble.languages.tcl.lifting.paths import Fate, Paths, Step
+from redouble.languages.tcl.lifting.paths import Fate, Paths, Step, Upvar
 from redouble.languages.tcl.lifting.syntax import (
     CannotLiftError,
     Command,
@@ -29,12 +29,106 @@ from redouble.languages.tcl.lifting.syntax import (
     Word,
 )
 from redouble.languages.tcl.lifting.values import Value, as_choice, combinations, spliced
-from redouble.languages.tcl.lifting.variables import Variables
 
 _PURE = ON_LISTS - {"lrepeat"} | {"dict", "format", "lsort", "string"}
 _MAX_CASES = 32
 _MAX_COMMANDS = 20_000
 _MAX_DEPTH = 20
+_signature = cache(signature)
+
+
+class Variables:
+    """A script's variables.
+
+    The globals that are `changing` have no known value, and the `watched` may not be set.
+
+    Globals go by their full names, and each element of an array is a variable by itself.
+    `namespace` is that of the procedure being followed, if any.
+    """
+
+    def __init__(
+        self, tcl: Interpreter, paths: Paths, changing: Collection[str], watched: Collection[str]
+    ) -> None:
+        self._tcl, self._paths = tcl, paths
+        self._changing, self._watched = changing, watched
+        self.namespace: str | None = None
+        self.constants: set[str] = set()
+        self.assigned: dict[str, list[Value]] = {}
+
+    def read(self, name: str, key: str | None = None) -> Value:
+        name = name if key is None else f"{name}({key})"
+        state = self._paths.state
+        if not (full_name := self._full_name(name)):
+            return known(state.of_procedure.get(name))
+        if full_name in state.of_main:
+            return known(state.of_main[full_name])
+        if full_name in self._changing or self._is_link(full_name):
+            raise CannotLiftError
+        self.constants.add(full_name)
+        try:
+            return self._tcl.call("set", full_name)
+        except TclError:
+            raise CannotLiftError from None
+
+    def is_unset(self, name: str) -> bool:
+        """Surely, which is known only of a procedure's own."""
+        return not self._full_name(name) and name not in self._paths.state.of_procedure
+
+    def write(self, name: str, value: Value) -> Value:
+        state = self._paths.state
+        if not (full_name := self._full_name(name)):
+            _check_kind(name, state.of_procedure)
+            self._paths.state = replace(state, of_procedure={**state.of_procedure, name: value})
+            return value
+        if self.namespace is not None or full_name in self._watched or self._is_link(full_name):
+            raise CannotLiftError
+        if full_name not in self.assigned:
+            _check_kind(full_name, self.assigned)
+            array, element = _split(full_name)
+            is_array = bool(int(self._tcl.call("array", "exists", array)))
+            exists = int(self._tcl.call("info", "exists", array))
+            if "::" in array[2:] or array == "::env" or (exists and is_array != bool(element)):
+                raise CannotLiftError
+        self.assigned.setdefault(full_name, []).append(value)
+        self._paths.state = replace(state, of_main={**state.of_main, full_name: value})
+        return value
+
+    def link(self, name: str, namespace: str) -> None:
+        """For `global` and `variable`."""
+        state = self._paths.state
+        own = {_split(each)[0] for each in state.of_procedure}
+        if "(" in name or "::" in name or name in own or self.namespace is None:
+            raise CannotLiftError
+        link = Upvar(f"{namespace}::{name}")
+        self._paths.state = replace(state, links={**state.links, name: link})
+
+    def _full_name(self, name: str) -> str | None:
+        name, element = _split(name)
+        if ":::" in name or (self.namespace and "::" in name and not name.startswith("::")):
+            raise CannotLiftError
+        if self.namespace is None or "::" in name:
+            return "::" + name.removeprefix("::") + element
+        if name not in (links := self._paths.state.links):
+            return None
+        if not (link := links[name]):
+            raise CannotLiftError
+        return link.full_name + element
+
+    def _is_link(self, full_name: str) -> bool:
+        return bool(int(self._tcl.call("::redouble::is_link", _split(full_name)[0])))
+
+
+def _split(name: str) -> tuple[str, str]:
+    """The variable, and any element of it in its brackets."""
+    array, bracket, key = name.partition("(") if name.endswith(")") else (name, "", "")
+    return array, bracket + key
+
+
+def _check_kind(name: str, others: Iterable[str]) -> None:
+    """Tcl fails if a variable is used both as an array and as a scalar."""
+    array, element = _split(name)
+    if any(each == array and bool(key) != bool(element) for each, key in map(_split, others)):
+        raise CannotLiftError
 
 
 def texts(words: Sequence[Value]) -> list[str]:
@@ -57,7 +151,7 @@ class Follower:
         hands: Hands,
         changing: Collection[str],
         watched: Collection[str],
-        control: Mapping[str, Callable[["Follower", Sequence[Value]], Value | None]],
+        control: Mapping[str, Callable[..., Value | None]],
     ) -> None:
         self._tcl, self._parser, self._hands, self._control = tcl, parser, hands, control
         self.paths = Paths()
@@ -199,7 +293,11 @@ class Follower:
     def _call_tcls(self, command: str, words: Sequence[Value]) -> Value | None:
         name = command.removeprefix("::")
         if name in self._control:
-            return self._control[name](self, words)
+            try:
+                _signature(self._control[name]).bind(self, *words)
+            except TypeError:
+                raise CannotLiftError from None
+            return self._control[name](self, *words)
         if command.startswith(FUNCTIONS) and not command.endswith(RANDOM_FUNCTIONS):
             return self.formulas.function(command.removeprefix(FUNCTIONS), words)
         if name == "regexp" and len(words) == 2 + (words[:1] in (["--"], ["-nocase"])):

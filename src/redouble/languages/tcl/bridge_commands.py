@@ -1,20 +1,33 @@
-"""Deal's commands for double-dummy play: `tricks`, `dds`, and what its libraries need."""
+"""Deal's commands that solve and score: `tricks`, `dds`, `score`, `parscore`, and what its
+libraries need."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat, cards_of, parse_holding
+from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat, cards_of, holding_in, parse_holding
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import IllegalError, InputError, MalformedError
-from redouble.languages.tcl.bridge_words import seat_named, strain_named, whole_number
+from redouble.bridge.scoring import Contract, Doubling, Strain, imps
 
 if TYPE_CHECKING:
+    from redouble.bridge.boards import Vulnerability
+    from redouble.bridge.par import ParContract
     from redouble.bridge.positions import Position
+    from redouble.bridge.tables import TrickTable
     from redouble.languages.tcl.interpreter import Interpreter
     from redouble.solver.solver import Solver
 
 _NO_GOAL = "-1"
 _FLAGS = "-reuse, -noreuse, -diagram, -goal, -leader or -trick"
+
+_DOUBLINGS = {
+    word: doubling
+    for times, doubling in enumerate(Doubling)
+    for word in (doubling.name.lower(), str(times))
+} | {"": Doubling.UNDOUBLED}
+_VULNERABLE = {"vul": True, "nonvul": False, "1": True, "0": False}
+_PASSED_OUT = ("Pass", "", 0, "", "Pass   Pass    Pass    Pass")
+_LONGER_THAN_ANY_FIT = 14
 
 
 def install(tcl: "Interpreter") -> None:
@@ -25,6 +38,7 @@ def install(tcl: "Interpreter") -> None:
     tcl.define("dds_reset", lambda: None)
     tcl.define("::redouble::stored_tricks", commands.stored_tricks)
     tcl.define("::redouble::best_leads", commands.best_leads)
+    _install_scoring(tcl)
 
 
 class _Request(NamedTuple):
@@ -49,7 +63,7 @@ class _Commands:
     def tricks(
         self, declarer: str = "south", denomination: str = "notrump", goal: str = _NO_GOAL
     ) -> int:
-        seat, strain, target = seat_named(declarer), strain_named(denomination), _goal(goal)
+        seat, strain, target = _seat_named(declarer), _strain_named(denomination), _goal(goal)
         deal = Deal(self._tcl.hands())
         if target is None:
             return self._solver.tricks(deal, declarer=seat, strain=strain)
@@ -58,7 +72,10 @@ class _Commands:
     def dds(self, *words: str) -> int:
         """Declarer's tricks from the current one on, or whether they reach the goal."""
         request = _request(words)
-        declarer, goal = seat_named(request.declarer), _goal(request.options.get("-goal", _NO_GOAL))
+        declarer, goal = (
+            _seat_named(request.declarer),
+            _goal(request.options.get("-goal", _NO_GOAL)),
+        )
         position = self._position(request)
         if position is None:
             return 0
@@ -76,7 +93,7 @@ class _Commands:
 
     def stored_tricks(self, declarer: str, denomination: str) -> int | str:
         """Empty if the input does not say."""
-        entry = 4 * strain_named(denomination).trump + seat_named(declarer)
+        entry = 4 * _strain_named(denomination).trump + _seat_named(declarer)
         table = self._tcl.stored_tricks()
         stored = table.entries[entry] if table is not None else None
         return "" if stored is None else stored
@@ -84,8 +101,8 @@ class _Commands:
     def best_leads(self, declarer: str, denomination: str) -> list[str]:
         from redouble.bridge.positions import Position
 
-        leader = seat_named(declarer).after()
-        position = Position(Deal(self._tcl.hands()), strain_named(denomination), leader)
+        leader = _seat_named(declarer).after()
+        position = Position(Deal(self._tcl.hands()), _strain_named(denomination), leader)
         values = self._solver.card_values(position)
         return [str(card) for card, value in values.items() if value == max(values.values())]
 
@@ -93,10 +110,10 @@ class _Commands:
         """From the start of the current trick. None once every card is played."""
         from redouble.bridge.positions import Position
 
-        strain, options = strain_named(request.denomination), request.options
-        leader = seat_named(request.declarer).after()
+        strain, options = _strain_named(request.denomination), request.options
+        leader = _seat_named(request.declarer).after()
         if "-leader" in options:
-            leader = seat_named(options["-leader"])
+            leader = _seat_named(options["-leader"])
         diagram = options.get("-diagram")
         hands = Deal(self._tcl.hands() if diagram is None else self._diagram(diagram)).hands
         tricks = [list(map(Card.parse, self._tcl.split(trick))) for trick in request.tricks]
@@ -140,7 +157,7 @@ def _request(words: tuple[str, ...]) -> _Request:
 
 
 def _goal(word: str) -> int | None:
-    goal = whole_number(word, "a goal")
+    goal = _whole_number(word, "a goal")
     if goal == int(_NO_GOAL):
         return None
     if not 1 <= goal <= HAND_SIZE:
@@ -173,3 +190,87 @@ def _without_trick(hands: tuple[int, ...], trick: list[Card]) -> tuple[int, ...]
     if len(trick) > len(SEATS) or any((hand & played).bit_count() != 1 for hand in hands):
         raise IllegalError(f"the trick {names} is not one card from each hand")
     return tuple(hand & ~played for hand in hands)
+
+
+def _install_scoring(tcl: "Interpreter") -> None:
+    def score(contract: str, vulnerability: str, tricks: str) -> int:
+        if vulnerability not in _VULNERABLE:
+            raise MalformedError(f"declarer is vul or nonvul, not '{vulnerability}'")
+        return _contract(tcl.split(contract)).score(
+            _whole_number(tricks, "a count of tricks"), vulnerable=_VULNERABLE[vulnerability]
+        )
+
+    def par(dealer: str, vulnerability: str, *tricks: str) -> tuple[object, ...]:
+        """The twenty tricks are in the order of `TrickTable.entries`."""
+        from redouble.bridge.boards import Vulnerability
+        from redouble.bridge.tables import TrickTable
+
+        table = TrickTable(tuple([_whole_number(each, "a count of tricks") for each in tricks]))
+        return _par(tcl.hands(), table, _seat_named(dealer), Vulnerability.parse(vulnerability))
+
+    tcl.define("::redouble::score", score)
+    tcl.define("::redouble::imps", lambda points: imps(_whole_number(points, "a score")))
+    tcl.define("::redouble::par", par)
+
+
+def _contract(words: tuple[str, ...]) -> Contract:
+    doubling = _DOUBLINGS.get(" ".join(words[2:]))
+    if len(words) < 2 or doubling is None:
+        raise MalformedError(
+            f"'{' '.join(words)}' is not a contract such as {{3 notrump}} or {{4 spades doubled}}"
+        )
+    return Contract(
+        _whole_number(words[0], "a contract's level"), _strain_named(words[1]), doubling
+    )
+
+
+def _par(
+    hands: tuple[int, ...], table: "TrickTable", dealer: Seat, vulnerability: "Vulnerability"
+) -> tuple[object, ...]:
+    """Deal names one contract: the best fit, then the lowest bid, then the later seat to speak."""
+    from redouble.bridge.par import par
+
+    result = par(table, dealer, vulnerability)
+    if not result.contracts:
+        return _PASSED_OUT
+    # They come lowest first, and `max` keeps the first of equals.
+    best = max(result.contracts, key=lambda each: _fit(hands, each))
+    passes = max((seat - dealer) % 4 for seat in best.declarers)
+    level, strain = best.contract.level, best.contract.strain
+    doubled = best.contract.doubling is Doubling.DOUBLED
+    contract = f"{level} {strain.name.lower()}{' doubled' * doubled}"
+    auction = f"{'Pass ' * passes}{level}{strain.value}{' X' * doubled}"
+    return contract, dealer.after(passes).name.lower(), result.score, best.tricks, auction
+
+
+def _fit(hands: tuple[int, ...], played: "ParContract") -> int:
+    strain, declarer = played.contract.strain, played.declarers[0]
+    if strain is Strain.NOTRUMP:
+        return _LONGER_THAN_ANY_FIT
+    return holding_in(hands[declarer] | hands[declarer.partner], strain.trump).bit_count()
+
+
+# Scripts pass the same few words on every deal.
+@cache
+def _seat_named(word: str) -> Seat:
+    try:
+        return Seat.parse(word)
+    except MalformedError:
+        raise MalformedError(f"'{word}' is not a seat: north, east, south or west") from None
+
+
+@cache
+def _strain_named(word: str) -> Strain:
+    try:
+        return Strain.parse(word)
+    except MalformedError:
+        raise MalformedError(
+            f"'{word}' is not a denomination: spades, hearts, diamonds, clubs or notrump"
+        ) from None
+
+
+def _whole_number(word: str, what: str) -> int:
+    try:
+        return int(word)
+    except ValueError:
+        raise MalformedError(f"{what} is a whole number, not '{word}'") from None
