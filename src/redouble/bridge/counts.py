@@ -17,73 +17,67 @@ class Counts(Generic[_Whole, _Fractional]):
     def _count(self, function: CachedHoldingFunction) -> Any:
         raise NotImplementedError
 
-    def _whole(self, function: CachedHoldingFunction) -> _Whole:
-        return cast(_Whole, self._count(function))
-
-    def _fractional(self, function: CachedHoldingFunction) -> _Fractional:
-        return cast(_Fractional, self._count(function))
-
     @property
     def hcp(self) -> _Whole:
         """High-card points, 4-3-2-1."""
-        return self._whole(evaluators.hcp)
+        return cast(_Whole, self._count(evaluators.hcp))
 
     @property
     def aces(self) -> _Whole:
-        return self._whole(evaluators.aces)
+        return cast(_Whole, self._count(evaluators.aces))
 
     @property
     def kings(self) -> _Whole:
-        return self._whole(evaluators.kings)
+        return cast(_Whole, self._count(evaluators.kings))
 
     @property
     def queens(self) -> _Whole:
-        return self._whole(evaluators.queens)
+        return cast(_Whole, self._count(evaluators.queens))
 
     @property
     def jacks(self) -> _Whole:
-        return self._whole(evaluators.jacks)
+        return cast(_Whole, self._count(evaluators.jacks))
 
     @property
     def tens(self) -> _Whole:
-        return self._whole(evaluators.tens)
+        return cast(_Whole, self._count(evaluators.tens))
 
     @property
     def controls(self) -> _Whole:
         """Two for an ace and one for a king."""
-        return self._whole(evaluators.controls)
+        return cast(_Whole, self._count(evaluators.controls))
 
     @property
     def losers(self) -> _Whole:
         """The losing-trick count. Qxx has 2."""
-        return self._whole(evaluators.losers)
+        return cast(_Whole, self._count(evaluators.losers))
 
     @property
     def new_losers(self) -> _Fractional:
         """The New Losing Trick Count: 1.5, 1 and 0.5 for a missing ace, king and queen."""
-        return self._fractional(evaluators.new_losers)
+        return cast(_Fractional, self._count(evaluators.new_losers))
 
     @property
     def quick_tricks(self) -> _Fractional:
         """AK 2, AQ 1.5, A or KQ 1, Kx 0.5."""
-        return self._fractional(evaluators.quick_tricks)
+        return cast(_Fractional, self._count(evaluators.quick_tricks))
 
     @property
     def playing_tricks(self) -> _Fractional:
         """The tricks of a suit's top three cards, and one for each further card."""
-        return self._fractional(evaluators.playing_tricks)
+        return cast(_Fractional, self._count(evaluators.playing_tricks))
 
     @property
     def shortness_points(self) -> _Whole:
         """Three for a void, two for a singleton and one for a doubleton."""
-        return self._whole(evaluators.shortness_points)
+        return cast(_Whole, self._count(evaluators.shortness_points))
 
     @property
     def length_points(self) -> _Whole:
         """One for each card of a suit beyond the fourth."""
-        return self._whole(evaluators.length_points)
+        return cast(_Whole, self._count(evaluators.length_points))
 
     @property
     def suit_quality(self) -> _Fractional:
         """Kaplan and Rubens' suit points."""
-        return self._fractional(evaluators.suit_quality)
+        return cast(_Fractional, self._count(evaluators.suit_quality))

@@ -9,18 +9,13 @@ from redouble.bridge.game import Game
 from redouble.bridge.positions import Position
 from redouble.bridge.views import controller
 from redouble.robot.bidding.book import SystemPair
-from redouble.robot.bidding.decisions import bid_board
+from redouble.robot.bidding.decisions import PLAY_TAGS, bid_board
 from redouble.robot.play.results import PASSED_OUT, Play, PlayedCard, Source
 from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings, do_nothing
 from redouble.solver.solver import own_solver
 
 ALL_CARDS = 4 * HAND_SIZE
-# Tags and sections that tell of the old play, or of what came of it.
-_STALE = frozenset((
-    "play", "play notes", "result",
-    "score", "scoreimp", "scoremp", "scorepercentage", "scorerubber",
-))  # fmt: skip
 _PLAYERS = {"robot": "Redouble", "double-dummy": "Double dummy", "human": "Human"}
 
 
@@ -153,11 +148,11 @@ def _with_play(board: Board, cards: Sequence[Card], tricks: int) -> Board:
         for place, remark in old.cards.items()
         if board.play[: place + 1] == tuple(cards[: place + 1])
     }
-    sections = {name: rows for name, rows in old.sections.items() if name.lower() not in _STALE}
+    sections = {name: rows for name, rows in old.sections.items() if name.lower() not in PLAY_TAGS}
     return replace(
         board,
         play=tuple(cards),
         result=tricks,
-        tags={name: text for name, text in board.tags.items() if name.lower() not in _STALE},
+        tags={name: text for name, text in board.tags.items() if name.lower() not in PLAY_TAGS},
         annotations=replace(old, cards=remarks, sections=sections),
     )

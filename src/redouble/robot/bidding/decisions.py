@@ -13,11 +13,10 @@ from redouble.bridge.hands import Hand
 from redouble.robot.bidding.book import AuctionState, SystemPair
 from redouble.robot.bidding.simulation.borel import Judge, Verdict
 
-# Tags and sections that tell of the old auction, or of what came of it.
-_STALE = frozenset((
-    "auction", "auction notes", "contract", "declarer", "play", "play notes", "result",
-    "score", "scoreimp", "scoremp", "scorepercentage", "scorerubber",
-))  # fmt: skip
+# Tags and sections that tell of the old play, or of what came of it; and likewise of the auction.
+_SCORE_TAGS = ("score", "scoreimp", "scoremp", "scorepercentage", "scorerubber")
+PLAY_TAGS = frozenset(("play", "play notes", "result", *_SCORE_TAGS))
+_STALE = PLAY_TAGS | {"auction", "auction notes", "contract", "declarer"}
 
 
 def decide(state: AuctionState, hand: Hand, judge: Judge | None) -> Verdict:

@@ -4,6 +4,7 @@ import threading
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from redouble.bridge.auctions import CALL_SPELLINGS, DOUBLE, PASS, REDOUBLE, Call
@@ -30,8 +31,8 @@ from redouble.robot.bidding.rule_files.validation import validate
 
 @dataclass(frozen=True, eq=False, slots=True)
 class BoundRule:
-    """A rule with its suits and level filled in. `node` is `condition` in the system's graph.
-    A call that one `layer` gives is not given by the later layers."""
+    """A rule with its suits and level filled in. `node` is `condition` in the system's graph, and
+    `guard` tests the auction alone. A call that one `layer` gives is not given by later layers."""
 
     rule: Rule
     call: Call
@@ -39,6 +40,7 @@ class BoundRule:
     obligation: Obligation
     condition: Expression
     node: int
+    guard: int
     layer: int
     is_general: bool
     order: tuple[int, ...]
@@ -119,13 +121,8 @@ class System:
                 rule = next(each.rule for each in reversed(matched) if each.rule.source is largest)
                 message = f"with this rule, over {MAX_RULES_A_TURN:,} apply at one turn"
                 raise rule.source.error(rule.span, message, "Each choice of suits counts.")
-        ranked = sorted(matched, key=lambda bound: bound.order)
-        return MatchedRules(ranked, [self._guard(bound) for bound in ranked])
-
-    def _guard(self, bound: BoundRule) -> int:
-        # A rule whose condition is plainly false is how a file takes a call out of use.
-        is_removal = bound.node == self.graph.false and bound.rule.is_removal
-        return self.graph.true if is_removal else self.graph.guard(bound.node)
+        ranked = sorted(matched, key=attrgetter("order"))
+        return MatchedRules(ranked, [bound.guard for bound in ranked])
 
     def _find_legal_rules(
         self, block: RuleBlock, bindings: Bindings, legal: _Legality
@@ -134,7 +131,7 @@ class System:
         for rule, suits in self._fillings(block, bindings, legal.trump):
             if call := _legal_call(rule.call, suits, legal):
                 bound = self._bound_rule(block, rule, suits, call)
-                if self._guard(bound) != self.graph.false:
+                if bound.guard != self.graph.false:
                     found.append(bound)
                     if len(found) > MAX_RULES_A_TURN:
                         break
@@ -165,6 +162,8 @@ class System:
                 node = self.graph.node(condition)
             except ValueError:
                 raise rule.source.error(rule.span, "this condition is too long a chain") from None
+            # A rule whose condition is plainly false is how a file takes a call out of use.
+            is_removal = node == self.graph.false and rule.is_removal
             agrees = suits.get(rule.agrees, SUITS_BY_LETTER.get(rule.agrees))
             obligation = Obligation(rule.force, rule.artificial, rule.name, agrees)
             meaning = PLACEHOLDER.sub(
@@ -177,6 +176,7 @@ class System:
                 NATURAL if obligation == NATURAL else obligation,
                 condition,
                 node,
+                self.graph.true if is_removal else self.graph.guard(node),
                 self._layers[block],
                 block.is_general,
                 (-rule.priority, self._layers[block], self._places[rule], *used),
