@@ -281,6 +281,9 @@ def _annotations_object(annotations: Annotations) -> dict[str, object]:
 
 
 def _remark_object(remark: Remark) -> dict[str, object]:
+    if remark.note and not any(remark[1:]):
+        # The quick way, for the usual remark.
+        return {"note": remark.note}
     return {key: value for key, value in zip(Remark._fields, remark, strict=True) if value}
 
 

@@ -85,6 +85,8 @@ def _completed(hands: list[int]) -> Deal:
     return Deal(tuple(hands))
 
 
+# A bidding system gives the same notes on board after board.
+@lru_cache(maxsize=512)
 def escaped(text: str, *, is_name: bool = False) -> str:
     """LIN has no escapes, but the hand viewer shows text as HTML, whose references serve."""
     text = text.strip()

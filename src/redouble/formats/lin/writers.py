@@ -70,7 +70,7 @@ class LinWriter(Writer):
             yield f"mb|{_CALLS[call]}{'!' if remark.alert else ''}|"
             if remark is not _NO_REMARK:
                 yield f"an|{escaped(remark.note)}|" if remark.note else ""
-                yield _comments(remark.comments)
+                yield _comments(remark.comments) if remark.comments else ""
         if comments:
             yield _comments(comments.get("Auction end", ()) + comments.get("Play", ()))
         yield "pg||"

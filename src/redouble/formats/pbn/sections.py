@@ -142,7 +142,8 @@ def _marked(
     return Remark("; ".join(filter(None, (note, more.note))), alert or more.alert, glyphs, comments)
 
 
-@lru_cache(maxsize=64)
+# A bidding system gives the same notes on board after board.
+@lru_cache(maxsize=512)
 def _noted(text: str) -> Remark:
     """A reference without its note is still an alert."""
     if text in ("", _ALERT) or text.startswith(_ALERT + ": "):
@@ -165,13 +166,18 @@ def section_lines(words: Sequence[str], remarks: Mapping[int, Remark], end: str)
     return [*lines, *([end] if end else []), *tags]
 
 
+@lru_cache(maxsize=2048)
 def note_tag(value: str) -> str:
     return f'[Note "{tag_value(value, has_codes=True)}"]'
 
 
 def _marks(remark: Remark, notes: dict[str, int]) -> str:
     """PBN has no alert but the note, whose first word therefore says that it was one."""
-    text = ": ".join(filter(None, (_ALERT if remark.alert else "", remark.note)))
-    marks = [f" ={notes.setdefault(text, len(notes) + 1)}="] if text else []
-    marks += [f" ${glyph}" for glyph in sorted(remark.glyphs)]
-    return "".join([*marks, *(f" {comment_text(comment)}" for comment in remark.comments)])
+    text, alert, glyphs, comments = remark
+    if alert:
+        text = f"{_ALERT}: {text}" if text else _ALERT
+    marks = f" ={notes.setdefault(text, len(notes) + 1)}=" if text else ""
+    if glyphs or comments:
+        marks += "".join(f" ${glyph}" for glyph in sorted(glyphs))
+        marks += "".join(f" {comment_text(comment)}" for comment in comments)
+    return marks
