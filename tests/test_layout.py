@@ -39,6 +39,7 @@ def public_classes(source):
                 yield name, node
 
 
+@pytest.mark.slow
 def test_no_modules_import_each_other_in_a_cycle(source):
     imports = {name: source.keys() & imported_by(tree) for name, tree in source.items()}
     assert len(list(TopologicalSorter(imports).static_order())) == len(source)
@@ -57,6 +58,7 @@ def test_modules_and_classes_say_what_they_are_for(source):
     assert silent == []
 
 
+@pytest.mark.slow
 def test_tests_import_neither_other_tests_nor_the_benchmarks():
     wrong = [
         (name, imported)

@@ -66,12 +66,14 @@ def output_of(command, redouble):
     return process.stdout + process.stderr
 
 
+@pytest.mark.slow
 @each_page(having=COMMAND)
 def test_commands_print_what_is_shown(text, redouble):
     for command, shown in COMMAND.findall(text):
         assert output_of(command, redouble).strip() == shown.strip(), command
 
 
+@pytest.mark.slow
 @each_page(having=PROMPT)
 def test_python_sessions_print_what_is_shown(text, page):
     session = doctest.DocTestParser().get_doctest(text.replace("```", ""), {}, page.name, None, 0)

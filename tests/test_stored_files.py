@@ -36,6 +36,7 @@ def test_rule_files_make_their_own_calls(redouble, file, hand, call):
     assert called(file) == call != called("standard")
 
 
+@pytest.mark.slow
 def test_an_unfinished_solve_is_finished(redouble):
     result = redouble("solve", "boards.pbn", "-o", "tables.jsonl", "--resume")
     assert (result.status, result.err) == (0, "Resuming from tables.jsonl.resume.\n")

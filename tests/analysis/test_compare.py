@@ -161,6 +161,7 @@ def test_bad_input_names_its_cause(options, keywords, cause):
         compare(FINESSE, options, **keywords)
 
 
+@pytest.mark.slow
 def test_an_option_that_cannot_beat_a_loser_is_no_contender(redouble):
     question = ["--hand", "K83.Q94.K762.J65", "--auction", "1NT P", "--vul", "NS", "--seed", 1]
     answer = json.loads(redouble("compare", *question, "pass", "2NT", "3NT", "--json").out)

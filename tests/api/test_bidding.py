@@ -71,6 +71,7 @@ def test_the_bundled_system_opens_a_strong_notrump():
     assert Bidder(samples=0).call("AKQ2.KJ3.Q84.J76").call == "1NT"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "condition",
     [

@@ -61,6 +61,7 @@ def test_a_script_gives_the_commands_deals(redouble, script):
     assert (len(expected), list(deals(script, 12, seed=-7))) == (12, expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cards", [13, 4])
 @pytest.mark.parametrize(
     "condition", [south.hcp > 5, (south.hcp > 5).where(lambda deal: deal.hands[0] % 3)], ids=repr
@@ -248,6 +249,7 @@ def test_par_is_at_the_scripts_vulnerability():
         batch["dealer east\npar(NS)"]
 
 
+@pytest.mark.slow
 def test_one_card_endings_are_uniform():
     hands = next(batches(count=100_000, seed=1, cards=1)).hands
     assert (np.bitwise_count(np.bitwise_or.reduce(hands, axis=1)) == 4).all()

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.timeout(120)
 any_threads = pytest.mark.parametrize("threads", [1, 3])
 
 
+@pytest.mark.slow
 def test_a_batch_of_ten_thousand_comes_in_order():
     rng = random.Random(1)
     endings = [random_ending(rng, rng.randint(1, 4)) for _ in range(10_000)]

@@ -54,6 +54,7 @@ south.hpc  # type: ignore[attr-defined]
 """
 
 
+@pytest.mark.slow
 def test_mypy_infers_the_types(tmp_path):
     mypy = pytest.importorskip("mypy.api")
     options = ["--strict", "--config-file=", f"--cache-dir={tmp_path}", "--follow-imports=silent"]

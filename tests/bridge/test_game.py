@@ -51,6 +51,7 @@ def test_the_examples_run(module):
     assert doctest.testmod(module).failed == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_turns_legal_cards_and_score_agree_with_endplay(seed):
     game = random_game(rng := random.Random(seed))
@@ -73,6 +74,7 @@ def test_turns_legal_cards_and_score_agree_with_endplay(seed):
     assert game.score == north_south_score(game.to_board())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_push_takes_just_the_legal_moves_and_pop_restores(seed):
     whole = random_game(rng := random.Random(seed))

@@ -76,6 +76,7 @@ def auction_minimax(rows, dealer, vulnerability):
     return best(-1, None, 1, dealer, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make_rows", [lifelike_rows, wild_rows])
 def test_par_is_the_result_of_the_best_auction(make_rows):
     for rows, dealer, vulnerability in cases(make_rows, 150):

@@ -162,6 +162,7 @@ def content(path):
     return re.sub(rb"[\d.]+ sec", b"", path.read_bytes())
 
 
+@pytest.mark.slow
 @every_job
 def test_a_closed_pipe_costs_no_file(redouble, name):
     arguments, output = prepared(name, printing=True)
@@ -177,6 +178,7 @@ def test_a_closed_pipe_costs_no_file(redouble, name):
     assert (status, content(output)) == (0, whole)
 
 
+@pytest.mark.slow
 @every_job
 def test_a_full_disk_is_named_and_leaves_the_older_file(name):
     import resource
@@ -215,6 +217,7 @@ def has_worked(process):
     return sum(psutil.Process(process.pid).cpu_times()[:2]) > 3
 
 
+@pytest.mark.slow
 @every_job
 def test_ctrl_c_keeps_the_input_and_the_work_done(name):
     arguments, output = prepared(name, size=300 if name == "gib -d" else 5000)
@@ -261,6 +264,7 @@ def test_ctrl_c_ends_a_long_handout_at_the_page_that_it_has_reached():
     assert drawn == int(pages.replace(",", ""))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_links", [True, False])
 @pytest.mark.parametrize("locked", ["a.dup", "b.pbn", "c.pdf"])
 def test_all_files_appear_or_none(redouble, monkeypatch, locked, has_links):
@@ -287,6 +291,7 @@ def test_all_files_appear_or_none(redouble, monkeypatch, locked, has_links):
     assert (files() == {"a.dup": OLD, "c.pdf": OLD}) == (locked != "a.dup")
 
 
+@pytest.mark.slow
 def test_ctrl_c_counts_only_the_boards_that_a_file_got():
     errors = interrupted(["deal", "-e", "1", "-n", "9000", "-o", "set.dat"], has_worked)
     assert f"{len(list(read_boards('set.dat'))):,} boards written to set.dat." in errors

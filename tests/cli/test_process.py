@@ -71,6 +71,7 @@ def test_an_interrupt_leaves_a_whole_pbn_file(tmp_path):
     assert path.read_text().count('[Result ""]\n') == int(kept.replace(b",", b""))
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_search_that_finds_nothing_says_so_while_it_runs():
     with started("deal", "-e", NEVER, "--effort", 10**15) as process:
@@ -80,6 +81,7 @@ def test_a_search_that_finds_nothing_says_so_while_it_runs():
     assert process.returncode == 130
 
 
+@pytest.mark.slow
 def test_the_time_limit_ends_only_a_run_with_no_deals():
     result = finished("dealer", "-t1", "-g", 10**15, script=NEVER.encode())
     assert (result.returncode, statistic(result.stdout.decode(), "Produced")) == (1, 0)
@@ -148,6 +150,7 @@ def test_labels_keep_the_scripts_bytes_as_in_dealer(encoding):
     assert finished("dealer", "-v", "-p1", script=script).stdout == "Cœur".encode(encoding)
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize(
     ("action", "few", "many"),

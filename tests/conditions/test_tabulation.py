@@ -57,6 +57,7 @@ def some_names(seed):
     return [rng.choice([name, name.upper(), name.title()]) for name in names]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", [[], *([name] for name in MEANINGS), *map(some_names, range(8))])
 def test_a_function_runs_once_for_each_possible_case(names):
     function, calls = recording(names)

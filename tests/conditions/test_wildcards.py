@@ -44,6 +44,7 @@ def words_near(rng, hand):
     return words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_each_matching_hand_is_counted_once(seed):
     rng = random.Random(seed)

@@ -42,6 +42,7 @@ def with_keys(more):
     return f"{BARE[:-1]}, {more}}}"
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.lists(annotated_boards(), min_size=1, max_size=3))
 def test_round_trip(boards):

@@ -102,6 +102,7 @@ def as_text_library(deal, tricks):
     return (pbn_text(deal, 3)[2:] + ":" + "".join(f"{n:X}" for n in counts) + "\n").encode()
 
 
+@pytest.mark.slow
 @pytest.mark.reference
 @pytest.mark.parametrize("written", [as_digits, as_rows, as_library, as_text_library])
 def test_stored_tricks_are_read_for_the_right_declarer_and_strain(read, solved, written):

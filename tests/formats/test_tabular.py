@@ -71,6 +71,7 @@ def test_a_row():
     assert not losses([board], "parquet")
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.lists(annotated_boards(), min_size=1, max_size=3))
 def test_both_tables_give_the_boards_back(boards):

@@ -89,6 +89,7 @@ def test_a_library_that_fails_its_spot_check_is_solved(redouble, caplog):
     assert caplog.text.count("the GIB library has wrong tricks") == 3
 
 
+@pytest.mark.slow
 def test_a_library_that_goes_wrong_later_stops_the_run(redouble):
     stale = library_record(DEALS[1])[:16] + library_record(DEALS[0])[16:]
     Path("library.dat").write_bytes(library_record(DEALS[0]) * 9000 + stale)

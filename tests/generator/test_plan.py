@@ -23,11 +23,13 @@ def assert_mostly_matches(text):
     assert plain_evaluator.evaluate(parsed(text).condition, sample).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", SCRIPTS, ids=lambda path: path.stem)
 def test_benchmark_scripts_waste_few_tries(path):
     assert_mostly_matches(path.read_text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

@@ -32,6 +32,7 @@ def output(redouble, name, *flags):
     return without_timing(redouble("dealer", "-s", 11, "-p", 60_000, *flags, script=script).out)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_threads_code_path_and_machine_do_not_matter(redouble, monkeypatch, name):
     expected = output(redouble, name, "--threads", 1)
@@ -65,6 +66,7 @@ def test_rnd_in_an_action_does_not_change_the_deals(redouble):
     assert plain == with_rnd
 
 
+@pytest.mark.slow
 def test_statistics_are_of_the_very_deals_that_are_printed(redouble):
     def run(action):
         script = f"hcp(north) >= 15 action {action}"

@@ -18,6 +18,7 @@ def assert_follows(values, distribution):
     assert stats.kstest(spread, "uniform").pvalue > SIGNIFICANCE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "space", "limit"), [(1, 3, 7), (9, 10, 50), (1, 10**9, 2 * 10**9), (3, 1000, 10**7)]
 )
@@ -26,6 +27,7 @@ def test_the_tries_within_a_limit_are_binomial(size, space, limit):
     assert_follows(tries, stats.binom(limit, size / space))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", [None, 10**9, 10**400])
 @pytest.mark.parametrize(("space", "tries"), [(2, 1), (1000, 3), (50, 4000)])
 def test_the_shuffles_up_to_a_try_are_negative_binomial(space, tries, limit):

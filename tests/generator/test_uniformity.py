@@ -68,6 +68,7 @@ def kind_of(plan):
     return "four seats" if stack.other_shapes else {1: "one seat", 2: "two seats"}[len(stack.seats)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("condition", "kind"),
     [
@@ -87,6 +88,7 @@ def test_each_kind_of_plan_is_even(condition, kind):
     assert kind_of(assert_even(f"{SMALL_SPACE} condition {condition}")) == kind
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "lengths",
     [
@@ -101,6 +103,7 @@ def test_predealt_lengths_are_even_and_given(lengths):
     assert plan.space == len(matching_deals(text))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_random_conditions_against_brute_force(seed):
     rng = random.Random(seed)
@@ -141,6 +144,7 @@ def test_cases_are_mixed_from_the_first_deal_on():
     assert stats.binomtest(norths, 400).pvalue > SIGNIFICANCE
 
 
+@pytest.mark.slow
 def test_plain_deals_put_every_card_and_pair_of_cards_evenly():
     hands, _ = drawn(planned("1"), 200_000)
     cards = [16 * suit + rank for suit in range(4) for rank in range(13)]
@@ -165,6 +169,7 @@ EXACT = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EXACT)
 def test_workloads_reach_their_exact_means_and_probabilities(redouble, name):
     probability, label, mean = EXACT[name]
@@ -185,6 +190,7 @@ def test_a_superset_with_nothing_to_spare_has_the_exact_probability(name):
     assert plan.size / plan.space == pytest.approx(EXACT[name][0], rel=5e-7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

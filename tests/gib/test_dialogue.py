@@ -333,6 +333,7 @@ def test_the_robot_does_not_concede_while_declarer_has_a_guess(gib):
     assert said(gib("-qHW -m 2 2", ENDING + "s3"))[0].startswith("I play")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seat", "spades", "history", "typed"),
     [
@@ -424,6 +425,7 @@ def test_the_hand_that_was_entered_first_objects_first(gib):
     assert "East cannot play HK: it is South's card" in result.err
 
 
+@pytest.mark.slow
 def test_r_has_the_reply_ready_before_the_card_is_entered(gib, asked, monkeypatch):
     expected = said(gib("-qHm 2 2", ENDING + "s3", "sq"))
     decide, line, is_ready = Robot.decide, CommandInput.line, threading.Event()

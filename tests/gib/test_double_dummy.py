@@ -174,6 +174,7 @@ def test_wandering_with_every_command(wander):
     assert {line[0] for line in listed.splitlines()} >= set("bchmpqsvx?")
 
 
+@pytest.mark.slow
 def test_values_along_a_random_play_agree_with_libdds(wander, debian_libdds):
     rng, commands, expected = random.Random(4), [], []
     position = Position(" ".join(HANDS.split()[1::2]), "H", "S")

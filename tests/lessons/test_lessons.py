@@ -406,6 +406,7 @@ def interrupted_once_writing(folder, *arguments):
     return message
 
 
+@pytest.mark.slow
 @posix_only
 def test_an_interrupt_while_solving_keeps_every_deal(tmp_path):
     message = interrupted_once_writing(

@@ -75,6 +75,7 @@ def count_calls(monkeypatch, owner, name):
     return calls
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "searches"),
     [
@@ -107,6 +108,7 @@ def test_a_run_that_is_killed_ends_as_an_unbroken_one(redouble, monkeypatch, arg
     assert files() == resumed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [

@@ -81,6 +81,7 @@ def wait_until(happened):
         time.sleep(0.02)
 
 
+@pytest.mark.slow
 def test_an_executor_maps_in_order_and_errors_take_their_turn(executor):
     assert list(executor.map(abs, range(-3000, 0))) == list(range(3000, 0, -1))
     assert list(executor.map(abs, [])) == []
@@ -126,6 +127,7 @@ def test_a_solver_stays_warm_from_map_to_map():
     assert first[0] is second[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [
@@ -167,6 +169,7 @@ def test_a_long_condition_travels_and_another_plan_is_refused():
         pickle.loads(packed.replace(source.fingerprint().encode(), b"0" * 64))
 
 
+@pytest.mark.slow
 def test_a_worker_that_is_killed_mid_run_loses_no_work(redouble, cluster, tmp_path):
     deals, stuck = tmp_path / "deals.pbn", tmp_path / "stuck"
     redouble("deal", "-e", EASY, "-n", 60, "--seed", 1, "-o", deals)
@@ -212,6 +215,7 @@ def stopping_work(victim, padding=b""):
     return square
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("padding", [b"", b"x" * 200_000], ids=["small work", "large work"])
 def test_others_take_the_jobs_of_a_silent_worker_until_it_wakes(impatient, padding):
@@ -243,6 +247,7 @@ def test_others_take_the_jobs_of_a_silent_worker_until_it_wakes(impatient, paddi
     ]
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_command_tells_of_a_silent_worker_and_gives_the_same_result(redouble, cluster, impatient):
     arguments = ("deal", "-e", f"{EASY} tricks(north, spades) > 8", "-n", 30, "--seed", 1)
@@ -258,6 +263,7 @@ chunks.do = lambda *parts: os.kill(os.getpid(), signal.SIGSTOP)
     assert any(message.format(each.address) in result.err for each in (first, second))
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("library", ["CDLL", "PyDLL"], ids=["slow", "holding the GIL"])
 def test_a_busy_worker_is_not_failed(cluster, impatient, library):
@@ -272,6 +278,7 @@ def test_a_busy_worker_is_not_failed(cluster, impatient, library):
     assert library == "CDLL" or "has been silent" in told[0]
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_silent_scheduler_is_an_error(monkeypatch):
     monkeypatch.setattr(connection, "SCHEDULER_SILENCE_SECONDS", 2, raising=False)
@@ -296,6 +303,7 @@ def test_a_worker_of_another_release_is_refused_even_if_it_joins_late(redouble, 
     assert "has version 0.0.1" in result.err
 
 
+@pytest.mark.slow
 def test_no_workers_a_worker_without_redouble_and_a_scheduler_that_dies():
     told = []
     with node() as scheduler, ExitStack() as stack:
@@ -342,6 +350,7 @@ def test_without_dask_the_extra_is_named(redouble, monkeypatch):
     assert 'pip install ".[cluster]"' in result.err
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_local_cluster_keeps_to_loopback_and_ends_with_ctrl_c(redouble, tmp_path):
     import psutil

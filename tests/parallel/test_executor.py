@@ -112,6 +112,7 @@ def test_worker_processes_end_with_a_parent_that_is_killed():
         assert parent.stdout.read() == b""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("delay", [0, 0.5])
 def test_a_thread_can_go_on_with_a_map_after_the_main_thread_ends(delay):
     code = f"""

@@ -47,6 +47,7 @@ def test_published_values():
     assert chance("top5(west) == 0") == Fraction(5394, 9860459)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "probability", "means"),
     [
@@ -91,6 +92,7 @@ def test_two_hands_points_to_the_last_digit():
     assert counts("1", "hcp(north)", "hcp(east)") == by_honours([37, 37])
 
 
+@pytest.mark.slow
 def test_four_hands_points_to_the_last_digit():
     ranges = [(3, 9), (12, 14), (0, 6), (10, 15)]
     text = " and ".join(
@@ -162,12 +164,14 @@ def random_question(seed):
     return f"{predeal} condition {text}", by, expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(120))
 def test_random_conditions_against_brute_force(seed):
     text, by, expected = random_question(seed)
     assert counts(text, *by) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(200, 230))
 def test_counts_made_in_pieces_and_with_totals_in_the_rows(seed, monkeypatch):
     wordings = exact._wordings
@@ -180,6 +184,7 @@ def test_counts_made_in_pieces_and_with_totals_in_the_rows(seed, monkeypatch):
     assert counts(text, *by, however_slow=True) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_any_mix_on_two_hands_is_counted(seed):
     rng = random.Random(seed)

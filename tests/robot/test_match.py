@@ -226,6 +226,7 @@ def test_bad_input(redouble, arguments, message):
     assert message in err
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 @pytest.mark.timeout(60)
 def test_ctrl_c_reports_the_boards_so_far(tmp_path):
@@ -249,6 +250,7 @@ def test_ctrl_c_reports_the_boards_so_far(tmp_path):
     assert len(list(read_boards("all.pbn"))) == 2 * boards
 
 
+@pytest.mark.slow
 def test_a_rules_meaning_names_its_suits(redouble, tmp_path):
     rules = tmp_path / "wild.rules"
     rules.write_text('system 1\nextends standard\nopening\n  7M 999 "Long {M}: a slam" M >= 5\n')

@@ -67,6 +67,7 @@ def test_each_team_has_its_own_settings(redouble, monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_the_play_is_saved_and_is_the_same_on_any_number_of_workers(
     redouble, tmp_path, monkeypatch
 ):

@@ -64,6 +64,7 @@ def test_a_simulation_keeps_few_turns_and_loses_nothing_by_it(monkeypatch):
     assert len(branch._kept) == 10
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
 def test_a_long_search_for_a_line_stays_within_its_memory(tmp_path):
     path = tmp_path / "open.pbn"

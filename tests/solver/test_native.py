@@ -77,6 +77,7 @@ def minimax_values(hands, trump, leader, trick):
     return {card: hands[seat].bit_count() - n if seat % 2 else n for card, n in values.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "count"), [(1, 200), (2, 400), (3, 200), (4, 15)])
 def test_small_endings_agree_with_minimax(size, count):
     rng, solvers = random.Random(size), list(map(new_solver, PATHS))
@@ -88,6 +89,7 @@ def test_small_endings_agree_with_minimax(size, count):
             assert dict(solver.card_values(*position)) == expected, position
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "count"), [(4, 2000), (6, 2000), (8, 600), (9, 200), (11, 30), (13, 15)]
 )
@@ -100,6 +102,7 @@ def test_endings_and_deals_agree_with_libdds(debian_libdds, size, count):
             assert dict(solver.card_values(*position)) == expected, position
 
 
+@pytest.mark.slow
 def test_tables_agree_with_libdds(debian_libdds):
     rng, solvers = random.Random(6), list(map(new_solver, PATHS))
     for _ in range(6):

@@ -18,6 +18,7 @@ def some(records):
     return records[::QUICK_STEP]
 
 
+@pytest.mark.slow
 def test_tables(some):
     assert list(solve_tables(each.deal for each in some)) == [each.table for each in some]
 

@@ -55,6 +55,7 @@ def test_touching_cards_each_have_their_own_count():
     ]
 
 
+@pytest.mark.slow
 def test_positions_at_any_point_of_a_trick_agree_with_minimax():
     rng, solver = random.Random(1), Solver()
     for _ in range(200):

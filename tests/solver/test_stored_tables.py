@@ -35,6 +35,7 @@ def test_scripts_solve(redouble, name):
     assert redouble("deal", "-e", script, "--input", "in", "--trust-tables").out[0] == "6"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["pbn", "ddline", "giblib"])
 def test_tcl_scripts_solve(tmp_path, name):
     script = "proc write_deal {} {puts [deal::tricks north diamonds]}"
@@ -49,6 +50,7 @@ def only_row(path):
     return row
 
 
+@pytest.mark.slow
 @every_source
 def test_tables_of_boards_state_solved_tricks_and_par(redouble, caplog, name):
     write_boards([DEAL], "solved.csv", double_dummy=True)
@@ -88,6 +90,7 @@ def test_a_copy_keeps_the_files_table(redouble):
     assert [board.tricks for board in read_boards("out.jsonl")] == [FLOORED]
 
 
+@pytest.mark.slow
 def test_a_match_is_scored_by_solving(redouble):
     boards = [Board(deal, number=n) for n, deal in enumerate(deals(count=12, seed=1), 1)]
     write_boards(boards, "bare.pbn")

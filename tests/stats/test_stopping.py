@@ -17,6 +17,7 @@ def race_of(rows, scoring="tricks", **options):
     return raced(outcomes, Measure([np.arange(14.0)] * len(rows), SCALES[scoring]), **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edges", "scoring"),
     [([0.3, 0.3], "matchpoints"), ([0.3, 0.45], "defeats"), ([0.6, 0.4, 0.35, 0.05], "imps")],
@@ -88,6 +89,7 @@ def test_an_option_that_comes_back_at_the_last_look_plays_the_deals_that_it_miss
     assert race.standing().order[0] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scoring", ["imps", "matchpoints", "total"])
 def test_a_race_agrees_with_brute_force(scoring):
     contracts = [Contract.parse(text) for text in ("1NT", "2NT", "3NT", "3NTX", "4NT", "6NT")]

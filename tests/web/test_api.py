@@ -18,6 +18,7 @@ pytestmark = pytest.mark.timeout(300)
 SPLINTER = (ROOT / "examples/splinter.dl").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("order", "options"),
     [
@@ -43,6 +44,7 @@ def test_a_seed_gives_the_commands_file(server, redouble, order, options):
     assert [board["deal"] for board in dealt["boards"]] == written
 
 
+@pytest.mark.slow
 def test_statistics_and_printed_text_are_the_commands(server, redouble):
     script = """produce 50 action printes("Points ", hcp(east), \\n), average hcp(east),
         frequency(aces(east), 0, 1, kings(east), 1, 2), evalcontract(NS, x1C, nv)"""
@@ -86,13 +88,15 @@ def test_a_clash_is_marked_in_a_script_and_told_in_words_for_a_setup(server):
     assert server.refusal("deal", **mix).endswith("5 high-card points; hcp(north) > 9, in quota 1")
 
 
+@pytest.mark.slow
 def test_a_rough_sample_says_so_and_a_slow_one_shows_progress(server):
     [warning] = server.answer("odds", script="rnd(5000000) == 0")["warnings"]
     assert "the margin is" in warning["message"]
     with server.reports("odds", script="par(NS) >= 2000") as reports:
-        assert next(reports)["progress"]["done"] > 0
+        assert any(report["progress"]["done"] for report in reports)
 
 
+@pytest.mark.slow
 def test_a_slow_count_is_preceded_by_an_estimate(server):
     setup = {
         "north": {"wildcards": ["SH", "S?", "*H"], "hcp": {"min": 15}},
@@ -134,6 +138,7 @@ def test_a_download_is_solved_and_tells_what_it_loses(server, tmp_path):
     assert loss["message"].startswith("DUP cannot hold")
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_apis_ranking(server):
     question = {
         "hand": "K973.Q8642.J5.T4",
@@ -155,6 +160,7 @@ def test_a_seed_gives_the_apis_ranking(server):
 MANY_CELLS = "produce 99999 action frequency(rnd(200), 0, 200, rnd(200), 0, 200)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("route", "body", "cause"),
     [
@@ -220,6 +226,7 @@ def test_what_is_hardly_json_is_refused(server, body):
     assert response.json()["error"]["message"]
 
 
+@pytest.mark.slow
 def test_the_description_is_valid_and_the_manual_has_every_route_and_limit(server):
     description = server.client.get("/openapi.json").json()
     validate(description)

@@ -47,6 +47,7 @@ def points(suits):
     return sum("JQKA".find(rank) + 1 for rank in "".join(suits))
 
 
+@pytest.mark.slow
 def test_a_teacher_makes_a_lesson_set(page):
     expect(settled_odds(page)).to_contain_text("Every deal fits")
     pick(page, "SA SK D2 HQ D2")
@@ -99,6 +100,7 @@ def test_a_teacher_makes_a_lesson_set(page):
     expect(page.get_by_text("1 of 30")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_wildcards_take_the_place_of_lengths_in_a_mix(page):
     set_range(page, "South's hearts", most=0)
     choose(page, "Wildcards")
@@ -121,6 +123,7 @@ def test_wildcards_take_the_place_of_lengths_in_a_mix(page):
         assert sum(honours) >= 6
 
 
+@pytest.mark.slow
 def test_an_impossible_or_mistyped_setup_says_why(page):
     set_range(page, "North's spades", 8)
     set_range(page, "East's high-card points", 5)
@@ -136,6 +139,7 @@ def test_an_impossible_or_mistyped_setup_says_why(page):
     expect(settled_odds(page)).to_contain_text("South's spades must be a whole number")
 
 
+@pytest.mark.slow
 def test_a_script_has_its_faults_marked_and_its_statistics_charted(page, tmp_path):
     write_script(page, '# 🂡\ntitle "🂡" hcp(nort) > 3')
     expect(page.locator(".editor mark.error")).to_have_text("nort")
@@ -161,6 +165,7 @@ def test_a_script_has_its_faults_marked_and_its_statistics_charted(page, tmp_pat
         expect(page.get_by_role("textbox", name="Script")).to_have_value(text)
 
 
+@pytest.mark.slow
 def test_a_setup_survives_a_reload_and_travels_in_a_link(page):
     south = page.get_by_role("group", name="South's cards")
     pick(page, "SA C2")
@@ -180,6 +185,7 @@ def test_a_setup_survives_a_reload_and_travels_in_a_link(page):
     assert cards_in(south) == ["D5"]
 
 
+@pytest.mark.slow
 def test_ones_own_work_outlasts_other_tabs_links_and_slips(page, server):
     write_script(page, "hcp(east) > 20")
     other = page.context.new_page()
@@ -213,6 +219,7 @@ def link_to(server, form):
     return f"{server.address}#generator/{text}"
 
 
+@pytest.mark.slow
 def test_a_link_of_version_1_opens_and_a_damaged_one_changes_nothing(page, server):
     seat = {"cards": ["SA"], "wildcards": ["S?", "*H"], "hcp": {"min": "20"}}
     page.goto(link_to(server, {"version": 1, "mode": "wildcards", "seats": {"E": seat}}))
@@ -238,6 +245,7 @@ STORED_LINK = (
 )
 
 
+@pytest.mark.slow
 def test_a_link_from_the_first_release_opens_whole(page, server):
     page.goto(server.address + STORED_LINK)
     expect(page.get_by_label("Title")).to_have_value("Transfers")
@@ -258,6 +266,7 @@ def printed_text(page):
         return "".join(each.get_textpage().get_text_range() for each in pdf)
 
 
+@pytest.mark.slow
 def test_the_seed_is_on_the_screen_but_not_on_paper_nor_in_a_link(page):
     press(page, "Deal")
     seed = re.search(r"\d+", page.get_by_text("Seed: ").inner_text())[0]
@@ -270,6 +279,7 @@ def test_the_seed_is_on_the_screen_but_not_on_paper_nor_in_a_link(page):
     assert seed[:8] not in paper
 
 
+@pytest.mark.slow
 def test_a_dup_that_would_be_wrong_is_refused_with_advice_that_works(page):
     page.get_by_label("Dealer").select_option("South")
     press(page, "Deal")
@@ -283,6 +293,7 @@ def test_a_dup_that_would_be_wrong_is_refused_with_advice_that_works(page):
     assert deals == [board.deal.to_pbn() for board in downloaded_pbn(page)]
 
 
+@pytest.mark.slow
 def test_the_keyboard_alone_gives_out_cards(page):
     for _ in range(25):
         page.keyboard.press("Tab")
@@ -296,6 +307,7 @@ def test_the_keyboard_alone_gives_out_cards(page):
     expect(page.locator(".deck :focus")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_long_work_shows_progress_and_ends_with_cancel_or_with_its_page(page, server):
     write_script(page, ENDLESS["script"])
     settled_odds(page)
@@ -311,6 +323,7 @@ def test_long_work_shows_progress_and_ends_with_cancel_or_with_its_page(page, se
     wait_until(lambda: not server.jobs(), 20)
 
 
+@pytest.mark.slow
 def test_a_tablet_has_every_screen_in_its_width_and_cards_for_a_finger(page):
     page.set_viewport_size({"width": 768, "height": 1024})
     card = page.locator(".deck .card").first

@@ -17,6 +17,7 @@ from tests.support.web_crowd import DEAL
 pytestmark = pytest.mark.timeout(300)
 
 
+@pytest.mark.slow
 def test_the_viewer_steps_through_a_play_and_tries_other_cards(page):
     viewer = screen(page, "Viewer")
     viewer.locator("input[type=file]").set_input_files(ROOT / "examples/played.pbn")
@@ -44,6 +45,7 @@ def test_the_viewer_steps_through_a_play_and_tries_other_cards(page):
     expect(outlook).to_contain_text("declarer takes 11")
 
 
+@pytest.mark.slow
 def test_the_viewer_takes_a_link_or_a_drop_and_its_text_stays_text(page):
     viewer = screen(page, "Viewer")
     link = "https://www.bridgebase.com/tools/handviewer.html?n=sQ73hAQ52d762cQ83"
@@ -71,6 +73,7 @@ def test_the_viewer_takes_a_link_or_a_drop_and_its_text_stays_text(page):
     expect(viewer.get_by_text("1 of 2")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_the_viewer_shows_a_board_of_two_hands(page):
     viewer = screen(page, "Viewer")
     deal = "N:K43.AQJ54.63.T95 - A5.KT83.K752.843 -"
@@ -90,6 +93,7 @@ def test_the_viewer_shows_a_board_of_two_hands(page):
     assert downloaded(page, "Download PDF handout").path().read_bytes().startswith(b"%PDF")
 
 
+@pytest.mark.slow
 def test_the_viewer_solves_and_does_not_believe_a_file(page):
     viewer = screen(page, "Viewer")
     stored = '[OptimumScore "NS 7600"]\n[ParContract "NS 7NT"]\n[DoubleDummyTricks "%s"]\n'
@@ -99,6 +103,7 @@ def test_the_viewer_solves_and_does_not_believe_a_file(page):
     assert "7600" not in viewer.inner_text()
 
 
+@pytest.mark.slow
 def test_the_analyser_counts_and_simulates(page):
     analyser = screen(page, "Analyser")
     pick(analyser, "SQ S3 S2 HA HK H3 H2 DK D3 D2 C4 C3 C2 SA SK S? S?")
@@ -119,6 +124,7 @@ def test_the_analyser_counts_and_simulates(page):
     expect(simulated).to_be_empty()
 
 
+@pytest.mark.slow
 def test_asking_for_a_lead_narrows_the_intervals(page):
     ask = screen(page, "Ask")
     pick(ask, "SK S9 S7 S3 HQ H8 H6 H4 H2 DJ D5 CT C4")
@@ -146,6 +152,7 @@ def test_asking_for_a_lead_narrows_the_intervals(page):
     assert widths[-1] < widths[0]
 
 
+@pytest.mark.slow
 def test_asking_for_a_contract(page):
     ask = screen(page, "Ask")
     ask.get_by_role("radio", name="Which contract?").check()
@@ -163,6 +170,7 @@ def test_asking_for_a_contract(page):
     expect(ask.get_by_role("row", name="3NT")).to_contain_text("−11.")
 
 
+@pytest.mark.slow
 def test_a_board_is_bid_and_played_and_no_hidden_card_arrives(page):
     page.add_init_script("""{
         window.heard = [];
@@ -241,6 +249,7 @@ def is_legal(calls):
     return True
 
 
+@pytest.mark.slow
 def test_the_pages_know_the_laws_as_the_toolkit_does(page):
     rng, auctions, plays = random.Random(1), [], []
     for deal in deals(None, 40, seed=1):

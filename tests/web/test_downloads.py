@@ -41,6 +41,7 @@ def all_text(name, content):
         return " ".join([name, *pages, *pdf.get_metadata_dict().values()])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("given", [None, "918273645546372819"])
 def test_the_seed_is_in_the_reply_once_and_in_no_file(server, given):
     dealt = server.answer("deal", script="produce 4 action printpbn", seed=given)
@@ -92,6 +93,7 @@ def test_a_download_states_the_solved_tricks_and_not_the_files(server):
     assert "N  D  1" in download(server, FLOORED, "pbn", double_dummy=True)[1].decode()
 
 
+@pytest.mark.slow
 def test_a_game_is_scored_against_the_solved_par_and_not_the_files(server):
     # This table would give North-South a grand slam.
     wrong = FLOORED.replace("N NT 6", "N NT 13") + '[OptimumScore "NS 1520"]\n'

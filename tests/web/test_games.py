@@ -56,6 +56,7 @@ def cards_named(view):
     return set(re.findall(r"\b[SHDC][AKQJT2-9]\b", text))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seat", "calls", "after_the_lead"),
     [("N", ["1NT"], "NS"), ("E", [], "ES"), ("S", ["3NT"], "NS"), ("W", [], "WS")],
@@ -77,6 +78,7 @@ def test_each_seat_is_told_only_what_it_may_see(server, seat, calls, after_the_l
     server.client.delete(f"/api/{player.route}")
 
 
+@pytest.mark.slow
 def test_meanings_do_not_depend_on_the_hidden_hands(server):
     north, east, south, west = SOLID[2:].split()
     views = []
@@ -87,6 +89,7 @@ def test_meanings_do_not_depend_on_the_hidden_hands(server):
     assert views[0] == views[1]
 
 
+@pytest.mark.slow
 def test_a_hinted_card_does_not_depend_on_the_hidden_hands(server):
     hints = []
     for deal in (SOLID, SOLID.replace("K2.Q432", "Q2.Q432").replace("Q43.AKJ5", "K43.AKJ5")):
@@ -97,6 +100,7 @@ def test_a_hinted_card_does_not_depend_on_the_hidden_hands(server):
     assert len(hints[0]["candidates"]) == 4
 
 
+@pytest.mark.slow
 def test_a_robots_hand_is_what_its_call_is_said_to_mean(server):
     # Here a simulation would have South bid 3H, which shows five, with four.
     player = Player(server, "N:JT.J62.Q2.JT9765 K9842.Q74.A87.A2 Q73.AK93.K964.Q8 -", "E")
@@ -104,6 +108,7 @@ def test_a_robots_hand_is_what_its_call_is_said_to_mean(server):
     assert player.view["auction"] == ["P", "1S", "P", "2S", "P", "P", "P"]
 
 
+@pytest.mark.slow
 def test_a_whole_board_is_played_as_the_command_would_and_scored(server, tmp_path):
     player = Player(server, SOLID, "E")
     player.bid()
@@ -125,6 +130,7 @@ def test_a_whole_board_is_played_as_the_command_would_and_scored(server, tmp_pat
     assert (player.view["results"], list(player.view["hands"])) == ([], ["E", "S"])
 
 
+@pytest.mark.slow
 def test_illegal_moves_change_nothing_and_name_no_hidden_card(server):
     player = Player(server, SOLID, "E")
     assert "insufficient" in player.refusal("call", call="1C")
@@ -141,6 +147,7 @@ def test_illegal_moves_change_nothing_and_name_no_hidden_card(server):
     assert player.view["results"][0]["tricks"] == 13
 
 
+@pytest.mark.slow
 def test_a_board_that_is_passed_out_or_skipped(server):
     flat = "N:AK32.Q32.J32.432 QJ4.AK54.654.765 T98.J76.AKQ7.T98 765.T98.T98.AKQJ"
     player = Player(server, f"{flat}\n{DEAL}\n{DEAL}", "N")

@@ -46,6 +46,7 @@ FILES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", FILES)
 @pytest.mark.parametrize(
     ("route", "rest"), [("read", {}), ("convert", {"format": "html"}), ("games", {})]
@@ -83,6 +84,7 @@ def test_a_title_or_a_kinds_name_counts_on_every_board(server):
     assert board["tags"]["Event"] == long
 
 
+@pytest.mark.slow
 def test_a_reply_has_a_limit_whatever_fills_it(server):
     assert IN_A_REPLY in server.refusal("read", file={"text": inherited("🂡" * 4_500)})
     # JSON takes six bytes for each of these characters.
@@ -107,6 +109,7 @@ def test_many_warnings_are_cut_and_do_not_hide_what_is_lost(server):
     assert len(others) == limits.MAX_WARNINGS - 2
 
 
+@pytest.mark.slow
 def test_a_job_is_stopped_at_its_limit_of_memory(monkeypatch):
     # So that it is put back afterwards.
     monkeypatch.setenv("PYTHONSAFEPATH", "")
@@ -151,6 +154,7 @@ def test_the_games_together_have_a_limit_of_bytes():
         kept.make_room()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not RECORDS.is_dir(), reason="needs the collection of public records")
 def test_real_records_with_their_commentary_are_read_whole(server):
     paths = [path for path in RECORDS.rglob("*") if path.is_file()]

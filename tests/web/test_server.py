@@ -24,6 +24,7 @@ pytestmark = pytest.mark.timeout(300)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
 
+@pytest.mark.slow
 def test_twenty_clients_get_right_answers_and_the_memory_comes_back(server):
     size, level = len(server.family()), server.megabytes()
     outcomes = crowd(server, errands=2, seed=1)
@@ -34,6 +35,7 @@ def test_twenty_clients_get_right_answers_and_the_memory_comes_back(server):
     assert server.jobs() == 0
 
 
+@pytest.mark.slow
 def test_long_jobs_have_a_limit_and_leave_room_for_short_ones(server):
     with ExitStack() as running:
         for _ in range(limits.MAX_LONG_JOBS):
@@ -144,6 +146,7 @@ def test_spawned_workers_end_at_their_time_limit_or_give_way_to_a_later_move(mon
     assert b'"deals":40' in done
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("how", ["terminate", "kill"])
 def test_no_process_outlives_the_server(how):
@@ -158,6 +161,7 @@ def test_no_process_outlives_the_server(how):
     assert server.ending == (0 if how == "terminate" else -9, "")
 
 
+@pytest.mark.slow
 @posix_only
 def test_ctrl_c_during_an_upload_is_quiet():
     with (

@@ -83,6 +83,7 @@ def plugin(monkeypatch, tmp_path):
     plugins._installed.cache_clear()
 
 
+@pytest.mark.slow
 def test_any_format_goes_to_any_other_and_says_what_is_lost(redouble, solved):
     for source, target in product(READ, repeat=2):
         data = written(solved, source)
@@ -204,6 +205,7 @@ def test_a_full_disk_leaves_the_other_files_as_they_were():
     assert result.stderr == "error: /dev/full: No space left on device\n"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not RECORD_FILES, reason="needs ../shared/data")
 def test_endplay_reads_every_real_record_that_we_write(redouble):
     for path in RECORD_FILES:

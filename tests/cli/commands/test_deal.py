@@ -150,6 +150,7 @@ def test_intervals_agree_with_scipy():
         assert proportion_interval(40, successes) == pytest.approx(tuple(theirs))
 
 
+@pytest.mark.slow
 def test_printed_intervals_cover_the_true_mean_nineteen_times_in_twenty(redouble):
     covered = 0
     for seed in range(200):
@@ -197,6 +198,7 @@ def test_explain_gives_the_plan_and_the_odds(redouble):
     assert f"About 1 in {1 / 2.349972e-6:,.0f}" in out
 
 
+@pytest.mark.slow
 def test_a_search_that_finds_nothing_gives_up(redouble):
     parities = zip(("north", "east", "south", "west"), (0, 0, 0, 1), strict=True)
     script = " and ".join(f"hcp({seat}) % 2 == {parity}" for seat, parity in parities)
@@ -206,6 +208,7 @@ def test_a_search_that_finds_nothing_gives_up(redouble):
     assert "--effort" in result.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.dl")), ids=lambda path: path.stem)
 def test_examples_run_without_a_warning(redouble, path):
     result = redouble("deal", path)

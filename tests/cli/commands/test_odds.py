@@ -163,6 +163,7 @@ def searched(text, *predicates):
     return DealSpec(script.condition, script.predeal, predicates)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("event", "given", "truth"),
     [

@@ -48,6 +48,7 @@ def planner_finds(monkeypatch):
     return install
 
 
+@pytest.mark.slow
 def test_a_finesse_is_counted_exactly(planned):
     found = json.loads(planned([FINESSE], "--a-priori", "--samples", 10, "--json").out)
     # West has 12 of the 25 unseen cards. A count of the hand also drops a bare king.
@@ -58,6 +59,7 @@ def test_a_finesse_is_counted_exactly(planned):
     assert found["layouts"][0]["notation"].endswith("+ HK")
 
 
+@pytest.mark.slow
 def test_hidden_cards_change_no_line(planned):
     deal = Deal.parse("S:AKQ.432.AKQJ.432 J5.J876.76.98765 432.AQ5.5432.AKQ -")
     boards = [FINESSE, replace(FINESSE, deal=deal)]

@@ -127,6 +127,7 @@ def with_hidden_cards_changed(board, seat, rng):
     return replace(board, deal=Deal(tuple(hands)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cards", [20, 21])
 def test_hidden_cards_change_no_decision(redouble, cards):
     board = late(cards)
@@ -155,6 +156,7 @@ def test_the_opening_lead_does_not_depend_on_dummy():
     assert first.candidates
 
 
+@pytest.mark.slow
 def test_any_number_of_threads_gives_the_same_output(redouble, monkeypatch):
     monkeypatch.setattr(processes, "_SECONDS_ALONE", 0)
     system = ROOT / "examples" / "notrump_only.rules"
@@ -422,6 +424,7 @@ def test_bad_arguments(keywords, error):
         play(**{"board": RECORD} | keywords)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ask", [play, plan])
 def test_progress_is_told_within_a_board_and_can_cancel(monkeypatch, ask):
     monkeypatch.setattr(service, "_SECONDS_BETWEEN_REPORTS", 0)

@@ -56,6 +56,7 @@ def test_where_a_sourced_file_is_looked_for(tmp_path):
     assert succeed(result).stdout.split() == ["mine", "home", "beside", "600"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "line"),
     [
@@ -89,6 +90,7 @@ def test_an_error_that_tcl_gives_no_place_has_its_line(tmp_path, script):
         assert result.stderr.startswith(f"{name}:2:")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

@@ -141,6 +141,7 @@ def test_record_round_trip_with_any_white_space(boards, space):
         ]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not RECORD_FILES, reason="needs ../shared/data")
 def test_real_records_survive_or_say_what_is_lost():
     for board in (board for path in RECORD_FILES[::4] for board in read_boards(path)):
@@ -225,6 +226,7 @@ def test_a_damaged_record_is_named_once_and_its_neighbours_are_whole(text, cause
     assert boards == PLAYED[::2]
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.integers(0, len(RECORD)), st.integers(0, 9), st.binary(max_size=4))
 def test_arbitrary_bytes_in_a_record_never_give_a_wrong_deal(start, cut, patch):

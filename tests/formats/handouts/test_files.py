@@ -167,6 +167,7 @@ def test_a_handout_has_at_most_5000_boards(redouble, tmp_path, kind):
         write_boards(titled("") * 5001, path)
 
 
+@pytest.mark.slow
 def test_the_command_writes_the_same_bytes_every_time(tmp_path):
     (tmp_path / "in.txt").write_text(DEAL)
     for name in ("one", "two"):

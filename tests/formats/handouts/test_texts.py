@@ -27,6 +27,7 @@ def test_suit_codes_become_symbols(kind, place):
     assert "1♠2♥♦♣AKGo!Slam" in page.text.replace(" ", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("place", "what", "limit"),
     [

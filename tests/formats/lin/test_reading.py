@@ -416,6 +416,7 @@ def test_a_deal_in_another_format_is_not_passed_over():
     assert "line 2" in error
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(
     damaged(VUGRAPH + MOVIE, ["", "|", "\n", ",", "qx|c1|", "pn|", "up|", "an|", "&#0;", "9" * 30])

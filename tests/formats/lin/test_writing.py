@@ -63,6 +63,7 @@ def test_a_bare_board_is_as_in_a_teachers_file():
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.lists(annotated_boards(), min_size=1, max_size=3), st.sampled_from(["lin", "handviewer"]))
 def test_round_trip(boards, name):

@@ -254,6 +254,7 @@ def test_a_stale_table_is_not_written_beside_a_new_one():
     assert read_bytes(exported([board]))[0].tricks == board.tricks
 
 
+@pytest.mark.slow
 @given(annotated_boards())
 def test_round_trip(board):
     boards = [board, board]
@@ -310,6 +311,7 @@ def test_endplay_reads_our_deals_auctions_notes_and_play():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not RECORD_FILES, reason="needs ../shared/data")
 def test_every_real_record_survives_a_round_trip_and_its_faults_are_explained(caplog):
     for path in RECORD_FILES:
@@ -335,6 +337,7 @@ _SCRAPS = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     st.lists(

@@ -54,6 +54,7 @@ def holds(text, deals):
     return evaluate(parsed(text).condition, hands, np.array(list(map(results_of, deals)))) != 0
 
 
+@pytest.mark.slow
 def test_random_scripts_agree_with_plain_evaluation(redouble, searches, tmp_path):
     deals, rng = shuffled_deals(30), random.Random(1)
     hands = np.array(list(map(bit_sets, deals)), dtype=np.uint64)
@@ -79,6 +80,7 @@ def test_random_scripts_agree_with_plain_evaluation(redouble, searches, tmp_path
     assert partly_matching > 40
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "condition",
     [
@@ -175,6 +177,7 @@ def test_actions_solve_only_the_deals_produced(run, searches, threads):
     assert len(searches) == 300
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [("-p300",), ("-p9999", "-g2000"), ("-p50", "-3")])
 def test_threads_do_not_change_the_output(run, searches, flags):
     script = (
@@ -251,6 +254,7 @@ def test_one_thread_solves_inline(run, searches, monkeypatch):
     assert run(GAME, "-p20", "-s1", "-v", "--threads=1") == threaded
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("threads", ["-R1", "-R2"])
 def test_the_time_limit_ends_a_search(redouble, monkeypatch, threads):
     class EndlessSolver:

@@ -15,6 +15,7 @@ EASY = (
 )
 
 
+@pytest.mark.slow
 def test_values_agree_with_libdds(redouble, debian_libdds):
     script = (
         "dealer east vulnerable ew tricks(south, notrump) >= 9 and hcp(north) + hcp(south) > 23 "

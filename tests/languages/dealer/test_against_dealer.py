@@ -196,6 +196,7 @@ def test_the_script_file_is_named_in_pbn(redouble, debian_dealer, tmp_path):
     assert_same(redouble, debian_dealer, "", "-s1", "-p1", path)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("debian_dealer")
 def test_debians_examples_run(redouble):
     examples = sorted([*EXAMPLES.glob("Descr.*"), *EXAMPLES.glob("Test.*")])
@@ -215,6 +216,7 @@ def test_debians_examples_print_the_same_on_the_same_deals(on_dealers_deals):
         on_dealers_deals(text, 3000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flag", ["-0", "-2", "-3"])
 def test_produced_agrees_in_distribution(redouble, debian_dealer, flag):
     script = "generate 600000 hcp(east) >= 18 and spades(west) >= 5 action average 1\n"

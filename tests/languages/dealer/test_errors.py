@@ -131,6 +131,7 @@ def doubling(first, operator, levels):
     return f"a0 = {first}\n{chain}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "words"),
     [
@@ -156,6 +157,7 @@ def test_limits_are_refused(redouble, script, words):
     assert len(result.err) < 1000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "script",
     [
@@ -179,6 +181,7 @@ def test_large_scripts_within_the_limits_run(redouble, script):
     assert statistic(result.out, "strong") == 1
 
 
+@pytest.mark.slow
 def test_a_clash_is_found_among_thousands_of_tests(redouble):
     filler = "".join(f"hcp(north) * hcp(east) + {n} * clubs(west) >= 0 and " for n in range(3000))
     result = redouble("dealer", script=filler + "spades(north) > 7 and spades(south) > 7")

@@ -52,6 +52,7 @@ token_soup = st.lists(st.sampled_from(PIECES), max_size=25).map(" ".join)
 brace_soup = st.text("0123459x+-()[]shdcMm:,<>= /", max_size=20).map("shape{{north, {}}}".format)
 
 
+@pytest.mark.slow
 @settings(max_examples=2500)
 @given(st.one_of(st.text(), token_soup, brace_soup, damaged_scripts()))
 def test_any_text_parses_or_gets_an_error_that_points_into_it(text):
@@ -64,6 +65,7 @@ def test_any_text_parses_or_gets_an_error_that_points_into_it(text):
         assert int(place[2]) <= len(text.split("\n")[int(place[1]) - 1]) + 1
 
 
+@pytest.mark.slow
 @settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.one_of(st.binary(), token_soup.map(str.encode), damaged_scripts().map(str.encode)),

@@ -120,6 +120,7 @@ ALONE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", OF_EACH_DEAL)
 def test_commands_on_a_deal(debian_deal, tmp_path, name):
     script = f"{EVALUATORS}\nproc write_deal {{}} {{{OF_EACH_DEAL[name]}}}"
@@ -128,6 +129,7 @@ def test_commands_on_a_deal(debian_deal, tmp_path, name):
     assert ours == theirs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ALONE)
 def test_commands_without_a_deal(debian_deal, tmp_path, name):
     ours, theirs = both(debian_deal, tmp_path, EVALUATORS + ALONE[name])

@@ -19,6 +19,7 @@ def example(name):
     return EXAMPLES.joinpath(f"{name}.txt").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FILTERS.split())
 def test_an_example_accepts_and_prints_what_deal_does(debian_deal, tmp_path, name):
     """On deals that we found for it, then on some that are nearly all rejected."""

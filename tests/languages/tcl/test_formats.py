@@ -56,6 +56,7 @@ def test_suit_symbols_match_deal_when_it_can_print_them(debian_deal, tmp_path):
     assert "♠" in mine.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "count"),
     [

@@ -84,12 +84,14 @@ def script_for(reader):
     return f"{MAIN}\n{setup}\nproc write_deal {{}} {{catch {{{body}}}; return}}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reader", READERS)
 def test_each_accepted_deal_finds_the_last_rejected_one(reader, tmp_path):
     result = succeed(ours("-s", 1, "-e", script_for(reader), DEALS, cwd=tmp_path))
     assert DEALS - 4 <= int(result.stdout) <= DEALS
 
 
+@pytest.mark.slow
 @pytest.mark.reference
 @pytest.mark.parametrize("reader", READERS)
 def test_deal_itself_does_so(debian_deal, reader, tmp_path):

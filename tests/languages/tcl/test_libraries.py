@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests.support.common import RANKS, library_bytes, random_deal
 from tests.support.tcl import (
     answers,
@@ -140,6 +142,7 @@ def test_every_score_matches_deal(debian_deal, tmp_path):
     assert_same_lines(both(debian_deal, tmp_path, script), 210)
 
 
+@pytest.mark.slow
 def test_par_matches_deal(debian_deal, tmp_path):
     script = sourcing("parscore") + (
         "proc write_deal {} {\n"

@@ -46,6 +46,7 @@ def kept_and_fates(tcl):
     return kept, np.array(tcl.split(tcl.call("eval", FATES % len(HANDS))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "body",
     [
@@ -238,6 +239,7 @@ def lifted_share(tcl, seed):
     return 1 - kept[fates == REJECTED].mean() if REJECTED in fates else None
 
 
+@pytest.mark.slow
 def test_no_random_script_loses_a_deal():
     tcl = tcl_with("")
     shares = [lifted_share(tcl, seed) for seed in range(40)]

@@ -11,6 +11,8 @@ from scipy.stats import chisquare
 from tests.support.common import RANKS, SIGNIFICANCE
 from tests.support.tcl import ours, succeed
 
+pytestmark = pytest.mark.slow
+
 # North's hand is the spade queen and twelve of the cards left, or all that South does not get.
 FEW_CARDS = """
 east is {T98 T98 T98 T987}; west is {765 765 765 6543}

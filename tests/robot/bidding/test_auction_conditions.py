@@ -69,6 +69,7 @@ def test_it_holds_exactly_where_two_systems_bid_so(rules, tmp_path):
     assert_exact(bidder, systems, 1000, 14, Seat.WEST, Vulnerability.EAST_WEST)
 
 
+@pytest.mark.slow
 def test_it_holds_exactly_where_the_bundled_system_bids_so():
     systems = SystemPair(load_system(None), load_system(None))
     assert_exact(Bidder(), systems, 100, 1, Seat.EAST, BOTH)

@@ -152,6 +152,7 @@ def test_a_call_that_the_own_hand_belies_leaves_the_others_in_force(after):
     assert makes_its_calls(after, "3S 4H P", hands)[:, 1:].all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("calls", ["", "7NT X XX", "1C 2D 3H 4S 5NT X", "7NT P P"])
 def test_any_auction_gets_a_whole_sample(after, calls):
     state = after(calls)

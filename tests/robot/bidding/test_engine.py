@@ -277,6 +277,7 @@ def test_answers_do_not_depend_on_what_was_asked_before(tmp_path):
     assert answers(auctions, 1) == answers(auctions[::-1], 3000)
 
 
+@pytest.mark.slow
 def test_a_new_system_inherits_no_statistics_from_one_that_was_dropped(tmp_path):
     calls = []
     for value in ("hcp", "aces") * 8:

@@ -64,6 +64,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_a_system_that_is_too_large_is_refused_with_its_line(tmp_path, case):
     text, cause = CASES[case]
@@ -71,6 +72,7 @@ def test_a_system_that_is_too_large_is_refused_with_its_line(tmp_path, case):
         Bidder(rule_file(tmp_path, text)).explain("1C")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", [DOUBLING, SHUFFLING], ids=["on loading", "in an auction"])
 @pytest.mark.parametrize(
     "command",

@@ -14,6 +14,7 @@ LONGEST = ("P P P " + "".join(f"{bid} P P X P P XX P P " for bid in BIDS) + "P")
 RANGES = ("hcp", "spades", "hearts", "diamonds", "clubs")
 
 
+@pytest.mark.slow
 def test_the_longest_auction_is_explained_without_going_over_it_at_each_call(monkeypatch):
     places, tests = Reading.places, []
 
@@ -58,6 +59,7 @@ def test_no_deals_are_fitted_to_it(redouble, command):
     assert "calls, and deals can be fitted to at most 64" in result.err
 
 
+@pytest.mark.slow
 def test_an_auction_far_from_the_book_that_no_deal_fits_is_refused(redouble):
     result = redouble("deal", "--auction", " P ".join(list(BIDS)[:30]), "--effort", 1000)
     assert (result.status, result.out) == (2, "")

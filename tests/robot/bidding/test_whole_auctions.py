@@ -56,6 +56,7 @@ def auctions(systems):
     ]
 
 
+@pytest.mark.slow
 def test_every_auction_is_legal_and_ends(auctions):
     contracts = {Auction(state.dealer, state.calls).contract for _, state, _ in auctions}
     assert all(Auction(state.dealer, state.calls).has_ended for _, state, _ in auctions)

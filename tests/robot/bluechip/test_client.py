@@ -107,6 +107,7 @@ def solid_suits(peer, seat, spell, end):
     assert peer.rest() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seat", "spell", "end"),
     [

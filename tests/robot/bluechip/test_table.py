@@ -67,6 +67,7 @@ def novice(seat, calls, contracts, then=""):
     return client
 
 
+@pytest.mark.slow
 def test_four_programs_play_both_rooms(table):
     write_boards(SHARED, FLAT, first=2)
     # The closed room is turned, so that East has North's cards. Board 3 is passed out.
@@ -114,6 +115,7 @@ def test_four_programs_play_both_rooms(table):
     assert saved[0].annotations.calls[3][:2] == ("To play", True)
 
 
+@pytest.mark.slow
 def test_our_client_plays_at_our_table_as_the_robot_does_alone(table, redouble):
     write_boards("N:AQ74.J32.AQJ95.T K98.AQT5.KT82.86 J6532.8.43.KQ953 T.K9764.76.AJ742")
     robot = ["--book", "--no-plan", "--samples", "1", "--seed", "5", "--threads", "1"]
@@ -221,6 +223,7 @@ def test_a_revoke_is_refused(table):
     assert not os.path.exists("out.pbn")  # noqa: PTH110
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("then", "option", "cause"),
     [

@@ -68,6 +68,7 @@ def is_possible(view, hands):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_nonsense_calls_and_cards_leave_layouts_that_contradict_nothing(seed):
     (deal,) = deals(count=1, seed=seed)

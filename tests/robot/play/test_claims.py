@@ -75,6 +75,7 @@ def brute_force(position, view):
     return value(frozenset(every_layout(position, view)), int(position.turn), trick)
 
 
+@pytest.mark.slow
 def test_small_endings_are_exact():
     rng, found = random.Random(1), set()
     for count in [*range(40, 53)] * 16 + [38, 39] * 2:
@@ -99,6 +100,7 @@ def tricks_by_the_line(board, position, seat, tricks, reply):
     return tricks - goal + position.tricks_won(seat)
 
 
+@pytest.mark.slow
 def test_no_false_claim_in_random_games():
     rng, solver, claimed = random.Random(2), Solver(memory_mb=8), 0
 
@@ -162,6 +164,7 @@ EVERYDAY = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EVERYDAY)
 def test_everyday_claims(name):
     fields, tricks = EVERYDAY[name]

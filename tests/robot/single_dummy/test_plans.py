@@ -57,6 +57,7 @@ def test_the_problems_are_many_and_their_own_deals_make():
         assert problem.position().turn.side == problem.declarer.side
 
 
+@pytest.mark.slow
 @each_problem
 def test_a_textbook_problem_gets_its_card_and_its_chance(problem):
     if problem.touching:
@@ -73,6 +74,7 @@ def test_a_textbook_problem_gets_its_card_and_its_chance(problem):
         assert case.wins or not any(is_in_target(each.notation, left) for each in found.targets)
 
 
+@pytest.mark.slow
 @each_problem
 def test_the_robot_makes_a_textbook_problem_against_double_dummy_defence(problem):
     board = board_of(problem)
@@ -98,6 +100,7 @@ def test_a_target_is_put_in_notation_and_in_words(name, notation, words):
     assert plan(Robot(EVEN).beliefs(NAMED[name].view), EVEN).targets == ((notation, words),)
 
 
+@pytest.mark.slow
 def test_a_chance_from_fresh_layouts_is_not_flattered_by_a_small_sample():
     problem, errors, covered = NAMED["nine-never"], [], 0
     for seed in range(60):
@@ -111,6 +114,7 @@ def test_a_chance_from_fresh_layouts_is_not_flattered_by_a_small_sample():
     assert covered >= 54
 
 
+@pytest.mark.slow
 def test_the_par_deal_is_planned_and_made():
     deal = Deal.parse("N:AKQ.AK3.KQJ3.JT8 8.QJT875.95.KQ74 97432.962.A8.A32 JT65.4.T7642.965")
     calls = "2H P P X P 3S P 4H P 5C P 6S P P P"
@@ -130,6 +134,7 @@ def test_the_par_deal_is_planned_and_made():
     assert tricks_taken(turns) == 12
 
 
+@pytest.mark.slow
 def test_at_par_the_robot_makes_on_as_many_layouts_as_it_says():
     risky = 0
     for board in endings(4, 30, most_layouts=20):
@@ -161,6 +166,7 @@ def elimination():
     return board, [(view, decision) for view, decision in turns if view.is_declaring]
 
 
+@pytest.mark.slow
 def test_a_decision_does_not_depend_on_what_was_asked_before(elimination):
     _, turns = elimination
     assert any(decision.is_planned for _, decision in turns)
@@ -169,6 +175,7 @@ def test_a_decision_does_not_depend_on_what_was_asked_before(elimination):
         assert robot.decide(turns[place][0]) == turns[place][1]
 
 
+@pytest.mark.slow
 def test_hidden_cards_change_no_decision(elimination):
     board, turns = elimination
     view, decision = turns[1]

@@ -58,6 +58,7 @@ def lines_in(kinds, layouts):
                 yield line, sample
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("tricks", "count"), [(3, 30), (4, 12)])
 def test_the_chance_is_the_best_that_brute_force_finds(tricks, count):
     guesses = 0
@@ -73,6 +74,7 @@ def test_the_chance_is_the_best_that_brute_force_finds(tricks, count):
     assert guesses >= 2
 
 
+@pytest.mark.slow
 def test_a_line_beats_every_defence_wherever_it_says_so_however_cards_are_grouped():
     checked = demoted = 0
     for board in (*endings(4, 40), *endings(5, 4)):
@@ -109,6 +111,7 @@ def test_kinds_count_every_layout_once():
             assert len(kinds.wests) == kinds.count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("tricks", "count", "most_layouts"), [(6, 12, math.inf), (7, 16, 500)])
 def test_targets_hold_only_layouts_that_win_and_cover_what_they_say(tricks, count, most_layouts):
     several = 0
