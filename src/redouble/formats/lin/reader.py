@@ -28,7 +28,7 @@ from redouble.formats.lin.links import (
 )
 from redouble.formats.lin.recognition import has_link, is_a_comment
 from redouble.formats.lin.records import TableRecord
-from redouble.formats.lin.spelling import FROM_SOUTH, read_deal, unescaped
+from redouble.formats.lin.spelling import NAME_TAGS, read_deal, unescaped
 from redouble.formats.lines.hand_spotting import holds_a_hand
 from redouble.formats.reading import MOST_INHERITED, Detail, Items, ReadContext, on_board
 from redouble.formats.text import FileLine
@@ -289,12 +289,13 @@ class _VugraphHeader:
         if self._title:
             tags["Event"] = self._title
         names, has_two_tables = self._names(draft, room, number)
-        tags.update(zip([seat.label for seat in FROM_SOUTH], map(unescaped, names), strict=False))
+        tags.update(zip(NAME_TAGS, map(unescaped, names), strict=False))
         # A teacher's file has "o" on every board, and no rooms.
         is_named = draft.value("qx").lower().endswith(",open room")
         if room == "c" or (room and (self._has_rooms or has_two_tables or is_named)):
             tags["Room"] = _ROOMS[room]
-        if sum(map(len, tags.values())) > MOST_INHERITED + _own_length(draft):
+        excess = sum(map(len, tags.values())) - MOST_INHERITED
+        if excess > 0 and excess > _own_length(draft):
             raise draft.line.error(
                 "the title and names that this board takes from earlier ones are too long: "
                 f"the limit is {MOST_INHERITED:,} characters"

@@ -20,6 +20,7 @@ from redouble.bridge.hand_text import split_at_suit_letters
 
 # The order of hands and of names, whoever deals. A dealer is its place here, from 1.
 FROM_SOUTH = (Seat.SOUTH, Seat.WEST, Seat.NORTH, Seat.EAST)
+NAME_TAGS = [seat.label for seat in FROM_SOUTH]
 VULNERABILITY_LETTERS = dict(zip(Vulnerability, "oneb", strict=True))
 
 _DEALERS = {str(place): seat for place, seat in enumerate(FROM_SOUTH, 1)}
@@ -103,7 +104,7 @@ def _without_reference(match: re.Match[str]) -> str:
 
 
 def unescaped(value: str) -> str:
-    return _REFERENCE.sub(_character, value.strip())
+    return value and _REFERENCE.sub(_character, value.strip())
 
 
 def _character(match: re.Match[str]) -> str:

@@ -7,14 +7,13 @@ from redouble.bridge.annotations import NO_ANNOTATIONS, Annotations, Remark
 from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE
 from redouble.bridge.boards import Board, auction_of, result_of_play, tag_text
 from redouble.bridge.cards import WHOLE_SUIT, holding_text
-from redouble.formats.lin.spelling import FROM_SOUTH, VULNERABILITY_LETTERS, escaped
+from redouble.formats.lin.spelling import FROM_SOUTH, NAME_TAGS, VULNERABILITY_LETTERS, escaped
 from redouble.formats.parts import Part, has_tables
 from redouble.formats.writing import Writer
 
 _VIEWER = "https://www.bridgebase.com/tools/handviewer.html?lin="
 _CALLS = {PASS: "p", DOUBLE: "d", REDOUBLE: "r"} | {bid: bid[:2] for bid in BIDS}
 _HAND = "S%sH%sD%sC%s"
-_NAME_TAGS = [seat.label for seat in FROM_SOUTH]
 # An "o" alone says nothing, since every board of a teacher's file has one.
 _SLOTS = {"open": "o%d,Open room", "closed": "c%d"}
 _AFTER_THE_DEAL = ("Auction end", "Play", "Play end")
@@ -50,7 +49,7 @@ class LinWriter(Writer):
         slot, names, heading = "o%d", ",,,", ""
         if board.tags:
             slot = _SLOTS.get(_room(board), slot)
-            names = ",".join(escaped(tag_text(board, name), is_name=True) for name in _NAME_TAGS)
+            names = ",".join(escaped(tag_text(board, name), is_name=True) for name in NAME_TAGS)
         if (title := tag_text(board, "Event")) or self._had_title:
             heading = f"mn|{escaped(title)}|"
         hands = ",".join([_hand(board.deal.hands[seat]) for seat in FROM_SOUTH])

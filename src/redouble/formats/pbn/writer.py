@@ -101,7 +101,7 @@ class PbnWriter(Writer):
         self, names: Iterable[str], tags: Mapping[str, str], comments: _Texts, bodies: _Texts
     ) -> list[str]:
         left = dict(comments)
-        lines = comment_lines(left.pop("", ()))
+        lines = comment_lines(left.pop("", ())) if left else []
         for name in names:
             if not (value := tags[name]).isprintable():
                 self._check(value)
@@ -110,7 +110,9 @@ class PbnWriter(Writer):
                 lines += comment_lines(left.pop(name, ()))
                 lines += bodies.get(name, ())
                 lines += comment_lines(left.pop(f"{name} end", ()))
-        return lines + comment_lines(text for texts in left.values() for text in texts)
+        for texts in left.values():
+            lines += comment_lines(texts)
+        return lines
 
     def _check(self, value: str) -> None:
         if has_controls(value):
