@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from redouble.bridge.boards import Board
 from redouble.bridge.tables import TrickTable
 from redouble.formats import tabular
-from redouble.formats.registry import target_named
-from redouble.formats.writing import Dealt, Style
+from redouble.formats.registry import format_named
+from redouble.formats.writing import BulkBoards, Style
 from tests.support.board_strategies import annotated_boards, random_board
 from tests.support.files import losses, written
 from tests.support.lin_samples import CALLS, DEAL
@@ -156,8 +156,8 @@ def test_dealt_boards_are_written_as_any_others(monkeypatch, name, tags):
     monkeypatch.setattr(tabular, "_BOARDS_AT_ONCE", 16)
     rng = random.Random(1)
     hands = np.array([random_board(rng).deal.hands for _ in range(40)], dtype=np.uint64)
-    dealt = Dealt(hands, np.array([(n + 2, n % 4, n // 4 % 4) for n in range(40)]), tags)
-    writer = target_named(name).writer(io.BytesIO(), Style())
+    dealt = BulkBoards(hands, np.array([(n + 2, n % 4, n // 4 % 4) for n in range(40)]), tags)
+    writer = format_named(name).writer(io.BytesIO(), Style())
     writer.add(Board(DEAL))
     writer.add_dealt(dealt)
     writer.finish()

@@ -10,11 +10,11 @@ import pypdfium2
 import pytest
 
 from redouble import read_boards, write_boards
-from redouble.formats.registry import OWN_TARGETS
+from redouble.formats.registry import OUTPUT_FORMATS
 from redouble.parallel.checkpoint import Checkpoint, Heading
 
 SEED = "987654321987"
-EVERY_FILE = [word for target in OWN_TARGETS for word in ("-o", f"set{target.extensions[0]}")]
+EVERY_FILE = [word for target in OUTPUT_FORMATS for word in ("-o", f"set{target.extensions[0]}")]
 
 
 @pytest.fixture(autouse=True)

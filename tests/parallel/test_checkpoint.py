@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from redouble.formats.registry import OWN_TARGETS
+from redouble.formats.registry import OUTPUT_FORMATS
 from redouble.generator.double_dummy.pending import SolverTerms
 from redouble.generator.sources import PlannedSource
 from redouble.parallel import checkpoint
@@ -139,7 +139,7 @@ def test_a_record_cut_anywhere_gives_the_same_result(redouble, unfinished, argum
 
 
 def test_every_format_is_resumed(redouble, unfinished):
-    outputs = [word for each in OWN_TARGETS for word in ("-o", f"out{each.extensions[0]}")]
+    outputs = [word for each in OUTPUT_FORMATS for word in ("-o", f"out{each.extensions[0]}")]
     arguments = ("deal", "-e", EASY, "-n", 3, *outputs)
     unfinished(*arguments)
     expected = {name: data for name, data in files().items() if not name.endswith(".resume")}

@@ -15,7 +15,7 @@ import pytest
 
 from redouble import Board, IllegalError, RedoubleError, __version__, deals, read_boards
 from redouble.formats.outputs import Output
-from redouble.formats.registry import target_for
+from redouble.formats.registry import format_for
 from redouble.formats.writing import Style
 from redouble.generator.sources import PlannedSource
 from redouble.languages.dealer.parser import parse_script
@@ -384,7 +384,7 @@ def test_one_ctrl_c_writes_the_boards_that_wait_for_a_cluster_with_no_workers(tm
 
     path = str(tmp_path / "set.pbn")
     style, deserted = Style("", double_dummy=True), Executor(1, Deserted())
-    with Export([Output(path, target_for(path, None))], style, executor=deserted) as export:
+    with Export([Output(path, format_for(path, None))], style, executor=deserted) as export:
         export.add(Board(next(deals(seed=1))))
         assert export.finish(in_haste=True) == 1
     assert [board.tricks for board in read_boards(path)] == [None]

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from redouble.formats.read import read_boards
-from redouble.formats.registry import target_named
+from redouble.formats.registry import format_named
 from redouble.formats.writing import Style
 from tests.support.common import ROOT
 
@@ -13,7 +13,7 @@ RECORD_FILES = sorted((ROOT.parent / "shared" / "data" / "records").rglob("*.*")
 
 
 def _finished(boards, name, style):
-    writer = target_named(name).writer(io.BytesIO(), Style(**style))
+    writer = format_named(name).writer(io.BytesIO(), Style(**style))
     try:
         for board in boards:
             writer.check(board)

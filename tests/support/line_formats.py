@@ -9,8 +9,8 @@ import numpy as np
 
 from redouble.bridge.boards import VULNERABILITIES
 from redouble.bridge.tables import TrickTable
-from redouble.formats.registry import target_named
-from redouble.formats.writing import Dealt, Style
+from redouble.formats.registry import format_named
+from redouble.formats.writing import BulkBoards, Style
 from tests.support.board_strategies import random_board
 from tests.support.files import read_bytes
 from tests.support.references import reference_program
@@ -79,11 +79,11 @@ def written_in_batches(boards, name, size):
     labels = np.array(
         [(b.number, b.dealer, VULNERABILITIES.index(b.vulnerability)) for b in boards]
     )
-    writer = target_named(name).writer(io.BytesIO(), Style())
+    writer = format_named(name).writer(io.BytesIO(), Style())
     # The last batch is empty.
     for start in range(0, len(boards) + size, size):
         part = slice(start, start + size)
-        writer.add_dealt(Dealt(hands[part], labels[part], boards[0].tags))
+        writer.add_dealt(BulkBoards(hands[part], labels[part], boards[0].tags))
     assert writer.count == len(boards)
     return writer.out.getvalue(), dict(writer.losses)
 

@@ -9,7 +9,7 @@ from redouble.bridge.errors import InputError
 from redouble.formats import read as boards_file
 from redouble.formats.file_claims import own_claims
 from redouble.formats.outputs import Output
-from redouble.formats.registry import target_for, target_named
+from redouble.formats.registry import format_for, format_named
 from redouble.formats.text import warn
 from redouble.formats.writing import Style, paper_named, sheets_named
 from redouble.parallel.executor import open_executor
@@ -45,7 +45,7 @@ def write_boards(
     if isinstance(boards, str) or not isinstance(boards, Iterable):
         raise TypeError("write_boards takes a list or other iterable of boards, and then the file")
     name = os.fspath(path)
-    output = Output(name, target_named(format) if format else target_for(name))
+    output = Output(name, format_named(format) if format else format_for(name))
     style = Style("", paper_named(paper), sheets_named(sheets), double_dummy)
     numbered = (
         board if isinstance(board, Board) else Board(board, number=number)

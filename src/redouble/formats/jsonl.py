@@ -34,7 +34,7 @@ from redouble.formats.reading import (
     what_is_kept,
 )
 from redouble.formats.text import FileLine
-from redouble.formats.writing import BatchWriter, Dealt
+from redouble.formats.writing import BatchWriter, BulkBoards
 
 _OPENS_AN_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 _OUR_KEY = re.compile(r'"deal"\s*:\s*(?:["\[{0-9]|null)|\{\s*"version"\s*:\s*[0-9]+\s*,\s*"')
@@ -173,7 +173,7 @@ class JsonLinesWriter(BatchWriter):
     def write(self, board: Board) -> None:
         self.put(_text(_board_object(board)) + "\n")
 
-    def write_dealt(self, dealt: Dealt) -> None:
+    def write_dealt(self, dealt: BulkBoards) -> None:
         from redouble.formats.holding_text import from_north
 
         tags = f', "tags": {_text(dict(dealt.tags))}' if dealt.tags else ""

@@ -13,7 +13,7 @@ from redouble.bridge.errors import IllegalError, InputError
 from redouble.bridge.wording import counted, plural
 from redouble.formats.atomic import whole_file
 from redouble.formats.registry import OutputFormat
-from redouble.formats.writing import Dealt, Style, Writer
+from redouble.formats.writing import BulkBoards, Style, Writer
 
 _MOST_TAGS_NAMED = 12
 
@@ -121,7 +121,7 @@ class Outputs(ExitStack):
         for _, writer in self._writers:
             writer.add(board)
 
-    def add_dealt(self, dealt: Dealt) -> None:
+    def add_dealt(self, dealt: BulkBoards) -> None:
         for _, writer in self._writers:
             writer.add_dealt(dealt)
 

@@ -1,6 +1,6 @@
 """The formats that can be written, by name and by extension.
 
-A new one is a line in `OWN_TARGETS`. Every command, the API and the web app then offer it.
+A new one is a line in `OUTPUT_FORMATS`. The commands and the Python API then offer it.
 """
 
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ def _own(
     return OutputFormat(name, label, tuple(extensions.split()), writer, is_table)
 
 
-OWN_TARGETS = (
+OUTPUT_FORMATS = (
     _own("pbn", "PBN", ".pbn", "pbn.writer:PbnWriter"),
     _own("lin", "LIN", ".lin", "lin.writers:LinWriter"),
     _own("handviewer", "a hand-viewer link", ".handviewer .links", "lin.writers:LinkWriter"),
@@ -58,32 +58,32 @@ OWN_TARGETS = (
 )
 
 
-def _targets() -> Iterator[OutputFormat]:
+def _formats() -> Iterator[OutputFormat]:
     """Looking for other packages' formats is slow, so it waits until ours will not do."""
-    yield from OWN_TARGETS
+    yield from OUTPUT_FORMATS
     from redouble.formats.plugins import plugin_writers
 
     for name, extensions, writer in plugin_writers():
         yield OutputFormat(name, f"the format {name}", extensions, writer)
 
 
-def target_named(name: str) -> OutputFormat:
-    for target in _targets():
+def format_named(name: str) -> OutputFormat:
+    for target in _formats():
         if target.name.lower() == name.lower() or f".{name.lower()}" in target.extensions:
             return target
-    names = ", ".join(target.name for target in _targets())
+    names = ", ".join(target.name for target in _formats())
     raise InputError(f"'{name}' is not a format that can be written: {names}")
 
 
-def target_for(path: str, fallback: str | None = None) -> OutputFormat:
+def format_for(path: str, fallback: str | None = None) -> OutputFormat:
     """By the extension, or else the format named. Standard output, `-`, is PBN unless named."""
     suffix = Path(path).suffix.lower()
-    for target in _targets() if suffix else ():
+    for target in _formats() if suffix else ():
         if suffix in target.extensions:
             return target
     if fallback or path == "-":
-        return target_named(fallback or "pbn")
-    known = " ".join(extension for each in _targets() for extension in each.extensions[:1])
+        return format_named(fallback or "pbn")
+    known = " ".join(extension for each in _formats() for extension in each.extensions[:1])
     raise InputError(
         f"cannot write {path}: the extension picks the format, and these are known: {known}. "
         "For another name, give the format with --to"

@@ -25,7 +25,7 @@ from redouble.bridge.par import par
 from redouble.bridge.scoring import STRAINS
 from redouble.formats.holding_text import from_north, holdings, spellings
 from redouble.formats.parts import Part
-from redouble.formats.writing import BatchWriter, Dealt, Style
+from redouble.formats.writing import BatchWriter, BulkBoards, Style
 
 _SEATS = [seat.name.lower() for seat in SEATS]
 _OF_THE_HANDS: dict[str, type] = {
@@ -102,7 +102,7 @@ class TableWriter(BatchWriter):
         if len(self._rest) == _BOARDS_AT_ONCE:
             self._flush()
 
-    def write_dealt(self, dealt: Dealt) -> None:
+    def write_dealt(self, dealt: BulkBoards) -> None:
         self._flush()
         cells = (*self._texts(dealt.board(0)), *_NO_RECORD)
         for start in range(0, len(dealt.hands), _BOARDS_AT_ONCE):

@@ -62,7 +62,7 @@ def sheets_named(names: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(sheets))
 
 
-class Dealt(NamedTuple):
+class BulkBoards(NamedTuple):
     """Many full deals, and no more of their boards than a dealer knows.
 
     `hands` is by deal and seat. `labels` has each board's number, its dealer, and the place of its
@@ -74,7 +74,7 @@ class Dealt(NamedTuple):
     tags: Mapping[str, str]
 
     def board(self, row: int) -> Board:
-        return Dealt(self.hands[[row]], self.labels[[row]], self.tags).boards()[0]
+        return BulkBoards(self.hands[[row]], self.labels[[row]], self.tags).boards()[0]
 
     def boards(self) -> list[Board]:
         return [
@@ -152,7 +152,7 @@ class Writer:
             self.losses.update(self._lost)
         self.count += 1
 
-    def add_dealt(self, dealt: Dealt) -> None:
+    def add_dealt(self, dealt: BulkBoards) -> None:
         """A format may do this faster, with arrays."""
         for board in dealt.boards():
             self.check(board)
@@ -179,10 +179,10 @@ class BatchWriter(Writer):
     What `write_dealt` loses, every board loses.
     """
 
-    def write_dealt(self, dealt: Dealt) -> None:
+    def write_dealt(self, dealt: BulkBoards) -> None:
         raise NotImplementedError
 
-    def add_dealt(self, dealt: Dealt) -> None:
+    def add_dealt(self, dealt: BulkBoards) -> None:
         if not len(dealt.hands):
             return
         self._lost = set()

@@ -1,5 +1,5 @@
-"""The way into the generator: `matching_batches` streams the deals that meet a condition, and
-`make_run` sets up a run with a source and statistics of the caller's own."""
+"""Sets up runs: `matching_batches` streams the deals that meet a condition, and `make_run` takes
+a source and statistics of the caller's own."""
 
 import math
 import time

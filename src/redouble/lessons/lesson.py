@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from redouble.bridge.boards import Board
-from redouble.formats.writing import Dealt
+from redouble.formats.writing import BulkBoards
 from redouble.generator.deal_arrays import DealArray
 from redouble.generator.run import DEFAULT_EFFORT, Run, StopReason
 from redouble.generator.stream import Predicate
@@ -89,12 +89,12 @@ class LessonBoards(NamedTuple):
     seated: DealArray
     tags: dict[str, str]
 
-    def in_bulk(self) -> Dealt | None:
+    def in_bulk(self) -> BulkBoards | None:
         """The form that is fast to write, unless they are a file's boards with more to them."""
         if self.seated.records is not None:
             return None
         assert self.seated.boards is not None
-        return Dealt(self.seated.hands, self.seated.boards, self.tags)
+        return BulkBoards(self.seated.hands, self.seated.boards, self.tags)
 
     def one_by_one(self) -> list[Board]:
         if dealt := self.in_bulk():

@@ -17,7 +17,7 @@ from redouble.bridge.par import par
 from redouble.bridge.tables import TrickTable
 from redouble.formats.outputs import Output, Outputs
 from redouble.formats.text import warn
-from redouble.formats.writing import Dealt, Style
+from redouble.formats.writing import BulkBoards, Style
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
 
@@ -87,7 +87,7 @@ class Export(ExitStack):
             else:
                 self.add(board)
 
-    def add_dealt(self, dealt: Dealt) -> None:
+    def add_dealt(self, dealt: BulkBoards) -> None:
         if self._solves or len(dealt.hands) < _FEWEST_IN_BULK:
             for board in dealt.boards():
                 self.add(board)

@@ -18,7 +18,7 @@ from redouble.bridge.cards import Seat
 from redouble.bridge.errors import CancelledError, InputError
 from redouble.bridge.wording import counted
 from redouble.conditions.digests import digest
-from redouble.formats.registry import OWN_TARGETS
+from redouble.formats.registry import OUTPUT_FORMATS
 from redouble.generator.deal_arrays import DealArray
 from redouble.generator.run import Run, StopReason
 from redouble.generator.stream import filtered
@@ -343,7 +343,7 @@ def _hinting_if_boards(path: str | None) -> Iterator[None]:
         yield
     except InputError as error:
         suffix = Path(path or "").suffix.lower()
-        if not any(suffix in target.extensions for target in OWN_TARGETS):
+        if not any(suffix in target.extensions for target in OUTPUT_FORMATS):
             raise
         raise type(error)(
             f"{error}\n  {path} was taken for a script. Put -o before each file to write, "

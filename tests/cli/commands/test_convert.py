@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from redouble import Board, InputError, Solver, deals, read_boards, write_boards
 from redouble.formats import plugins
-from redouble.formats.registry import OWN_TARGETS
+from redouble.formats.registry import OUTPUT_FORMATS
 from tests.support.board_strategies import played, random_board
 from tests.support.common import COMMAND
 from tests.support.files import (
@@ -29,7 +29,7 @@ from tests.support.files import (
 
 DEAL = "N:Q73.AQ52.762.Q83 AT54.K6.KQT43.K9 K9862.873.98.J74 J.JT94.AJ5.AT652"
 ONLY_WRITTEN = ["csv", "parquet", "html", "pdf"]
-READ = [target.name for target in OWN_TARGETS if target.name not in ONLY_WRITTEN]
+READ = [target.name for target in OUTPUT_FORMATS if target.name not in ONLY_WRITTEN]
 PLUGIN = """
 import io
 from redouble import Board, Format, InputError, MalformedError

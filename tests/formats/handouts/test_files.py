@@ -14,7 +14,7 @@ from redouble.bridge.annotations import Annotations, Remark
 from redouble.bridge.boards import Board
 from redouble.bridge.errors import InputError
 from redouble.formats.handouts import pdf
-from redouble.formats.registry import target_named
+from redouble.formats.registry import format_named
 from redouble.formats.writing import Style
 from tests.support.files import losses, written
 from tests.support.handouts import Html, assert_tidy, pdf_sheets, sheets
@@ -147,7 +147,7 @@ def test_a_pdf_has_the_title_of_its_boards():
 
 def test_a_pdf_that_is_stopped_ends_at_the_page_that_it_has_reached():
     out, answers = io.BytesIO(), iter([False, False, True])
-    writer = target_named("pdf").writer(out, Style())
+    writer = format_named("pdf").writer(out, Style())
     for board in titled("") * 60:
         writer.add(board)
     writer.is_stopped = lambda: next(answers)
@@ -158,7 +158,7 @@ def test_a_pdf_that_is_stopped_ends_at_the_page_that_it_has_reached():
 
 @both
 def test_a_handout_has_at_most_5000_boards(redouble, tmp_path, kind):
-    target_named(kind).writer(io.BytesIO(), Style()).check_count(5000)
+    format_named(kind).writer(io.BytesIO(), Style()).check_count(5000)
     path = tmp_path / f"set.{kind}"
     result = redouble("deal", "-e", "1", "-n", 10**9, "-o", path)
     assert (result.status, path.exists()) == (2, False)

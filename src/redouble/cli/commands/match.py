@@ -18,7 +18,7 @@ from redouble.cli.options.parser import (
 from redouble.cli.progress import watching
 from redouble.formats.outputs import Output
 from redouble.formats.reading import Detail
-from redouble.formats.registry import target_for
+from redouble.formats.registry import format_for
 from redouble.formats.writing import Style
 from redouble.parallel.progress import Progress
 from redouble.reports import match as reports
@@ -55,7 +55,7 @@ _WHO = {
 def main(arguments: list[str]) -> int:
     options, settings = _parsed(arguments)
     systems = load_systems(options.first, options.second, warn=tell)
-    outputs = [Output(path, target_for(path, None)) for path in options.outputs]
+    outputs = [Output(path, format_for(path, None)) for path in options.outputs]
     boards = None
     if options.file is not None:
         boards = BoardFile(options.file, skip=options.skipper, detail=Detail.DEAL)

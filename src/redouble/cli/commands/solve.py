@@ -65,7 +65,7 @@ def parse_options(arguments: list[str]) -> Namespace:
 
 
 def _check_output(parser: OptionParser, options: Namespace) -> None:
-    from redouble.formats.registry import OWN_TARGETS
+    from redouble.formats.registry import OUTPUT_FORMATS
 
     name, *others = options.outputs
     if others or not name:
@@ -73,7 +73,7 @@ def _check_output(parser: OptionParser, options: Namespace) -> None:
     suffix = Path(name).suffix.lower()
     if suffix in (".json", ".jsonl"):
         options.json = True
-    elif suffix != ".txt" and any(suffix in target.extensions for target in OWN_TARGETS):
+    elif suffix != ".txt" and any(suffix in target.extensions for target in OUTPUT_FORMATS):
         parser.error(
             f"-o writes the answers as text or JSON, not as {suffix}. For boards with their "
             f"tables, use: redouble deal -e 1 --input FILE --double-dummy -o {name}"

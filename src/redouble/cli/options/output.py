@@ -12,7 +12,7 @@ from redouble.cli.messages import tell
 from redouble.cli.options.parser import OptionParser
 from redouble.cli.progress import Watch, watching
 from redouble.formats.outputs import NoBoardsError, Output
-from redouble.formats.registry import OWN_TARGETS, target_for, target_named
+from redouble.formats.registry import OUTPUT_FORMATS, format_for, format_named
 from redouble.formats.writing import Style, paper_named, sheets_named
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, Progress
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from redouble.parallel.checkpoint import Checkpoint
     from redouble.services.export import Export
 
-EXTENSIONS = " ".join(target.extensions[0] for target in OWN_TARGETS)
+EXTENSIONS = " ".join(target.extensions[0] for target in OUTPUT_FORMATS)
 
 
 def add_board_outputs(parser: OptionParser, noun: str = "boards") -> None:
@@ -53,9 +53,9 @@ def add_output_options(parser: OptionParser) -> None:
 
 def chosen_outputs(paths: Iterable[str], options: argparse.Namespace) -> list[Output]:
     """Refuses an option that would do nothing, before any work is done."""
-    outputs = [Output(path, target_for(path, options.to)) for path in paths]
+    outputs = [Output(path, format_for(path, options.to)) for path in paths]
     names = {output.target.name for output in outputs}
-    if options.to and target_named(options.to).name not in names:
+    if options.to and format_named(options.to).name not in names:
         raise InputError(
             f"--to {options.to} applies to no output: it is for - and for a file whose "
             "extension names no format"

@@ -34,7 +34,7 @@ from redouble.formats.lines.stream import Finds, Found, LineStream
 from redouble.formats.parts import Part
 from redouble.formats.reading import legal_auction, legal_play, what_is_kept
 from redouble.formats.text import FileLine
-from redouble.formats.writing import BatchWriter, Dealt
+from redouble.formats.writing import BatchWriter, BulkBoards
 
 _WORD = re.compile(r"\S+")
 _SEAT = re.compile("north|east|south|west|[nesw]", re.IGNORECASE)
@@ -240,7 +240,7 @@ class RecordWriter(BatchWriter):
             self.lose("results that do not follow from 52 cards played")
         self.put(("\n" if self.count else "") + "\n".join(rows).lower() + "\n")
 
-    def write_dealt(self, dealt: Dealt) -> None:
+    def write_dealt(self, dealt: BulkBoards) -> None:
         from redouble.formats.holding_text import HAND, filled
 
         deals = filled(f"{HAND}\n" * len(SEATS), dealt.hands, SEATS)

@@ -3,7 +3,7 @@
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import SEATS, WHOLE_SUIT, holding_text
 from redouble.formats.parts import Part
-from redouble.formats.writing import BatchWriter, Dealt, Writer
+from redouble.formats.writing import BatchWriter, BulkBoards, Writer
 
 _DOTTED, _SPACED = "%s.%s.%s.%s", "%s %s %s %s"
 
@@ -23,7 +23,7 @@ class _HandsWriter(BatchWriter):
     def write(self, board: Board) -> None:
         self.put(_filled(self.template, board))
 
-    def write_dealt(self, dealt: Dealt) -> None:
+    def write_dealt(self, dealt: BulkBoards) -> None:
         from redouble.formats.holding_text import filled
 
         self.put("".join(filled(self.template, dealt.hands, range(4))))

@@ -7,7 +7,7 @@ import numpy as np
 from redouble.bridge.boards import VULNERABILITIES
 from redouble.bridge.cards import RANKS, SEATS
 from redouble.formats.holding_text import Hands
-from redouble.formats.writing import Dealt
+from redouble.formats.writing import BulkBoards
 
 _VARYING = re.compile(rb'(?m)^(\[(?:Board|Dealer|Vulnerable|Deal) ")[^"]*')
 # What each bit of a deal stands for, once a holding is moved up to make room for what follows it.
@@ -17,7 +17,7 @@ _SIGNS = np.frombuffer(
 _DEAL_BYTES = 4 * 17
 
 
-def dealt_bytes(dealt: Dealt, model: bytes, line_end: bytes) -> bytes:
+def dealt_bytes(dealt: BulkBoards, model: bytes, line_end: bytes) -> bytes:
     """`model` is one of the boards, as it is written. An empty line parts them."""
     numbers, dealers, vulnerabilities = dealt.labels.T
     templates = [

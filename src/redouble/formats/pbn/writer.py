@@ -25,7 +25,7 @@ from redouble.formats.pbn.spelling import (
 )
 from redouble.formats.pbn.tables import ROWS, stored_tricks, table_tags
 from redouble.formats.pbn.values import UNKNOWN, read_number
-from redouble.formats.writing import Dealt, Writer
+from redouble.formats.writing import BulkBoards, Writer
 
 _Texts = Mapping[str, Sequence[str]]
 
@@ -52,7 +52,7 @@ class PbnWriter(Writer):
     def write(self, board: Board) -> None:
         self.put(self._opening() + self._text(board))
 
-    def add_dealt(self, dealt: Dealt) -> None:
+    def add_dealt(self, dealt: BulkBoards) -> None:
         from redouble.formats.pbn.dealt import dealt_bytes
 
         if not len(dealt.hands):

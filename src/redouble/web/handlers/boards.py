@@ -19,7 +19,7 @@ from redouble.formats.input_files import chunks_of
 from redouble.formats.outputs import Output
 from redouble.formats.read import boards_in
 from redouble.formats.reading import ReadContext
-from redouble.formats.registry import target_named
+from redouble.formats.registry import format_named
 from redouble.formats.writing import Style, sheets_named
 from redouble.parallel.executor import open_executor
 from redouble.parallel.progress import Progress
@@ -112,7 +112,7 @@ def download(
 
 def written(boards: Sequence[Board], format: str, style: Style, reporter: Reporter) -> bytes:
     stream = io.BytesIO()
-    output = Output(_name(format), target_named(format), stream)
+    output = Output(_name(format), format_named(format), stream)
     with open_executor() as executor, Export([output], style, executor=executor) as export:
 
         def report(_: object) -> None:
@@ -126,7 +126,7 @@ def written(boards: Sequence[Board], format: str, style: Style, reporter: Report
 
 
 def _name(format: str) -> str:
-    return "boards" + target_named(format).extensions[0]
+    return "boards" + format_named(format).extensions[0]
 
 
 def table(question: schemas.TableQuestion, _: Reporter) -> schemas.Table:
