@@ -74,8 +74,8 @@ def run(program: list[str], command: str) -> tuple[float, int]:
     """The time, and a hash of the result: the file `out`, or else what is printed."""
     timing = timed([*program, *shlex.split(command)], cores=2)
     if out := next(Path().glob("out.*"), None):
-        # The release gave away the seed in a comment. A PDF is checked by the tests.
-        text = b"" if out.suffix == ".pdf" else re.sub(rb"(?m)^%.*\n", b"", out.read_bytes())
+        # A PDF is laid out by other means now, and the release named the seed in a comment.
+        text = b"" if out.suffix == ".pdf" else out.read_bytes().replace(b" with seed 1", b"")
         out.unlink()
         return timing.seconds, hash(text)
     return timing.seconds, hash(re.sub(r"Time needed.*", "", timing.output))

@@ -303,9 +303,8 @@ def _read_board(values: dict[str, Any], line: FileLine, place: int, reading: Rea
             f"this is version {version} of Redouble's JSON Lines, and needs a newer Redouble: "
             f"this one reads up to version {_VERSION_WITH_UNKNOWN_HANDS}"
         )
-    if (
-        deal := keys.parsed("deal", lambda text: Deal.parse(text, partial=reading.partial))
-    ) is None:
+    deal = keys.parsed("deal", lambda text: Deal.parse(text, partial=reading.partial))
+    if deal is None:
         raise MalformedError("the object has no 'deal'")
     tricks = None
     if "tricks" in values:

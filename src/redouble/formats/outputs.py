@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from redouble.bridge.boards import Board
-from redouble.bridge.cards import HAND_SIZE
+from redouble.bridge.cards import WHOLE_PACK
 from redouble.bridge.errors import IllegalError, InputError
 from redouble.bridge.wording import counted, plural
 from redouble.formats.atomic import whole_file
@@ -99,8 +99,8 @@ class Outputs(ExitStack):
         return self.needs_tricks or any(output.target.is_table for output in self.files)
 
     def refusal(self, board: Board) -> IllegalError | None:
-        is_partial = board.deal.is_partial
-        if is_partial or board.deal.size != HAND_SIZE:
+        if sum(board.deal.hands) != WHOLE_PACK:
+            is_partial = board.deal.is_partial
             kind = "has unknown hands" if is_partial else "is an ending"
             for output, writer in self._writers:
                 if not (writer.takes_partial if is_partial else writer.takes_endings):

@@ -91,7 +91,7 @@ class TableWriter(BatchWriter):
 
     def lost_parts(self, board: Board, place: int) -> set[str]:
         lost = super().lost_parts(board, place) - {"the tag Description", "the tag Room"}
-        return lost - {"the tag Contract"} if is_passed_out(board) else lost
+        return lost - {"the tag Contract"} if lost and is_passed_out(board) else lost
 
     def write(self, board: Board) -> None:
         self._hands.append(board.deal.hands)

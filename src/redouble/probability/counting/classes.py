@@ -5,9 +5,10 @@ the entry that `with_dead` adds.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from redouble.conditions.arithmetic import Values
 from redouble.generator.plan.suit_counts import Integers, compacted
@@ -111,7 +112,12 @@ def _dense_limit(size: int) -> int:
 
 def _ranked(codes: Integers, limit: int) -> tuple[Integers, int]:
     if limit <= _dense_limit(len(codes)):
-        distinct, ranks = compacted(codes, limit)
+        present, ranks = compacted(codes, limit)
     else:
-        distinct, ranks = np.unique(codes, return_inverse=True)
-    return ranks, len(distinct)
+        present, ranks = np.unique(codes, return_inverse=True)
+    return ranks, len(present)
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """Sorted. Asked for nothing more, `np.unique` imports numpy.ma, a twentieth of a short run."""
+    return np.unique(values, return_counts=True)[0]

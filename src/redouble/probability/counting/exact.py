@@ -19,7 +19,7 @@ from redouble.conditions.shapes import ShapeSet, by_length
 from redouble.generator.plan.bounds import ImpossibleError, SeatBounds
 from redouble.generator.plan.suit_counts import Integers, TooBigError
 from redouble.probability.counting.budget import CountingBudget
-from redouble.probability.counting.classes import alike_rows, sums_of, with_dead
+from redouble.probability.counting.classes import alike_rows, distinct, sums_of, with_dead
 from redouble.probability.counting.halves import Half, SuitWays
 from redouble.probability.counting.pairing import LinkedRows, Pairing, ShapeHalves, portions
 from redouble.probability.counting.stages import CountQuery, Known, Stage, Verdicts
@@ -112,7 +112,7 @@ class Count:
             self._budget.pay_for_array(int(merged_rows.max()) * half.key_count, 0)
             self._budget.pay(half.counting_ns(int(merged_rows.sum())))
         pairs = sum(len(each) * int(size) for each, size in zip(terms, sizes[:, 1], strict=True))
-        products = sum(len(np.unique(each)) for each in terms)
+        products = sum(len(distinct(each)) for each in terms)
         self._budget.pay(_PRODUCT_NS * products + pairs * (2 + 0.05 * halves[1].key_count))
         self._budget.pay(tallies.work_ns(np.bincount(np.concatenate(terms))))
 
@@ -205,7 +205,7 @@ def _by_suit(total: Total) -> list[Expression]:
 
 
 def _value_count(total: Total) -> int:
-    return sum(len(np.unique(term.table)) for term in total.terms)
+    return sum(len(distinct(term.table)) for term in total.terms)
 
 
 def _replaced(question: CountQuery, leaves: Mapping[Expression, Expression]) -> CountQuery:

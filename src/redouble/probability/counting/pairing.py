@@ -11,7 +11,7 @@ from redouble.conditions.expressions import Expression, ShapeValue
 from redouble.conditions.shapes import SHAPES, ShapeSet
 from redouble.generator.plan.suit_counts import COLUMNS, Integers
 from redouble.probability.counting.budget import CountingBudget
-from redouble.probability.counting.classes import DEAD, alike_rows, groups, with_dead
+from redouble.probability.counting.classes import DEAD, alike_rows, distinct, groups, with_dead
 from redouble.probability.counting.halves import Half
 from redouble.probability.counting.stages import Stage
 
@@ -57,7 +57,7 @@ class LinkedRows(NamedTuple):
     def terms(self) -> tuple[Integers, Integers]:
         """The merged rows of the majors, each once for every verdict that it has."""
         rows, columns = np.nonzero(self.verdicts != DEAD)
-        codes = np.unique(self.verdicts[rows, columns] * len(self.verdicts) + rows)
+        codes = distinct(self.verdicts[rows, columns] * len(self.verdicts) + rows)
         verdicts, term_rows = np.divmod(codes, len(self.verdicts))
         return verdicts, term_rows
 

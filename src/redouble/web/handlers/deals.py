@@ -65,7 +65,7 @@ def deal_order(
     so_far: Callable[[DealtLesson], Reply] | None = None,
 ) -> DealtOrder:
     """It keeps the deals if they are at most `most_boards`. A larger order is refused, unless it
-    is only for statistics and does not `need_boards`. `so_far` makes a partial reply."""
+    is only for statistics and does not `needs_boards`. `so_far` makes a partial reply."""
     script = parsed(order)
     options = LessonOptions(
         order.count,
