@@ -45,6 +45,7 @@ def test_no_modules_import_each_other_in_a_cycle(source):
     assert len(list(TopologicalSorter(imports).static_order())) == len(source)
 
 
+@pytest.mark.slow
 def test_a_class_name_has_one_meaning(source):
     homes = defaultdict(list)
     for name, node in public_classes(source):

@@ -117,6 +117,7 @@ def clues_of(hand, auction, where=None):
         return {clue.name: clue for clue in known.clues}, deals[:200]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hand", "auction", "where", "name"),
     [
@@ -143,6 +144,7 @@ def test_the_meanings_cover_the_hands_dealt():
     assert "; or " in meaning
 
 
+@pytest.mark.slow
 def test_a_hopeless_call_costs_few_searches(monkeypatch):
     monkeypatch.setattr(pools, "_PLANNING_NS", 2e7)
     monkeypatch.setattr(pools, "_DRAWING_NS", 2e7)

@@ -27,6 +27,7 @@ def test_an_empty_batch(threads):
     assert list(solve_tables([], threads=threads)) == []
 
 
+@pytest.mark.slow
 @any_threads
 def test_an_endless_batch_is_read_only_a_bounded_way_ahead(threads):
     numbers, before = itertools.count(), threading.active_count()
@@ -108,6 +109,7 @@ def test_bad_arguments_are_refused_before_the_first_answer_is_asked_for():
         solve_tables([FINESSE], memory_mb=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "outlook"), [(list, " left"), (iter, " a second")])
 def test_the_progress_bar(capsys, monkeypatch, kind, outlook):
     monkeypatch.setenv("FORCE_COLOR", "1")

@@ -91,6 +91,7 @@ def random_pair(rng, depth, batch):
     return ours(a, b), expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("batch", [SAMPLE[:40], ENDINGS[:40]], ids=["deals", "endings"])
 def test_random_arithmetic_is_pythons_exactly(batch):
     rng = random.Random(len(str(batch[0])))
@@ -203,6 +204,7 @@ def test_repr_reads_as_it_was_written(text):
     assert repr(eval(text, {**SEATS, "Value": Value})) == text
 
 
+@pytest.mark.slow
 def test_a_long_chain_does_not_recurse():
     total = north.hcp * 41 + south.hcp
     condition = reduce(operator.or_, (total == n for n in range(0, 9000, 3)))

@@ -91,6 +91,7 @@ def prepared(name, *, size=None, source="in", output=None, printing=False):
     return [swaps.get(word, word.replace(",", " ")) for word in words], Path(output)
 
 
+@pytest.mark.slow
 def test_no_command_is_left_out():
     assert {name.split()[0] for name in JOBS} | WRITE_NOTHING == set(_COMMANDS)
     for command in WRITE_NOTHING:

@@ -97,6 +97,7 @@ def test_a_closed_pipe_ends_the_run_quietly():
         assert process.stderr.read() == b""
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_terminal_gets_a_progress_bar_with_the_time_left():
     import pty

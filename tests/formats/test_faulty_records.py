@@ -344,6 +344,7 @@ def test_a_format_that_is_not_read_is_named(content, kind):
         read_bytes(content)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", [TAG, DEAL, MD], ids=["pbn", "line", "lin"])
 def test_millions_of_leading_spaces(text):
     assert [str(board.deal) for board in read_bytes(" " * 3_000_000 + text)] == [DEAL]

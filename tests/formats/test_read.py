@@ -114,6 +114,7 @@ def test_stored_tricks_are_read_for_the_right_declarer_and_strain(read, solved, 
         assert all(stored[key] in (None, tricks[key]) for key in tricks)
 
 
+@pytest.mark.slow
 @pytest.mark.reference
 def test_deal_finds_the_same_hands_and_tricks_in_a_library(read, solved, tmp_path):
     program = shutil.which("deal", path="/usr/games")

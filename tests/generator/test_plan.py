@@ -77,6 +77,7 @@ def test_a_few_common_deals_are_simply_shuffled():
     assert plan.size == plan.space
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "clash"),
     [
@@ -147,6 +148,7 @@ def test_the_barely_possible_is_dealt(redouble, text):
     assert redouble("deal", "-e", text, "-n", 3).out.count("Board") == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", ["fastest", "portable"])
 def test_folded_native_code_equals_the_expression_as_written(monkeypatch, path):
     monkeypatch.setenv("REDOUBLE_CODE_PATH", path)
@@ -163,6 +165,7 @@ def test_folded_native_code_equals_the_expression_as_written(monkeypatch, path):
         assert (row == plain_evaluator.evaluate(expression, hands)).all(), text
 
 
+@pytest.mark.slow
 def test_bounds_never_rule_out_what_holds():
     rng = random.Random(6)
     noise = np.random.default_rng(6)

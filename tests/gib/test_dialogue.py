@@ -151,6 +151,7 @@ def test_the_robot_takes_the_seats_that_it_is_given(gib, tmp_path, seats, player
     assert said(result) == ["I bid P"] * len(players) + ["Result: passed out"]
 
 
+@pytest.mark.slow
 def test_robots_in_all_seats_play_legally_to_the_result_that_is_stated(gib, debian_libdds):
     rng, cards = random.Random(1), [suit + rank for suit in "SHDC" for rank in "AKQJT98765432"]
     for _ in range(4):

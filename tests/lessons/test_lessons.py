@@ -342,6 +342,7 @@ def test_a_kind_that_is_never_found_leaves_the_old_file(redouble, tmp_path):
     assert "not written" in result.err
 
 
+@pytest.mark.slow
 @posix_only
 def test_an_interrupted_mix_says_that_it_is_short(tmp_path):
     path = tmp_path / "set.pbn"

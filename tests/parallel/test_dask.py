@@ -96,6 +96,7 @@ def test_an_executor_maps_in_order_and_errors_take_their_turn(executor):
     assert list(executor.map(partial(bytes.count, b"ab" * 100_000), [b"a", b"c"])) == [100_000, 0]
 
 
+@pytest.mark.slow
 def test_closing_a_map_ends_its_searches_and_leaves_the_executor_fit(executor, tmp_path):
     started, ended = tmp_path / "started", tmp_path / "ended"
 
@@ -292,6 +293,7 @@ def test_a_silent_scheduler_is_an_error(monkeypatch):
             list(executor.map(abs, [1]))
 
 
+@pytest.mark.slow
 def test_a_worker_of_another_release_is_refused_even_if_it_joins_late(redouble, cluster):
     preamble = "import redouble; redouble.__version__ = '0.0.1'"
     with open_executor(1, cluster) as executor, node(cluster, preamble=preamble) as worker:
@@ -323,6 +325,7 @@ def test_no_workers_a_worker_without_redouble_and_a_scheduler_that_dies():
             next(executor.map(abs, [1]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_listening", [False, True])
 def test_an_unreachable_scheduler_is_named(redouble, monkeypatch, tmp_path, is_listening):
     monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.2)

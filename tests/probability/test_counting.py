@@ -88,6 +88,7 @@ def by_honours(most):
     return deals
 
 
+@pytest.mark.slow
 def test_two_hands_points_to_the_last_digit():
     assert counts("1", "hcp(north)", "hcp(east)") == by_honours([37, 37])
 
@@ -122,6 +123,7 @@ def test_a_condition_and_its_opposite_make_every_deal():
     assert counts(text).total() + counts(f"not ({text})").total() == ALL_DEALS
 
 
+@pytest.mark.slow
 def test_many_evaluators_of_one_hand_agree_with_each_alone():
     tests = "hcp(north) > 12 and losers(north) < 7 and controls(north) > 3"
     by_cccc = counts(tests, "cccc(north)")
@@ -218,6 +220,7 @@ def test_the_impossible_counts_nothing(text):
     assert counts(text) == Counter()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

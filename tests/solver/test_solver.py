@@ -66,6 +66,7 @@ def test_positions_at_any_point_of_a_trick_agree_with_minimax():
         assert solver.value(position) == minimax(position)
 
 
+@pytest.mark.slow
 def test_every_question_about_a_declarer_agrees_with_minimax():
     rng, solver = random.Random(2), Solver()
     for size in (1, 2, 2, 3, 3):

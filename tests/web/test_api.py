@@ -62,6 +62,7 @@ def test_statistics_and_printed_text_are_the_commands(server, redouble):
         assert re.search(f"{name} +{' +'.join(map(str, counts))} ", out)
 
 
+@pytest.mark.slow
 def test_the_examples_are_bundled(server):
     examples = {each["name"]: each for each in server.client.get("/api/examples").json()}
     paths = [path for path in ROOT.glob("examples/*") if path.suffix in (".dl", ".pbn")]

@@ -54,6 +54,7 @@ def test_the_seed_is_in_the_reply_once_and_in_no_file(server, given):
     assert server.answer("deal", script="produce 4", seed=seed)["boards"] == dealt["boards"]
 
 
+@pytest.mark.slow
 def test_a_seed_in_an_older_file_is_not_copied(server):
     older = f'% PBN 2.1\n% Dealt by Redouble 0.1.0 with seed 918273645\n[Deal "{DEAL}"]\n'
     for format in ("pbn", "jsonl"):

@@ -158,6 +158,7 @@ def test_a_board_that_is_passed_out_or_skipped(server):
     assert (player.view["number"], len(player.view["results"])) == (3, 1)
 
 
+@pytest.mark.slow
 def test_a_damaged_board_is_not_quoted_and_a_seed_is_not_told(server):
     view = server.answer("games", file={"text": f"{DEAL}\n{DEAL.replace('Q73', 'A73')}"})
     assert "damaged" in view["warnings"][0]["message"]

@@ -56,6 +56,7 @@ def test_every_route_holds_a_file_to_the_limits(server, route, rest, case):
     assert cause in server.refusal(route, file={"text": text}, **rest)
 
 
+@pytest.mark.slow
 def test_an_event_of_half_a_million_characters_is_refused(server):
     refusal = server.refusal("read", file={"text": inherited("x" * 500_000)})
     assert refusal == "the limit is 10,000 characters, and the Event tag of board 1 has 500,000"

@@ -46,6 +46,7 @@ def test_long_jobs_have_a_limit_and_leave_room_for_short_ones(server):
     assert server.answer("deal", script="")["deals"] == 40
 
 
+@pytest.mark.slow
 def test_work_ends_when_a_client_that_wants_no_reports_leaves(server):
     with pytest.raises(httpx.ReadTimeout):
         server.client.post("/api/deal", json=ENDLESS, timeout=0.5)
@@ -121,6 +122,7 @@ def test_a_worker_that_dies_is_reported_and_replaced(server):
     assert server.answer("deal", script="", count=1)["deals"] == 1
 
 
+@pytest.mark.slow
 def test_spawned_workers_end_at_their_time_limit_or_give_way_to_a_later_move(monkeypatch):
     # So that it is put back afterwards.
     monkeypatch.setenv("PYTHONSAFEPATH", "")
@@ -182,6 +184,7 @@ def is_alive(process):
         return False
 
 
+@pytest.mark.slow
 @posix_only
 def test_it_opens_the_browser(tmp_path, monkeypatch):
     (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/address\n')

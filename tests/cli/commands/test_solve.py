@@ -231,6 +231,7 @@ def slow_file(tmp_path):
     return path
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("threads", [1, 2])
 def test_answers_are_streamed_and_an_interrupt_ends_a_long_search(slow_file, threads):
@@ -242,6 +243,7 @@ def test_answers_are_streamed_and_an_interrupt_ends_a_long_search(slow_file, thr
     assert process.returncode == 130
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_terminal_gets_a_progress_bar_with_the_time_left(slow_file):
     screen, terminal = os.openpty()

@@ -55,6 +55,7 @@ def test_short_comments_count_together(kind, tmp_path):
         write_boards([board], tmp_path / f"set.{kind}")
 
 
+@pytest.mark.slow
 def test_the_longest_comment_takes_little_memory(kind):
     board = with_text("comment", "z" * 100_000)
     tracemalloc.start()

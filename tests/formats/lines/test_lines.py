@@ -40,6 +40,7 @@ def between_others(text, name):
     return f"{text_of(BOARDS[:1], name)}{text}\n{text_of(BOARDS[2:], name)}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["oneline", "compact"])
 @pytest.mark.parametrize("condition", ["1", "spades(north) == 0 and clubs(west) == 0"])
 def test_dealers_bytes_are_read_and_written_again(debian_dealer, name, condition):

@@ -67,6 +67,7 @@ def on_dealers_deals(redouble, debian_dealer, tmp_path, monkeypatch):
     return compare
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_random_expressions_on_a_predealt_deal(redouble, debian_dealer, seed):
     rng = random.Random(seed)
@@ -113,6 +114,7 @@ def test_evaluators_on_ordinary_and_freak_hands(redouble, debian_dealer, tmp_pat
     assert ours == "".join(theirs)
 
 
+@pytest.mark.slow
 def test_every_undoubled_score(redouble, debian_dealer):
     calls = [
         f"score({vulnerable}, x{level}{strain}, hcp(north) - 10 + {tricks})"
@@ -137,6 +139,7 @@ def test_every_action_on_predealt_deals(redouble, debian_dealer, action):
         assert_same(redouble, debian_dealer, script, "-s", 5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ACTIONS)
 def test_every_action_on_many_deals(on_dealers_deals, action):
     on_dealers_deals(f"produce 1102 condition hcp(south) > 6 action {action}\n", 1500)
@@ -207,6 +210,7 @@ def test_debians_examples_run(redouble):
         assert re.search(r"^Produced [1-9]|^\[Board", result.out, re.MULTILINE), path
 
 
+@pytest.mark.slow
 def test_debians_examples_print_the_same_on_the_same_deals(on_dealers_deals):
     scripts = [path.read_text(encoding="latin-1") for path in sorted(EXAMPLES.glob("Descr.*"))]
     # Predealt deals cannot come from a library, and Dealer's altcount is off by two.

@@ -117,6 +117,7 @@ def assert_alike(ours, plain):
             assert abs(one.mean() - two.mean()) < 4 * error
 
 
+@pytest.mark.slow
 def test_the_hidden_hands_are_as_plain_shuffling_gives_them(after):
     plain = shuffled_round(WEAK, 400_000)
     plain = plain[(length(plain[:, 0], 0) >= 5) & (length(plain[:, 1], 1) >= 5)]

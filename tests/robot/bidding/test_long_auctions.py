@@ -34,6 +34,7 @@ def test_the_longest_auction_is_explained_without_going_over_it_at_each_call(mon
                 assert least <= low <= high <= most
 
 
+@pytest.mark.slow
 def test_late_calls_narrow_the_ranges(tmp_path):
     rules = """
     general after ...

@@ -63,6 +63,7 @@ def test_every_auction_is_legal_and_ends(auctions):
     assert {contract.level for contract in contracts if contract} == set(range(1, 8))
 
 
+@pytest.mark.slow
 def test_a_rule_gives_every_call(auctions):
     assert all(choice.rule for _, _, choices in auctions for choice in choices.values())
 

@@ -166,6 +166,7 @@ AS_DUMMY = "> North passes\n> North ready for East's bid\n> North ready for West
 REMOTE_FIRST = "--remote first --second pass.rules --simulate none -o out.pbn"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("norths", "souths", "culprit", "reply", "cause"),
     [
