@@ -110,7 +110,12 @@ def _hand(cards: int) -> str:
     """An unknown hand is left out. The hand viewer fills one in only if it has the other three."""
     if not cards:
         return ""
-    return _HAND % tuple([holding_text(cards >> shift & WHOLE_SUIT) for shift in (0, 16, 32, 48)])
+    return _HAND % (
+        holding_text(cards & WHOLE_SUIT),
+        holding_text(cards >> 16 & WHOLE_SUIT),
+        holding_text(cards >> 32 & WHOLE_SUIT),
+        holding_text(cards >> 48),
+    )
 
 
 def _room(board: Board) -> str:
