@@ -9,5 +9,5 @@ To add a format, give it a module here, and then:
 - if it cannot be read back, add it to `ONLY_WRITTEN` in tests/cli/commands/test_convert.py;
 - to offer it in the web app, add it to web/schemas/boards.py and web/static/parts/downloads.js.
 
-`jsonl` does both. Another package adds a format with `plugins.Format`, and changes nothing here.
+`jsonl` is an example. Another package can add a format with `plugins.Format`, from outside.
 """
