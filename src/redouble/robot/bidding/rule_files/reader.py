@@ -75,7 +75,7 @@ class _Loader:
         return file
 
     def read(self, path: Path, file: RuleFile) -> None:
-        name = f"{STANDARD}/{path.name}" if path.parent == BUNDLED else str(path)
+        name = f"{STANDARD}/{path.name}" if path.is_relative_to(BUNDLED) else str(path)
         claim_input(path, name)
         try:
             with path.open("rb") as stream:
