@@ -18,7 +18,7 @@ from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.robot.bidding import decisions
 from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.inference.explanation import Explanation, explain
-from redouble.robot.bidding.rule_files.reader import STANDARD, SystemName
+from redouble.robot.bidding.rule_files.names import STANDARD, SystemName
 from redouble.robot.bidding.simulation.borel import (
     DEFAULT_SAMPLES,
     MAX_SAMPLES,

@@ -13,7 +13,7 @@ from redouble.bridge.cards import Seat
 from redouble.bridge.hands import Hand
 from redouble.languages.source import ScriptText, Span
 from redouble.robot.bidding.book import ASSUMED, EXACT, LOOSE, UNREAD, SystemPair
-from redouble.robot.bidding.rule_files.rules import RawExpression
+from redouble.robot.bidding.rule_files.rules import RawExpression, RuleFile
 from redouble.robot.bidding.rule_files.terms import Glossary
 from redouble.robot.bidding.system import load_system
 from tests.support.common import parsed
@@ -28,7 +28,7 @@ FLAT_0 = "5432.432.432.432"
 
 def node_of(system, text):
     return system.node(
-        Glossary({}).parse(RawExpression(ScriptText("t", text), Span(0, len(text))), {})
+        Glossary(RuleFile()).parse(RawExpression(ScriptText("t", text), Span(0, len(text))), {})
     )
 
 

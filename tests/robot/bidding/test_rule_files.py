@@ -182,6 +182,7 @@ def test_sound_uses_of_variables_and_means_draw_no_complaint(tmp_path, caplog):
 def small_standard(tmp_path, monkeypatch):
     (folder := tmp_path / "bundled").mkdir()
     text = """
+        notrump 15-17
         define long(s) = s >= 6
         define strength = hcp
         define opens = strength >= 12
@@ -196,9 +197,9 @@ def small_standard(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("definition", "message"),
     [
-        ("long = S >= 6", r"replaces long\(s\), defined at standard/standard.rules:2"),
-        ("long(who) = passed(who)", "the rule at standard/standard.rules:6 fails"),
-        ("strength = hcp + position", "with this 'strength', the rule at .*:6 fails"),
+        ("long = S >= 6", r"replaces long\(s\), defined at standard.rules:3"),
+        ("long(who) = passed(who)", "the rule at standard.rules:7 fails"),
+        ("strength = hcp + position", "with this 'strength', the rule at .*:7 fails"),
     ],
 )
 def test_a_definition_that_breaks_a_bundled_rule_is_blamed(tmp_path, definition, message):

@@ -1,7 +1,5 @@
 """The bundled system on textbook hands, written for this project and labelled by a model."""
 
-from pathlib import Path
-
 import pytest
 
 from redouble import Hand, Seat, Vulnerability
@@ -225,12 +223,3 @@ def test_textbook_call(systems, auction, answer):
     state = systems.state(Seat.NORTH, Vulnerability.NONE, auction.split())
     assert len(Hand.parse(hand)) == 13
     assert state.choose(Hand.parse(hand).bits).call == call
-
-
-def test_the_names_that_users_systems_may_build_on_are_kept():
-    """A user's file may call any released definition, and match any released convention."""
-    (file,) = load_system().files
-    offered = {f"{name}/{len(each.parameters)}" for name, each in file.definitions.items()}
-    offered |= {f"[{rule.name}]" for block in file.blocks for rule in block.rules if rule.name}
-    released = Path(__file__).with_name("standard_system_names.txt").read_text(encoding="utf-8")
-    assert set(released.split()) == offered

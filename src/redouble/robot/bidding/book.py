@@ -119,8 +119,7 @@ class _RelativeState:
         if self._rules is None:
             system, facts = self.systems[0], self.facts
             situation = Situation(system.graph.native, facts.values(), self.shown)
-            ranked, guards = system.matched_rules(self.cursors[0], facts)
-            live = [ranked[place] for place in situation.true_places(guards)]
+            live = system.live_rules(self.cursors[0], facts, situation)
             self._rules = _live_rules(live, situation, is_forced=facts.is_forced)
         return self._rules
 

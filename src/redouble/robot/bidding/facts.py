@@ -20,7 +20,7 @@ PLAIN_FACTS = (
     "vulnerable", "they_vulnerable", "position", "last_level", "last_strain", "ours", "doubled",
     "closing", "forced", "game_forced", "trump",
 )  # fmt: skip
-SEAT_FACTS = ("passed", "opened", "actions", "latest")
+SEAT_FACTS = ("passed", "opened", "actions", "latest", "declares")
 # By seat and strain.
 NAMED = "named"
 _PER_SEAT = len(SEAT_FACTS) + len(STRAIN_RANKS)
@@ -40,6 +40,7 @@ class Obligation(NamedTuple):
     artificial: bool = False
     name: str = ""
     agrees: Suit | None = None
+    passable: bool = False
 
 
 NATURAL = Obligation()
@@ -52,6 +53,8 @@ class _SeatRecord(NamedTuple):
     latest: int = -1
     named: tuple[int, ...] = (0,) * len(STRAIN_RANKS)
     force: Force = Force.NONE
+    # A bit for the rank of each strain that it was the first of its side to bid.
+    firsts: int = 0
 
 
 class _SideRecord(NamedTuple):
@@ -124,14 +127,16 @@ class AuctionFacts(NamedTuple):
             self.is_ours, self.doubled, self.passes == (2 if self.bid else 3), self.is_forced,
             we.is_game_forced, 0 if we.trump is None else STRAIN_RANKS[we.trump.letter],
         ]  # fmt: skip
-        for seat in self.seats:
-            facts += (seat.passed, seat.opened, seat.actions, seat.latest, *seat.named)
+        strain = 1 << self.bid % 10
+        for place, seat in enumerate(self.seats):
+            declares = place % 2 != self.is_ours and seat.firsts & strain != 0
+            facts += (seat.passed, seat.opened, seat.actions, seat.latest, declares, *seat.named)
         return facts
 
     def after(self, call: Call, obligation: Obligation) -> "AuctionFacts":
         code, (we, they) = CALL_CODES[call], self.sides
         bid, is_ours, is_artificial = self.bid, self.is_ours, self.is_artificial
-        passed, opened, actions, _, named, _ = self.seats[0]
+        passed, opened, actions, _, named, _, firsts = self.seats[0]
         doubled = self.doubled if call is PASS else code
         if obligation is not NATURAL:
             is_game_forced = we.is_game_forced or obligation.force is Force.GAME
@@ -140,16 +145,17 @@ class AuctionFacts(NamedTuple):
         if call.is_bid:
             level, rank = divmod(code, 10)
             opened, bid, is_ours, doubled = opened or not bid, code, True, 0
+            firsts |= 1 << rank & ~self.seats[2].firsts
             # An answer that happens to be in the trump suit may be passed.
             is_trump = we.trump is not None and we.trump.letter == call[1:]
-            is_artificial = obligation.artificial and not is_trump
+            is_artificial = obligation.artificial and not (is_trump or obligation.passable)
             if not obligation.artificial:
                 named = (*named[: rank - 1], named[rank - 1] + 1, *named[rank:])
             if we.is_game_forced and level >= _GAME_LEVELS[rank] and not obligation.artificial:
                 we = we._replace(is_game_forced=False)
         force = min(obligation.force, Force.ONE_ROUND)
         me = _SeatRecord(
-            passed or not bid, opened, actions + (call is not PASS), code, named, force
+            passed or not bid, opened, actions + (call is not PASS), code, named, force, firsts
         )
         return AuctionFacts(
             (they, we),

@@ -49,6 +49,10 @@ class Graph:
         """A test of the auction alone, which fails only where no hand can meet the condition."""
         return self._guards.get(node, node)
 
+    def constant(self, node: int) -> int | None:
+        """Its value, if it has only one."""
+        return self._constants.get(node)
+
     def _added(self, expression: Expression) -> int:
         operands = [self._by_expression[operand] for operand in expression.operands]
         if isinstance(expression, Operation):

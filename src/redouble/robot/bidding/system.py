@@ -2,11 +2,14 @@
 
 import threading
 from collections import Counter
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
+
+from redouble._native import Situation
 from redouble.bridge.auctions import CALL_SPELLINGS, DOUBLE, PASS, REDOUBLE, Call
 from redouble.bridge.cards import SUITS_BY_LETTER, Suit
 from redouble.conditions.expressions import Expression
@@ -15,7 +18,8 @@ from redouble.robot.bidding.facts import NATURAL, STRAIN_RANKS, AuctionFacts, Ob
 from redouble.robot.bidding.graph import Graph
 from redouble.robot.bidding.patterns import Bindings, PatternCursor, PatternTree, completions
 from redouble.robot.bidding.rule_files.limits import MAX_RULES_A_TURN
-from redouble.robot.bidding.rule_files.reader import SystemName, bundled_name, read_rule_file
+from redouble.robot.bidding.rule_files.names import NamedCard, SystemName, bundled_name
+from redouble.robot.bidding.rule_files.reader import read_rule_file
 from redouble.robot.bidding.rule_files.rules import (
     PLACEHOLDER,
     TRUMP,
@@ -28,11 +32,16 @@ from redouble.robot.bidding.rule_files.rules import (
 from redouble.robot.bidding.rule_files.terms import LEVEL, Argument, Glossary, shared_constant
 from redouble.robot.bidding.rule_files.validation import validate
 
+# For a value that reads only the auction.
+_ANY_HAND = np.array([0x1FFF], np.uint64)
+_KEPT_CARDS = 16
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class BoundRule:
     """A rule with its suits and level filled in. `node` is `condition` in the system's graph, and
-    `guard` tests the auction alone. A call that one `layer` gives is not given by later layers."""
+    `guard` tests the auction alone. A call that one `layer` gives is not given by later layers.
+    `figures` are the nodes of what the auction has yet to fill in, in the meaning."""
 
     rule: Rule
     call: Call
@@ -44,6 +53,7 @@ class BoundRule:
     layer: int
     is_general: bool
     order: tuple[int, ...]
+    figures: tuple[tuple[str, int], ...] = ()
 
 
 class MatchedRules(NamedTuple):
@@ -51,6 +61,7 @@ class MatchedRules(NamedTuple):
 
     ranked: list[BoundRule]
     guards: list[int]
+    has_figures: bool
 
 
 class _Legality(NamedTuple):
@@ -68,13 +79,13 @@ class System:
     """
 
     def __init__(self, file: RuleFile) -> None:
-        self.files = file.chain
+        self.files, self.card = file.chain, file.card
         self.graph = Graph()
-        self._glossary = Glossary(file.all_definitions)
+        self._glossary = Glossary(file)
         # All general rules come after all others.
         self._layers = {
-            block: depth + block.is_general * len(self.files)
-            for depth, file in enumerate(self.files)
+            block: file.layer + block.is_general * (self.files[-1].layer + 1)
+            for file in self.files
             for block in file.blocks
         }
         rules = (rule for block in self._layers for rule in block.rules)
@@ -87,6 +98,7 @@ class System:
         self._bound_rules: dict[object, BoundRule] = {}
         self._conditions: dict[object, Expression] = {}
         self._variables_of = cache(RuleBlock.variables_of)
+        self._worded = cache(_worded)
         self._fillings = cache(self._find_fillings)
         self._legal_rules = cache(self._find_legal_rules)
 
@@ -100,12 +112,22 @@ class System:
         own_files = (file for file in self.files if not file.is_bundled)
         return [text for file in own_files for source in file.sources for text in source.warnings]
 
-    def matched_rules(self, cursor: PatternCursor[RuleBlock], facts: AuctionFacts) -> MatchedRules:
+    def live_rules(
+        self, cursor: PatternCursor[RuleBlock], facts: AuctionFacts, situation: Situation
+    ) -> list[BoundRule]:
+        """The legal rules that the auction leaves open to some hand, in order of rank."""
         key = (cursor.matches, facts.bid, facts.doubling, facts.trump)
         if (found := self._matched.get(key)) is None:
             with self._lock:
                 found = self._matched[key] = self._gathered(cursor, _Legality(*key[1:]))
-        return found
+        live = [found.ranked[place] for place in situation.true_places(found.guards)]
+        if found.has_figures:
+            return [self._filled_in(each, situation) if each.figures else each for each in live]
+        return live
+
+    def _filled_in(self, bound: BoundRule, situation: Situation) -> BoundRule:
+        values = (int(situation.values(node, _ANY_HAND)[0]) for _, node in bound.figures)
+        return self._worded(bound, *values)
 
     def node(self, expression: Expression) -> int:
         """For any value of the bidder's hand and the auction."""
@@ -122,7 +144,9 @@ class System:
                 message = f"with this rule, over {MAX_RULES_A_TURN:,} apply at one turn"
                 raise rule.source.error(rule.span, message, "Each choice of suits counts.")
         ranked = sorted(matched, key=attrgetter("order"))
-        return MatchedRules(ranked, [bound.guard for bound in ranked])
+        return MatchedRules(
+            ranked, [bound.guard for bound in ranked], any(each.figures for each in ranked)
+        )
 
     def _find_legal_rules(
         self, block: RuleBlock, bindings: Bindings, legal: _Legality
@@ -165,14 +189,19 @@ class System:
             # A rule whose condition is plainly false is how a file takes a call out of use.
             is_removal = node == self.graph.false and rule.is_removal
             agrees = suits.get(rule.agrees, SUITS_BY_LETTER.get(rule.agrees))
-            obligation = Obligation(rule.force, rule.artificial, rule.name, agrees)
-            meaning = PLACEHOLDER.sub(
-                lambda name: suits[name[1]].label if name[1] in suits else name[0], rule.meaning
-            )
+            obligation = Obligation(rule.force, rule.artificial, rule.name, agrees, rule.passable)
+            words = {name: suit.label for name, suit in suits.items()}
+            figures = []
+            for written, text in rule.figures.items():
+                figure = self.graph.node(self._parsed(text, suits, call))
+                if (value := self.graph.constant(figure)) is None:
+                    figures.append((written, figure))
+                else:
+                    words[written] = str(value)
             self._bound_rules[key] = BoundRule(
                 rule,
                 call,
-                meaning,
+                _with_words(rule.meaning, words),
                 NATURAL if obligation == NATURAL else obligation,
                 condition,
                 node,
@@ -180,6 +209,7 @@ class System:
                 self._layers[block],
                 block.is_general,
                 (-rule.priority, self._layers[block], self._places[rule], *used),
+                tuple(figures),
             )
         return self._bound_rules[key]
 
@@ -191,6 +221,15 @@ class System:
         if key not in self._conditions:
             self._conditions[key] = self._glossary.parse(text, scope)
         return self._conditions[key]
+
+
+def _with_words(meaning: str, words: dict[str, str]) -> str:
+    return PLACEHOLDER.sub(lambda braces: words.get(braces[1], braces[0]), meaning)
+
+
+def _worded(bound: BoundRule, *values: int) -> BoundRule:
+    words = {written: str(value) for (written, _), value in zip(bound.figures, values, strict=True)}
+    return replace(bound, meaning=_with_words(bound.meaning, words), figures=())
 
 
 def _legal_call(form: CallForm, suits: dict[str, Suit], legal: _Legality) -> Call | None:
@@ -212,6 +251,6 @@ def load_system(name: SystemName = None) -> System:
     return System(file)
 
 
-@cache
-def _bundled_system(name: str) -> System:
-    return System(read_rule_file(name))
+@lru_cache(maxsize=_KEPT_CARDS)
+def _bundled_system(card: NamedCard) -> System:
+    return System(read_rule_file(card))

@@ -9,7 +9,8 @@ from redouble.bridge.wording import counted
 from redouble.languages.source import ScriptError
 from redouble.robot.bidding.book import AuctionState
 from redouble.robot.bidding.check.search import Gap, RuleTrials, searched_coverage
-from redouble.robot.bidding.rule_files.reader import MAX_ERRORS, SystemName, read_rule_file
+from redouble.robot.bidding.rule_files.names import SystemName
+from redouble.robot.bidding.rule_files.reader import MAX_ERRORS, read_rule_file
 from redouble.robot.bidding.rule_files.rules import Rule, RuleFile
 from redouble.robot.bidding.rule_files.validation import Validation
 from redouble.robot.bidding.system import BoundRule, System
@@ -49,7 +50,7 @@ def _searched(file: RuleFile, validation: Validation) -> Iterator[str]:
     changed = {*rules, *validation.redefined()}
     blocks = [b for each in file.chain for b in each.blocks if not changed.isdisjoint(b.rules)]
     coverage = searched_coverage(System(file), blocks, watched, changed)
-    depths = {source: depth for depth, each in enumerate(file.chain) for source in each.sources}
+    depths = {source: each.layer for each in file.chain for source in each.sources}
     for rule, trials in coverage.unfired.items():
         rivals = [*trials.beaten, *(bound.rule for bound in trials.barred if bound)]
         is_overridden = any(depths[rival.source] < depths[rule.source] for rival in rivals)

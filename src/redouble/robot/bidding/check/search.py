@@ -119,10 +119,8 @@ class RuleCoverage:
         for block in dict.fromkeys(block for block, _ in cursor.matches):
             for rule in filter(self.unfired.__contains__, block.rules):
                 self.unfired[rule].states += 1
-        ranked, guards = self._system.matched_rules(cursor, state.facts)
         is_wanted = False
-        for place in rules.situation.true_places(guards):
-            bound = ranked[place]
+        for bound in self._system.live_rules(cursor, state.facts, rules.situation):
             if (trials := self.unfired.get(bound.rule)) is None:
                 continue
             if bound in rules.ranked:

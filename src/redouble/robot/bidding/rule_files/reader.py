@@ -4,7 +4,6 @@ import os
 import re
 from itertools import islice
 from pathlib import Path
-from typing import TypeAlias
 
 from redouble.bridge.errors import InputError
 from redouble.formats.file_claims import claim_input
@@ -12,15 +11,41 @@ from redouble.formats.text import decode
 from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.source import ScriptError, ScriptText, Span, did_you_mean
 from redouble.robot.bidding.patterns import VARIABLES
+from redouble.robot.bidding.rule_files.cards import (
+    Convention,
+    Switch,
+    convention_name,
+    notrump_range,
+    settled_card,
+    unknown_convention,
+)
 from redouble.robot.bidding.rule_files.limits import (
     MAX_FILES,
     MAX_PARAMETERS,
     MAX_STATEMENTS,
     MAX_SYSTEM_BYTES,
 )
-from redouble.robot.bidding.rule_files.rules import Definition, RawExpression, RuleBlock, RuleFile
+from redouble.robot.bidding.rule_files.names import (
+    BUNDLED,
+    BUNDLED_SYSTEMS,
+    COMMON,
+    CONVENTIONS,
+    SystemName,
+    bundled_name,
+    convention_names,
+)
+from redouble.robot.bidding.rule_files.rules import (
+    BundledText,
+    Definition,
+    RawExpression,
+    RuleBlock,
+    RuleFile,
+)
 from redouble.robot.bidding.rule_files.syntax import (
+    CARD_LINES,
+    CONVENTION_LINES,
     DEFAULT_PRIORITY,
+    DEFINITIONS,
     QUOTED,
     IndentedText,
     call_form,
@@ -30,35 +55,26 @@ from redouble.robot.bidding.rule_files.syntax import (
 )
 from redouble.robot.bidding.rule_files.terms import is_taken
 
-# A bundled system's name, or the path of a file of rules. None is the standard system.
-SystemName: TypeAlias = str | os.PathLike[str] | None
-
 FORMAT_VERSION = 1
-STANDARD = "standard"
-BUNDLED = Path(__file__).parent.with_name("systems")
-# Each is read from NAME.rules in that folder.
-BUNDLED_SYSTEMS = (STANDARD,)
 MAX_ERRORS = 100
 
 _HEADINGS = ("opening", "after", "general")
-_STATEMENTS = ("system", "extends", "include", "define", *_HEADINGS)
+_STATEMENTS = ("system", "extends", "include", *DEFINITIONS, *CARD_LINES, *_HEADINGS)
+_LISTED = re.compile(r"[^,\s](?:[^,\n]*[^,\s])?")
 _DEFINITION = re.compile(r"\s*([A-Za-z_]\w*)\s*(?:\(([\w\s,]*)\)\s*)?=(?!=)", re.ASCII)
-
-
-def bundled_name(name: SystemName) -> str | None:
-    """The bundled system that a user means, or None if the name is a file's path.
-
-    Every option, argument and `extends` line that names a system is settled here.
-    """
-    if name is None:
-        return STANDARD
-    return str(name) if name in BUNDLED_SYSTEMS else None
 
 
 def read_rule_file(name: SystemName, errors: list[ScriptError] | None = None) -> RuleFile:
     """Raises InputError, but given `errors`, it adds to them and leaves the statement out wherever
     the rest can still be read."""
-    return _Loader(errors).system(name, Path())
+    loader = _Loader(errors)
+    return loader.with_conventions(loader.system(name, Path()))
+
+
+def read_conventions() -> list[Convention]:
+    """All that there are to choose from."""
+    loader = _Loader(None)
+    return [loader.convention(Switch(name, is_on=True)) for name in convention_names()]
 
 
 class _Loader:
@@ -67,15 +83,62 @@ class _Loader:
         self._open: list[Path] = []
         self._count = self._bytes = 0
         self.statements = 0
+        self.bundled_system = ""
+        self._names = convention_names()
+        self._conventions: dict[str, RuleFile] = {}
 
     def system(self, name: SystemName, folder: Path) -> RuleFile:
-        bundled = bundled_name(name)
-        file = RuleFile(is_bundled=bundled is not None)
-        self.read(BUNDLED / f"{bundled}.rules" if bundled else folder / (name or ""), file)
+        if card := bundled_name(name, folder):
+            self.bundled_system = card.system
+            return RuleFile(base=self.bundled(card.system), is_bundled=True, choices=card.choices)
+        assert isinstance(name, str | os.PathLike)
+        self.read(folder / name, file := RuleFile())
         return file
 
+    def bundled(self, name: str, convention: Convention | None = None) -> RuleFile:
+        file = RuleFile(is_bundled=True, convention=convention)
+        self.read(BUNDLED / f"{name}.rules", file)
+        return file
+
+    def convention(self, switch: Switch) -> Convention:
+        name = switch.name
+        if name not in self._names:
+            if switch.place and isinstance(switch.place[0], BundledText):  # UNWRITTEN
+                return Convention(name)
+            raise switch.error(*unknown_convention(name, self._names))
+        if name not in self._conventions:
+            self._conventions[name] = self.bundled(f"{CONVENTIONS}/{name}", Convention(name))
+        convention = self._conventions[name].convention
+        assert convention is not None
+        return convention
+
+    def with_conventions(self, first: RuleFile) -> RuleFile:
+        """Settles the card, and puts its conventions between the user's files and the system's.
+        They share a layer, except that each comes before those that it needs."""
+        files = first.chain
+        for layer, file in enumerate(files):
+            file.layer = layer
+        if not self.bundled_system:
+            return first
+        choices = [file.choices for file in reversed(files)]
+        card = first.card = settled_card(self.bundled_system, choices, self.convention)
+        for name in card.conventions.keys() - self._conventions:  # UNWRITTEN
+            del card.conventions[name]
+        depths = {name: card.depth(name) for name in card.conventions}
+        deepest = max(depths.values(), default=0)
+        above = next(file for file in files if file.is_bundled)
+        top = above.layer
+        for file in above.chain[1:]:
+            file.layer += deepest + 1
+        for name in sorted(depths, key=lambda name: -depths[name]):
+            file = self._conventions[name]
+            file.layer, file.base = top + 1 + deepest - depths[name], above.base
+            above.base = file
+            above = file
+        return first
+
     def read(self, path: Path, file: RuleFile) -> None:
-        name = f"{STANDARD}/{path.name}" if path.is_relative_to(BUNDLED) else str(path)
+        name = path.relative_to(BUNDLED).as_posix() if file.is_bundled else str(path)
         claim_input(path, name)
         try:
             with path.open("rb") as stream:
@@ -86,15 +149,20 @@ class _Loader:
             raise InputError(f"{name} is too long: a rule file may have {MAX_SCRIPT_BYTES:,} bytes")
         if path.resolve() in self._open:
             raise InputError(f"{name} includes or extends itself")
+        if not file.is_bundled:
+            self._count_file(len(data))
+        self._open.append(path.resolve())
+        source = (BundledText if file.is_bundled else ScriptText)(name, decode(data, name).text)
+        _FileReader(source, path.parent, file, self).read()
+        self._open.pop()
+
+    def _count_file(self, size: int) -> None:
         self._count += 1
         if self._count > MAX_FILES:
             raise InputError(f"a system may have {MAX_FILES} files")
-        self._bytes += len(data)
+        self._bytes += size
         if self._bytes > MAX_SYSTEM_BYTES:
             raise InputError(f"a system's files may have {MAX_SYSTEM_BYTES:,} bytes in all")
-        self._open.append(path.resolve())
-        _FileReader(ScriptText(name, decode(data, name).text), path.parent, file, self).read()
-        self._open.pop()
 
     def recover(self, error: ScriptError) -> None:
         if self._errors is None or len(self._errors) >= MAX_ERRORS:
@@ -111,12 +179,12 @@ class _FileReader:
         file.sources.append(source)
 
     def read(self) -> None:
-        room = MAX_STATEMENTS - self._loader.statements
+        room = MAX_STATEMENTS - (0 if self._file.is_bundled else self._loader.statements)
         statements = list(islice(self._indented.statements(), room + 1))
         if len(statements) > room:
             message = f"a system may have {MAX_STATEMENTS:,} rules, headings and definitions"
             raise self._source.error(statements[-1].span, message)
-        self._loader.statements += len(statements)
+        self._loader.statements += 0 if self._file.is_bundled else len(statements)
         self._check_version(statements[0].span if statements else Span(0, 0))
         for span, is_indented in statements[1:]:
             word, _, rest = self._indented.first_word(span)
@@ -146,10 +214,16 @@ class _FileReader:
     def _statement(self, span: Span) -> None:
         word, word_span, rest = self._indented.first_word(span)
         keyword = word.lower()
-        if keyword == "define":
+        if keyword in DEFINITIONS:
             self._block = None
             self._check_later_lines(span)
-            self._define(rest)
+            self._define(rest, is_private=keyword == "let")
+        elif keyword in CARD_LINES:
+            self._block = None
+            self._check_later_lines(span)
+            self._card_line(keyword, span, rest)
+        elif keyword in CONVENTION_LINES and self._file.convention:
+            self._describe(self._file.convention, keyword, rest)
         elif keyword in _HEADINGS:
             try:
                 self._start(read_heading(self._indented, span))
@@ -167,6 +241,53 @@ class _FileReader:
                 hint = "A heading starts with 'after', and a rule is indented under it."
             message = f"'{self._source.quote(word_span)}' is not a statement"
             raise self._source.error(word_span, message, hint)
+
+    def _card_line(self, keyword: str, span: Span, rest: Span) -> None:
+        if self._is_included or not self._loader.bundled_system:
+            message = f"'{keyword}' stands in the main file, after it extends a bundled system"
+            raise self._source.error(span, message, "For example: extends standard")
+        choices = self._file.choices
+        if keyword != "notrump":
+            switches = [
+                Switch(name, keyword == "use", (self._source, place))
+                for name, place in self._names_in(rest)
+            ]
+            for switch in switches:
+                self._loader.convention(switch)
+            self._file.choices = choices._replace(switches=(*choices.switches, *switches))
+            return
+        if choices.notrump:
+            raise self._source.error(span, "a card has one notrump range")
+        try:
+            notrump = notrump_range(self._indented.text[slice(*rest)])
+        except InputError as error:
+            raise self._source.error(span, str(error)) from None
+        self._file.choices = choices._replace(notrump=notrump)
+
+    def _names_in(self, span: Span) -> list[tuple[str, Span]]:
+        found = _LISTED.finditer(self._indented.text, *span)
+        if not (names := [(convention_name(each[0]), Span(*each.span())) for each in found]):
+            hint = "Put commas between them, as in: use multi, landy"
+            raise self._source.error(span, "expected the names of conventions", hint)
+        return names
+
+    def _describe(self, convention: Convention, keyword: str, span: Span) -> None:
+        """One of the lines at the head of a convention's file."""
+        text = self._indented.text[slice(*span)]
+        quoted = [" ".join(each.split()) for each in QUOTED.findall(text)]
+        refusal = re.match(r'\s*for\s([^"]+)"', text)
+        systems = refusal[1].replace(",", " ").split() if refusal else []
+        if keyword == "replaces":
+            convention.replaces += [name for name, _ in self._names_in(span)]
+        elif keyword == "needs":
+            convention.needs += [name.split("-or-") for name, _ in self._names_in(span)]
+        elif keyword == "convention" and len(quoted) == 2:
+            convention.title, convention.summary = quoted
+        elif len(quoted) == 1 and systems and BUNDLED_SYSTEMS.keys() >= set(systems):
+            convention.refusals |= dict.fromkeys(systems, quoted[0])
+        else:
+            message = 'expected: convention "TITLE" "SUMMARY", or: not for SYSTEM "REASON"'
+            raise self._source.error(span, message)
 
     def _start(self, block: RuleBlock) -> None:
         self._block = block
@@ -210,16 +331,21 @@ class _FileReader:
         try:
             if keyword == "include":
                 self._loader.read(self._folder / name, self._file)
+            elif self._file.is_bundled and name == COMMON:
+                self._file.base = self._loader.bundled(COMMON)
+            elif self._file.is_bundled:
+                raise InputError(f"a bundled system extends {COMMON}")
             else:
                 self._file.base = self._loader.system(name, self._folder)
         except ScriptError:
             raise
         except InputError as error:
-            is_standard = name.lower().removesuffix(".rules") == STANDARD
-            hint = f"For the bundled system, write: extends {STANDARD}" if is_standard else ""
+            system = name.lower().removesuffix(".rules")
+            is_bundled = system in BUNDLED_SYSTEMS
+            hint = f"For the bundled system, write: extends {system}" if is_bundled else ""
             raise self._source.error(span, str(error), hint) from None
 
-    def _define(self, span: Span) -> None:
+    def _define(self, span: Span, *, is_private: bool) -> None:
         match = _DEFINITION.match(self._indented.text, *span)
         if not match:
             hint = "For example: define long(s) = s >= 6"
@@ -239,4 +365,4 @@ class _FileReader:
                 message = f"'{parameter}' cannot name this parameter"
                 raise self._source.error(Span(*match.span(2)), message, "Choose another name.")
         body = RawExpression(self._source, Span(match.end(), span.end))
-        self._file.definitions[name] = Definition(name, parameters, body, name_span)
+        self._file.definitions[name] = Definition(name, parameters, body, name_span, is_private)

@@ -10,12 +10,19 @@ from typing import NamedTuple
 from redouble.languages.dealer.lexer import Token, scan
 from redouble.languages.source import ScriptText, Span
 from redouble.robot.bidding.patterns import VARIABLES, Pattern
+from redouble.robot.bidding.rule_files.cards import Card, Choices, Convention
 from redouble.robot.bidding.rule_files.limits import MAX_TERMS_A_CONDITION
 
 # The variable for the suit that the partnership has agreed.
 TRUMP = "T"
 FLAGS = ("forcing", "game", "artificial", "assumed", "agrees", "as")
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
+# These came later, so a file may have a call that is named after one.
+LATER_FLAGS = ("passable", "judged")
+PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+
+
+class BundledText(ScriptText):
+    """One of the package's own files."""
 
 
 class Force(IntEnum):
@@ -48,12 +55,14 @@ class RawExpression:
 
 
 class Definition(NamedTuple):
-    """A named expression that conditions may use. `span` is that of the name."""
+    """A named expression that conditions may use. `span` is that of the name. One that
+    `is_private` is a `let`: the bundled files and the user's do not see each other's."""
 
     name: str
     parameters: tuple[str, ...]
     body: RawExpression
     span: Span
+    is_private: bool = False
 
     @property
     def form(self) -> str:
@@ -79,6 +88,8 @@ class Rule:
 
     `name` lets patterns refer to the call, and `agrees` is the suit or variable that it makes
     trumps. An `assumed` rule is never chosen: it says what to make of a call that no rule gives.
+    Partner may pass an artificial bid that is `passable`. A hand chooses among the `judged` rules
+    that it meets. `figures` are the expressions that stand in braces in the meaning.
     """
 
     source: ScriptText
@@ -92,6 +103,9 @@ class Rule:
     assumed: bool = False
     name: str = ""
     agrees: str = ""
+    passable: bool = False
+    judged: bool = False
+    figures: dict[str, RawExpression] = field(default_factory=dict)
 
     @cached_property
     def place(self) -> str:
@@ -122,29 +136,42 @@ class RuleBlock:
     def variables_of(self, rule: Rule) -> list[str]:
         """Those that the rule needs a suit for, with TRUMP last."""
         words = {rule.call.strain, rule.agrees, *PLACEHOLDER.findall(rule.meaning)}
-        words |= self.words_of(rule)
+        words = words.union(self.words_of(rule), *(text.words for text in rule.figures.values()))
         return [name for name in (*VARIABLES, TRUMP) if name in words]
 
 
 @dataclass(eq=False)
 class RuleFile:
-    """A file with those that it includes, and the system that it extends."""
+    """A file with those that it includes, and the system that it extends.
+
+    Once a system is read, its conventions stand in the chain as files of their own, each file has
+    its `layer`, and the first has the `card`, if the system is built on a bundled one.
+    """
 
     sources: list[ScriptText] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
     blocks: list[RuleBlock] = field(default_factory=list)
     base: "RuleFile | None" = None
     is_bundled: bool = False
+    choices: Choices = field(default_factory=Choices)
+    convention: Convention | None = None
+    card: Card | None = None
+    layer: int = 0
 
     @property
     def chain(self) -> list["RuleFile"]:
         """Itself, and then those that it extends."""
         return [self, *self.base.chain] if self.base else [self]
 
-    @property
-    def all_definitions(self) -> dict[str, Definition]:
-        """With those that it inherits and does not replace."""
-        return (self.base.all_definitions if self.base else {}) | self.definitions
+    def definitions_seen(self, *, by_bundled: bool) -> dict[str, Definition]:
+        """Those that the system's bundled files may use, or those that the user's may."""
+        seen: dict[str, Definition] = {}
+        for file in reversed(self.chain):
+            for name, definition in file.definitions.items():
+                is_open = not by_bundled or (name in seen and not seen[name].is_private)
+                if file.is_bundled == by_bundled or (is_open and not definition.is_private):
+                    seen[name] = definition
+        return seen
 
 
 def _place(source: ScriptText, span: Span) -> str:

@@ -7,10 +7,13 @@ from typing import NamedTuple
 from redouble.bridge.auctions import CALL_SPELLINGS, PASS
 from redouble.bridge.cards import plain
 from redouble.languages.source import ScriptText, Span, did_you_mean
-from redouble.robot.bidding.patterns import ANY_CALL, Element, Pattern, strain_spelling
+from redouble.robot.bidding.patterns import ANY_CALL, VARIABLES, Element, Pattern, strain_spelling
 from redouble.robot.bidding.rule_files.rules import (
     FLAGS,
+    LATER_FLAGS,
+    PLACEHOLDER,
     TRUMP,
+    BundledText,
     CallForm,
     Force,
     RawExpression,
@@ -26,6 +29,11 @@ _LINE = re.compile(r"^([^\S\n]*)(\S(?:.*\S)?)", re.MULTILINE)
 _WORD = re.compile(r"\S+")
 # Pasted text brings these along, and no editor shows them.
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+
+DEFINITIONS = ("define", "let")
+CARD_LINES = ("notrump", "use", "without")
+CONVENTION_LINES = ("convention", "replaces", "needs", "not")
+_NOT_HEADINGS = (*DEFINITIONS, *CARD_LINES, *CONVENTION_LINES)
 
 DEFAULT_PRIORITY, DEFAULT_GENERAL_PRIORITY = 50, 20
 
@@ -51,6 +59,9 @@ _CALL = re.compile(r"([1-7])(.+)|\?(.+?)(?:\+([1-6]))?")
 _NUMBER = re.compile("[0-9]{1,6}")
 _RULE_START = re.compile(rf"(\S+)[\w\s]*{QUOTED.pattern}")
 _PRIORITY = "priority"
+_ALL_FLAGS = (*FLAGS, *LATER_FLAGS)
+# In a user's meaning, any other text in braces stays as it is written.
+_FIGURE = re.compile(r"^\w+$|notrump_(?:low|high)|(?:least|most|mean|min|max)\(")
 _RULE_FORM = 'A rule is a call, any priority and flags, a "meaning", and any condition.'
 _CALL_FORMS = "A call is such as 2NT, 3M, P or X; ?x is the cheapest bid in x, ?x+1 a jump."
 
@@ -89,7 +100,7 @@ class IndentedText:
                 if end:
                     yield Statement(Span(start, end), indent > 0)
                 start, indent = line.start(2), depth
-                takes_rules = not depth and line[2].split()[0].lower() != "define"
+                takes_rules = not depth and line[2].split()[0].lower() not in _NOT_HEADINGS
             end = line.end()
         if end:
             yield Statement(Span(start, end), indent > 0)
@@ -209,6 +220,14 @@ def read_rule(indented: IndentedText, span: Span, default_priority: int) -> Rule
         assumed="assumed" in flags,
         name=flags.get("as", ""),
         agrees=flags.get("agrees", ""),
+        passable="passable" in flags,
+        judged="judged" in flags,
+        figures={
+            braces[1]: RawExpression(source, Span(*braces.span(1)))
+            for braces in PLACEHOLDER.finditer(indented.text, *meaning.span(1))
+            if braces[1] not in VARIABLES and braces[1] != TRUMP
+            if isinstance(source, BundledText) or _FIGURE.search(braces[1])
+        },
     )
 
 
@@ -240,8 +259,9 @@ def _flags(indented: IndentedText, span: Span) -> dict[str, str]:
         elif flag in ("as", "agrees"):
             value, _, span = indented.first_word(span)
             value = _value(indented, flag, value, word_span)
-        elif flag not in FLAGS:
-            hint = "Write the number alone." if flag == _PRIORITY else did_you_mean(word, FLAGS)
+        elif flag not in _ALL_FLAGS:
+            hint = did_you_mean(word, _ALL_FLAGS)
+            hint = "Write the number alone." if flag == _PRIORITY else hint
             message = f"'{word[:40]}' is not a priority or flag"
             raise indented.source.error(word_span, message, hint or _RULE_FORM)
         if flags.setdefault(flag, value) != value:

@@ -26,7 +26,7 @@ from redouble.languages.dealer import vocabulary
 from redouble.languages.dealer.expressions import ExpressionParser
 from redouble.languages.dealer.lexer import Token
 from redouble.languages.dealer.reader import Reader
-from redouble.languages.source import ScriptError, Span, did_you_mean
+from redouble.languages.source import ScriptError, ScriptText, Span, did_you_mean
 from redouble.robot.bidding.facts import (
     NAMED,
     PLAIN_FACTS,
@@ -36,13 +36,22 @@ from redouble.robot.bidding.facts import (
     fact_place,
 )
 from redouble.robot.bidding.patterns import VARIABLES
+from redouble.robot.bidding.rule_files.cards import Card, convention_name, unknown_convention
 from redouble.robot.bidding.rule_files.limits import (
     MAX_NESTED_DEFINITIONS,
     MAX_TERMS,
     MAX_TERMS_A_CONDITION,
     TABLE_ENTRIES_A_TERM,
 )
-from redouble.robot.bidding.rule_files.rules import FLAGS, TRUMP, Definition, RawExpression
+from redouble.robot.bidding.rule_files.names import convention_names
+from redouble.robot.bidding.rule_files.rules import (
+    FLAGS,
+    TRUMP,
+    BundledText,
+    Definition,
+    RawExpression,
+    RuleFile,
+)
 
 # Conditions are written for this seat, and reseated to be used on a deal.
 BIDDER = Seat.NORTH
@@ -52,6 +61,9 @@ _COUNTS = {"hcp": evaluators.HIGH_CARD_POINTS, **vocabulary.ALTERNATE_COUNTS}
 _STATISTICS = {statistic.name.lower(): statistic for statistic in Statistic}
 _EXTREMES = {"min": Op.MINIMUM, "max": Op.MAXIMUM}
 _OWN_WORDS = (*PLAIN_FACTS, *SEAT_FACTS, NAMED, *_STATISTICS, *_EXTREMES, "rank")
+_CARD_WORDS = ("notrump_low", "notrump_high", "uses")
+# These came after the format's first release, so a file may define them for itself.
+_UNRESERVED = (*_CARD_WORDS, "declares")
 _MOST_POINTS = 37
 
 _SEEING_MORE = ("rnd", "trick", "dds", "par", "trix")
@@ -114,7 +126,7 @@ def is_taken(name: str) -> bool:
     word = name.lower()
     is_dealers = word in vocabulary.FUNCTIONS or word in vocabulary.RESERVED
     is_own = name in (*_NAMED_ARGUMENTS, *_OWN_WORDS, LEVEL, TRUMP) or word in SEAT_WORDS
-    return is_dealers or is_own
+    return (is_dealers or is_own) and name not in _UNRESERVED
 
 
 class _TooLargeError(Exception):
@@ -125,15 +137,20 @@ class Glossary:
     """Parses conditions with a system's definitions, each once for each choice of arguments. It
     `is_overgrown` once a text has been refused for its size."""
 
-    def __init__(self, definitions: Mapping[str, Definition]) -> None:
-        self.definitions = definitions
+    def __init__(self, file: RuleFile) -> None:
+        self.card = file.card
+        self._seen = [file.definitions_seen(by_bundled=each) for each in (False, True)]
         self.is_overgrown = False
         self._values: dict[tuple[object, ...], Expression] = {}
         self._tokens: dict[RawExpression, list[Token]] = {}
         self._sizes: dict[RawExpression, int] = {}
         self._reading_auction: set[Expression] = set()
-        self._open: list[str] = []
+        self._open: list[Definition] = []
         self._terms = self._terms_before = 0
+
+    def definitions(self, source: ScriptText) -> dict[str, Definition]:
+        """Those that a file may use."""
+        return self._seen[isinstance(source, BundledText)]
 
     def parse(self, text: RawExpression, scope: Mapping[str, Argument]) -> Expression:
         """Raises ScriptError. Warnings collect in the text's source."""
@@ -182,20 +199,23 @@ class Glossary:
         return expression
 
     def value(
-        self, name: str, arguments: tuple[Argument, ...], error: Callable[[str], ScriptError]
+        self,
+        definition: Definition,
+        arguments: tuple[Argument, ...],
+        error: Callable[[str], ScriptError],
     ) -> tuple[Expression, bool]:
         """And whether its own text may read the auction."""
-        key = (name, *arguments)
+        key = (definition.body, *arguments)
         if key not in self._values:
-            if name in self._open:
-                raise error(f"'{name}' is defined in terms of itself")
+            if definition in self._open:
+                raise error(f"'{definition.name}' is defined in terms of itself")
             if len(self._open) >= MAX_NESTED_DEFINITIONS:
                 raise error(
                     f"the definitions nest too deeply: {MAX_NESTED_DEFINITIONS} is the most"
                 )
-            self._open.append(name)
+            self._open.append(definition)
             try:
-                self._values[key] = self._expanded(self.definitions[name], arguments)
+                self._values[key] = self._expanded(definition, arguments)
             finally:
                 self._open.pop()
         return self._values[key], self._values[key] in self._reading_auction
@@ -288,6 +308,7 @@ class _Parser(ExpressionParser):
     def __init__(self, reader: _Reader, glossary: Glossary) -> None:
         super().__init__(reader, _COUNTS)
         self._own_reader, self._glossary = reader, glossary
+        self._definitions = glossary.definitions(reader.source)
         self.has_read_auction = False
 
     def _function_name(self) -> str | None:
@@ -310,8 +331,10 @@ class _Parser(ExpressionParser):
             return _LENGTHS[named] if isinstance(named, Suit) else named
         if named is not None:
             raise reader.unexpected("a value", "A seat or notrump stands only as an argument.")
-        if word in self._glossary.definitions:
+        if word in self._definitions:
             return self._defined(reader.take())
+        if word in _CARD_WORDS and self._glossary.card:
+            return shared_constant(self._of_card(reader.take().text, self._glossary.card))
         if word in PLAIN_FACTS:
             self.has_read_auction = True
             return Fact(fact_place(reader.take().text))
@@ -322,6 +345,23 @@ class _Parser(ExpressionParser):
         value = self._own_function(word)
         reader.close(opening)
         return value
+
+    def _of_card(self, word: str, card: Card) -> int:
+        if word != "uses":
+            return card.notrump.low if word == "notrump_low" else card.notrump.high
+        reader = self._own_reader
+        opening = reader.expect("(", "For example: uses(stayman)")
+        if reader.peek().kind not in ("word", "number"):
+            raise reader.unexpected("a convention's name")
+        span = reader.take().span
+        if reader.key() == "-":
+            raise reader.unexpected("')'", "Here a name has underscores for its hyphens.")
+        reader.close(opening)
+        name = convention_name(reader.source.quote(span))
+        is_bundled = isinstance(reader.source, BundledText)  # UNWRITTEN
+        if name not in card.conventions and not is_bundled and name not in convention_names():
+            raise reader.source.error(span, *unknown_convention(name, convention_names()))
+        return int(name in card.conventions)
 
     def _own_function(self, word: str) -> Expression:
         reader = self._own_reader
@@ -347,7 +387,7 @@ class _Parser(ExpressionParser):
 
     def _defined(self, name: Token) -> Expression:
         reader = self._own_reader
-        definition = self._glossary.definitions[name.text]
+        definition = self._definitions[name.text]
         arguments = reader.bracketed_list(self._argument) if reader.key() == "(" else []
 
         def error(message: str) -> ScriptError:
@@ -355,7 +395,7 @@ class _Parser(ExpressionParser):
 
         if len(arguments) != len(definition.parameters):
             raise error(f"this has the wrong number of arguments: the form is {definition.form}")
-        value, may_read_auction = self._glossary.value(name.text, tuple(arguments), error)
+        value, may_read_auction = self._glossary.value(definition, tuple(arguments), error)
         self.has_read_auction |= may_read_auction
         return value
 
@@ -373,6 +413,8 @@ class _Parser(ExpressionParser):
             return self._not_a_value(token)
         if token.text in (*VARIABLES, TRUMP, LEVEL):
             hint = "In a definition, make it a parameter."
+        elif token.text in _CARD_WORDS:
+            hint = "It reads the card, so the file must extend a bundled system."
         elif token.text in FLAGS:
             hint = "Flags go before the meaning."
         elif token.text.upper() in STRAIN_RANKS:
@@ -380,7 +422,7 @@ class _Parser(ExpressionParser):
         elif self.reader.key() in ("if", "when"):
             hint = f"The condition follows the meaning at once: remove '{token.text}'."
         else:
-            known = [*self._glossary.definitions, *_OWN_WORDS, *vocabulary.FUNCTIONS]
+            known = [*self._definitions, *_OWN_WORDS, *_CARD_WORDS, *vocabulary.FUNCTIONS]
             hint = did_you_mean(token.text, known)
         source = self.reader.source
         return source.error(token.span, f"unknown name '{source.quote(token.span)}'", hint)

@@ -27,8 +27,8 @@ from redouble.robot.bidding.rule_files.limits import (
     MAX_RULES,
 )
 from redouble.robot.bidding.rule_files.rules import (
-    PLACEHOLDER,
     TRUMP,
+    BundledText,
     CallForm,
     Definition,
     RawExpression,
@@ -71,10 +71,11 @@ class Validation:
 
     def __init__(self, file: RuleFile) -> None:
         self._all = file.chain
-        self._own = [each for each in self._all if each is file or not each.is_bundled]
+        self._own = [each for each in self._all if file.is_bundled or not each.is_bundled]
+        self._bundled = [each for each in self._all if each not in self._own]
         self.blocks = [block for each in self._own for block in each.blocks]
-        self._definitions = file.all_definitions
-        self._glossary, self._graph = Glossary(self._definitions), Graph()
+        self._seen_by_bundled = file.definitions_seen(by_bundled=True)
+        self._glossary, self._graph = Glossary(file), Graph()
         self.faulty: set[Rule] = set()
         self._names = {r.name for each in self._all for block in each.blocks for r in block.rules}
         self._hints_left = _MOST_HINTS
@@ -107,24 +108,23 @@ class Validation:
 
     def redefined(self) -> dict[Rule, Definition]:
         """The bundled rules that read one of the user's definitions, each with such a one."""
-        bundled = self._all[-1]
-        if bundled in self._own:
+        if not self._bundled:
             return {}
+        seen = self._seen_by_bundled
         causes = {
-            name: self._definitions[name]
-            for name, original in bundled.definitions.items()
-            if self._definitions[name] is not original
+            n: each for n, each in seen.items() if not isinstance(each.body.source, BundledText)
         }
         if not causes:
             return {}
         for name in (pending := list(causes)):
-            for user, definition in bundled.definitions.items():
+            for user, definition in seen.items():
                 if user not in causes and name in definition.body.words:
                     causes[user] = causes[name]
                     pending.append(user)
         return {
             rule: causes[min(used)]
-            for block in bundled.blocks
+            for file in self._bundled
+            for block in file.blocks
             for rule in block.rules
             if (used := [word for word in block.words_of(rule) if word in causes])
         }
@@ -175,8 +175,14 @@ class Validation:
     def _definition_errors(self) -> Iterator[ScriptError]:
         for file in self._own:
             for name, own in file.definitions.items():
-                bases = (each.definitions for each in file.chain[1:] if name in each.definitions)
-                replaced = next(bases, file.definitions)[name]
+                bases = (
+                    other
+                    for each in file.chain[1:]
+                    if (other := each.definitions.get(name))
+                    if each.is_bundled == file.is_bundled
+                    or not (own.is_private or other.is_private)
+                )
+                replaced = next(bases, own)
                 if len(replaced.parameters) != len(own.parameters):
                     message = f"this replaces {replaced.form}, defined at {replaced.place}"
                     hint = "Give it as many parameters, or another name."
@@ -194,10 +200,31 @@ class Validation:
                     self._compile(text, block.condition if text is not block.condition else None)
                 except ScriptError as error:
                     yield error
+        for text in (text for rule in block.rules for text in rule.figures.values()):
+            try:
+                self._check_figure(text)
+            except ScriptError as error:
+                yield error
+
+    def _check_figure(self, text: RawExpression) -> None:
+        hint = "Braces in a meaning hold a variable or a number, as in {M} or {notrump_low}."
+        written = f"'{{{text.source.quote(text.span)}}}'"
+        try:
+            node = self._graph.node(self._glossary.parse(text, _SCOPE))
+        except ScriptError:
+            if len(text.tokens) > 1:
+                raise
+            raise text.source.error(text.span, f"{written} is not a variable", hint) from None
+        except ValueError:
+            raise text.source.error(text.span, "this is too long a chain") from None
+        if self._graph.guard(node) != node:
+            raise text.source.error(
+                text.span, f"{written} reads the hand, which partner cannot see", hint
+            )
 
     def _broken_bundled_rules(self) -> Iterator[ScriptError]:
         causes = self.redefined()
-        for block in self._all[-1].blocks:
+        for block in (block for file in self._bundled for block in file.blocks):
             for rule in filter(causes.__contains__, block.rules):
                 try:
                     self._compile(block.condition, rule.condition)
@@ -239,10 +266,6 @@ def _check_wording(text: RawExpression) -> None:
 
 
 def _rule_errors(block: RuleBlock, patterns: list[Pattern], rule: Rule) -> Iterator[ScriptError]:
-    for name in PLACEHOLDER.findall(rule.meaning):
-        if name not in (*VARIABLES, TRUMP):
-            hint = "Braces in a meaning hold a variable, as in {M}."
-            yield rule.source.error(rule.span, f"'{{{name}}}' is not a variable", hint)
     if not any(_can_occur(pattern, rule.call) for pattern in patterns):
         yield rule.source.error(rule.span, "this call is never legal in its auction")
     for pattern in patterns:
