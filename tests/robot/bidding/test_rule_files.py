@@ -5,12 +5,11 @@ import pytest
 from redouble.bridge.errors import InputError
 from redouble.languages.source import ScriptError
 from redouble.robot.bidding.book import SystemPair
-from redouble.robot.bidding.rule_files import reader as rule_files
 from redouble.robot.bidding.rule_files.reader import read_rule_file
 from redouble.robot.bidding.rule_files.rules import Force
 from redouble.robot.bidding.system import load_system
 from tests.support.common import ROOT
-from tests.support.rule_files import call_of, rule_file, state_after, systems_of
+from tests.support.rule_files import bundle, call_of, rule_file, state_after, systems_of
 
 EXAMPLE = ROOT / "examples" / "weak_notrump.rules"
 THIRTEEN_FLAT = "KQ32.A54.KJ2.432"
@@ -180,7 +179,6 @@ def test_sound_uses_of_variables_and_means_draw_no_complaint(tmp_path, caplog):
 
 @pytest.fixture
 def small_standard(tmp_path, monkeypatch):
-    (folder := tmp_path / "bundled").mkdir()
     text = """
         notrump 15-17
         define long(s) = s >= 6
@@ -189,8 +187,7 @@ def small_standard(tmp_path, monkeypatch):
         after 1x
           2x "a" least(partner, opens) and long(x)
     """
-    rule_file(folder, text, "standard.rules")
-    monkeypatch.setattr(rule_files, "BUNDLED", folder)
+    bundle(monkeypatch, tmp_path / "bundled", {"standard": text})
 
 
 @pytest.mark.usefixtures("small_standard")

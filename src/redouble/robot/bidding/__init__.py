@@ -5,6 +5,7 @@
 | written       | systems/*.rules. A new convention is a block of rules there, and no code  |
 | read          | rule_files/                                                               |
 | matched       | system, by the auction's `patterns` and `facts`; `graph` compiles them    |
+| dropped       | changes, where a layer has changed the meaning of a call that they answer |
 | chosen        | book                                                                      |
 | inferred from | inference/                                                                |
 | overruled     | simulation/                                                               |

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from redouble._native import ShownHands, Situation
 from redouble.bridge.auctions import CALLS, PASS, Auction, Call
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import SEATS, Seat
+from redouble.robot.bidding.changes import Appearance
 from redouble.robot.bidding.facts import NATURAL, AuctionFacts, Obligation
 from redouble.robot.bidding.patterns import PatternCursor
 from redouble.robot.bidding.rule_files.rules import RuleBlock
@@ -129,9 +130,17 @@ class _RelativeState:
         shown = ShownHands(self.shown[0], rules.situation, self._readings(call))
         ours, theirs = self.cursors
         if self.facts.bid or call is not PASS:
-            ours, theirs = ours.after(call, obligation.name), theirs.after(call, obligation.name)
+            name, blindness = self._appearance(call, shown)
+            ours, theirs = ours.after(call, name, blindness), theirs.after(call, name)
         facts = self.facts.after(call, obligation)
         return _RelativeState(facts, self.systems[::-1], (theirs, ours), (*self.shown[1:], shown))
+
+    def _appearance(self, call: Call, shown: ShownHands) -> Appearance:
+        system, rules = self.systems[0], self.rules
+        if (bound := next((each for each in rules.ranked if each.call is call), None)) is None:
+            return Appearance()
+        live = partial(system.live_rules, self.cursors[0], self.facts, rules.situation)
+        return system.changes.appearance(bound, live, rules.situation, shown)
 
     @property
     def last_resort(self) -> Call:

@@ -1,6 +1,7 @@
 """Auction patterns, such as `1M (X) 2NT`, and the suit variables that they bind."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from redouble.bridge.auctions import CALL_SPELLINGS, Call
@@ -98,26 +99,51 @@ class _Branch(Generic[_T]):
         branch.items.append(item)
 
 
+@dataclass(frozen=True, slots=True)
+class Blindness(Generic[_T]):
+    """The items whose patterns do not match a call `by_variable`, as `2x` would, and those that do
+    not match it `literally`, as `2D` would. A name or a wild strain still matches it."""
+
+    by_variable: frozenset[_T]
+    literally: frozenset[_T]
+
+
+# A branch, the suits bound on the way to it, and the items that were blind to some call on the way.
+_Place: TypeAlias = tuple[_Branch[_T], Bindings, frozenset[_T]]
+
+
 class PatternCursor(Generic[_T]):
-    """How far an auction has come along each pattern. `matches` are those that end here."""
+    """How far an auction has come along each pattern. `matches` are those that end here, and
+    `dropped` would too if they had not been blind to a call."""
 
-    def __init__(self, tree: "PatternTree[_T]", places: tuple[tuple[_Branch[_T], Bindings], ...]):
+    def __init__(self, tree: "PatternTree[_T]", places: tuple[_Place[_T], ...]):
         self._tree, self._places = tree, places
-        self._next: dict[tuple[Call, str], PatternCursor[_T]] = {}
-        self.matches = tuple(
-            dict.fromkeys((item, bindings) for branch, bindings in places for item in branch.items)
-        )
+        self._next: dict[tuple[object, ...], PatternCursor[_T]] = {}
+        ends = [(item, suits, item in blind) for at, suits, blind in places for item in at.items]
+        self.matches = tuple(dict.fromkeys((item, suits) for item, suits, out in ends if not out))
+        self.dropped = [item for item, _, out in ends if out]
 
-    def after(self, call: Call, name: str) -> "PatternCursor[_T]":
-        if (call, name) not in self._next:
-            self._next[call, name] = self._tree.cursor(self._advanced(call, name))
-        return self._next[call, name]
+    def after(
+        self, call: Call, name: str, blindness: Blindness[_T] | None = None
+    ) -> "PatternCursor[_T]":
+        if (key := (call, name, blindness)) not in self._next:
+            self._next[key] = self._tree.cursor(self._advanced(call, name, blindness))
+        return self._next[key]
 
-    def _advanced(self, call: Call, name: str) -> Iterator[tuple[_Branch[_T], Bindings]]:
-        for branch, bindings in self._places:
+    def _advanced(
+        self, call: Call, name: str, blindness: Blindness[_T] | None
+    ) -> Iterator[_Place[_T]]:
+        for branch, bindings, blind in self._places:
             for element, following in branch.branches.items():
-                if (extended := matching(element, bindings, call, name)) is not None:
-                    yield following, extended
+                if (extended := matching(element, bindings, call, name)) is None:
+                    continue
+                wild = tuple(each for each in element if each[-1] in "]?*")
+                if blindness is None or matching(wild, bindings, call, name) is not None:
+                    yield following, extended, blind
+                else:
+                    is_literal = call in element or f"?{call[1:]}" in element
+                    added = blindness.literally if is_literal else blindness.by_variable
+                    yield following, extended, blind | added if blind else added
 
 
 class PatternTree(Generic[_T]):
@@ -128,11 +154,11 @@ class PatternTree(Generic[_T]):
         self._tails: _Branch[_T] = _Branch()
         for pattern, item in patterns:
             (self._tails if pattern.is_tail else whole).add(pattern.elements, item)
-        self._known: dict[tuple[tuple[_Branch[_T], Bindings], ...], PatternCursor[_T]] = {}
-        self.start = self.cursor([(whole, ())])
+        self._known: dict[tuple[_Place[_T], ...], PatternCursor[_T]] = {}
+        self.start = self.cursor([(whole, (), frozenset())])
 
-    def cursor(self, places: Iterable[tuple[_Branch[_T], Bindings]]) -> PatternCursor[_T]:
-        key = (*places, (self._tails, ()))
+    def cursor(self, places: Iterable[_Place[_T]]) -> PatternCursor[_T]:
+        key = (*places, (self._tails, (), frozenset[_T]()))
         if key not in self._known:
             self._known[key] = PatternCursor(self, key)
         return self._known[key]

@@ -7,13 +7,12 @@ from functools import cache, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-import numpy as np
-
 from redouble._native import Situation
 from redouble.bridge.auctions import CALL_SPELLINGS, DOUBLE, PASS, REDOUBLE, Call
 from redouble.bridge.cards import SUITS_BY_LETTER, Suit
 from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import all_of
+from redouble.robot.bidding.changes import MeaningChanges
 from redouble.robot.bidding.facts import NATURAL, STRAIN_RANKS, AuctionFacts, Obligation
 from redouble.robot.bidding.graph import Graph
 from redouble.robot.bidding.patterns import Bindings, PatternCursor, PatternTree, completions
@@ -32,8 +31,6 @@ from redouble.robot.bidding.rule_files.rules import (
 from redouble.robot.bidding.rule_files.terms import LEVEL, Argument, Glossary, shared_constant
 from redouble.robot.bidding.rule_files.validation import validate
 
-# For a value that reads only the auction.
-_ANY_HAND = np.array([0x1FFF], np.uint64)
 _KEPT_CARDS = 16
 
 
@@ -80,6 +77,7 @@ class System:
 
     def __init__(self, file: RuleFile) -> None:
         self.files, self.card = file.chain, file.card
+        self.changes = MeaningChanges(self.files)
         self.graph = Graph()
         self._glossary = Glossary(file)
         # All general rules come after all others.
@@ -126,7 +124,7 @@ class System:
         return live
 
     def _filled_in(self, bound: BoundRule, situation: Situation) -> BoundRule:
-        values = (int(situation.values(node, _ANY_HAND)[0]) for _, node in bound.figures)
+        values = (situation.value(node) for _, node in bound.figures)
         return self._worded(bound, *values)
 
     def node(self, expression: Expression) -> int:
