@@ -1,6 +1,8 @@
-"""Measures the bidder: against EPBot, with and without simulation, on awards, and for speed.
+"""Measures the bidder: each system against EPBot, in situations on which all players agree, and for
+speed; and the standard system with simulation, and on awards.
 
-EPBot is not part of the project. Give its library and its convention card with --epbot and --card.
+EPBot is not part of the project. Give its library with --epbot, and the folder of its convention
+cards with --cards. bench/epbot_cards.py says what each side is told of the other's card.
 """
 
 import argparse
@@ -26,16 +28,25 @@ from redouble.generator.seeds import fresh_seed
 from redouble.parallel.executor import Executor, available_cores
 from redouble.robot.bidding.bidders import BiddingEngine, ExplainedCall, RuleBidder
 from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.rule_files.names import BUNDLED_SYSTEMS, STANDARD
 from redouble.robot.bidding.simulation.borel import Judge
 from redouble.robot.bidding.simulation.outcomes import results
 from redouble.robot.bidding.system import load_system
 from redouble.robot.match import Match, MatchScore, bid_room
 from redouble.solver.solver import Solver
 from redouble.stats.intervals import mean_interval
+from tests.support.agreed_situations import MOST_WRONG, read_situations, tried
 
 AWARDS = Path(__file__).resolve().parents[2] / "shared" / "data" / "bidding" / "pav_first120.pbn"
-AGAINST_EPBOT, OVER_THE_BOOK, AUCTIONS_A_SECOND = -0.7, 0.2, 200
-SPEED_BOARDS = 2_000
+# For each of our systems, the card that EPBot plays and the IMPs a board to be won from it.
+EPBOT_MATCHES = {
+    STANDARD: ("BBA-21GF.bbsa", 0.55),
+    "sayc": ("BBA-Sayc.bbsa", 0.2),
+    "acol": ("Acol.bbsa", 0.2),
+    "precision": ("Meckwell.bbsa", 0.2),
+}
+OVER_THE_BOOK, AUCTIONS_A_SECOND = 0.2, 200
+EPBOT_BOARDS, SPEED_BOARDS, SITUATION_HANDS = 10_000, 2_000, 300
 RULES_SHOWN = 10
 
 
@@ -49,22 +60,45 @@ class Silent:
 
 
 def epbot(options: argparse.Namespace) -> bool:
-    """The book against EPBot. Then each plays itself, on the first of the same boards."""
+    """Each system's book against EPBot. Then each plays itself, on the first of the same boards."""
     if not options.epbot:
-        print("\nThe match against EPBot needs --epbot and --card.")
+        print("\nThe matches against EPBot need --epbot and --cards.")
         return not options.only
-    book, opponent = RuleBidder(load_system()), EPBot(options.epbot, options.card)
-    boards = fresh_boards(options.boards or 5_000, options.seed)
+    opponents = {name: epbot_against(name, options) for name in options.system}
+    boards = fresh_boards(options.boards or EPBOT_BOARDS, options.seed)
     solved = boards[: options.par_boards]
     tables = solve_tables([board.deal for board in solved], threads=options.threads)
     solved = [replace(board, tricks=table) for board, table in zip(solved, tables, strict=True)]
-    score = played(Match(book, opponent), solved + boards[len(solved) :], options.threads)
-    met = score.mean >= AGAINST_EPBOT
-    report("Book against EPBot", score, met)
+    bidders: dict[str, BiddingEngine] = {}
+    all_met = True
+    for name, opponent in opponents.items():
+        book, (card, target) = RuleBidder(load_system(name)), EPBOT_MATCHES[name]
+        score = played(Match(book, opponent), solved + boards[len(solved) :], options.threads)
+        report(f"{name} against EPBot with {card}", score, score.mean >= target)
+        all_met &= score.mean >= target
+        bidders |= {name: book, f"EPBot with {card}": opponent}
     heading("Bidder", "Boards", "IMPs from par", "Auctions a second")
-    for name, bidder in (("Book", book), ("EPBot", opponent)):
+    for name, bidder in bidders.items():
         row(name, f"{len(solved):,}", *self_play(bidder, solved))
-    return met
+    return all_met
+
+
+def situations(options: argparse.Namespace) -> bool:
+    """The target holds for each situation in each system."""
+    agreed, hands, failed = read_situations(), options.boards or SITUATION_HANDS, []
+    heading("System", "Situations", "Calls", "Wrong", "Situations over 1 in 100")
+    for name in options.system:
+        trials = [trial for each in agreed if (trial := tried(each, name, hands, options.seed))]
+        over = [trial for trial in trials if trial.share_wrong > MOST_WRONG]
+        calls, wrong = sum(each.calls for each in trials), sum(len(each.wrong) for each in trials)
+        counts = (f"{count:,}" for count in (len(trials), calls, wrong))
+        row(name, *counts, marked(str(len(over)), not over))
+        failed += over
+    if failed:
+        heading("Situation", "System", "Wrong", "Example")
+    for trial in failed:
+        row(trial.title, trial.system, f"{trial.share_wrong:.0%}", str(trial.wrong[0]))
+    return not failed
 
 
 def simulation(options: argparse.Namespace) -> bool:
@@ -82,7 +116,7 @@ def awards(options: argparse.Namespace) -> bool:
     bidders: dict[str, BiddingEngine] = {"Book": RuleBidder(system)}
     bidders["Simulation"] = RuleBidder(system, judge)
     if options.epbot:
-        bidders["EPBot"] = EPBot(options.epbot, options.card)
+        bidders["EPBot"] = epbot_against(STANDARD, options)
     # The file's own auctions are damaged, and are not used.
     logging.getLogger("redouble").setLevel(logging.ERROR)
     boards = list(read_boards(AWARDS))
@@ -96,11 +130,17 @@ def awards(options: argparse.Namespace) -> bool:
 def speed(options: argparse.Namespace) -> bool:
     """In a new process, so the time includes reading the system and filling its caches."""
     boards = fresh_boards(options.boards or SPEED_BOARDS, options.seed)
-    with get_context("spawn").Pool(1) as pool:
-        rate = len(boards) / pool.apply(seconds_to_bid, [boards])
-    heading("Bidder", "Boards", "Auctions a second")
-    row("Book", f"{len(boards):,}", marked(f"{rate:,.0f}", rate >= AUCTIONS_A_SECOND))
-    return rate >= AUCTIONS_A_SECOND
+    rates = []
+    heading("System", "Boards", "Auctions a second")
+    for name in options.system:
+        with get_context("spawn").Pool(1) as pool:
+            rates.append(rate := len(boards) / pool.apply(seconds_to_bid, [name, boards]))
+        row(name, f"{len(boards):,}", marked(f"{rate:,.0f}", rate >= AUCTIONS_A_SECOND))
+    return min(rates) >= AUCTIONS_A_SECOND
+
+
+def epbot_against(system: str, options: argparse.Namespace) -> EPBot:
+    return EPBot(options.epbot, options.cards / EPBOT_MATCHES[system][0])
 
 
 def fresh_boards(count: int, seed: int) -> list[Board]:
@@ -154,9 +194,9 @@ def estimate(values: Sequence[int]) -> str:
     return f"{(low + high) / 2:.2f} ± {(high - low) / 2:.2f}"
 
 
-def seconds_to_bid(boards: Sequence[Board]) -> float:
+def seconds_to_bid(name: str, boards: Sequence[Board]) -> float:
     started = time.process_time()
-    systems = SystemPair(load_system(), load_system())
+    systems = SystemPair(load_system(name), load_system(name))
     for board in boards:
         systems.state(board.dealer, board.vulnerability).bid_out(board.deal.hands)
     return time.process_time() - started
@@ -168,14 +208,16 @@ def main(parts: Sequence[Callable[[argparse.Namespace], bool]]) -> int:
     add = parser.add_argument
     add("--only", choices=by_name, action="append")
     add("--epbot", type=Path, metavar="LIBRARY")
-    add("--card", type=Path, metavar="FILE")
-    add("--boards", type=whole_number(2), help="in place of each part's own number")
+    add("--cards", type=Path, metavar="FOLDER")
+    add("--system", choices=BUNDLED_SYSTEMS, action="append", help="in place of all four")
+    add("--boards", type=whole_number(2), help="in place of each part's number of boards or hands")
     add("--par-boards", type=whole_number(2), default=1_000, help="those solved in full, for par")
     add("--seed", type=whole_number(0), default=fresh_seed() % 10**9)
     add("--threads", type=thread_count, default=available_cores())
     options = parser.parse_args()
-    if bool(options.epbot) != bool(options.card):
-        parser.error("--epbot and --card go together")
+    if bool(options.epbot) != bool(options.cards):
+        parser.error("--epbot and --cards go together")
+    options.system = list(dict.fromkeys(options.system or BUNDLED_SYSTEMS))
     print(f"Seed {options.seed}")
     try:
         met = [by_name[name](options) for name in options.only or by_name]
@@ -185,4 +227,4 @@ def main(parts: Sequence[Callable[[argparse.Namespace], bool]]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main([epbot, simulation, awards, speed]))
+    sys.exit(main([epbot, situations, simulation, awards, speed]))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
+from bench.epbot_cards import SYSTEM_TYPE, Settings, nearest_card, read_settings, settings_for
 from redouble.bridge.auctions import BIDS, DOUBLE, PASS, REDOUBLE
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import SEATS, Seat
@@ -12,6 +13,7 @@ from redouble.bridge.errors import InputError, RedoubleError
 from redouble.bridge.hand_text import hand_text
 from redouble.bridge.views import PlayerView
 from redouble.robot.bidding.bidders import ExplainedCall
+from redouble.robot.bidding.system import System, load_system
 
 _CODES = {PASS: 0, DOUBLE: 1, REDOUBLE: 2} | {bid: code for code, bid in enumerate(BIDS, start=5)}
 _CALLS = {code: call for call, code in _CODES.items()}
@@ -35,32 +37,19 @@ def _library(path: Path) -> ctypes.CDLL:
     return library
 
 
-def _read_card(path: Path) -> dict[str, int]:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-        pairs = [line.rsplit(" = ", 1) for line in lines if line.strip()]
-        card = {name: int(value) for name, value in pairs}
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except ValueError:
-        card = {}
-    if "System type" not in card:
-        raise InputError(f"{path} is not a convention card, with lines such as 'System type = 0'")
-    return card
-
-
 class _Engine:
-    """One of the library's players. It takes both sides to play the card."""
+    """One of the library's players. It counts `sides` by the compass, wherever it sits:
+    North-South's settings come first."""
 
-    def __init__(self, library: ctypes.CDLL, card: dict[str, int]) -> None:
+    def __init__(self, library: ctypes.CDLL, sides: Sequence[Settings]) -> None:
         self._library = library
         self._handle = ctypes.c_void_p(library.epbot_create())
         self._dealer, self._heard = Seat.NORTH, 0
-        for side in range(2):
-            # The system comes first, since choosing one resets the conventions.
-            self.ask("set_system_type", side, card["System type"])
-            for name, value in card.items():
-                if name not in ("System type", "Opponent type", "Not defined"):
+        for side, settings in enumerate(sides):
+            for name, value in settings.items():
+                if name == SYSTEM_TYPE:
+                    self.ask("set_system_type", side, value)
+                else:
                     self.ask("set_conventions", side, name.encode(), value)
 
     def ask(self, function: str, *arguments: object) -> int:
@@ -85,23 +74,29 @@ class _Engine:
 
 
 class EPBot:
-    """A bidder for `redouble.robot.match`, at one table at a time."""
-
-    system = None
+    """A bidder for `redouble.robot.match`, at one table at a time. It shows its opponents the card
+    of ours that is nearest to its own, and takes opponents who show none to play as it does."""
 
     def __init__(self, library: Path, card: Path) -> None:
         self._paths = library, card
-        self._library, self._card = _library(library), _read_card(card)
+        self._library, self._settings = _library(library), read_settings(card)
+        self._engines: dict[tuple[Seat, System | None], _Engine] = {}
 
     def __reduce__(self) -> tuple[type["EPBot"], tuple[Path, Path]]:
         return EPBot, self._paths
 
     @cached_property
-    def _engines(self) -> list[_Engine]:
-        return [_Engine(self._library, self._card) for _ in SEATS]
+    def system(self) -> System:
+        return load_system(nearest_card(self._settings))
 
-    def call(self, view: PlayerView, _their_system: object, /) -> ExplainedCall:
-        engine = self._engines[view.seat]
+    def call(self, view: PlayerView, their_system: System | None, /) -> ExplainedCall:
+        key = (view.seat, their_system)
+        if key not in self._engines:
+            sides = [self._settings] * 2
+            if their_system and their_system is not self.system:
+                sides[1 - view.seat.side] = settings_for(their_system.card, self._settings)
+            self._engines[key] = _Engine(self._library, sides)
+        engine = self._engines[key]
         if len(view.calls) < len(SEATS):
             engine.start(view)
         return engine.call(view.calls)

@@ -1,7 +1,6 @@
 """What must hold of every auction that the bundled system bids."""
 
 import random
-import re
 from itertools import pairwise
 
 import pytest
@@ -14,10 +13,6 @@ from redouble.robot.bidding.rule_files.rules import Force
 from redouble.robot.bidding.system import load_system
 
 GAME_LEVELS = {"C": 5, "D": 5, "H": 4, "S": 4, "NT": 3}
-NUMBERS = {"three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
-LENGTH = re.compile(rf"(?<!without )(?<!usually )({'|'.join(NUMBERS)})(?: or more| good)? (\w+)")
-# Meanings speak as players do, with shape counted in.
-POINTS_FOR_SHAPE = 5
 
 
 @pytest.fixture(scope="module")
@@ -93,22 +88,6 @@ def test_no_artificial_bid_is_left_in_and_a_game_force_reaches_game(auctions):
             game_forces += 1
             assert int(call[0]) >= GAME_LEVELS[call[1:]], state.calls
     assert game_forces > 50
-
-
-def test_each_hand_has_the_points_and_lengths_that_its_meaning_states(auctions):
-    checked = 0
-    for deal, state, choices in auctions:
-        for place, choice in choices.items():
-            hand, meaning = deal[state.dealer.after(place)], choice.rule.meaning.lower()
-            if points := re.search(r"(\d+)(?:-(\d+)|\+) points(?!, or)", meaning):
-                assert hand.hcp >= int(points[1]) - POINTS_FOR_SHAPE, (hand, meaning)
-                assert hand.hcp <= int(points[2] or 37) + 1, (hand, meaning)
-                checked += 1
-            for number, suit in LENGTH.findall(meaning):
-                if suit in ("spades", "hearts", "diamonds", "clubs"):
-                    assert len(hand[suit]) >= NUMBERS[number], (hand, meaning)
-                    checked += 1
-    assert checked > 1_500
 
 
 def test_the_hidden_hands_never_change_a_call(systems):
