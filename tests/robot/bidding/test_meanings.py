@@ -21,7 +21,7 @@ CLAIM = re.compile(
 )
 # Words around a number that make it no claim about the bidder's own hand.
 HEDGE = re.compile(r"\b(for|if|unless|usually|often|perhaps|may|opposite|between|together|or)\b")
-DENIAL = re.compile(r"\b(no|not|nor|without|denies|under|fewer than) $")
+DENIAL = re.compile(r"\b(no|not|neither|nor|without|denies|under|fewer than) $")
 OTHER_HANDS = 24
 
 
