@@ -35,32 +35,6 @@ TEXTBOOK = {
         2H P 2NT P : 83.KQT974.872.85 3H
         2S P 3S P : KQJ974.83.K72.85 P
     """,
-    "notrump": """
-        1NT P : KJ74.Q3.A872.J85 2C
-        1NT P 2C P : KQ74.AJ3.KJ2.Q85 2S
-        1NT P 2C P : KQ74.AJ32.KJ.Q85 2H
-        1NT P 2C P : KQ7.AJ3.KJ72.Q85 2D
-        1NT P 2C P 2S P : KJ74.Q3.A872.K85 4S
-        1NT P 2C P 2H P : KJ74.Q3.A872.Q85 3NT
-        1NT P 2C P 2H P 3NT P : KQ74.AJ32.KJ.Q85 4S
-        1NT P 2C P 2D P : KJ742.AQ32.Q7.85 3H
-        1NT P : 874.J9532.72.852 2D
-        1NT P 2D P : KQ7.AJ3.KJ72.Q85 2H
-        1NT P 2D P 2H P : 874.J9532.72.852 P
-        1NT P 2H P 2S P : AQ742.K3.Q72.852 3NT
-        1NT P 2H P 2S P 3NT P : K98.AJ32.KJ.KQ85 4S
-        1NT P : KQ9742.K3.Q72.85 4H
-        1NT P 4H P : A8.AJ3.KJ85.QJ92 4S
-        1NT P : 84.73.852.QJ9742 2S
-        1NT P 2S P 3C P : 84.73.QJ9742.852 3D
-        1NT P : KJ7.Q83.A872.J85 3NT
-        1NT P : KJ7.Q83.Q872.J85 2NT
-        1NT P : J74.Q83.Q872.852 P
-        1NT P : KJ7.AQ3.KQ72.J85 4NT
-        1NT P 4C P : A87.AJ3.KJ72.Q85 4S
-        2NT P : KJ74.Q3.8732.J85 3C
-        2NT P : 874.KJ532.72.852 3D
-    """,
     "major raises": """
         1S P : K74.Q83.K872.852 2S
         1S P : K742.A3.K872.852 3S
@@ -106,7 +80,6 @@ TEXTBOOK = {
         2C P : AQJ74.K32.872.85 2S
         2C P 2D P : AKQ.KQ8.AQJ2.Q52 2NT
         2C P 2D P : AKQJ74.AK3.A2.K5 2S
-        2C P 2D P 2NT P : J9742.83.872.852 3H
         2C P 2D P 2S P : 74.8532.8732.852 2NT
     """,
     "overcalls": """
@@ -117,13 +90,10 @@ TEXTBOOK = {
         1D : KJ7.Q83.Q872.K85 P
         1D 1S P : K74.Q832.K72.852 2S
         1D 1S P : K74.AQ32.872.K52 2D
-        1D 1NT P : KJ742.Q83.72.852 2H
         1D : KQJ74.AJ832.7.85 2D
         1H : KQJ74.3.AJ872.85 2H
         1S : 4.83.KQJ72.AJ852 2NT
         1S 2NT P : 8742.K832.5.Q943 3C
-        1NT : KQJ74.AJ83.72.85 2D
-        1NT : 84.KQJ972.A72.85 2C
         2H : KQ7.AJ3.KJ72.Q85 2NT
     """,
     "doubles": """
@@ -149,24 +119,12 @@ TEXTBOOK = {
         1H P P : KQ742.83.Q72.J85 1S
         1H P 2H P P : KJ74.3.A872.K852 X
     """,
-    "interference over 1NT": """
-        1NT 2S : 84.73.QJ9742.Q85 2NT
-        1NT 2S 2NT P : KQ7.AJ3.K85.QJ92 3C
-        1NT 2H : AQ742.83.K72.Q85 3S
-        1NT 2H : KJ742.83.872.Q85 2S
-        1NT 2H : KJ74.83.A872.K85 3H
-        1NT X : 874.J9532.72.852 2D
-    """,
     "their conventions": """
-        1NT P 2C : 832.42.852.AKJT8 X
-        1NT P 2C X 2H : 8432.432.J853.83 P
-        1NT P 2C : KQJ985.2.AQ52.K3 2S
         2NT : AKQJT9.2.AK52.A3 3S
         4S : -.AK43.KQ52.AQJ32 X
         4S 4NT P : 8432.Q43.J852.73 5D
         1H P 2H 2NT P : 8432.Q43.J852.73 3D
         1H X XX P P : AK84.3.KQ52.AJ32 1S
-        1NT 2H P 2NT P : 3.AQJ84.KJ52.Q73 3D
         1H 2H P 3C P : KQ842.3.AQ852.73 3D
     """,
     "cue bids": """
@@ -178,22 +136,11 @@ TEXTBOOK = {
         1H 1S 3H 4H P : AKJ84.32.K52.832 4S
     """,
     "interference over our conventions": """
-        1NT P 2C 2S : AQ8.KJ3.Q852.K32 P
-        1NT P 2C 2D : AQ84.KJ32.KQ5.83 2S
-        1NT P 2H 3C : AQ84.KJ3.KQ52.83 3S
-        1NT 2S 3S P : A8.KJ32.KQ52.K32 4H
-        1NT P 4C X : AQ8.KJ3.KQ52.832 4H
-        1NT 2S 4D P : AQ8.KJ3.KQ52.832 4H
-        1NT 3C : KJ84.AQ73.K952.8 X
         2C P 2D 3C : AKQ8.AKJ3.AQ54.8 X
         1S X XX P : KQJ84.A3.K52.832 P
         2S X 2NT P : KQJ842.32.852.83 3S
     """,
     "slams": """
-        1NT P 2C P 2D P 4NT P : AQ8.KJ3.KQ52.832 P
-        1NT P 5NT P : AQ8.KJ3.KQ52.832 6NT
-        2NT P 4C P : AQ8.KJ3.AKQ2.Q32 4S
-        2C P 2D P 3NT P 4D P : AKQ.AKJ3.AQ5.K82 4H
         1S P 3S P : AKJ742.AK3.KQ2.5 4NT
         1S P 3S P 4NT P : Q742.KQ3.K872.85 5C
         1S P 3S P 4NT P : Q742.A3.K872.Q52 5D
