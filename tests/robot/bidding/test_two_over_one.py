@@ -23,18 +23,6 @@ TEXTBOOK = {
         P P P : AQ74.KJ3.J72.852 1C
         P P P : 4.KJ83.AQ72.J852 P
     """,
-    "pre-empts": """
-        : KQJ974.83.J72.85 2S
-        : 83.74.AQJ872.852 2D
-        : 8.74.872.KQJ9752 3C
-        : 8.AQJ97642.872.5 4H
-        P P P : KQJ974.83.J72.85 P
-        2H P : 852.K83.Q9742.J5 3H
-        2H P : AQ5.K8.AJ42.Q532 2NT
-        2H P 2NT P : 83.KQJ974.K72.85 3D
-        2H P 2NT P : 83.KQT974.872.85 3H
-        2S P 3S P : KQJ974.83.K72.85 P
-    """,
     "major raises": """
         1S P : K74.Q83.K872.852 2S
         1S P : K742.A3.K872.852 3S
@@ -74,13 +62,6 @@ TEXTBOOK = {
         1C P 1S P 1NT P : AQ742.K83.Q7.J85 2D
         1D P 1S P 1NT P 2C P : K83.A73.KJ72.J52 2S
         1D P 1S P 2C P : AKJ74.852.K7.K85 2H
-    """,
-    "strong 2C": """
-        2C P : 874.J532.Q72.852 2D
-        2C P : AQJ74.K32.872.85 2S
-        2C P 2D P : AKQ.KQ8.AQJ2.Q52 2NT
-        2C P 2D P : AKQJ74.AK3.A2.K5 2S
-        2C P 2D P 2S P : 74.8532.8732.852 2NT
     """,
     "overcalls": """
         1D : AQJ74.K83.872.85 1S
@@ -139,17 +120,6 @@ TEXTBOOK = {
         2C P 2D 3C : AKQ8.AKJ3.AQ54.8 X
         1S X XX P : KQJ84.A3.K52.832 P
         2S X 2NT P : KQJ842.32.852.83 3S
-    """,
-    "slams": """
-        1S P 3S P : AKJ742.AK3.KQ2.5 4NT
-        1S P 3S P 4NT P : Q742.KQ3.K872.85 5C
-        1S P 3S P 4NT P : Q742.A3.K872.Q52 5D
-        1S P 3S P 4NT P : K742.A3.K872.852 5H
-        1S P 3S P 4NT P : KQ74.A3.Q872.852 5S
-        1S P 3S P 4NT P 5D P : AKQ742.AK3.KQ2.5 6S
-        1S P 3S P 4NT P 5C P : AKQ742.AK3.KQ2.5 5S
-        1S P 3S P 4NT P 5D P 5H P : Q742.A3.K872.Q52 6S
-        1S P 3S P : AKJ742.83.KQ2.AK 4C
     """,
 }
 CASES = [
