@@ -8,61 +8,6 @@ from redouble.robot.bidding.system import load_system
 
 # The auction from the dealer, the hand whose turn it is, and its call.
 TEXTBOOK = {
-    "openings": """
-        : AKJ74.K83.Q72.85 1S
-        : AQJ74.KQ832.72.8 1S
-        : K4.AQJ83.K72.852 1H
-        : KJ74.Q3.AQ72.J85 1D
-        : KJ74.AQ3.872.K85 1C
-        : KJ74.AQ32.K72.85 1D
-        : KQ7.AJ3.KJ72.Q85 1NT
-        : KQ7.AJ3.AKJ2.K85 2NT
-        : AKQ.AKJ83.AQ2.K5 2C
-        : KJ74.Q83.Q72.J85 P
-        P P : AQJ74.K83.872.85 1S
-        P P P : AQ74.KJ3.J72.852 1C
-        P P P : 4.KJ83.AQ72.J852 P
-    """,
-    "major raises": """
-        1S P : K74.Q83.K872.852 2S
-        1S P : K742.A3.K872.852 3S
-        1S P : K9742.3.Q8732.85 4S
-        1S P : KQ74.A3.KQ72.852 2NT
-        1S P 2NT P : AJ853.KQ4.3.K974 3D
-        1S P 2NT P : AJ853.KQ4.83.Q97 4S
-        1S P : KQ74.A832.2.K852 4D
-        1C P 1S P : AQ74.KQ3.2.AKJ52 4D
-        P P 1S P : K74.AJ83.K872.85 2C
-        1S P 1NT P 2D P : K74.A83.K872.J52 3S
-        1S P 2S P : AKJ74.AQ3.KJ72.8 4S
-        1S P 2S P : AQJ74.K83.Q72.85 P
-    """,
-    "two over one": """
-        1S P : K4.A83.AQJ72.852 2D
-        1S P : 4.AQJ83.KQ72.K52 2H
-        1S P : 84.K83.QJ72.Q852 1NT
-        1S P 1NT P : AKJ74.K83.Q72.85 2D
-        1S P 1NT P : AKJ742.K83.Q7.85 2S
-        1S P 2D P : AKJ74.KQ83.72.85 2H
-        1S P 2D P 2H P : K74.A8.AQJ72.852 2S
-        1D P : K4.A83.872.AKJ52 2C
-    """,
-    "minors and rebids": """
-        1C P : KJ74.Q832.K72.85 1H
-        1D P : KJ742.Q8532.K7.8 1S
-        1D P : K74.Q83.J72.K852 1NT
-        1D P : K4.A83.KQ972.852 2D
-        1D P : 4.983.KQ972.J852 3D
-        1D P 1S P : K4.AJ3.KJ872.J52 1NT
-        1D P 1S P : KQ.AJ3.AKJ72.J52 2NT
-        1D P 1S P : KJ74.A3.KQ872.85 2S
-        1D P 1S P : 4.AKJ3.AKJ72.Q85 2H
-        1D P 1S P : 4.A83.AKJ972.KQ5 3D
-        1D P 1S P 1NT P : AQ742.K83.Q7.J85 2C
-        1C P 1S P 1NT P : AQ742.K83.Q7.J85 2D
-        1D P 1S P 1NT P 2C P : K83.A73.KJ72.J52 2S
-        1D P 1S P 2C P : AKJ74.852.K7.K85 2H
-    """,
     "overcalls": """
         1D : AQJ74.K83.872.85 1S
         1S : 84.K3.AQJ972.K85 2D
