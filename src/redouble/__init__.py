@@ -37,6 +37,7 @@ _HOMES = {
         "formats.plugins": "Format",
         "parallel.progress": "Progress",
         "probability.chances": "Odds",
+        "robot.bidding.convention_card": "Convention ConventionCard conventions",
         "robot.bidding.inference.explanation": "Explanation",
         "robot.bidding.simulation.borel": "Candidate",
         "robot.play.results": "Line Play PlayedCard",

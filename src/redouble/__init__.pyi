@@ -57,6 +57,9 @@ from redouble.bridge.tables import TrickTable as TrickTable
 from redouble.formats.plugins import Format as Format
 from redouble.parallel.progress import Progress as Progress
 from redouble.probability.chances import Odds as Odds
+from redouble.robot.bidding.convention_card import Convention as Convention
+from redouble.robot.bidding.convention_card import ConventionCard as ConventionCard
+from redouble.robot.bidding.convention_card import conventions as conventions
 from redouble.robot.bidding.inference.explanation import Explanation as Explanation
 from redouble.robot.bidding.simulation.borel import Candidate as Candidate
 from redouble.robot.play.results import Line as Line

@@ -4,7 +4,18 @@ from dataclasses import replace
 
 import pytest
 
-from redouble import Bidder, Board, Decision, IllegalError, InputError, Seat, deals, north, odds
+from redouble import (
+    Bidder,
+    Board,
+    Decision,
+    IllegalError,
+    InputError,
+    Seat,
+    conventions,
+    deals,
+    north,
+    odds,
+)
 from redouble.bridge.errors import CancelledError
 from tests.support.small_system import opening, saved
 
@@ -142,3 +153,12 @@ def test_a_range_reaches_the_strongest_hand_of_a_rare_shape(tmp_path):
     rules = tmp_path / "flat.rules"
     rules.write_text('system 1\nopening\n  1C "Flat" shape(3433) and (hcp < 20 or hcp == 37)\n')
     assert Bidder(rules).explain("1C")[0].hcp == (0, 37)
+
+
+def test_each_side_has_its_card():
+    bidder = Bidder("acol, landy", east_west="sayc", samples=0)
+    assert (bidder.card().notrump, bidder.card("W").notrump) == ((12, 14), (15, 17))
+    assert [call.hcp for call in bidder.explain("1NT")] == [(12, 14)]
+    [landy] = (each for each in conventions() if each.name == "landy")
+    assert landy in bidder.card("S").conventions
+    assert Bidder(bidder.card().name).card() == bidder.card()

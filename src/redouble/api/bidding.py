@@ -20,6 +20,7 @@ from redouble.conditions.logic import all_of
 from redouble.generator.stream import DealSpec
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress
+from redouble.robot.bidding.convention_card import ConventionCard, convention_card
 from redouble.robot.bidding.inference.conditions import inferences
 from redouble.robot.bidding.inference.explanation import Explanation
 from redouble.robot.bidding.simulation.borel import DEFAULT_SAMPLES, SCORINGS, Candidate, Judge
@@ -40,7 +41,8 @@ class Decision:
 
 
 class Bidder:
-    """Bids for all four seats by a file of rules, or else by the bundled 2/1 system.
+    """Bids for all four seats by a system: `standard` (the default), `sayc`, `acol` or
+    `precision`; a card such as `"acol, multi, notrump 15-17"`; or a file of rules.
 
     `east_west` gives that side a system of its own. `samples` is the most deals that one call may
     simulate: 0 keeps to the book. `scoring` is imps, matchpoints or total.
@@ -64,6 +66,10 @@ class Bidder:
             for name in (system, system if east_west is None else east_west)
         ]
         self._systems = load_systems(*names, warn=warn)
+
+    def card(self, seat: Seat | str = Seat.NORTH) -> ConventionCard:
+        """What that seat's side plays."""
+        return convention_card(self._systems.by_side[Seat.parse(seat).side])
 
     def call(
         self,

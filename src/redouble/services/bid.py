@@ -17,8 +17,16 @@ from redouble.parallel.executor import INLINE, Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.robot.bidding import decisions
 from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.convention_card import ConventionCard, convention_card, conventions
 from redouble.robot.bidding.inference.explanation import Explanation, explain
-from redouble.robot.bidding.rule_files.names import STANDARD, SystemName
+from redouble.robot.bidding.rule_files.cards import NOTRUMP_RANGES
+from redouble.robot.bidding.rule_files.names import (
+    BUNDLED_SYSTEMS,
+    STANDARD,
+    NamedCard,
+    SystemName,
+    named_card,
+)
 from redouble.robot.bidding.simulation.borel import (
     DEFAULT_SAMPLES,
     MAX_SAMPLES,
@@ -32,7 +40,10 @@ from redouble.services.boards import map_boards
 if TYPE_CHECKING:
     from redouble.robot.bidding.check.checker import Finding
 
-__all__ = ["DEFAULT_SAMPLES", "MAX_SAMPLES", "SCORINGS", "STANDARD", "Judge", "SystemPair"]
+__all__ = [
+    "BUNDLED_SYSTEMS", "DEFAULT_SAMPLES", "MAX_SAMPLES", "NOTRUMP_RANGES", "SCORINGS", "STANDARD",
+    "Judge", "NamedCard", "SystemPair", "conventions", "named_card",
+]  # fmt: skip
 
 # Par depends on the dealer and the vulnerability.
 _PAR_TAGS = ("OptimumScore", "ParContract")
@@ -50,6 +61,11 @@ def load_systems(
     for warning in dict.fromkeys(text for each in systems.values() for text in each.warnings):
         warn(warning)
     return SystemPair(systems[north_south], systems[east_west])
+
+
+def convention_cards(systems: SystemPair) -> list[ConventionCard]:
+    """North-South's, and East-West's if they have a system of their own."""
+    return list(map(convention_card, dict.fromkeys(systems.by_side)))
 
 
 def check_systems(names: Iterable[SystemName]) -> Iterator[tuple[str, list["Finding"]]]:

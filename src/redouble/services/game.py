@@ -1,7 +1,7 @@
 """A session in which one person bids and plays a set of boards with three robots."""
 
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from redouble.bridge.annotations import Annotations, Remark
@@ -20,12 +20,12 @@ from redouble.robot.play.claims import is_sure
 from redouble.robot.play.results import CardDecision
 from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings
-from redouble.services.bid import explain_auction, load_systems
+from redouble.services.bid import NamedCard, SystemPair, explain_auction, load_systems
 from redouble.services.solve import solve_tables
 
 # For a whole deal. With a clock, a robot does not first think through the earlier tricks.
 _SECONDS_FOR_HINTS = 120
-_systems = cache(load_systems)
+_systems = lru_cache(maxsize=4)(load_systems)
 
 
 class ScoredBoard(NamedTuple):
@@ -38,13 +38,17 @@ class ScoredBoard(NamedTuple):
 
 
 class Session:
-    """The person has one `seat`, but as dummy plays for declarer. `boards` are bare deals.
+    """The person has one `seat`, but as dummy plays for declarer. `boards` are bare deals, and
+    `cards` are what North-South and East-West play.
 
     After each of the person's moves, call `step` for as long as the session `has_work`. It can be
     pickled between any two steps. `finished` is by a board's place.
     """
 
-    def __init__(self, boards: list[Board], seat: Seat, scoring: Scoring) -> None:
+    def __init__(
+        self, boards: list[Board], seat: Seat, scoring: Scoring, cards: tuple[NamedCard, NamedCard]
+    ) -> None:
+        self._cards = cards
         self.boards, self.seat, self._scoring = boards, seat, scoring
         self.finished: dict[int, ScoredBoard] = {}
         self.meanings: list[Explanation]
@@ -55,6 +59,10 @@ class Session:
     @property
     def board(self) -> Board:
         return self.boards[self.place]
+
+    @property
+    def systems(self) -> SystemPair:
+        return _systems(*self._cards)
 
     @property
     def view(self) -> PlayerView:
@@ -124,9 +132,9 @@ class Session:
             game.push(self._book_call().call)
         elif len(self.meanings) < len(game.auction.calls):
             # By the auction alone: the rule that a robot's hand met would tell too much.
-            self.meanings = explain_auction(_systems(), game.auction, game.vulnerability)
+            self.meanings = explain_auction(self.systems, game.auction, game.vulnerability)
         elif game.phase == "play":
-            robot = _robot(self._scoring, game.controller, executor.threads)
+            robot = _robot(self.systems, self._scoring, game.controller, executor.threads)
             game.push(robot.decide(game.view()).card)
         else:
             self.finished[self.place] = self._scored(executor)
@@ -137,7 +145,9 @@ class Session:
 
     def card_hint(self, executor: Executor) -> CardDecision:
         self._check_turn("play")
-        robot = _robot(self._scoring, self.view.seat, executor.threads, _SECONDS_FOR_HINTS)
+        robot = _robot(
+            self.systems, self._scoring, self.view.seat, executor.threads, _SECONDS_FOR_HINTS
+        )
         return robot.decide(self.view)
 
     def _start(self, place: int) -> None:
@@ -156,7 +166,7 @@ class Session:
     def _book_call(self) -> BookCall:
         """With no simulation, a robot's hand is always what its calls are said to mean."""
         view = self.game.view()
-        return _systems().state(view.dealer, view.vulnerability, view.calls).choose(view.hand)
+        return self.systems.state(view.dealer, view.vulnerability, view.calls).choose(view.hand)
 
     def _scored(self, executor: Executor) -> ScoredBoard:
         board, sign = self.game.to_board(self.board), -1 if self.seat.side else 1
@@ -170,7 +180,9 @@ class Session:
         return ScoredBoard(record, best, sign * self.game.score, sign * best.score)
 
 
-@cache
-def _robot(scoring: Scoring, seat: Seat, threads: int, seconds: float | None = None) -> Robot:
+@lru_cache(maxsize=16)
+def _robot(
+    systems: SystemPair, scoring: Scoring, seat: Seat, threads: int, seconds: float | None = None
+) -> Robot:
     """One for each seat, since a declarer keeps its line from card to card."""
-    return Robot(PlaySettings(scoring, seconds=seconds, threads=threads))
+    return Robot(PlaySettings(scoring, seconds=seconds, threads=threads), systems)

@@ -15,7 +15,7 @@ from redouble import __version__, _native
 from redouble.web import limits
 from redouble.web.errors import HttpError
 from redouble.web.games import Games
-from redouble.web.handlers import boards, deals, odds, questions
+from redouble.web.handlers import boards, deals, odds, questions, systems
 from redouble.web.handlers import game as playing
 from redouble.web.handlers.setup import script_of
 from redouble.web.jobs import LINES, LONG, SHORT, JobResponse, Lane, Task
@@ -23,6 +23,7 @@ from redouble.web.schemas.boards import Download, Example
 from redouble.web.schemas.common import Reply, Status
 from redouble.web.schemas.dealing import Script, Setup
 from redouble.web.schemas.games import GameView, Hint, Move, NewGame
+from redouble.web.schemas.systems import Offer
 from redouble.web.worker import Reporter
 
 router = APIRouter()
@@ -78,6 +79,12 @@ def _example(path: Path) -> Example:
     return Example.model_validate({"name": path.name, "kind": kind, "title": title, "text": text})
 
 
+@router.get("/conventions", **_job_route(Offer))
+async def conventions() -> Response:
+    """The systems, notrump ranges and conventions that a card may choose from."""
+    return JobResponse(Task(systems.offer, SHORT))
+
+
 @router.post("/script")
 async def script(setup: Setup) -> Script:
     """A set-up as a Dealer script."""
@@ -119,7 +126,8 @@ _add_job(
     "The exact chance that North has these cards and wildcards, beside South's hand.",
 )
 _add_job("simulate", odds.simulate, LONG, "The same chance, by shuffling the other 39 cards.")
-_add_job("explain", questions.explain, SHORT, "What each call means in the bundled system.")
+_add_job("card", systems.card, SHORT, "A system's convention card, after any change to it.")
+_add_job("explain", questions.explain, SHORT, "What each call means in its side's system.")
 _add_job("lead", questions.lead, LONG, "Ranks a hand's opening leads.")
 _add_job("compare", questions.compare, LONG, "Ranks contracts or strategies.")
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from redouble import Board, Seat, Vulnerability, deals, read_boards, write_boards
+from tests.support.common import ROOT
 from tests.support.small_system import WEAK_NOTRUMP, opening, saved
 
 NOTRUMP, FLAT_TWELVE = "AKQ2.KJ3.Q84.J76", "AKQ2.J93.T84.Q76"
@@ -238,5 +239,43 @@ def test_gib_reads_and_checks_each_sides_rules(redouble, tmp_path, monkeypatch):
 )
 def test_gib_names_the_fault_in_an_auction(redouble, rules, switches, text, message):
     result = redouble("gib", switches, "-G", rules, rules, script=text)
+    assert result.status == 2
+    assert message in result.err
+
+
+def test_the_card_in_force_is_printed_for_each_side(redouble, tmp_path):
+    text = redouble("bid", "--card", "--system", "ACOL, Landy, notrump 15-17").out
+    assert "Card:      acol, notrump 15-17" in text
+    assert "1NT  15-17" in text
+    assert "\n  landy  " in text
+    sides = ["--ns-system", ROOT / "examples/club_card.rules", "--ew-system", saved(tmp_path)]
+    ours, theirs = map(json.loads, redouble("bid", "--card", "--json", *sides).out.splitlines())
+    assert (ours["system"], ours["notrump"]) == ("sayc", [14, 16])
+    assert (theirs["system"], theirs["conventions"]) == (None, [])
+    assert "1NT" in theirs["openings"]
+    assert "East-West\n---------\nOwn rules: " in redouble("bid", "--card", *sides).out
+
+
+def test_the_conventions_are_listed(redouble):
+    lines = redouble("bid", "--conventions", "--json").out.splitlines()
+    listed = {each["name"]: each for each in map(json.loads, lines)}
+    assert "dont" in listed["landy"]["replaces"]
+    assert "sayc" in listed["stayman"]["systems"]
+    text = redouble("bid", "--conventions").out
+    assert all(f"\n  {name}  " in text for name in [*listed, "acol"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--card", "--conventions"], "only one of"),
+        (["--card", "--auction", "1NT"], "--card goes with"),
+        (["--conventions", "--system", "acol"], "give --card"),
+        (["--card", "--system", "sayc, landy, dont"], "cannot be played with"),
+        (["--check", "--system", "sayc, lanyd"], "Did you mean 'landy'"),
+    ],
+)
+def test_a_bad_question_about_a_card(redouble, arguments, message):
+    result = redouble("bid", *arguments)
     assert result.status == 2
     assert message in result.err

@@ -69,7 +69,7 @@ def test_a_card_in_a_name(name, card):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("acl", "no system 'acl'. Did you mean 'acol'"),
+        ("acl", "no system or file 'acl'. Did you mean 'acol'"),
         ("common", "The systems are standard, sayc"),
         ("acol multi", "Put commas"),
         ("acol.rules", "cannot read acol.rules"),
@@ -102,7 +102,7 @@ def test_card_lines_overrule_those_of_the_base(tmp_path):
     ("text", "message"),
     [
         ("use multi", ":2:1: .*after it extends a bundled system"),
-        ("extends common", "no system 'common'"),
+        ("extends common", "no system or file 'common'"),
         ("extends acol\nuse stayman, mutli", ":3:14: .*no convention"),
         ("extends acol\nuse", "expected the names"),
         ("extends acol\nnotrump 20-22", ":3:1: .*cannot be 20-22"),
@@ -118,6 +118,28 @@ def test_card_lines_overrule_those_of_the_base(tmp_path):
 def test_a_bad_line_is_blamed(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         load_system(rule_file(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    "name", ["standard", "standard, multi", "standard, no stayman", "acol, notrump 10-12, 1430"]
+)
+def test_a_card_names_itself_by_what_is_unusual(name):
+    assert load_system(name).card.name == name
+
+
+@pytest.mark.parametrize(
+    ("lines", "name"),
+    [
+        ('opening\n  1NT "a" hcp >= 12 and hcp <= 14', "standard, notrump 12-14"),
+        ('notrump 13-15\nopening\n  1NT "a" hcp >= 12 and hcp <= 14', "standard, notrump 13-15"),
+        ('opening\n  1NT "a" hcp >= 12 and hcp <= 14 and not vulnerable', "standard"),
+        ('opening\n  1NT "a" hcp >= notrump_low - 1 and hcp <= notrump_high', "standard"),
+        ('opening\n  1NT "a" hcp >= 16', "standard"),
+        ('opening\n  1NT "Not used" 0', "standard"),
+    ],
+)
+def test_the_range_follows_a_files_own_notrump(tmp_path, lines, name):
+    assert load_system(rule_file(tmp_path, f"extends standard\n{lines}")).card.name == name
 
 
 def test_a_file_with_a_systems_name_is_still_a_file(tmp_path):

@@ -217,4 +217,5 @@ def test_the_example_is_the_one_in_the_manual_and_changes_the_bundled_system():
     assert call_of(systems, THIRTEEN_FLAT) == "1NT"
     assert call_of(systems, THIRTEEN_FLAT, "P") == "1C"
     assert call_of(systems, "432.KJ432.432.32", "1NT P") == "2D"
-    assert call_of(systems, "32.32.AKQJ432.32", "3NT P 4C P") == "4D"
+    assert call_of(systems, "Q3.AT985.63.KJ65", "1NT P 2D P 2H P") != "3NT"
+    assert call_of(systems, "T4.T.AQ542.J8762", "2D P") == "2S"

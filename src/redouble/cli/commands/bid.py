@@ -24,12 +24,13 @@ from redouble.cli.options.system import (
     add_board_options,
     add_calls_option,
     add_system_options,
-    system_paths,
+    system_names,
     systems_for,
 )
 from redouble.formats.lines.hand_spotting import holds_a_hand
 from redouble.parallel.executor import Executor
 from redouble.reports import bid as reports
+from redouble.reports import convention_cards as card_reports
 from redouble.services import bid as service
 from redouble.services.bid import DEFAULT_SAMPLES, MAX_SAMPLES, SCORINGS, Judge, SystemPair
 from redouble.services.boards import BoardFile
@@ -40,6 +41,8 @@ Bid by a system of rules. What it does depends on the options:
   --hand AKQ2.J93.T84.Q76 --auction "1NT P"  that hand's call, and its meaning
   --auction "1NT P 2C"                       what each call means and has shown
   FILE -o OUT                                a whole auction for each board
+  --card --system "acol, multi"              a system's convention card
+  --conventions                              the systems and conventions to choose from
   --check --system FILE                      the faults in a system's rules
 """
 
@@ -48,6 +51,9 @@ def main(arguments: list[str]) -> int:
     options = _options(arguments)
     if options.check:
         return _check(options)
+    if options.card or options.conventions:
+        print(_card(options) if options.card else _conventions(options))
+        return 0
     systems, scoring = systems_for(options), Scoring(options.scoring or Scoring.IMPS)
     judge = (
         None if options.book else Judge(options.samples or DEFAULT_SAMPLES, scoring, options.seed)
@@ -70,9 +76,20 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
+def _card(options: Namespace) -> str:
+    cards = service.convention_cards(systems_for(options))
+    return card_reports.json_lines(cards) if options.json else card_reports.cards_text(cards)
+
+
+def _conventions(options: Namespace) -> str:
+    if options.json:
+        return card_reports.json_lines(service.conventions())
+    return card_reports.conventions_text(service.conventions(), service.BUNDLED_SYSTEMS)
+
+
 def _check(options: Namespace) -> int:
     has_errors = False
-    for name, findings in service.check_systems(system_paths(options)):
+    for name, findings in service.check_systems(system_names(options)):
         print(reports.findings_text(name, findings), flush=True)
         has_errors |= any(finding.is_error for finding in findings)
     return BAD_INPUT if has_errors else 0
@@ -132,6 +149,8 @@ def _parser() -> OptionParser:
     add_board_options(parser, "the board's")
     output.add_board_outputs(parser)
     add("--json", action="store_true", help="print one JSON object for the call, or for each")
+    add("--card", action="store_true", help="print the convention card in force, and bid nothing")
+    add("--conventions", action="store_true", help="list the systems and conventions")
     add("--check", action="store_true", help="report the faults in the systems, and bid nothing")
     parser.add_skip_bad()
     parser.add_threads()
@@ -150,6 +169,14 @@ def _parser() -> OptionParser:
 
 def _objection_to_job(options: Namespace) -> str:
     has_calls = options.hand is not None or options.auction is not None
+    if options.card + options.conventions + options.check > 1:
+        return "give only one of --card, --conventions and --check"
+    if options.conventions:
+        is_alone = not (has_calls or options.file or any(system_names(options)))
+        return "" if is_alone else "--conventions lists them all. For a system's own, give --card"
+    if options.card:
+        is_alone = not (has_calls or options.file)
+        return "" if is_alone else "--card goes with the systems' options and --json alone"
     if options.check:
         is_alone = not (has_calls or options.file or options.json)
         return "" if is_alone else "--check goes with the systems' options alone"

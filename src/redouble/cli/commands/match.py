@@ -146,7 +146,7 @@ def _objection_to_rest(options: Namespace, entrants: tuple[Entrant, Entrant]) ->
 
 def _objection_to_teams(options: Namespace) -> str:
     if "" in (options.first, options.second):
-        return f"--first and --second need a file's name, or '{STANDARD}'"
+        return f"--first and --second need a file's name, or a system such as '{STANDARD}'"
     if not options.play and (options.plan or options.card_samples or options.time):
         return "--plan, --card-samples and --time are for the play of the cards: add --play"
     if not options.remote:
@@ -230,7 +230,7 @@ def _parser() -> OptionParser:
             f"--{bidder}",
             default=STANDARD,
             metavar="SYSTEM",
-            help=f"the {bidder} bidder's file of rules (default: {STANDARD}, the bundled 2/1)",
+            help=f"the {bidder} bidder's system, card or file of rules (default: {STANDARD})",
         )
     add(
         "--simulate",

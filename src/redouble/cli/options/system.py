@@ -16,9 +16,13 @@ if TYPE_CHECKING:
 
 def add_system_options(parser: OptionParser) -> None:
     add = parser.add_argument_group("bidding systems").add_argument
-    add("--system", metavar="FILE", help="both sides' rules (default: standard, the bundled 2/1)")
-    add("--ns-system", metavar="FILE", help="North-South's rules, in place of --system")
-    add("--ew-system", metavar="FILE", help="East-West's rules, in place of --system")
+    help = (
+        "both sides' system: standard (the default), sayc, acol or precision; a card such as "
+        "'acol, multi, notrump 15-17'; or a file of rules"
+    )
+    add("--system", metavar="SYSTEM", help=help)
+    add("--ns-system", metavar="SYSTEM", help="North-South's, in place of --system")
+    add("--ew-system", metavar="SYSTEM", help="East-West's, in place of --system")
 
 
 def add_board_options(parser: OptionParser, fallback: str) -> None:
@@ -30,17 +34,17 @@ def add_board_options(parser: OptionParser, fallback: str) -> None:
     add("--vul", type=read_by(Vulnerability.parse), help=help)
 
 
-def system_paths(options: argparse.Namespace) -> tuple[str | None, str | None]:
-    """North-South's and East-West's. None is the bundled system."""
+def system_names(options: argparse.Namespace) -> tuple[str | None, str | None]:
+    """North-South's and East-West's. None is the standard system."""
     if "" in (options.system, options.ns_system, options.ew_system):
-        raise InputError("a system option needs a file's name, or 'standard'")
+        raise InputError("a system option needs a file's name, or a system such as 'standard'")
     return options.ns_system or options.system, options.ew_system or options.system
 
 
 def systems_for(options: argparse.Namespace) -> "SystemPair":
     from redouble.services.bid import load_systems
 
-    return load_systems(*system_paths(options), warn=tell)
+    return load_systems(*system_names(options), warn=tell)
 
 
 def add_calls_option(parser: OptionParser, help: str) -> None:

@@ -7,21 +7,24 @@ from functools import cache, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from redouble._native import Situation
+from redouble._native import ShownHands, Situation
 from redouble.bridge.auctions import CALL_SPELLINGS, DOUBLE, PASS, REDOUBLE, Call
 from redouble.bridge.cards import SUITS_BY_LETTER, Suit
+from redouble.bridge.hands import Hand
 from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import all_of
 from redouble.robot.bidding.changes import MeaningChanges
 from redouble.robot.bidding.facts import NATURAL, STRAIN_RANKS, AuctionFacts, Obligation
 from redouble.robot.bidding.graph import Graph
 from redouble.robot.bidding.patterns import Bindings, PatternCursor, PatternTree, completions
+from redouble.robot.bidding.rule_files.cards import NOTRUMP_RANGES, NotrumpRange
 from redouble.robot.bidding.rule_files.limits import MAX_RULES_A_TURN
 from redouble.robot.bidding.rule_files.names import NamedCard, SystemName, bundled_name
 from redouble.robot.bidding.rule_files.reader import read_rule_file
 from redouble.robot.bidding.rule_files.rules import (
     PLACEHOLDER,
     TRUMP,
+    BundledText,
     CallForm,
     RawExpression,
     Rule,
@@ -32,6 +35,7 @@ from redouble.robot.bidding.rule_files.terms import LEVEL, Argument, Glossary, s
 from redouble.robot.bidding.rule_files.validation import validate
 
 _KEPT_CARDS = 16
+_NOTRUMP_SAMPLE = 128
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -246,7 +250,46 @@ def load_system(name: SystemName = None) -> System:
         return _bundled_system(bundled)
     file = read_rule_file(name)
     validate(file)
+    return system_of(file)
+
+
+def system_of(file: RuleFile) -> System:
+    """If a user's rules give the 1NT opening and no line gives its range, the card follows them."""
+    system = System(file)
+    sources = [source for each in file.chain if not each.is_bundled for source in each.sources]
+    # One range is the bundled system's own.
+    is_told = sum(each.choices.notrump is not None for each in file.chain) > 1
+    if not (file.card and sources) or is_told or any("notrump_" in each.text for each in sources):
+        return system
+    found = {
+        _own_notrump(system, vulnerable, passes)
+        for vulnerable in (False, True)
+        for passes in (0, 2)
+    }
+    if len(found) > 1 or (notrump := found.pop()) not in NOTRUMP_RANGES:
+        return system
+    file.card = file.card._replace(notrump=notrump, usual=file.card.usual or file.card)
     return System(file)
+
+
+def _own_notrump(system: System, vulnerable: bool, passes: int) -> NotrumpRange:
+    """The points of the hands that open 1NT by a user's rule. With no such rule, those of any."""
+    facts, any_hands = (
+        AuctionFacts.first(vulnerable=vulnerable, they_vulnerable=False),
+        ShownHands(),
+    )
+    for _ in range(passes):
+        facts = facts.after(PASS, NATURAL)
+    situation = Situation(system.graph.native, facts.values(), [any_hands] * 4)
+    nodes = [
+        bound.node
+        for bound in system.live_rules(system.start, facts, situation)
+        if bound.call == "1NT" and not isinstance(bound.rule.source, BundledText)
+        if not bound.rule.assumed
+    ]
+    hands = ShownHands(any_hands, situation, [(nodes, [])]).first(_NOTRUMP_SAMPLE)
+    points = [Hand(hand).hcp for hand in hands.tolist()]
+    return NotrumpRange(min(points), max(points))
 
 
 @lru_cache(maxsize=_KEPT_CARDS)

@@ -20,6 +20,7 @@ _FOR_THE_PAGES = {
         "In the generator, deal with 'Vulnerable' set to 'By board number', "
         "or with no 'vulnerable' in the script"
     ),
+    r"'redouble bid --conventions' lists": "GET /api/conventions lists",
     r"without --sheets records": "except in hand records",
     r"without --double-dummy": "unless they are asked for",
     r"and --double-dummy solves": "and asking for tables solves",

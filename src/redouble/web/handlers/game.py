@@ -11,11 +11,13 @@ from redouble.bridge.scoring import Scoring, imps
 from redouble.bridge.wording import listed
 from redouble.formats.writing import Style
 from redouble.parallel.executor import open_executor
+from redouble.services.bid import load_systems
 from redouble.services.game import ScoredBoard, Session
 from redouble.web.games import Saved
 from redouble.web.handlers.boards import download, shown_board, shown_par, uploaded
 from redouble.web.handlers.deals import deal_order
 from redouble.web.handlers.questions import shown_meaning
+from redouble.web.handlers.systems import cards_of
 from redouble.web.limits import MAX_GAME_BOARDS
 from redouble.web.schemas.boards import Download
 from redouble.web.schemas.common import Problem
@@ -36,8 +38,13 @@ class _State:
 
 
 def start(order: NewGame, key: str, reporter: Reporter) -> GameView:
+    cards = cards_of(order)
+    # A bad card is refused before any dealing.
+    load_systems(*cards)
     boards = _read(order, reporter) if order.file else _dealt(order, reporter)
-    session = Session(list(map(_bare, boards)), Seat.parse(order.seat), Scoring(order.scoring))
+    session = Session(
+        list(map(_bare, boards)), Seat.parse(order.seat), Scoring(order.scoring), cards
+    )
     return _saved(_State(key, session, reporter.warnings), reporter)
 
 
@@ -150,12 +157,15 @@ def _view_of(state: _State) -> GameView:
     session, game, board = state.session, state.session.game, state.session.board
     players = session.view.history.players if game.played else ()
     gone, done = sum(1 << card.bit for card in game.played), session.finished.get(session.place)
+    cards = [each.card and each.card.name for each in session.systems.by_side]
     return GameView.model_validate(
         {
             "id": state.key,
             "revision": state.revision,
             "seat": session.seat.letter,
             "title": tag_text(board, "Event"),
+            "system": cards[0],
+            "east_west": cards[1],
             "place": session.place + 1,
             "size": len(session.boards),
             "number": board.number,

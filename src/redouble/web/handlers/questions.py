@@ -4,24 +4,25 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 
-from redouble import Bidder, Choice, Explanation, Hand, Lead, LeadRanking, Seat
-from redouble.bridge.auctions import parse_calls
+from redouble import Choice, Explanation, Hand, Lead, LeadRanking, Seat
+from redouble.bridge.auctions import Auction, parse_calls
 from redouble.bridge.boards import Vulnerability
 from redouble.parallel.executor import open_executor
 from redouble.parallel.progress import Progress
 from redouble.services import compare as compare_service
 from redouble.services import lead as lead_service
-from redouble.services.bid import load_systems
+from redouble.services.bid import explain_auction, load_systems
 from redouble.services.lead import Question, QuestionSettings, Situation
 from redouble.web.handlers.errors import reworded
+from redouble.web.handlers.systems import cards_of
 from redouble.web.schemas import questions
 from redouble.web.worker import Reporter
 
 
 def explain(bidding: questions.Bidding, _: Reporter) -> questions.Meanings:
-    calls = Bidder(samples=0).explain(
-        bidding.auction, dealer=bidding.dealer, vulnerability=bidding.vulnerability
-    )
+    auction = Auction(Seat.parse(bidding.dealer), parse_calls(bidding.auction))
+    systems = load_systems(*cards_of(bidding))
+    calls = explain_auction(systems, auction, Vulnerability.parse(bidding.vulnerability))
     return questions.Meanings(calls=list(map(shown_meaning, calls)))
 
 
@@ -43,10 +44,11 @@ def _ask(
     asked: questions.LeadQuestion | questions.ContractQuestion,
     reporter: Reporter,
 ) -> questions.Ranking:
+    systems = load_systems(*cards_of(asked))
     situation = Situation(
         Hand.parse(asked.hand),
         parse_calls(asked.auction),
-        load_systems() if asked.auction else None,
+        systems if asked.auction else None,
         Seat.parse(asked.dealer),
         Vulnerability.parse(asked.vulnerability),
         asked.where,

@@ -19,9 +19,10 @@ from redouble.web.schemas.common import (
 )
 from redouble.web.schemas.dealing import Order
 from redouble.web.schemas.questions import Meaning
+from redouble.web.schemas.systems import Systems
 
 
-class NewGame(Order):
+class NewGame(Order, Systems):
     """Give one of a set-up, a script and a file. Of a file's boards, the deals are used, with their
     numbers, dealers and vulnerability."""
 
@@ -77,6 +78,8 @@ class GameView(Reply):
     revision: int = Field(description="How many moves the player has made")
     seat: SeatLetter
     title: str
+    system: str = Field(description="North-South's card")
+    east_west: str
     place: int = Field(description="Of this board in the set, from 1")
     size: int
     number: int

@@ -12,7 +12,6 @@ from redouble.web.schemas.common import (
     Hand,
     Problem,
     Reply,
-    Request,
     Seat,
     SeatLetter,
     Seed,
@@ -20,9 +19,10 @@ from redouble.web.schemas.common import (
     Vulnerability,
     Words,
 )
+from redouble.web.schemas.systems import Systems
 
 
-class Bidding(Request):
+class Bidding(Systems):
     auction: Auction = Field(default=[])
     dealer: Seat = "N"
     vulnerability: Vulnerability = "None"

@@ -13,7 +13,7 @@ from redouble.robot.bidding.rule_files.names import SystemName
 from redouble.robot.bidding.rule_files.reader import MAX_ERRORS, read_rule_file
 from redouble.robot.bidding.rule_files.rules import Rule, RuleFile
 from redouble.robot.bidding.rule_files.validation import Validation
-from redouble.robot.bidding.system import BoundRule, System
+from redouble.robot.bidding.system import BoundRule, system_of
 
 _MOST_RIVALS_NAMED = 3
 
@@ -49,7 +49,7 @@ def _searched(file: RuleFile, validation: Validation) -> Iterator[str]:
     watched = [r for r in rules if not (r.assumed or r.is_removal or r in validation.faulty)]
     changed = {*rules, *validation.redefined()}
     blocks = [b for each in file.chain for b in each.blocks if not changed.isdisjoint(b.rules)]
-    coverage = searched_coverage(System(file), blocks, watched, changed)
+    coverage = searched_coverage(system_of(file), blocks, watched, changed)
     depths = {source: each.layer for each in file.chain for source in each.sources}
     for rule, trials in coverage.unfired.items():
         rivals = [*trials.beaten, *(bound.rule for bound in trials.barred if bound)]

@@ -29,6 +29,13 @@ class NotrumpRange(NamedTuple):
         return f"{self.low}-{self.high}"
 
 
+NOTRUMP_RANGES = [
+    NotrumpRange(low, high)
+    for low in range(LOWEST_NOTRUMP, HIGHEST_NOTRUMP)
+    for high in range(low + NARROWEST_NOTRUMP - 1, min(low + WIDEST_NOTRUMP, HIGHEST_NOTRUMP + 1))
+]
+
+
 class Switch(NamedTuple):
     """Turns a convention on or off. `place` is where a file does so."""
 
@@ -50,7 +57,7 @@ class Choices(NamedTuple):
 
 
 @dataclass
-class Convention:
+class ConventionHead:
     """The head of a convention's file. It `needs` one name from each group, and `refusals` give
     the reason for each system that cannot play it."""
 
@@ -61,16 +68,36 @@ class Convention:
     needs: list[list[str]] = field(default_factory=list)
     refusals: dict[str, str] = field(default_factory=dict)
 
-    def excludes(self, other: "Convention") -> bool:
+    def excludes(self, other: "ConventionHead") -> bool:
         return other.name in self.replaces or self.name in other.replaces
+
+    def unmet_needs(self, on: Collection[str]) -> list[list[str]]:
+        return [group for group in self.needs if not any(name in on for name in group)]
 
 
 class Card(NamedTuple):
-    """A bundled system, its notrump range, and the conventions that are on, by name."""
+    """A bundled system, its notrump range, and the conventions that are on, by name. `usual`
+    is the system's own card, if this one is a partnership's."""
 
     system: str
     notrump: NotrumpRange
-    conventions: dict[str, Convention]
+    conventions: dict[str, ConventionHead]
+    usual: "Card | None" = None
+
+    @property
+    def name(self) -> str:
+        """On one line, with only what differs from the usual and does not follow from the rest."""
+        usual, on = self.usual or self, self.conventions
+        added = [name for name in on if name not in usual.conventions]
+        removed = [
+            f"no {name}"
+            for name, head in usual.conventions.items()
+            if name not in on
+            and not head.unmet_needs(on)
+            and not any(map(head.excludes, on.values()))
+        ]
+        notrump = [f"notrump {self.notrump}"] if self.notrump != usual.notrump else []
+        return ", ".join([self.system, *notrump, *added, *removed])
 
     def depth(self, name: str) -> int:
         """How many conventions lie beneath this one, each needed by the one above."""
@@ -83,8 +110,7 @@ def notrump_range(text: str) -> NotrumpRange:
     if not (match := _RANGE.fullmatch(text)):
         raise InputError("'notrump' needs a range of points, as in: notrump 12-14")
     chosen = NotrumpRange(int(match[1]), int(match[2]))
-    is_within = chosen.low >= LOWEST_NOTRUMP and chosen.high <= HIGHEST_NOTRUMP
-    if not (is_within and NARROWEST_NOTRUMP <= chosen.high - chosen.low + 1 <= WIDEST_NOTRUMP):
+    if chosen not in NOTRUMP_RANGES:
         raise InputError(
             f"a notrump range cannot be {chosen}: it covers {NARROWEST_NOTRUMP} to "
             f"{WIDEST_NOTRUMP} points between {LOWEST_NOTRUMP} and {HIGHEST_NOTRUMP}, as 12-14 does"
@@ -125,20 +151,25 @@ def unknown_convention(name: str, names: Collection[str]) -> tuple[str, str]:
 
 
 def settled_card(
-    system: str, choices: Iterable[Choices], convention: Callable[[Switch], Convention]
+    system: str, choices: Iterable[Choices], convention: Callable[[Switch], ConventionHead]
 ) -> Card:
-    """Later choices overrule earlier ones, but each must agree with itself. Raises InputError."""
-    notrump, on = None, dict[str, Convention]()
+    """The first choices are the system's own. Later ones overrule earlier ones, but each must
+    agree with itself. Raises InputError."""
+    notrump, on, cards = None, dict[str, ConventionHead](), list[Card]()
     for each in choices:
         notrump = each.notrump or notrump
         _Switchboard(system, on, convention).apply(each.switches)
-    assert notrump is not None, "every bundled system has a range"
-    return Card(system, notrump, dict(sorted(on.items())))
+        assert notrump is not None, "every bundled system has a range"
+        cards.append(Card(system, notrump, dict(sorted(on.items())), cards[0] if cards else None))
+    return cards[-1]
 
 
 class _Switchboard:
     def __init__(
-        self, system: str, on: dict[str, Convention], convention: Callable[[Switch], Convention]
+        self,
+        system: str,
+        on: dict[str, ConventionHead],
+        convention: Callable[[Switch], ConventionHead],
     ) -> None:
         self._system, self._on, self._convention = system, on, convention
         self._wanted: dict[str, Switch] = {}
@@ -155,11 +186,8 @@ class _Switchboard:
             self._switch_on(switch, switch)
         for switch in chosen.values():
             self._meet_needs(switch.name, switch)
-        while unmet := [name for name, each in self._on.items() if self._unmet_needs(each)]:
+        while unmet := [name for name, each in self._on.items() if each.unmet_needs(self._on)]:
             del self._on[unmet[0]]
-
-    def _unmet_needs(self, convention: Convention) -> list[list[str]]:
-        return [group for group in convention.needs if self._on.keys().isdisjoint(group)]
 
     def _switch_on(self, switch: Switch, cause: Switch) -> None:
         new = self._convention(switch)

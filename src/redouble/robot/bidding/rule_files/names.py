@@ -26,7 +26,11 @@ class NamedCard(NamedTuple):
     """A bundled system, and what its name goes on to change."""
 
     system: str
-    choices: Choices = Choices()
+    choices: tuple[Choices, ...] = ()
+
+    def changed(self, text: str) -> "NamedCard":
+        """With more items, which overrule those that it has. Raises InputError."""
+        return self._replace(choices=(*self.choices, choices_in(card_items(text))))
 
 
 # A bundled system's name, a card such as "acol, multi", or the path of a file of rules. None is
@@ -48,10 +52,10 @@ def bundled_name(name: SystemName, folder: Path = Path()) -> NamedCard | None:
         return None
     system = card_items(name)[0]
     is_path = "." in name or "/" in name or os.path.exists(folder / name)  # noqa: PTH110
-    return named_card(name) if system in BUNDLED_SYSTEMS or not is_path else None
+    return named_card(name, "system or file") if system in BUNDLED_SYSTEMS or not is_path else None
 
 
-def named_card(text: str) -> NamedCard:
+def named_card(text: str, kind: str = "system") -> NamedCard:
     """Never a file, so it is safe for a stranger's text. Raises InputError."""
     system, *items = card_items(text)
     if system not in BUNDLED_SYSTEMS:
@@ -59,8 +63,8 @@ def named_card(text: str) -> NamedCard:
         if system.partition(" ")[0] in BUNDLED_SYSTEMS:
             hint = 'Put commas between the parts of a card, as in "acol, multi".'
         listing = f"The systems are {', '.join(BUNDLED_SYSTEMS)}."
-        raise InputError(f"there is no system '{system[:60]}'. {hint or listing}")
-    return NamedCard(system, choices_in(items))
+        raise InputError(f"there is no {kind} '{system[:60]}'. {hint or listing}")
+    return NamedCard(system, (choices_in(items),) if items else ())
 
 
 def convention_names() -> list[str]:

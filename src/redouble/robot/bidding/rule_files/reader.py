@@ -12,7 +12,9 @@ from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.source import ScriptError, ScriptText, Span, did_you_mean
 from redouble.robot.bidding.patterns import VARIABLES
 from redouble.robot.bidding.rule_files.cards import (
-    Convention,
+    Card,
+    Choices,
+    ConventionHead,
     Switch,
     convention_name,
     notrump_range,
@@ -30,6 +32,7 @@ from redouble.robot.bidding.rule_files.names import (
     BUNDLED_SYSTEMS,
     COMMON,
     CONVENTIONS,
+    NamedCard,
     SystemName,
     bundled_name,
     convention_names,
@@ -71,10 +74,11 @@ def read_rule_file(name: SystemName, errors: list[ScriptError] | None = None) ->
     return loader.with_conventions(loader.system(name, Path()))
 
 
-def read_conventions() -> list[Convention]:
-    """All that there are to choose from."""
+def read_bundled_cards() -> tuple[list[Card], list[ConventionHead]]:
+    """Each bundled system's own card, and all the conventions."""
     loader = _Loader(None)
-    return [loader.convention(Switch(name, is_on=True)) for name in convention_names()]
+    cards = [loader.card(loader.system(NamedCard(name), BUNDLED)) for name in BUNDLED_SYSTEMS]
+    return cards, [loader.convention(Switch(name, is_on=True)) for name in convention_names()]
 
 
 class _Loader:
@@ -90,27 +94,35 @@ class _Loader:
     def system(self, name: SystemName, folder: Path) -> RuleFile:
         if card := bundled_name(name, folder):
             self.bundled_system = card.system
-            return RuleFile(base=self.bundled(card.system), is_bundled=True, choices=card.choices)
+            file = self.bundled(card.system)
+            # It has no rules, so the conventions can go beneath it.
+            for choices in card.choices or [Choices()]:
+                file = RuleFile(base=file, is_bundled=True, choices=choices)
+            return file
         assert isinstance(name, str | os.PathLike)
         self.read(folder / name, file := RuleFile())
         return file
 
-    def bundled(self, name: str, convention: Convention | None = None) -> RuleFile:
+    def bundled(self, name: str, convention: ConventionHead | None = None) -> RuleFile:
         file = RuleFile(is_bundled=True, convention=convention)
         self.read(BUNDLED / f"{name}.rules", file)
         return file
 
-    def convention(self, switch: Switch) -> Convention:
+    def convention(self, switch: Switch) -> ConventionHead:
         name = switch.name
         if name not in self._names:
             if switch.place and isinstance(switch.place[0], BundledText):  # UNWRITTEN
-                return Convention(name)
+                return ConventionHead(name)
             raise switch.error(*unknown_convention(name, self._names))
         if name not in self._conventions:
-            self._conventions[name] = self.bundled(f"{CONVENTIONS}/{name}", Convention(name))
+            self._conventions[name] = self.bundled(f"{CONVENTIONS}/{name}", ConventionHead(name))
         convention = self._conventions[name].convention
         assert convention is not None
         return convention
+
+    def card(self, first: RuleFile) -> Card:
+        choices = [file.choices for file in reversed(first.chain) if file.choices != Choices()]
+        return settled_card(self.bundled_system, choices, self.convention)
 
     def with_conventions(self, first: RuleFile) -> RuleFile:
         """Settles the card, and puts its conventions between the user's files and the system's.
@@ -120,8 +132,7 @@ class _Loader:
             file.layer = layer
         if not self.bundled_system:
             return first
-        choices = [file.choices for file in reversed(files)]
-        card = first.card = settled_card(self.bundled_system, choices, self.convention)
+        card = first.card = self.card(first)
         for name in card.conventions.keys() - self._conventions:  # UNWRITTEN
             del card.conventions[name]
         depths = {name: card.depth(name) for name in card.conventions}
@@ -271,7 +282,7 @@ class _FileReader:
             raise self._source.error(span, "expected the names of conventions", hint)
         return names
 
-    def _describe(self, convention: Convention, keyword: str, span: Span) -> None:
+    def _describe(self, convention: ConventionHead, keyword: str, span: Span) -> None:
         """One of the lines at the head of a convention's file."""
         text = self._indented.text[slice(*span)]
         quoted = [" ".join(each.split()) for each in QUOTED.findall(text)]
@@ -282,7 +293,7 @@ class _FileReader:
         elif keyword == "needs":
             convention.needs += [name.split("-or-") for name, _ in self._names_in(span)]
         elif keyword == "convention" and len(quoted) == 2:
-            convention.title, convention.summary = quoted
+            convention.title, convention.summary = quoted[0], quoted[1].rstrip(".") + "."
         elif len(quoted) == 1 and systems and BUNDLED_SYSTEMS.keys() >= set(systems):
             convention.refusals |= dict.fromkeys(systems, quoted[0])
         else:

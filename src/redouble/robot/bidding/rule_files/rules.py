@@ -10,7 +10,7 @@ from typing import NamedTuple
 from redouble.languages.dealer.lexer import Token, scan
 from redouble.languages.source import ScriptText, Span
 from redouble.robot.bidding.patterns import VARIABLES, Pattern
-from redouble.robot.bidding.rule_files.cards import Card, Choices, Convention
+from redouble.robot.bidding.rule_files.cards import Card, Choices, ConventionHead
 from redouble.robot.bidding.rule_files.limits import MAX_TERMS_A_CONDITION
 
 # The variable for the suit that the partnership has agreed.
@@ -154,7 +154,7 @@ class RuleFile:
     base: "RuleFile | None" = None
     is_bundled: bool = False
     choices: Choices = field(default_factory=Choices)
-    convention: Convention | None = None
+    convention: ConventionHead | None = None
     card: Card | None = None
     layer: int = 0
 

@@ -12,6 +12,7 @@ import {
 import { remembered } from "../lib/saving.js";
 import { CARD } from "../parts/cards.js";
 import { seedOf, wholeNumber } from "../parts/fields.js";
+import { chosenSystems } from "../parts/system-chooser.js";
 
 /** @import { Ranking } from "redouble-api" */
 /** @import { Seat } from "../lib/bridge.js" */
@@ -76,6 +77,7 @@ export function send(state, options) {
   const samples = wholeNumber(state.samples, "the most deals", { least: 1 });
   const common = {
     ...{ hand: handText(cards), auction, dealer, vulnerability, where, seed: seedOf(state.seed) },
+    ...chosenSystems(),
     ...(samples === null ? {} : { samples }),
   };
   if (state.question === "lead") {

@@ -14,6 +14,7 @@ import {
 } from "../parts/fields.js";
 import { handEntry } from "../parts/hand-entry.js";
 import { notify, showFailure } from "../parts/notices.js";
+import { chosenSystems } from "../parts/system-chooser.js";
 
 /** @typedef {(state: import("./form.js").State, onChange: () => void) => HTMLElement} Panel */
 
@@ -76,7 +77,8 @@ export function auctionPanel(state, onChange) {
     show(meanings, meaningList(dealer, auction, []));
     if (!auction.length) return;
     await pause(SETTLING_MILLISECONDS, signal);
-    const { calls } = await post("/api/explain", { auction, dealer, vulnerability }, { signal });
+    const bidding = { auction, dealer, vulnerability, ...chosenSystems() };
+    const { calls } = await post("/api/explain", bidding, { signal });
     show(meanings, meaningList(dealer, auction, calls));
   }
 

@@ -6,6 +6,7 @@ import { counted, holdingText, spelt, suited } from "../lib/words.js";
 import { activity } from "../parts/activity.js";
 import { controlsFor } from "../parts/fields.js";
 import { replacer, warningList } from "../parts/notices.js";
+import { systemChooser } from "../parts/system-chooser.js";
 import { intervalChart } from "./chart.js";
 import { FORM, recall, send, viewpoint } from "./form.js";
 import { auctionPanel, handPanel, settingsPanel } from "./panels.js";
@@ -109,6 +110,7 @@ export function askScreen() {
       button("Show an example", () => startFrom(EXAMPLES[state.question], "This is an example.")),
       button("Clear", () => startFrom({}, "Cleared.")),
     ),
+    systemChooser(draw),
     box("action-bar", go, work.node),
     box("beside asking", hand, auction, box("stack", box("panel", settings), answer)),
   );

@@ -57,7 +57,8 @@ export function post(path, body, options = {}) {
 }
 
 /**
- * @template {"/api/examples" | "/api/status" | "/api/games/{id}" | "/api/games/{id}/record"} P
+ * @template {"/api/conventions" | "/api/examples" | "/api/status" | "/api/games/{id}"
+ *   | "/api/games/{id}/record"} P
  * @param {P} path
  * @param {Options<never>} options
  * @returns {Promise<paths[P]["get"]["responses"][200]["content"]["application/json"]>}

@@ -9,6 +9,7 @@ import { activity } from "../parts/activity.js";
 import { biddingBox, meaningList } from "../parts/auction.js";
 import { trickList } from "../parts/card-table.js";
 import { attempt, showFailure, warningList } from "../parts/notices.js";
+import { systemsText } from "../parts/system-chooser.js";
 import { gameAuction, gameTable, hintText, scoreCard, standing } from "./scene.js";
 
 /** @import { GameView, Move } from "redouble-api" */
@@ -119,6 +120,7 @@ export function gameAt(first, preferences, handOver) {
       heading,
       el("h2", { class: "breaks" }, title),
       box("quiet", `${termsText(view)} · ${view.place} of ${view.size}`),
+      box("quiet breaks", `System: ${systemsText(view)}`),
     );
     show(
       table,

@@ -6,6 +6,7 @@ import { box, button, el, show } from "../lib/dom.js";
 import { fileButton, fileOf } from "../lib/files.js";
 import { controlsFor, field, NUMERIC, SEAT_CHOICES, seedOf, wholeNumber } from "../parts/fields.js";
 import { attempt } from "../parts/notices.js";
+import { chosenSystems, systemChooser } from "../parts/system-chooser.js";
 
 /** @import { NewGame, Upload } from "redouble-api" */
 
@@ -63,19 +64,18 @@ export function lobby(preferences, save, onStart) {
 
   /** @returns {NewGame} */
   function newGame() {
-    const { seat, scoring } = preferences;
-    if (choice.source === "generator") return { ...order(), seat, scoring };
+    const table = { seat: preferences.seat, scoring: preferences.scoring, ...chosenSystems() };
+    if (choice.source === "generator") return { ...order(), ...table };
     if (choice.source === "file") {
       if (!file) throw new Refusal({ message: "choose a file of boards first" });
-      return { file, seat, scoring };
+      return { file, ...table };
     }
     const count = wholeNumber(preferences.count, "the number of boards", { least: 1 });
     return {
       script: lessons.get(choice.source) ?? "",
       count,
       seed: seedOf(choice.seed),
-      seat,
-      scoring,
+      ...table,
     };
   }
 
@@ -93,7 +93,7 @@ export function lobby(preferences, save, onStart) {
   const node = box(
     "panel lobby",
     el("h2", {}, "Bid and play with three robots"),
-    el("p", {}, "They bid two over one, and see only their own cards. So do you."),
+    el("p", {}, "They bid by the system below, and see only their own cards. So do you."),
     box(
       "row ends",
       field("Boards", sources, "field grows"),
@@ -101,6 +101,7 @@ export function lobby(preferences, save, onStart) {
       field("Robots play for", scoring),
     ),
     details,
+    systemChooser(),
     button("Start", () => onStart(newGame), { class: "button primary" }),
   );
   return { node, useFile };
