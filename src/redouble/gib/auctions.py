@@ -14,7 +14,7 @@ from redouble.gib.console import CommandInput, tell
 from redouble.gib.switches import Switches
 from redouble.reports.bid import explanation_text, findings_text
 from redouble.robot.bidding.book import AuctionState
-from redouble.robot.bidding.system import BoundRule
+from redouble.robot.bidding.bound_rules import BoundRule
 from redouble.services.bid import check_systems, explain_auction, load_systems
 
 _HINT = "Enter the calls from the dealer, and then ? or =."

@@ -8,7 +8,7 @@ from redouble.bridge.errors import InputError
 from redouble.bridge.hands import Hand
 from redouble.robot.bidding.check import search
 from redouble.robot.bidding.check.checker import check_system
-from tests.support.rule_files import rule_file, state_after, systems_of
+from tests.support.rule_files import bundle, rule_file, state_after, systems_of
 
 
 @pytest.fixture(autouse=True)
@@ -165,3 +165,61 @@ def test_a_game_force_is_followed_past_the_next_call(tmp_path):
           2S "a"
     """
     assert "1S (P) 2C (P) 2S (P), some hands" in reports(tmp_path, text)[5]
+
+
+SHARED = {
+    "common": """
+        opening
+          1NT as notrump "a" hcp >= notrump_low and hcp <= notrump_high
+          2D "b" D == 6
+          1C "Hidden by a weak notrump" hcp == 13
+        after [notrump]
+          2C "Natural" C >= 6
+          3NT "c" uses(stayman) and hcp >= 12
+        after [notrump] [stayman]
+          2H "d"
+        after 2D
+          3D "e" D >= 3
+        general after ...
+          ?NT judged "f" hcp >= 10
+          ?S judged "Weighed beside the other" hcp >= 10 and S >= 5
+          ?C 1 "g" forced
+    """,
+    "standard": "extends common\nnotrump 15-17",
+    "sayc": "extends common\nnotrump 15-17",
+    "acol": "extends common\nnotrump 12-14",
+    "precision": "extends common\nnotrump 13-15",
+    "conventions/stayman": 'after [notrump]\n  2C artificial as stayman "h" S == 4',
+    "conventions/slip": 'after [notrump]\n  2S "i" S >= 5\n  3S "Always hidden" S >= 6',
+}
+
+
+@pytest.mark.parametrize("card", ["standard", "acol", "acol, stayman"])
+def test_a_bundled_rule_that_another_card_uses_is_no_fault(tmp_path, monkeypatch, card):
+    bundle(monkeypatch, tmp_path, SHARED)
+    assert check_system(card) == []
+
+
+@pytest.mark.parametrize("switched_only", [False, True])
+def test_a_bundled_rule_that_no_system_uses_is_found(tmp_path, monkeypatch, switched_only):
+    bundle(monkeypatch, tmp_path, SHARED)
+    [finding] = check_system("acol, slip", switched_only=switched_only)
+    assert finding.report.startswith("conventions/slip.rules:4:3: warning: every hand found")
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        ('2D artificial "a" S == 6', "no rule of yours answers.*common.rules:11 were written"),
+        ('2D "a" D == 8', "no rule of yours answers"),
+        ('3H artificial "a" S == 7', "no rule of yours answers"),
+        ('2D artificial "a" S == 6\nafter 2D\n  2S "b" S >= 2', "some hands have no answer"),
+        ('2D artificial "a" S == 6\nafter 2D\n  2S "b"', ""),
+        ('2D "a" D == 6 and hcp <= 9', ""),
+    ],
+)
+def test_a_changed_call_needs_answers(tmp_path, monkeypatch, rules, cause):
+    bundle(monkeypatch, tmp_path / "bundled", SHARED)
+    found = reports(tmp_path, f"extends standard\nopening\n  {rules}")
+    assert list(found) == ([4] if cause else [])
+    assert re.search(cause, found.get(4, ""), re.DOTALL)

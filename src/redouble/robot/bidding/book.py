@@ -12,11 +12,12 @@ from redouble._native import ShownHands, Situation
 from redouble.bridge.auctions import CALLS, PASS, Auction, Call
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import SEATS, Seat
+from redouble.robot.bidding.bound_rules import BoundRule
 from redouble.robot.bidding.changes import Appearance
 from redouble.robot.bidding.facts import NATURAL, AuctionFacts, Obligation
 from redouble.robot.bidding.patterns import PatternCursor
 from redouble.robot.bidding.rule_files.rules import RuleBlock
-from redouble.robot.bidding.system import BoundRule, System
+from redouble.robot.bidding.system import System
 
 Hands = NDArray[np.uint64]
 

@@ -1,20 +1,16 @@
 """Finds the calls whose meaning a layer has changed, so that the old answers are not used."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from redouble._native import ShownHands, Situation
 from redouble.bridge.auctions import PASS
+from redouble.robot.bidding.bound_rules import BoundRule
 from redouble.robot.bidding.patterns import Blindness
 from redouble.robot.bidding.rule_files.rules import RuleBlock, RuleFile
-
-if TYPE_CHECKING:
-    from redouble.robot.bidding.system import BoundRule
 
 _SAMPLE = 64
 # A call keeps its answers if the layers beneath would make it with this share of its hands. Four-

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from redouble.bridge.cards import SUITS_BY_LETTER, Suit
 from redouble.bridge.hands import Hand
 from redouble.conditions.expressions import Expression
 from redouble.conditions.logic import all_of
+from redouble.robot.bidding.bound_rules import BoundRule
 from redouble.robot.bidding.changes import MeaningChanges
 from redouble.robot.bidding.facts import NATURAL, STRAIN_RANKS, AuctionFacts, Obligation
 from redouble.robot.bidding.graph import Graph
@@ -36,25 +37,6 @@ from redouble.robot.bidding.rule_files.validation import validate
 
 _KEPT_CARDS = 16
 _NOTRUMP_SAMPLE = 128
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class BoundRule:
-    """A rule with its suits and level filled in. `node` is `condition` in the system's graph, and
-    `guard` tests the auction alone. A call that one `layer` gives is not given by later layers.
-    `figures` are the nodes of what the auction has yet to fill in, in the meaning."""
-
-    rule: Rule
-    call: Call
-    meaning: str
-    obligation: Obligation
-    condition: Expression
-    node: int
-    guard: int
-    layer: int
-    is_general: bool
-    order: tuple[int, ...]
-    figures: tuple[tuple[str, int], ...] = ()
 
 
 class MatchedRules(NamedTuple):

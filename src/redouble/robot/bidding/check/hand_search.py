@@ -10,7 +10,8 @@ from redouble.conditions.expressions import Constant, Expression, Op, Operation
 from redouble.conditions.logic import all_of, conjuncts, negation
 from redouble.conditions.shapes import SHAPES
 from redouble.robot.bidding.book import AuctionState, Hands
-from redouble.robot.bidding.system import BoundRule, System
+from redouble.robot.bidding.bound_rules import BoundRule
+from redouble.robot.bidding.system import System
 
 _CARDS = np.array([[1 << 16 * suit + rank for rank in range(13)] for suit in range(4)], np.uint64)
 _FREAKS_PER_SHAPE = 6

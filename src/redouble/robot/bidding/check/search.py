@@ -4,7 +4,7 @@ It chooses the auctions widely at first, and then for each rule that has not fir
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
@@ -15,11 +15,13 @@ from redouble.bridge.auctions import DOUBLE, PASS
 from redouble.bridge.boards import VULNERABILITIES
 from redouble.bridge.cards import Seat
 from redouble.robot.bidding.book import EXACT, AuctionState, Hands, Step, SystemPair
+from redouble.robot.bidding.bound_rules import BoundRule
+from redouble.robot.bidding.check.answers import Unanswered, unanswered
 from redouble.robot.bidding.check.hand_search import Climber, freak_hands, wild_deal
 from redouble.robot.bidding.facts import CALL_CODES
 from redouble.robot.bidding.patterns import Bindings, Element, Pattern, matching, names_in
 from redouble.robot.bidding.rule_files.rules import Rule, RuleBlock
-from redouble.robot.bidding.system import BoundRule, System
+from redouble.robot.bidding.system import System
 
 _TYPICAL_HANDS = 128
 _GAP_CLIMBS_PER_RULE = 8
@@ -59,8 +61,9 @@ class Gap(NamedTuple):
 
 
 class RuleCoverage:
-    """Records which of the watched rules are still `unfired`, and the `gaps` in the auctions that
-    the `changed` rules take part in: one for each rule that forces."""
+    """Records which of the watched rules have `fired` or are `unfired`, and the `gaps` in the auctions that
+    the `changed` rules take part in: one for each rule that forces. `unanswered` has the user's
+    rules whose calls lack answers."""
 
     def __init__(self, system: System, watched: Collection[Rule], changed: Collection[Rule]):
         self._system, self._changed = system, changed
@@ -68,7 +71,9 @@ class RuleCoverage:
         self._gap_climbs = Counter[Rule]()
         self._visited: set[tuple[object, ...]] = set()
         self.unfired = {rule: RuleTrials() for rule in watched}
+        self.fired: list[Rule] = []
         self.gaps: dict[Rule, Gap] = {}
+        self.unanswered: dict[Rule, Unanswered] = {}
 
     def is_new(self, state: AuctionState) -> bool:
         """True once for each auction that is not over."""
@@ -84,15 +89,19 @@ class RuleCoverage:
         hands = _hands_at(state, with_freaks=is_wanted or forcing is not None)
         if forcing is not None:
             self._look_for_gap(state, forcing, hands)
-        return self._fired(state, state.choose_each(hands).tolist())
+        return self._fired(state, hands)
 
     def climb(self, state: AuctionState, bound: BoundRule) -> list[BoundRule]:
         """A harder search for a hand that chooses the rule. Returns as `visit` does."""
         hands = self._climber.hands_for(state, bound, _hands_at(state, with_freaks=True))
-        places = state.choose_each(hands).tolist()
         if trials := self.unfired.get(bound.rule):
+            places = state.choose_each(hands).tolist()
             trials.beaten.update(state.rules.ranked[place].rule for place in places)
-        return self._fired(state, places)
+        return self._fired(state, hands)
+
+    def look_for_answers(self, state: AuctionState, bound: BoundRule) -> None:
+        if bound.rule not in self.unanswered and (found := unanswered(self._system, state, bound)):
+            self.unanswered[bound.rule] = found
 
     def is_changed(self, state: AuctionState) -> bool:
         """Whether a changed rule gave one of the calls so far."""
@@ -106,11 +115,21 @@ class RuleCoverage:
         if len(without_rule):
             self.gaps[forcing] = Gap(state, int(without_rule[0]))
 
-    def _fired(self, state: AuctionState, places: list[int]) -> list[BoundRule]:
-        ranked = state.rules.ranked
-        chosen = [ranked[place] for place in sorted(set(places)) if place < len(ranked)]
+    def _fired(self, state: AuctionState, hands: Hands) -> list[BoundRule]:
+        """A judged rule counts if a hand weighs it, whether or not it then wins."""
+        ranked, situation = state.rules.ranked, state.rules.situation
+        places = situation.first_true_of_each(state.rules.nodes, np.ascontiguousarray(hands))
+        chosen = [ranked[place] for place in np.unique(places).tolist() if place < len(ranked)]
+        judging = hands[np.array([*(each.rule.judged for each in ranked), False])[places]]
+        chosen += [
+            each
+            for each in (ranked if len(judging) else ())
+            if each.rule.judged and each.rule in self.unfired and each not in chosen
+            if situation.values(each.node, judging).any()
+        ]
         for bound in chosen:
-            self.unfired.pop(bound.rule, None)
+            if self.unfired.pop(bound.rule, None):
+                self.fired.append(bound.rule)
         return chosen
 
     def _note_live_rules(self, state: AuctionState) -> bool:
@@ -164,9 +183,13 @@ def _hands_at(state: AuctionState, *, with_freaks: bool) -> Hands:
 
 
 def searched_coverage(
-    system: System, blocks: list[RuleBlock], watched: Collection[Rule], changed: Collection[Rule]
+    system: System,
+    blocks: list[RuleBlock],
+    watched: Collection[Rule],
+    changed: Collection[Rule],
+    is_excused: Callable[[Rule, RuleTrials], bool],
 ) -> RuleCoverage:
-    """`blocks` hold the changed rules."""
+    """`blocks` hold the changed rules. A rule that `is_excused` from firing is no longer sought."""
     search = _Search(system, RuleCoverage(system, watched, changed), changed)
     for number, (deals, draws, climbs) in enumerate(_ROUNDS):
         for is_tail in (False, True):
@@ -175,6 +198,9 @@ def searched_coverage(
             for block in blocks:
                 search.draw_auctions(block, draws, is_tail=is_tail, is_first=number == 0)
         search.climb(climbs)
+        unfired = search.coverage.unfired
+        for rule in [rule for rule, trials in unfired.items() if is_excused(rule, trials)]:
+            del unfired[rule]
         blocks = [block for block in blocks if search.has_unfired(block)]
     return search.coverage
 
@@ -229,6 +255,7 @@ class _Search:
             is_due = count < (_FOLLOW_UPS_IF_FORCING if rule.force else _FOLLOW_UPS)
             if bound.call != PASS and is_due and (is_followed or rule in self._changed):
                 self._follow_ups[rule] += 1
+                self.coverage.look_for_answers(state, bound)
                 after = state.after(bound.call)
                 sequels.append(after.after(PASS))
                 if rule.artificial and count < _FOLLOW_UPS and after.facts.allows(DOUBLE):

@@ -32,6 +32,7 @@ from redouble.robot.bidding.book import (
     Hands,
     Step,
 )
+from redouble.robot.bidding.bound_rules import BoundRule
 from redouble.robot.bidding.inference.extremes import (
     best_hands,
     extreme_hands,
@@ -40,7 +41,7 @@ from redouble.robot.bidding.inference.extremes import (
     varied_hands,
 )
 from redouble.robot.bidding.rule_files.terms import BIDDER
-from redouble.robot.bidding.system import BoundRule, System
+from redouble.robot.bidding.system import System
 
 SEARCHED_CALLS = 40
 # All the calls make one condition, whose planning grows faster than their number.

@@ -75,14 +75,14 @@ class ConventionHead:
         return [group for group in self.needs if not any(name in on for name in group)]
 
 
-class Card(NamedTuple):
+class SettledCard(NamedTuple):
     """A bundled system, its notrump range, and the conventions that are on, by name. `usual`
     is the system's own card, if this one is a partnership's."""
 
     system: str
     notrump: NotrumpRange
     conventions: dict[str, ConventionHead]
-    usual: "Card | None" = None
+    usual: "SettledCard | None" = None
 
     @property
     def name(self) -> str:
@@ -152,15 +152,17 @@ def unknown_convention(name: str, names: Collection[str]) -> tuple[str, str]:
 
 def settled_card(
     system: str, choices: Iterable[Choices], convention: Callable[[Switch], ConventionHead]
-) -> Card:
+) -> SettledCard:
     """The first choices are the system's own. Later ones overrule earlier ones, but each must
     agree with itself. Raises InputError."""
-    notrump, on, cards = None, dict[str, ConventionHead](), list[Card]()
+    notrump, on, cards = None, dict[str, ConventionHead](), list[SettledCard]()
     for each in choices:
         notrump = each.notrump or notrump
         _Switchboard(system, on, convention).apply(each.switches)
         assert notrump is not None, "every bundled system has a range"
-        cards.append(Card(system, notrump, dict(sorted(on.items())), cards[0] if cards else None))
+        cards.append(
+            SettledCard(system, notrump, dict(sorted(on.items())), cards[0] if cards else None)
+        )
     return cards[-1]
 
 

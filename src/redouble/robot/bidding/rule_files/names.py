@@ -1,6 +1,7 @@
 """What a system's name stands for: a bundled system with its card, or a file of rules."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -65,6 +66,12 @@ def named_card(text: str, kind: str = "system") -> NamedCard:
         listing = f"The systems are {', '.join(BUNDLED_SYSTEMS)}."
         raise InputError(f"there is no {kind} '{system[:60]}'. {hint or listing}")
     return NamedCard(system, (choices_in(items),) if items else ())
+
+
+def bundled_call_names() -> set[str]:
+    """The `as` names of every bundled file. Shared patterns name calls that some cards lack."""
+    texts = (path.read_text(encoding="utf-8") for path in BUNDLED.rglob("*.rules"))
+    return {name for text in texts for name in re.findall(r'(?m)^[^"#\n]* as (\w+)', text)}
 
 
 def convention_names() -> list[str]:

@@ -12,9 +12,9 @@ from redouble.languages.dealer.limits import MAX_SCRIPT_BYTES
 from redouble.languages.source import ScriptError, ScriptText, Span, did_you_mean
 from redouble.robot.bidding.patterns import VARIABLES
 from redouble.robot.bidding.rule_files.cards import (
-    Card,
     Choices,
     ConventionHead,
+    SettledCard,
     Switch,
     convention_name,
     notrump_range,
@@ -74,7 +74,7 @@ def read_rule_file(name: SystemName, errors: list[ScriptError] | None = None) ->
     return loader.with_conventions(loader.system(name, Path()))
 
 
-def read_bundled_cards() -> tuple[list[Card], list[ConventionHead]]:
+def read_bundled_cards() -> tuple[list[SettledCard], list[ConventionHead]]:
     """Each bundled system's own card, and all the conventions."""
     loader = _Loader(None)
     cards = [loader.card(loader.system(NamedCard(name), BUNDLED)) for name in BUNDLED_SYSTEMS]
@@ -120,7 +120,7 @@ class _Loader:
         assert convention is not None
         return convention
 
-    def card(self, first: RuleFile) -> Card:
+    def card(self, first: RuleFile) -> SettledCard:
         choices = [file.choices for file in reversed(first.chain) if file.choices != Choices()]
         return settled_card(self.bundled_system, choices, self.convention)
 

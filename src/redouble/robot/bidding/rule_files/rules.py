@@ -10,7 +10,7 @@ from typing import NamedTuple
 from redouble.languages.dealer.lexer import Token, scan
 from redouble.languages.source import ScriptText, Span
 from redouble.robot.bidding.patterns import VARIABLES, Pattern
-from redouble.robot.bidding.rule_files.cards import Card, Choices, ConventionHead
+from redouble.robot.bidding.rule_files.cards import Choices, ConventionHead, SettledCard
 from redouble.robot.bidding.rule_files.limits import MAX_TERMS_A_CONDITION
 
 # The variable for the suit that the partnership has agreed.
@@ -155,7 +155,7 @@ class RuleFile:
     is_bundled: bool = False
     choices: Choices = field(default_factory=Choices)
     convention: ConventionHead | None = None
-    card: Card | None = None
+    card: SettledCard | None = None
     layer: int = 0
 
     @property

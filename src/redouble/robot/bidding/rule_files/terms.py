@@ -36,7 +36,7 @@ from redouble.robot.bidding.facts import (
     fact_place,
 )
 from redouble.robot.bidding.patterns import VARIABLES
-from redouble.robot.bidding.rule_files.cards import Card, convention_name, unknown_convention
+from redouble.robot.bidding.rule_files.cards import SettledCard, convention_name, unknown_convention
 from redouble.robot.bidding.rule_files.limits import (
     MAX_NESTED_DEFINITIONS,
     MAX_TERMS,
@@ -346,7 +346,7 @@ class _Parser(ExpressionParser):
         reader.close(opening)
         return value
 
-    def _of_card(self, word: str, card: Card) -> int:
+    def _of_card(self, word: str, card: SettledCard) -> int:
         if word != "uses":
             return card.notrump.low if word == "notrump_low" else card.notrump.high
         reader = self._own_reader

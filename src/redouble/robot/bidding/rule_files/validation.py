@@ -26,6 +26,7 @@ from redouble.robot.bidding.rule_files.limits import (
     MAX_JOINED_TESTS,
     MAX_RULES,
 )
+from redouble.robot.bidding.rule_files.names import bundled_call_names
 from redouble.robot.bidding.rule_files.rules import (
     TRUMP,
     BundledText,
@@ -66,8 +67,8 @@ def validate(file: RuleFile) -> None:
 
 
 class Validation:
-    """Looks for faults in a system's files. `blocks` are the user's, or the bundled system's if it
-    stands alone. `faulty` gathers the rules that `errors_of_sense` has blamed."""
+    """Looks for faults in a system's files. `blocks` are the user's, or with no file of the
+    user's, the bundled ones. `faulty` gathers the rules that `errors_of_sense` has blamed."""
 
     def __init__(self, file: RuleFile) -> None:
         self._all = file.chain
@@ -78,6 +79,7 @@ class Validation:
         self._glossary, self._graph = Glossary(file), Graph()
         self.faulty: set[Rule] = set()
         self._names = {r.name for each in self._all for block in each.blocks for r in block.rules}
+        self._names |= bundled_call_names() if file.is_bundled else set()
         self._hints_left = _MOST_HINTS
 
     def warnings(self) -> list[str]:
@@ -183,6 +185,11 @@ class Validation:
                     or not (own.is_private or other.is_private)
                 )
                 replaced = next(bases, own)
+                if any(
+                    each.layer == file.layer and name in each.definitions for each in file.chain[1:]
+                ):
+                    message = f"another convention defines '{name}', at {replaced.place}"
+                    yield own.body.source.error(own.span, message, "Choose another name.")
                 if len(replaced.parameters) != len(own.parameters):
                     message = f"this replaces {replaced.form}, defined at {replaced.place}"
                     hint = "Give it as many parameters, or another name."
