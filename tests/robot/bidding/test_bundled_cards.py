@@ -7,7 +7,7 @@ from redouble.bridge.cards import SEATS
 from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.check.checker import check_system
 from redouble.robot.bidding.rule_files.names import BUNDLED_SYSTEMS, named_card
-from redouble.robot.bidding.rule_files.reader import read_rule_file
+from redouble.robot.bidding.rule_files.reader import read_bundled_cards, read_rule_file
 from redouble.robot.bidding.rule_files.validation import validate
 from redouble.robot.bidding.system import load_system
 
@@ -27,16 +27,15 @@ def bids_deals(name, count):
     systems = SystemPair(*[load_system(name)] * 2)
     for number, deal in enumerate(deals(None, count, seed=1)):
         start = systems.state(SEATS[number % 4], Vulnerability.NONE)
-        assert start.bid_out([hand.bits for hand in deal.hands]).is_over
+        assert start.bid_out(deal.hands).is_over
 
 
 def test_the_conventions_name_only_those_that_exist():
-    heads = load_system().card.conventions
-    names = {each.name for each in CONVENTIONS}
-    assert heads.keys() <= names
-    for each in CONVENTIONS:
+    _, heads = read_bundled_cards()
+    names = {each.name for each in heads}
+    for each in heads:
         assert each.title, each.name
-        assert {name for group in each.needs for name in group} <= names, each.name
+        assert names >= {*each.replaces, *(name for group in each.needs for name in group)}
 
 
 @pytest.mark.parametrize("system", BUNDLED_SYSTEMS)

@@ -61,9 +61,9 @@ class Gap(NamedTuple):
 
 
 class RuleCoverage:
-    """Records which of the watched rules have `fired` or are `unfired`, and the `gaps` in the auctions that
-    the `changed` rules take part in: one for each rule that forces. `unanswered` has the user's
-    rules whose calls lack answers."""
+    """Records which of the watched rules have `fired` or are `unfired`, and the `gaps` in the
+    auctions that the `changed` rules take part in: one for each rule that forces. `unanswered` has
+    the user's rules whose calls lack answers."""
 
     def __init__(self, system: System, watched: Collection[Rule], changed: Collection[Rule]):
         self._system, self._changed = system, changed

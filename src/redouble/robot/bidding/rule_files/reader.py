@@ -111,8 +111,6 @@ class _Loader:
     def convention(self, switch: Switch) -> ConventionHead:
         name = switch.name
         if name not in self._names:
-            if switch.place and isinstance(switch.place[0], BundledText):  # UNWRITTEN
-                return ConventionHead(name)
             raise switch.error(*unknown_convention(name, self._names))
         if name not in self._conventions:
             self._conventions[name] = self.bundled(f"{CONVENTIONS}/{name}", ConventionHead(name))
@@ -133,8 +131,6 @@ class _Loader:
         if not self.bundled_system:
             return first
         card = first.card = self.card(first)
-        for name in card.conventions.keys() - self._conventions:  # UNWRITTEN
-            del card.conventions[name]
         depths = {name: card.depth(name) for name in card.conventions}
         deepest = max(depths.values(), default=0)
         above = next(file for file in files if file.is_bundled)

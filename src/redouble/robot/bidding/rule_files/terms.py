@@ -358,8 +358,7 @@ class _Parser(ExpressionParser):
             raise reader.unexpected("')'", "Here a name has underscores for its hyphens.")
         reader.close(opening)
         name = convention_name(reader.source.quote(span))
-        is_bundled = isinstance(reader.source, BundledText)  # UNWRITTEN
-        if name not in card.conventions and not is_bundled and name not in convention_names():
+        if name not in card.conventions and name not in convention_names():
             raise reader.source.error(span, *unknown_convention(name, convention_names()))
         return int(name in card.conventions)
 
