@@ -8,7 +8,7 @@ from redouble.robot.bidding.book import SystemPair
 from redouble.robot.bidding.check.checker import check_system
 from redouble.robot.bidding.rule_files.names import BUNDLED_SYSTEMS, named_card
 from redouble.robot.bidding.rule_files.reader import read_bundled_cards, read_rule_file
-from redouble.robot.bidding.rule_files.validation import validate
+from redouble.robot.bidding.rule_files.validation import Validation
 from redouble.robot.bidding.system import load_system
 
 CONVENTIONS = conventions()
@@ -62,7 +62,7 @@ def test_no_rule_has_an_error_with_a_convention_switched(each):
     """Bundled files are not validated as they load, and one may lean on another's definitions."""
     system = next(name for name in (*each.systems, *BUNDLED_SYSTEMS) if name not in each.not_for)
     file = read_rule_file(f"{system}, {'no ' if each.systems else ''}{each.name}")
-    validate(file)
+    assert list(Validation(file).syntax_errors()) == []
     assert (each.name in file.card.conventions) == (not each.systems)
 
 

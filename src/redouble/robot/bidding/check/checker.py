@@ -29,7 +29,7 @@ class Finding(NamedTuple):
 
 
 def check_system(name: SystemName, *, switched_only: bool = False) -> list[Finding]:
-    """With `switched_only`, it searches only the rules that a card changes from the system's usual
+    """With `switched_only`, it checks only the rules that a card changes from the system's usual
     one. Raises InputError if the file cannot be opened."""
     errors: list[ScriptError] = []
     try:
@@ -37,6 +37,8 @@ def check_system(name: SystemName, *, switched_only: bool = False) -> list[Findi
     except ScriptError as error:
         return [Finding(True, each.report()) for each in (*errors, error)]
     validation = Validation(file)
+    if switched_only:
+        validation.blocks = _switched_blocks(file)
     errors += islice(validation.syntax_errors(), MAX_ERRORS)
     can_bid = not errors
     if can_bid:
@@ -44,8 +46,7 @@ def check_system(name: SystemName, *, switched_only: bool = False) -> list[Findi
     findings = [Finding(True, error.report()) for error in errors]
     findings += [Finding(False, warning) for warning in validation.warnings()]
     if can_bid:
-        blocks = _switched_blocks(file) if switched_only else validation.blocks
-        findings += [Finding(False, report) for report in _searched(file, blocks, validation)]
+        findings += [Finding(False, report) for report in _searched(file, validation)]
     return list(dict.fromkeys(findings))
 
 
@@ -67,8 +68,8 @@ def _switched_blocks(file: RuleFile) -> list[RuleBlock]:
     ]
 
 
-def _searched(file: RuleFile, searched: list[RuleBlock], validation: Validation) -> Iterator[str]:
-    rules = [rule for block in searched for rule in block.rules]
+def _searched(file: RuleFile, validation: Validation) -> Iterator[str]:
+    rules = [rule for block in validation.blocks for rule in block.rules]
     watched = [r for r in rules if not (r.assumed or r.is_removal or r in validation.faulty)]
     changed = {*rules, *validation.redefined()}
     coverage = _coverage(file, watched, changed)
