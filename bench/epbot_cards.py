@@ -5,7 +5,8 @@ into the nearest card of ours. What a card has no word for is not told, in eithe
 
 - EPBot has no switch for DONT, Lightner doubles or natural doubles in place of negative ones. It
   has one for weak twos and weak jump overcalls together, and four notrump ranges. Its Precision is
-  Meckwell Lite, so it knows our strong club for what it is, but not each answer to it.
+  Meckwell Lite: it knows our strong club for what it is, but not each answer to it, and it takes
+  an opening 2NT for the minors. We read its answers and its 2NT as our Precision's.
 - We have no name for many of its conventions, such as Namyats, Rubensohl, fit jumps or Exclusion.
   We read those calls as our own system would make them, and so too the 2D of its Multi-Landy.
 - Neither side learns the other's style, such as how light it opens.
@@ -14,7 +15,7 @@ into the nearest card of ours. What a card has no word for is not told, in eithe
 from pathlib import Path
 
 from redouble.bridge.errors import InputError
-from redouble.robot.bidding.rule_files.cards import Card, Convention, NotrumpRange
+from redouble.robot.bidding.rule_files.cards import Card, ConventionHead, NotrumpRange
 from redouble.robot.bidding.rule_files.reader import read_conventions
 
 # Settings are made in order. Many switches are one of a group, and turn the others off.
@@ -124,7 +125,7 @@ def nearest_card(settings: Settings) -> str:
     wanted = {name for name, each in _SWITCHES.items() if all(map(settings.get, each))}
     wanted |= {name for switch, name in _NEAR.items() if settings.get(switch)}
     known = {each.name: each for each in read_conventions()}
-    on: dict[str, Convention] = {}
+    on: dict[str, ConventionHead] = {}
     for convention in (known[name] for name in _SWITCHES if name in wanted and name in known):
         needs_met = all(
             any(name in wanted or name not in _SWITCHES for name in group)
