@@ -15,8 +15,8 @@ into the nearest card of ours. What a card has no word for is not told, in eithe
 from pathlib import Path
 
 from redouble.bridge.errors import InputError
-from redouble.robot.bidding.rule_files.cards import Card, ConventionHead, NotrumpRange
-from redouble.robot.bidding.rule_files.reader import read_conventions
+from redouble.robot.bidding.convention_card import Convention, conventions
+from redouble.robot.bidding.rule_files.cards import NotrumpRange, SettledCard
 
 # Settings are made in order. Many switches are one of a group, and turn the others off.
 Settings = dict[str, int]
@@ -105,7 +105,7 @@ def read_settings(path: Path) -> Settings:
     return {SYSTEM_TYPE: settings[SYSTEM_TYPE]} | settings
 
 
-def settings_for(card: Card, own: Settings) -> Settings:
+def settings_for(card: SettledCard, own: Settings) -> Settings:
     """Our card in EPBot's terms. Its `own` settings name the switches that there are."""
     system = card.system
     if system in ("standard", "sayc"):
@@ -124,16 +124,16 @@ def nearest_card(settings: Settings) -> str:
     (system,) = (name for name, number in _TYPES.items() if number == settings[SYSTEM_TYPE])
     wanted = {name for name, each in _SWITCHES.items() if all(map(settings.get, each))}
     wanted |= {name for switch, name in _NEAR.items() if settings.get(switch)}
-    known = {each.name: each for each in read_conventions()}
-    on: dict[str, ConventionHead] = {}
-    for convention in (known[name] for name in _SWITCHES if name in wanted and name in known):
+    known = {each.name: each for each in conventions()}
+    on: dict[str, Convention] = {}
+    for convention in (known[name] for name in _SWITCHES if name in wanted):
         needs_met = all(
             any(name in wanted or name not in _SWITCHES for name in group)
             for group in convention.needs
         )
-        is_replaced = any(map(convention.excludes, on.values()))
-        if needs_met and not is_replaced and system not in convention.refusals:
+        is_replaced = not on.keys().isdisjoint(convention.replaces)
+        if needs_met and not is_replaced and system not in convention.not_for:
             on[convention.name] = convention
-    off = [f"no {name}" for name in _SWITCHES if name in known and name not in on]
+    off = [f"no {name}" for name in _SWITCHES if name not in on]
     notrump = [f"notrump {each}" for each, switch in _RANGES.items() if settings.get(switch)]
     return ", ".join([system, *notrump[:1], *on, *off])

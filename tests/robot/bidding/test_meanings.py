@@ -9,8 +9,8 @@ import pytest
 from redouble import Hand, deals
 from redouble.bridge.boards import DUPLICATE_CYCLE
 from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.convention_card import conventions
 from redouble.robot.bidding.rule_files.names import BUNDLED_SYSTEMS
-from redouble.robot.bidding.rule_files.reader import read_conventions
 from redouble.robot.bidding.system import load_system
 
 NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
@@ -105,9 +105,9 @@ def test_a_system_means_what_it_says(system):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("convention", read_conventions(), ids=lambda each: each.name)
+@pytest.mark.parametrize("convention", conventions(), ids=lambda each: each.name)
 def test_a_convention_means_what_it_says(convention):
     """If it can be, in a system that does not play it already."""
-    able = [name for name in BUNDLED_SYSTEMS if name not in convention.refusals]
-    system = min(able, key=lambda name: convention.name in load_system(name).card.conventions)
+    able = [name for name in BUNDLED_SYSTEMS if name not in convention.not_for]
+    system = min(able, key=lambda name: name in convention.systems)
     assert not (false := false_meanings(f"{system}, {convention.name}", 120)), "\n".join(false)
