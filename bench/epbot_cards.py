@@ -4,9 +4,9 @@ EPBot's card is a system type and some switches. One table turns our card into t
 into the nearest card of ours. What a card has no word for is not told, in either direction:
 
 - EPBot has no switch for DONT, Lightner doubles or natural doubles in place of negative ones. It
-  has one for weak twos and weak jump overcalls together, and four notrump ranges. Its Precision is
-  Meckwell Lite: it knows our strong club for what it is, but not each answer to it, and it takes
-  an opening 2NT for the minors. We read its answers and its 2NT as our Precision's.
+  takes every jump overcall to be weak, as Acol's are not, and knows only four notrump ranges.
+- Its Precision is Meckwell Lite, and ours is not. Each side knows the other's strong club and
+  limited openings, but reads the answers to 1C, and an opening 2NT, as its own.
 - We have no name for many of its conventions, such as Namyats, Rubensohl, fit jumps or Exclusion.
   We read those calls as our own system would make them, and so too the 2D of its Multi-Landy.
 - Neither side learns the other's style, such as how light it opens.
@@ -77,6 +77,8 @@ _SWITCHES = {
     "jordan": ("Jordan Truscott 2NT",),
     "michaels": ("Michaels Cuebid",),
     "unusual-notrump": ("Unusual 2NT",),
+    # It needs no switch for these, since it always plays them.
+    "weak-jump-overcalls": (),
 }
 # Switches of EPBot's that are closer to one of our conventions than to natural bidding.
 _NEAR = {
