@@ -145,7 +145,7 @@ class _Loader:
         return first
 
     def read(self, path: Path, file: RuleFile) -> None:
-        name = path.relative_to(BUNDLED).as_posix() if file.is_bundled else str(path)
+        name = Path(os.path.relpath(path, BUNDLED)).as_posix() if file.is_bundled else str(path)
         claim_input(path, name)
         try:
             with path.open("rb") as stream:
