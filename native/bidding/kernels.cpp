@@ -51,13 +51,22 @@ REDOUBLE_INLINE u32 operate(Opcode opcode, const i32* a, const i32* b, const i32
   return count_true(out, size);
 }
 
-REDOUBLE_INLINE u32 pass_over(const i32* holds, u32 size, i32* __restrict is_open,
-                              i32* __restrict places) {
-  for (u32 i = 0; i < size; ++i) {
-    is_open[i] &= holds[i] == 0;
-    places[i] += is_open[i];
+REDOUBLE_INLINE u32 pass_over(const i32* holds, bool is_judged, u32 size, i32* __restrict is_open,
+                              i32* __restrict rivals) {
+  if (is_judged) {
+    for (u32 i = 0; i < size; ++i) rivals[i] += is_open[i] & (holds[i] != 0);
+  } else {
+    for (u32 i = 0; i < size; ++i) is_open[i] &= (holds[i] == 0) | (rivals[i] != 0);
   }
   return count_true(is_open, size);
+}
+
+REDOUBLE_INLINE u32 infer(std::span<const network::Input> inputs, const network::Sums* sums,
+                          const i32* later, const i32* is_wanted, u32 size, i32* __restrict out) {
+  for (u32 i = 0; i < size; ++i) {
+    out[i] = !is_wanted || is_wanted[i] ? network::infer(inputs, i, *sums, later) : 0;
+  }
+  return count_true(out, size);
 }
 
 i32 saturated(i64 value) {
@@ -85,7 +94,8 @@ REDOUBLE_INLINE Summary summarize(std::span<const i32> values) {
           saturated(hundredths * spread / (count * count))};
 }
 
-constexpr Kernels portable_kernels{load<PortableBits>, look_up, operate, pass_over, summarize};
+constexpr Kernels portable_kernels{load<PortableBits>, look_up, operate,
+                                   pass_over,          infer,   summarize};
 
 #if REDOUBLE_HAS_FAST_PATH
 // The kernel is inlined here, and so compiled for AVX2.
@@ -93,8 +103,8 @@ template <auto kernel, class Result, class... Arguments>
 REDOUBLE_FAST_TARGET Result fast(Arguments... arguments) {
   return kernel(arguments...);
 }
-constexpr Kernels fast_kernels{fast<load<Bmi2Bits>>, fast<look_up>, fast<operate>, fast<pass_over>,
-                               fast<summarize>};
+constexpr Kernels fast_kernels{fast<load<Bmi2Bits>>, fast<look_up>, fast<operate>,
+                               fast<pass_over>,      fast<infer>,   fast<summarize>};
 #endif
 
 }  // namespace

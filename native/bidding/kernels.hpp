@@ -22,8 +22,12 @@ struct Kernels {
   u32 (*look_up)(std::span<const i32> table, const i32* positions, u32 size, i32* out);
   // For the other opcodes, with the rows of as many operands as they take.
   u32 (*operate)(Opcode opcode, const i32* a, const i32* b, const i32* c, u32 size, i32* out);
-  // Counts a condition in `places` for the hands still open after it, and returns their number.
-  u32 (*pass_over)(const i32* holds, u32 size, i32* is_open, i32* places);
+  // A judged condition counts among the `rivals` of the open hands that meet it. Any other closes
+  // those that have no rivals yet. The result is `is_open`.
+  u32 (*pass_over)(const i32* holds, bool is_judged, u32 size, i32* is_open, i32* rivals);
+  // For the hands that are wanted, or with no such row for all. The others get 0.
+  u32 (*infer)(std::span<const network::Input> inputs, const network::Sums* sums, const i32* later,
+               const i32* is_wanted, u32 size, i32* out);
   // Of 1 to 256 values.
   Summary (*summarize)(std::span<const i32> values);
 };

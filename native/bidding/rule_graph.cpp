@@ -19,7 +19,8 @@ i32 RuleGraph::add_table(std::span<const i32> entries) {
 }
 
 i32 RuleGraph::add_operation(Opcode opcode, i32 a, i32 b, i32 c) {
-  require(opcode != Opcode::random && opcode != Opcode::add_holding, "not for rules");
+  require(opcode != Opcode::random && opcode != Opcode::add_holding && opcode != Opcode::network,
+          "not for rules");
   const bool reads_holding = opcode == Opcode::holding || opcode == Opcode::hand_total;
   if (reads_holding || opcode == Opcode::lookup) {
     require(static_cast<u32>(c) < tables_.size(), "no such table");
@@ -33,6 +34,31 @@ i32 RuleGraph::add_operation(Opcode opcode, i32 a, i32 b, i32 c) {
     if (operand.origin == Origin::hand) node.origin = Origin::hand;
     node.depth = std::max(node.depth, operand.depth + 1);
   }
+  return add(node);
+}
+
+i32 RuleGraph::add_network(std::span<const i32> inputs, i32 weights) {
+  const std::size_t size = (inputs.size() + 1) * network::first_width + network::later_size;
+  require(!inputs.empty() && static_cast<u32>(weights) < tables_.size() &&
+              table(weights).size() == size,
+          "not this network's weights");
+  Node node{Origin::hand, Opcode::network, static_cast<i32>(networks_.size()), 0, 0, 1};
+  Network added{{}, {}, table(weights).data()};
+  for (const i32 input : inputs) {
+    const bool is_of_hand = checked(input).origin == Origin::hand || added.of_hand.empty();
+    (is_of_hand ? added.of_hand : added.of_auction).push_back({input, added.biases});
+    added.biases += network::first_width;
+    node.depth = std::max(node.depth, checked(input).depth + 1);
+  }
+  networks_.push_back(std::move(added));
+  return add(node);
+}
+
+i32 RuleGraph::add_judged(i32 condition, i32 worth) {
+  require(checked(worth).origin != Origin::hand || checked(worth).opcode == Opcode::network,
+          "not a worth");
+  Node node = checked(condition);
+  node.worth = worth;
   return add(node);
 }
 

@@ -28,6 +28,18 @@ struct Node {
   Opcode opcode;
   i32 a, b, c;
   u32 depth;
+  // For a judged rule's condition: the node that says what its call is worth.
+  i32 worth = -1;
+};
+
+// A network's inputs, each a node with its row of weights. The first is among `of_hand`.
+struct Network {
+  struct Input {
+    i32 node;
+    const i32* weights;
+  };
+  std::vector<Input> of_hand, of_auction;
+  const i32* biases;
 };
 
 constexpr u32 block_size = 128;
@@ -64,12 +76,16 @@ class RuleGraph {
   i32 add_table(std::span<const i32> entries);
   // The operands are as in `Opcode`, with nodes for registers and with the seat ignored.
   i32 add_operation(Opcode opcode, i32 a, i32 b, i32 c);
+  i32 add_network(std::span<const i32> inputs, i32 weights);
+  // The same condition, for a judged rule. Its worth is a network, or does not read the hand.
+  i32 add_judged(i32 condition, i32 worth);
   i32 add_fact(i32 place);
   i32 add_statistic(Origin origin, i32 value, i32 seat);
 
   const Node& operator[](i32 node) const { return nodes_[static_cast<u32>(node)]; }
   const Node& checked(i32 node) const;
   const std::vector<i32>& table(i32 index) const { return tables_[static_cast<u32>(index)]; }
+  const Network& network(const Node& node) const { return networks_[static_cast<u32>(node.a)]; }
 
   // Evaluations nest, since a statistic needs other hands tested first.
   Scratch& borrow_scratch();
@@ -84,6 +100,7 @@ class RuleGraph {
 
   std::vector<Node> nodes_;
   std::vector<std::vector<i32>> tables_;
+  std::vector<Network> networks_;
   std::deque<Scratch> scratch_;
   std::size_t scratch_in_use_ = 0;
 };

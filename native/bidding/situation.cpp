@@ -1,6 +1,9 @@
 // Evaluates nodes lazily: once for the auction, or once for each block of hands.
 #include "bidding/situation.hpp"
 
+#include <limits>
+#include <ranges>
+
 #include "bidding/shown_hands.hpp"
 
 namespace redouble::bidding {
@@ -44,7 +47,26 @@ class Evaluation {
     return entry;
   }
 
+  // Of a judged condition's call. It is right only for the hands that are wanted.
+  const i32* worth(const Node& condition, const i32* is_wanted) {
+    const Node& node = graph_[condition.worth];
+    return (node.origin == Origin::hand ? inferred(node, is_wanted) : evaluated(condition.worth))
+        .row;
+  }
+
  private:
+  Scratch::Entry inferred(const Node& node, const i32* is_wanted) {
+    const Network& used = graph_.network(node);
+    std::vector<network::Input> inputs;
+    inputs.reserve(used.of_hand.size());
+    for (const auto& [input, weights] : used.of_hand)
+      inputs.push_back({evaluated(input).row, weights});
+    const network::Sums sums = situation_.first_sums(node);
+    const i32* later = used.biases + network::first_width;
+    i32* out = scratch_.new_row();
+    return {scratch_.stamp, out, graph_.kernels.infer(inputs, &sums, later, is_wanted, size_, out)};
+  }
+
   Scratch::Entry computed(i32 index) {
     const Node& node = graph_[index];
     const Kernels& kernels = graph_.kernels;
@@ -56,6 +78,7 @@ class Evaluation {
       std::fill_n(out, size_, value);
       return {scratch_.stamp, out, trues};
     }
+    if (node.opcode == Opcode::network) return inferred(node, nullptr);
     if (node.opcode > Opcode::shape_code) return operated(node);
     const i32* table = node.opcode == Opcode::shape_code ? nullptr : graph_.table(node.c).data();
     i32* out = scratch_.new_row();
@@ -99,6 +122,33 @@ class Evaluation {
   u32 size_ = 0;
 };
 
+// A condition that some hand of the block meets.
+struct Met {
+  i32 place;
+  const Node* node;
+  const i32* holds;
+};
+
+// From the last condition to the first, so that each judged one knows the best of those after it.
+void judge(Evaluation& evaluation, std::span<const Met> met, const i32* rivals, u32 size,
+           i32* places) {
+  std::array<i32, block_size> best, is_wanted;
+  best.fill(std::numeric_limits<i32>::min());
+  for (auto each = met.rbegin(); each != met.rend(); ++each) {
+    const auto [place, node, holds] = *each;
+    i32 is_any_wanted = 0;
+    for (u32 i = 0; i < size && node->worth >= 0; ++i) {
+      is_any_wanted |= is_wanted[i] = (holds[i] != 0) & (rivals[i] > 1);
+    }
+    const i32* worth = is_any_wanted ? evaluation.worth(*node, is_wanted.data()) : nullptr;
+    for (u32 i = 0; i < size; ++i) {
+      if (holds[i] == 0 || (worth && worth[i] < best[i])) continue;
+      places[i] = place;
+      if (worth) best[i] = worth[i];
+    }
+  }
+}
+
 }  // namespace
 
 Situation::Situation(std::shared_ptr<RuleGraph> graph, std::vector<i32> facts,
@@ -139,6 +189,19 @@ i32 Situation::statistic(const Node& node) {
   return node.origin == Origin::mean ? summary.mean : summary.variance;
 }
 
+network::Sums Situation::first_sums(const Node& node) {
+  for (const auto& [known, sums] : sums_) {
+    if (known == node.a) return sums;
+  }
+  const Network& used = graph_->network(node);
+  network::Sums sums = network::sums_from(used.biases);
+  for (const auto& [input, weights] : used.of_auction) {
+    if (const i32 found = value(input)) network::add_scaled(sums, found, weights);
+  }
+  sums_.emplace_back(node.a, sums);
+  return sums;
+}
+
 void Situation::values(i32 node, std::span<const Hand> hands, i32* out) {
   graph_->checked(node);
   Evaluation evaluation(*this);
@@ -174,16 +237,24 @@ void Situation::keep_true(i32 condition, std::vector<Hand>& hands) {
 void Situation::first_true(std::span<const i32> conditions, std::span<const Hand> hands, i32* out) {
   for (const i32 condition : conditions) graph_->checked(condition);
   Evaluation evaluation(*this);
+  std::vector<Met> met;
   for (std::size_t first = 0; first < hands.size(); first += block_size) {
     const u32 size = evaluation.start(hands.subspan(first));
-    std::array<i32, block_size> is_open;
+    // A hand is open until it meets a firm condition before any judged one.
+    std::array<i32, block_size> is_open, rivals{};
     is_open.fill(1);
-    i32* places = out + first;
-    std::fill_n(places, size, 0);
-    for (const i32 condition : conditions) {
-      const Scratch::Entry& holds = evaluation.evaluated(condition);
-      if (graph_->kernels.pass_over(holds.row, size, is_open.data(), places) == 0) break;
+    met.clear();
+    for (u32 place = 0; place < conditions.size(); ++place) {
+      const Scratch::Entry& holds = evaluation.evaluated(conditions[place]);
+      if (holds.trues == 0) continue;
+      const Node& node = (*graph_)[conditions[place]];
+      met.push_back({static_cast<i32>(place), &node, holds.row});
+      if (graph_->kernels.pass_over(holds.row, node.worth >= 0, size, is_open.data(),
+                                    rivals.data()) == 0)
+        break;
     }
+    std::fill_n(out + first, size, static_cast<i32>(conditions.size()));
+    judge(evaluation, met, rivals.data(), size, out + first);
   }
 }
 

@@ -63,10 +63,14 @@ class Situation {
   i32 value(i32 node);
   void values(i32 node, std::span<const Hand> hands, i32* out);
   // For each hand, the place of the first condition that holds, or else their number.
+  // A judged one is passed over if a later judged one holds and is worth more.
   void first_true(std::span<const i32> conditions, std::span<const Hand> hands, i32* out);
 
   // Drops the hands that fail, one test of an `and` after another, so that few meet the dear ones.
   void keep_true(i32 condition, std::vector<Hand>& hands);
+
+  // A network's first layer, with all the inputs that do not read the hand.
+  network::Sums first_sums(const Node& node);
 
   RuleGraph& graph() const { return *graph_; }
 
@@ -78,6 +82,7 @@ class Situation {
   std::vector<i32> facts_;
   std::array<std::shared_ptr<ShownHands>, 4> shown_;
   Memo<u32, i32> known_;
+  std::vector<std::pair<i32, network::Sums>> sums_;
 };
 
 }  // namespace redouble::bidding

@@ -20,6 +20,9 @@ void bind(nb::module_& module) {
       .def("add_table",
            [](RuleGraph& self, InputArray<i32> all) { return self.add_table(viewed(all)); })
       .def("add_operation", &RuleGraph::add_operation)
+      .def("add_network", [](RuleGraph& self, const Nodes& inputs,
+                             i32 weights) { return self.add_network(inputs, weights); })
+      .def("add_judged", &RuleGraph::add_judged)
       .def("add_fact", &RuleGraph::add_fact)
       .def("add_statistic", &RuleGraph::add_statistic);
   nb::class_<Situation>(module, "Situation")

@@ -20,6 +20,7 @@ void bind_program(nb::module_& module) {
       .value("SHAPE_CODE", Opcode::shape_code)
       .value("LOOKUP", Opcode::lookup)
       .value("RANDOM", Opcode::random)
+      .value("NETWORK", Opcode::network)
       .value("IF", Opcode::select)
       .value("NOT", Opcode::logical_not)
       .value("ADD", Opcode::add)

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "common/network.hpp"
 #include "common/random.hpp"
 #include "generator/lanes.hpp"
 
@@ -18,6 +19,7 @@ enum class Opcode : i32 {
   shape_code,   // a: seat
   lookup,       // a: register of positions, which must lie in the table; c: table
   random,       // a: register of bounds, b: stream
+  network,      // a: table of the inputs' registers, b: their number, c: table of weights
   select,       // a ? b : c
   logical_not,
   add,
@@ -108,6 +110,8 @@ struct Program {
     for (const Instruction& step : code) {
       if (step.opcode <= Opcode::shape_code) {
         load<Bits>(step, lanes, registers[step.target]);
+      } else if (step.opcode == Opcode::network) {
+        infer(step, lanes.size, registers);
       } else if (step.opcode <= Opcode::logical_not) {
         transform(step, lanes, random_key, registers);
       } else {
@@ -163,6 +167,20 @@ struct Program {
     }
   }
 #undef REDOUBLE_EACH_LANE
+
+  REDOUBLE_INLINE void infer(Instruction step, u32 size, Registers& registers) const {
+    const i32* weights = tables.data() + step.c;
+    std::vector<network::Input> inputs;
+    for (const i32 source : std::span(tables.data() + step.a, static_cast<u32>(step.b))) {
+      inputs.push_back({registers[source], weights});
+      weights += network::first_width;
+    }
+    const network::Sums biases = network::sums_from(weights);
+    i32* out = registers[step.target];
+    for (u32 lane = 0; lane < size; ++lane) {
+      out[lane] = network::infer(inputs, lane, biases, weights + network::first_width);
+    }
+  }
 
   // From 0 up or down to `bound`, which is left out.
   static REDOUBLE_INLINE i64 random_towards(i64 bound, u64 word) {

@@ -153,6 +153,19 @@ class Lookup(Expression):
         return Lookup(operands[0], self.table)
 
 
+class Network(Expression):
+    """Its first operand, with a correction learnt from them all. `networks` explains the table."""
+
+    __slots__ = ("table",)
+
+    def __init__(self, table: Table, *inputs: Expression) -> None:
+        super().__init__(*inputs)
+        self.table = table
+
+    def with_operands(self, *operands: Expression) -> Expression:
+        return Network(self.table, *operands)
+
+
 class Random(Expression):
     """Dealer's `rnd`.
 

@@ -20,6 +20,7 @@ from redouble.conditions.expressions import (
     Constant,
     Expression,
     Lookup,
+    Network,
     Op,
     Operation,
     ParScore,
@@ -102,6 +103,8 @@ class Folder:
         if isinstance(node, Lookup):
             node = Lookup(node.operands[0], self._shared(node.table))
             folded = self._tabulate(node.table.take, operands)
+        elif isinstance(node, Network):
+            node = Network(self._shared(node.table), *node.operands)
         elif isinstance(node, Operation):
             folded = self._fold_operation(node.op, operands)
         return folded or _opaque(self._unique(node.with_operands(*map(self._node, operands))))
@@ -280,7 +283,7 @@ def _detail(node: Expression) -> Hashable:
         return tuple((seat, suit, id(table)) for seat, suit, table in node.terms)
     if isinstance(node, ShapeValue):
         return node.seat, id(node.table)
-    if isinstance(node, Lookup):
+    if isinstance(node, Lookup | Network):
         return id(node.table)
     if isinstance(node, Tricks):
         return node.column, id(node.table)

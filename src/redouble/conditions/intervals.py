@@ -19,6 +19,7 @@ from redouble.conditions.expressions import (
     Constant,
     Expression,
     Lookup,
+    Network,
     Op,
     Operation,
     Random,
@@ -98,6 +99,8 @@ def bounds_of(node: Expression, operands: list[Bounds]) -> Bounds:
         return Bounds(np.minimum(low + 1, 0), np.maximum(high - 1, 0))
     if isinstance(node, Lookup):
         return _look_up(node, _number(operands[0]))
+    if isinstance(node, Network):
+        return Bounds(np.asarray(INT_MIN, dtype=np.int64), np.asarray(INT_MAX, dtype=np.int64))
     assert isinstance(node, Operation)
     if node.op in (Op.AND, Op.OR, Op.NOT):
         return _logic(node.op, [truth(operand) for operand in operands])

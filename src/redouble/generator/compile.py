@@ -12,6 +12,7 @@ from redouble.conditions.expressions import (
     Constant,
     Expression,
     Lookup,
+    Network,
     Op,
     Operation,
     Random,
@@ -27,6 +28,7 @@ from redouble.generator.deal_arrays import DealArray
 _LOOKUP_NS = 0.7
 _DIVISION_NS = 3.0
 _OPERATION_NS = 0.15
+_NETWORK_NS = 80.0
 
 
 def cost_ns(expressions: Sequence[Expression]) -> float:
@@ -36,6 +38,8 @@ def cost_ns(expressions: Sequence[Expression]) -> float:
             cost += _LOOKUP_NS * len(node.terms)
         elif isinstance(node, ShapeValue | Lookup | Random):
             cost += 2 * _LOOKUP_NS
+        elif isinstance(node, Network):
+            cost += _NETWORK_NS
         elif isinstance(node, Operation) and node.op in (Op.DIVIDE, Op.REMAINDER):
             cost += _DIVISION_NS
         else:
@@ -111,6 +115,9 @@ class _Compiler:
             self._emit(Opcode.LOOKUP, target, self._shape_codes[node.seat], 0, table)
         elif isinstance(node, Lookup):
             self._emit(Opcode.LOOKUP, target, operands[0], 0, self._start_of(node.table))
+        elif isinstance(node, Network):
+            sources = self._start_of(np.array(operands, dtype=np.int32))
+            self._emit(Opcode.NETWORK, target, sources, len(operands), self._start_of(node.table))
         elif isinstance(node, Random):
             self._emit(Opcode.RANDOM, target, operands[0], node.stream)
         else:
