@@ -81,6 +81,8 @@ target_link_libraries(core PUBLIC solver)
 set_target_properties(solver core
   PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
 )
+# That optimisation keeps GCC from vectorising the networks' loops, which then take five times as long.
+target_compile_options(core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-loop-unroll-and-jam>)
 warn_of_faults(core)
 
 # pip builds the Python module. CMake by itself builds the tool that fits the weights.

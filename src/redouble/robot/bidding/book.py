@@ -38,6 +38,11 @@ class LiveRules(NamedTuple):
     assumed: list[BoundRule]
     situation: Situation
 
+    def end_of_rivals(self, place: int) -> int:
+        """No rule from there on has a say in whether a hand takes one up to that place."""
+        judged = [at for at, bound in enumerate(self.ranked) if bound.worth]
+        return max(place, judged[-1] if judged and judged[0] <= place else place) + 1
+
 
 class BookCall(NamedTuple):
     """A call, and the rule that gives it, if one does."""
@@ -165,7 +170,7 @@ class _RelativeState:
             nodes, calls, wanted = [*nodes, always], [*calls, call], [*own, always]
         # Two calls may have the very same condition, and then only the first is ever made.
         exact = [node for node in wanted if calls[nodes.index(node)] is call]
-        ranked = nodes[: max(map(nodes.index, exact), default=-1) + 1]
+        ranked = nodes[: rules.end_of_rivals(max(map(nodes.index, exact), default=-1))]
         assumed = [bound.node for bound in rules.assumed if bound.call is call]
         return [(exact, ranked), (own, []), (assumed, [])]
 

@@ -12,7 +12,8 @@ from redouble.robot.bidding.rule_files.rules import Rule
 class BoundRule:
     """A rule with its suits and level filled in. `node` is `condition` in the system's graph, and
     `guard` tests the auction alone. A call that one `layer` gives is not given by later layers.
-    `figures` are the nodes of what the auction has yet to fill in, in the meaning."""
+    `figures` are the nodes of what the auction has yet to fill in, in the meaning. A judged rule
+    has its call's `worth`."""
 
     rule: Rule
     call: Call
@@ -25,3 +26,4 @@ class BoundRule:
     is_general: bool
     order: tuple[int, ...]
     figures: tuple[tuple[str, int], ...] = ()
+    worth: Expression | None = None

@@ -11,6 +11,7 @@ from redouble.conditions.expressions import (
     Constant,
     Expression,
     Lookup,
+    Network,
     Op,
     Operation,
     ShapeValue,
@@ -33,6 +34,7 @@ class Graph:
         # Equal parts make one node.
         self._shared = cache(self.native.add_operation)
         self._fact, self._statistic = cache(self.native.add_fact), cache(self.native.add_statistic)
+        self._judged, self._shared_network = cache(self.native.add_judged), cache(self.native.add_network)
         self._tables: dict[bytes, int] = {}
         self._constants: dict[int, int] = {}
         # For each node that reads the hand, one that does not, and that is 0 only if it must be.
@@ -53,6 +55,13 @@ class Graph:
         """Its value, if it has only one."""
         return self._constants.get(node)
 
+    def judged(self, condition: int, worth: int) -> int:
+        """The condition of a judged rule, with the node for its call's worth."""
+        node = self._judged(condition, worth)
+        if condition in self._guards:
+            self._guards[node] = self._guards[condition]
+        return node
+
     def _added(self, expression: Expression) -> int:
         operands = [self._by_expression[operand] for operand in expression.operands]
         if isinstance(expression, Operation):
@@ -67,6 +76,8 @@ class Graph:
             return self._lookup(self._of_hand(Opcode.SHAPE_CODE, 0, 0, 0), by_code)
         if isinstance(expression, Lookup):
             return self._lookup(operands[0], expression.table)
+        if isinstance(expression, Network):
+            return self._network(tuple(operands), self._table(expression.table))
         if isinstance(expression, Fact):
             return self._fact(expression.place)
         assert isinstance(expression, Shown)
@@ -82,6 +93,11 @@ class Graph:
     def _lookup(self, position: int, table: Table) -> int:
         add = self._of_hand if position in self._guards else self._shared
         return add(Opcode.LOOKUP, position, 0, self._table(table))
+
+    def _network(self, inputs: tuple[int, ...], weights: int) -> int:
+        node = self._shared_network(inputs, weights)
+        self._guards[node] = self.true
+        return node
 
     def _operation(self, op: Op, *operands: int) -> int:
         if (simpler := self._simplified(op, operands)) is not None:

@@ -34,6 +34,7 @@ from redouble.robot.bidding.rule_files.rules import (
 )
 from redouble.robot.bidding.rule_files.terms import LEVEL, Argument, Glossary, shared_constant
 from redouble.robot.bidding.rule_files.validation import validate
+from redouble.robot.bidding.worth import worth_of
 
 _KEPT_CARDS = 16
 _NOTRUMP_SAMPLE = 128
@@ -65,7 +66,7 @@ class System:
         self.files, self.card = file.chain, file.card
         self.changes = MeaningChanges(self.files)
         self.graph = Graph()
-        self._glossary = Glossary(file)
+        self.glossary = Glossary(file)
         # All general rules come after all others.
         self._layers = {
             block: file.layer + block.is_general * (self.files[-1].layer + 1)
@@ -174,6 +175,10 @@ class System:
             is_removal = node == self.graph.false and rule.is_removal
             agrees = suits.get(rule.agrees, SUITS_BY_LETTER.get(rule.agrees))
             obligation = Obligation(rule.force, rule.artificial, rule.name, agrees, rule.passable)
+            guard, worth = self.graph.true if is_removal else self.graph.guard(node), None
+            if rule.judged and guard != self.graph.false:
+                worth = worth_of(call, obligation, self.glossary, is_general=block.is_general)
+                node = self.graph.judged(node, self.graph.node(worth))
             words = {name: suit.label for name, suit in suits.items()}
             figures = []
             for written, text in rule.figures.items():
@@ -189,11 +194,12 @@ class System:
                 NATURAL if obligation == NATURAL else obligation,
                 condition,
                 node,
-                self.graph.true if is_removal else self.graph.guard(node),
+                guard,
                 self._layers[block],
                 block.is_general,
                 (-rule.priority, self._layers[block], self._places[rule], *used),
                 tuple(figures),
+                worth,
             )
         return self._bound_rules[key]
 
@@ -203,7 +209,7 @@ class System:
             scope[LEVEL] = shared_constant(call.level)
         key = (text, *scope.items())
         if key not in self._conditions:
-            self._conditions[key] = self._glossary.parse(text, scope)
+            self._conditions[key] = self.glossary.parse(text, scope)
         return self._conditions[key]
 
 

@@ -247,7 +247,7 @@ def _ways_to_read(
     if state.choice_at(len(live)).call == call:
         yield EXACT, live, [*gives, True]
     elif any(gives):
-        end = len(gives) - gives[::-1].index(True)
+        end = state.rules.end_of_rivals(len(gives) - gives[::-1].index(True) - 1)
         yield EXACT, live[:end], [*gives[:end], False]
     for kind, choices in ((LOOSE, live), (ASSUMED, state.rules.assumed)):
         own = [bound for bound in choices if bound.call == call]

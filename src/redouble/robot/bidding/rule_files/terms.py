@@ -37,6 +37,7 @@ from redouble.robot.bidding.facts import (
 )
 from redouble.robot.bidding.patterns import VARIABLES
 from redouble.robot.bidding.rule_files.cards import SettledCard, convention_name, unknown_convention
+from redouble.robot.bidding.rule_files.learnt import Inputs, network
 from redouble.robot.bidding.rule_files.limits import (
     MAX_NESTED_DEFINITIONS,
     MAX_TERMS,
@@ -335,6 +336,8 @@ class _Parser(ExpressionParser):
             return self._defined(reader.take())
         if word in _CARD_WORDS and self._glossary.card:
             return shared_constant(self._of_card(reader.take().text, self._glossary.card))
+        if word in ("learnt", "inputs") and isinstance(reader.source, BundledText):
+            return self._learnt(reader.take().text)
         if word in PLAIN_FACTS:
             self.has_read_auction = True
             return Fact(fact_place(reader.take().text))
@@ -345,6 +348,18 @@ class _Parser(ExpressionParser):
         value = self._own_function(word)
         reader.close(opening)
         return value
+
+    def _learnt(self, word: str) -> Expression:
+        """`learnt(NAME, values)` is a network, and `inputs(values)` a part of its list."""
+        reader = self._own_reader
+        opening = reader.expect("(")
+        name = reader.take().text if word == "learnt" else ""
+        values = [] if name else [self.parse()]
+        while reader.accept(","):
+            values.append(self.parse())
+        reader.close(opening)
+        self.has_read_auction = True
+        return network(name, Inputs(values)) if name else Inputs(values)
 
     def _of_card(self, word: str, card: SettledCard) -> int:
         if word != "uses":

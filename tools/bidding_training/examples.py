@@ -1,0 +1,151 @@
+"""What the networks learn from: the tricks that were there, and the IMPs that each call won."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from redouble.bridge.auctions import PASS, Call
+from redouble.bridge.cards import SEATS, Seat
+from redouble.bridge.scoring import STRAINS, Strain, imps
+from redouble.conditions.expressions import Expression, Network
+from redouble.languages.source import Span
+from redouble.robot.bidding.book import AuctionState
+from redouble.robot.bidding.rule_files.rules import BundledText, RawExpression
+from redouble.robot.bidding.system import BoundRule, System
+from tools.bidding_training.tables import Table, tables
+
+TRICK_NETWORKS = ("our_suit", "their_suit", "our_notrump", "their_notrump")
+WORTH_NETWORKS = ("bids", "doubles")
+_TURNS_A_DEAL, _LIKELY_STRAIN, _SHARE_OF_UNLIKELY = 4, 650, 0.2
+# A call that seems this many hundredths of an IMP worse than the best is seldom tried.
+_FAR_BEHIND, _SHARE_OF_FAR, _MOST_CALLS = 150, 0.15, 4
+
+# By network, a row for each example: the deal's number, the choice's number, how many calls it
+# had, the target, and then the inputs. A choice's pass has no row, and its target is 0.
+Examples = dict[str, NDArray[np.int32]]
+DEAL, CHOICE, SIZE, TARGET, INPUTS = range(5)
+
+
+class _Turn:
+    """Evaluates expressions for the hand whose turn it is."""
+
+    def __init__(self, state: AuctionState, hand: int) -> None:
+        self.system = state.systems.by_side[state.seat.side]
+        situation, hands = state.rules.situation, np.array([hand], np.uint64)
+        self.value = cache(lambda node: int(situation.values(node, hands)[0]))
+
+    def of(self, expression: Expression) -> int:
+        return self.value(self.system.node(expression))
+
+    def inputs(self, network: Expression) -> list[int]:
+        return list(map(self.value, _input_nodes(self.system, network)))
+
+
+@cache
+def _input_nodes(system: System, network: Expression) -> list[int]:
+    assert isinstance(network, Network)
+    return [system.node(each) for each in network.operands]
+
+
+@cache
+def _parsed(system: System, text: str) -> Expression:
+    return system.glossary.parse(RawExpression(BundledText("", text), Span(0, len(text))), {})
+
+
+def tricks_in(path: Path, seed: int) -> Examples:
+    chance, rows = Random(seed), defaultdict(list)
+    for table in tables(path, chance):
+        turns = [each for each in table.turns()[:-1] if each.seat.side in table.pupils]
+        for state in chance.sample(turns, min(_TURNS_A_DEAL, len(turns))):
+            turn = _Turn(state, table.hands[state.seat])
+            for name, strain, side, text in _estimates(turn, state.seat, chance):
+                tricks = table.tricks[4 * strain.trump + _declarer(state, strain, side)]
+                inputs = turn.inputs(_parsed(turn.system, text))
+                rows[name].append([table.number, len(rows[name]), 2, 100 * tricks, *inputs])
+    return {name: np.array(each, np.int32) for name, each in rows.items()}
+
+
+def _estimates(turn: _Turn, seat: Seat, chance: Random) -> Iterator[tuple[str, Strain, Seat, str]]:
+    yield "our_notrump", Strain.NOTRUMP, seat, "in_notrump"
+    yield "their_notrump", Strain.NOTRUMP, seat.after(), "against_notrump"
+    for strain in STRAINS[:4]:
+        suits = ", ".join(sorted("SHDC", key=strain.value.__ne__))
+        for side, first, length in (("our", seat, "fit"), ("their", seat.after(), "their_length")):
+            is_likely = turn.of(_parsed(turn.system, f"{length}({strain.value})")) >= _LIKELY_STRAIN
+            if is_likely or chance.random() < _SHARE_OF_UNLIKELY:
+                yield f"{side}_suit", strain, first, f"{side}_tricks({suits})"
+
+
+def _declarer(state: AuctionState, strain: Strain, next_to_bid: Seat) -> Seat:
+    named = (
+        step.seat
+        for step in state.steps
+        if step.seat.side == next_to_bid.side and step.call.is_bid and step.call[1] == strain.value
+    )
+    return next(named, next_to_bid)
+
+
+def worths_in(path: Path, seed: int) -> Examples:
+    """Each call of a judged choice is tried, and the book finishes the auction."""
+    chance, rows, choice = Random(seed), defaultdict(list), 0
+    for table in tables(path, chance):
+        turns = table.turns()
+        own = table.score(turns[-1])
+        field = [own, _at_another_table(table, chance)]
+        for state, following in zip(turns, turns[1:], strict=False):
+            if state.seat.side not in table.pupils:
+                continue
+            turn, choice = _Turn(state, table.hands[state.seat]), choice + 1
+            tried = _worth_trying(turn, state.rules.ranked, chance)
+            if len(set(tried.values())) < 2:
+                continue
+            scores = {following.steps[-1].call: own}
+            scores |= {call: table.score(state, call) for call in {*tried.values()} - {*scores}}
+            sign = -1 if state.seat.side else 1
+            won = {
+                bound: sign * 100 * sum(imps(scores[call] - each) for each in field) // len(field)
+                for bound, call in tried.items()
+            }
+            by_passing = next((won[bound] for bound in won if bound.call is PASS), 0)
+            for bound, gain in won.items():
+                if bound.worth and bound.call is not PASS:
+                    row = [table.number, choice, len(won), gain - by_passing]
+                    name = WORTH_NETWORKS[not bound.call.is_bid]
+                    rows[name].append(row + turn.inputs(bound.worth))
+    return {name: np.array(each, np.int32) for name, each in rows.items()}
+
+
+def _at_another_table(table: Table, chance: Random) -> int:
+    """Another dealer stands in for other opponents, so that the book's own call has no edge."""
+    start = table.start
+    dealer = chance.choice([seat for seat in SEATS if seat != start.dealer])
+    return table.score(start.systems.state(dealer, start.vulnerability))
+
+
+def _worth_trying(turn: _Turn, ranked: Sequence[BoundRule], chance: Random) -> dict[BoundRule, Call]:
+    """Judged rules that the hand meets, each with the call that is made if it is worth most."""
+    met: dict[Call, BoundRule] = {}
+    made: dict[BoundRule, Call] = {}
+    firm = None
+    for bound in ranked:
+        if not turn.value(bound.node):
+            continue
+        if not bound.worth and not met:
+            return {}
+        if not bound.worth:
+            firm = firm or bound.call
+        elif met.setdefault(bound.call, bound) is bound:
+            made[bound] = firm or bound.call
+    worths = {bound: turn.of(bound.worth) for bound in made if bound.worth}
+    best_first = sorted(worths, key=worths.__getitem__, reverse=True)
+    kept = [
+        bound
+        for bound in best_first
+        if worths[bound] >= worths[best_first[0]] - _FAR_BEHIND or chance.random() < _SHARE_OF_FAR
+    ]
+    return {bound: made[bound] for bound in kept[:_MOST_CALLS]}
