@@ -10,6 +10,7 @@ the last run's networks, adds examples, and fits to the latest of them.
 """
 
 import argparse
+import gc
 from collections.abc import Callable
 from functools import partial
 from multiprocessing import Pool
@@ -69,6 +70,8 @@ def _examples(
 
 
 def _add_examples(source: Callable[[Path, int], Examples], path: Path, seed: int, kept: Path) -> None:
+    # The examples are millions of lists, which the collector would go over again and again.
+    gc.disable()
     np.savez(kept / f"{seed}.npz", allow_pickle=False, **source(path, seed))
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import IllegalError, InputError
-from redouble.conditions.expressions import Expression, Op, Operation
+from redouble.conditions.expressions import Expression, Network, Op, Operation, walk
 from redouble.conditions.faults import Faults
 from redouble.conditions.logic import FALSE, all_of, any_of, is_always
 from redouble.conditions.relaxation import may_hold
@@ -160,6 +160,8 @@ class Analyser:
             reason = "double-dummy results are known only by solving"
         elif any(each.is_random for each in expressions):
             reason = "rnd can only be sampled"
+        elif any(isinstance(node, Network) for node in walk(expressions)):
+            reason = "a call that rests on judgement can only be sampled"
         raise InputError(f"these odds cannot be counted exactly: {reason}")
 
     def _check_divisions(self, spec: DealSpec, values: Sequence[Expression]) -> None:

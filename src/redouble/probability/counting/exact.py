@@ -11,7 +11,7 @@ import numpy as np
 from redouble.bridge.cards import Seat
 from redouble.bridge.deals import PartialDeal
 from redouble.conditions.arithmetic import Values
-from redouble.conditions.expressions import Expression, Op, Operation, ShapeValue, Term, Total, walk
+from redouble.conditions.expressions import Expression, Network, Op, Operation, ShapeValue, Term, Total, walk
 from redouble.conditions.folding import Folder
 from redouble.conditions.holdings import LENGTHS
 from redouble.conditions.logic import conjuncts
@@ -148,6 +148,8 @@ def count_deals(
     """Among the deals that hold the cards. None if it cannot be done, or not soon."""
     question = _folded(condition, values)
     if any(root.is_random or root.needs_solver for root in question.roots):
+        return None
+    if any(isinstance(node, Network) for node in walk(question.roots)):
         return None
     patience = _TWO_SEATS_NS if len(question.seats) <= 2 else _PATIENCE_NS
     budget = CountingBudget(math.inf if however_slow else patience)

@@ -16,9 +16,8 @@ from numpy.typing import NDArray
 from redouble._native import ShownHands
 from redouble.bridge.auctions import PASS, Call
 from redouble.bridge.errors import InputError
-from redouble.conditions.expressions import Constant, Expression, Op, Operation, rewritten, walk
-from redouble.conditions.folding import Folder
-from redouble.conditions.logic import FALSE, all_of, any_of, is_always, negation
+from redouble.conditions.expressions import Expression
+from redouble.conditions.logic import all_of
 from redouble.conditions.predeal import Predeal
 from redouble.generator.plan.bounds import ImpossibleError
 from redouble.generator.plan.planner import make_plan
@@ -40,6 +39,7 @@ from redouble.robot.bidding.inference.extremes import (
     ranges,
     varied_hands,
 )
+from redouble.robot.bidding.inference.hand_tests import tests_of
 from redouble.robot.bidding.rule_files.terms import BIDDER
 from redouble.robot.bidding.system import System
 
@@ -140,47 +140,8 @@ class Reading:
 
     @cached_property
     def tests(self) -> list[Expression]:
-        """What this call alone asks of BIDDER's hand: a rule of its own, and no rival before it."""
-        folder = Folder()
-        own: list[Expression] = []
-        tests = []
-        conditions = map(folder.fold, self._conditions())
-        for condition, is_wanted in zip(conditions, self.is_wanted, strict=False):
-            if is_always(condition, False):
-                continue
-            if is_wanted:
-                own.append(condition)
-            else:
-                tests.append(any_of([negation(condition), *own]))
-        if not self.is_wanted[-1]:
-            tests.insert(0, any_of(own))
-        return [_never_faulting(folder.fold(test)) for test in tests]
-
-    def _conditions(self) -> list[Expression]:
-        """Those of `ranked`, with numbers for all that they read of the auction."""
-        roots = [bound.condition for bound in self.ranked]
-        settled: dict[Expression, Expression] = {}
-
-        def known(node: Expression) -> Expression:
-            if node not in settled:
-                settled[node] = Constant(self.step.rules.situation.value(self.system.node(node)))
-            return settled[node]
-
-        for node in walk(roots, lambda node: bool(node.seats)):
-            settled[node] = node.with_operands(*map(known, node.operands))
-        return [known(root) for root in roots]
-
-
-def _never_faulting(test: Expression) -> Expression:
-    """In a rule, dividing by zero gives 0. In a script's condition it is an error."""
-
-    def guarded(node: Expression) -> Expression:
-        divides = isinstance(node, Operation) and node.op in (Op.DIVIDE, Op.REMAINDER)
-        if divides and not is_always(node.operands[1], True):
-            return Operation(Op.IF, node.operands[1], node, FALSE)
-        return node
-
-    return rewritten(test, guarded)
+        """What this call alone asks of BIDDER's hand."""
+        return tests_of(self.ranked, self.is_wanted, self.system, self.step.rules.situation)
 
 
 def readings_of(auction: AuctionState) -> list[Reading]:
