@@ -162,6 +162,10 @@ class Glossary:
             self.is_overgrown = True
             hint = "A definition counts again for each choice of its arguments."
             raise text.source.error(text.tokens[0].span, str(error), hint) from None
+        finally:
+            # The bundled rules take none of the room that a user's have.
+            if isinstance(text.source, BundledText):
+                self._terms = self._terms_before
 
     def reads_auction(self, expression: Expression) -> bool:
         nodes = walk([expression])
