@@ -7,7 +7,7 @@ namespace {
 constexpr std::size_t pool_size = 1 << 18;
 // These bound what a rare call costs the calls before it.
 constexpr std::size_t most_hands = 2048, most_hands_by_walk = 384;
-constexpr std::size_t summary_size = 128, longest_step = 1024;
+constexpr std::size_t summary_size = 128, shortest_step = 32, spare_hands = 6;
 constexpr u32 walker_count = 64, steps_before_first_use = 10, steps_between_uses = 2;
 
 Random fixed_random() {
@@ -52,7 +52,7 @@ ShownHands::ShownHands(std::shared_ptr<ShownHands> before, std::shared_ptr<Situa
       random_(fixed_random()) {}
 
 std::span<const Hand> ShownHands::first(std::size_t count) {
-  while (hands_.size() < count && extend()) {
+  while (hands_.size() < count && extend(count - hands_.size())) {
   }
   return std::span(hands_).first(std::min(count, hands_.size()));
 }
@@ -81,44 +81,42 @@ Summary ShownHands::summary(i32 node, Situation& asker) {
 }
 
 void ShownHands::keep_fitting(std::vector<Hand>& hands, bool earlier_too) {
-  for (ShownHands* call = this; call->before_; call = call->before_.get()) {
-    call->reading();
-    call->keep_wanted(hands);
-    call->keep_unbeaten(hands);
-    if (!earlier_too) return;
-  }
+  if (!before_) return;
+  reading();
+  // A call's own rules are the cheaper test, so those of all the calls go first.
+  keep_wanted(hands);
+  if (earlier_too) before_->keep_fitting(hands, true);
+  keep_unbeaten(hands);
 }
 
-bool ShownHands::extend() {
+bool ShownHands::extend(std::size_t missing) {
   if (!before_) {
     if (hands_.size() >= pool_size) return false;
     for (u32 i = 0; i < block_size; ++i) hands_.push_back(random_hand(random_));
     return true;
   }
   if (hands_.size() >= most_hands) return false;
-  if (take_from_before()) return true;
+  if (take_from_before(missing)) return true;
   if (!hands_.empty()) return random_walk();
   ++reading_;
   taken_ = 0;
   return true;
 }
 
-// The call's own rules are few, so they go first, and the many that outrank them get full blocks.
-bool ShownHands::take_from_before() {
-  const std::size_t taken_at_start = taken_;
-  std::vector<Hand> promising, block;
-  for (std::size_t step = block_size; promising.size() < block_size / 2;
-       step = std::min(2 * step, longest_step)) {
-    const std::span<const Hand> earlier = before_->first(taken_ + step).subspan(taken_);
-    if (earlier.empty()) break;
-    taken_ += earlier.size();
-    block.assign(earlier.begin(), earlier.end());
-    keep_wanted(block);
-    promising.insert(promising.end(), block.begin(), block.end());
-  }
-  keep_unbeaten(promising);
-  hands_.insert(hands_.end(), promising.begin(), promising.end());
-  return taken_ > taken_at_start;
+// It takes about as many as should give the missing hands, since each costs the earlier calls too.
+// The sequence is the same whatever the steps.
+bool ShownHands::take_from_before(std::size_t missing) {
+  const std::size_t expected = (missing + spare_hands) * (taken_ + 1) / (hands_.size() + 1);
+  const std::size_t step = std::clamp(expected, shortest_step, std::max(8 * taken_, summary_size));
+  const std::span<const Hand> earlier = before_->first(taken_ + step).subspan(taken_);
+  if (earlier.empty()) return false;
+  taken_ += earlier.size();
+  std::vector<Hand> fitting(earlier.begin(), earlier.end());
+  keep_wanted(fitting);
+  keep_unbeaten(fitting);
+  fitting.resize(std::min(fitting.size(), most_hands - hands_.size()));
+  hands_.insert(hands_.end(), fitting.begin(), fitting.end());
+  return true;
 }
 
 // When random hands run out, more come from changing one card at a time and undoing each change

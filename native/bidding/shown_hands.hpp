@@ -31,8 +31,8 @@ class ShownHands {
   void keep_fitting(std::vector<Hand>& hands, bool earlier_too);
 
  private:
-  bool extend();
-  bool take_from_before();
+  bool extend(std::size_t missing);
+  bool take_from_before(std::size_t missing);
   bool random_walk();
   void keep_wanted(std::vector<Hand>& hands) const;
   void keep_unbeaten(std::vector<Hand>& hands) const;

@@ -146,6 +146,7 @@ class Glossary:
         self._tokens: dict[RawExpression, list[Token]] = {}
         self._sizes: dict[RawExpression, int] = {}
         self._reading_auction: set[Expression] = set()
+        self._reads_auction: dict[Expression, bool] = {}
         self._open: list[Definition] = []
         self._terms = self._terms_before = 0
 
@@ -168,9 +169,12 @@ class Glossary:
                 self._terms = self._terms_before
 
     def reads_auction(self, expression: Expression) -> bool:
-        nodes = walk([expression])
+        known = self._reads_auction
+        nodes = walk([expression], lambda node: node not in known)
         self._count(len(nodes))
-        return any(isinstance(node, Fact | Shown) for node in nodes)
+        for node in nodes:
+            known[node] = isinstance(node, Fact | Shown) or any(map(known.get, node.operands))
+        return known[expression]
 
     def _count(self, terms: int) -> None:
         self._terms += terms
