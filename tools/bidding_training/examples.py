@@ -15,8 +15,9 @@ from redouble.bridge.scoring import STRAINS, Strain, imps
 from redouble.conditions.expressions import Expression, Network
 from redouble.languages.source import Span
 from redouble.robot.bidding.book import AuctionState
+from redouble.robot.bidding.bound_rules import BoundRule
 from redouble.robot.bidding.rule_files.rules import BundledText, RawExpression
-from redouble.robot.bidding.system import BoundRule, System
+from redouble.robot.bidding.system import System
 from tools.bidding_training.tables import Table, tables
 
 TRICK_NETWORKS = ("our_suit", "their_suit", "our_notrump", "their_notrump")

@@ -11,7 +11,16 @@ import numpy as np
 from redouble.bridge.cards import Seat
 from redouble.bridge.deals import PartialDeal
 from redouble.conditions.arithmetic import Values
-from redouble.conditions.expressions import Expression, Network, Op, Operation, ShapeValue, Term, Total, walk
+from redouble.conditions.expressions import (
+    Expression,
+    Network,
+    Op,
+    Operation,
+    ShapeValue,
+    Term,
+    Total,
+    walk,
+)
 from redouble.conditions.folding import Folder
 from redouble.conditions.holdings import LENGTHS
 from redouble.conditions.logic import conjuncts

@@ -15,7 +15,8 @@ from redouble.conditions.expressions import (
 from redouble.conditions.folding import Folder
 from redouble.conditions.logic import FALSE, all_of, any_of, is_always, negation
 from redouble.conditions.networks import without_constants
-from redouble.robot.bidding.system import BoundRule, System
+from redouble.robot.bidding.bound_rules import BoundRule
+from redouble.robot.bidding.system import System
 
 _WORTHLESS = Constant(INT_MIN)
 
