@@ -25,7 +25,7 @@ from tools.bidding_training import examples, losses, tables
 from tools.bidding_training.examples import CHOICE, TRICK_NETWORKS, WORTH_NETWORKS, Examples
 from tools.bidding_training.fitting import fit
 
-_EPOCHS, _DECAY = 8, 0.1
+_EPOCHS, _DECAY = 10, 0.3
 
 
 def solve(options: argparse.Namespace) -> None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from redouble.bridge.auctions import PASS, Call
-from redouble.bridge.cards import SEATS, Seat
+from redouble.bridge.cards import Seat
 from redouble.bridge.scoring import STRAINS, Strain, imps
 from redouble.conditions.expressions import Expression, Network
 from redouble.languages.source import Span
@@ -24,7 +25,7 @@ TRICK_NETWORKS = ("our_suit", "their_suit", "our_notrump", "their_notrump")
 WORTH_NETWORKS = ("bids", "doubles")
 _TURNS_A_DEAL, _LIKELY_STRAIN, _SHARE_OF_UNLIKELY = 4, 650, 0.2
 # A call that seems this many hundredths of an IMP worse than the best is seldom tried.
-_FAR_BEHIND, _SHARE_OF_FAR, _MOST_CALLS = 150, 0.15, 4
+_FAR_BEHIND, _SHARE_OF_FAR, _MOST_CALLS = 300, 0.3, 5
 
 # By network, a row for each example: the deal's number, the choice's number, how many calls it
 # had, the target, and then the inputs. A choice's pass has no row, and its target is 0.
@@ -36,7 +37,7 @@ class _Turn:
     """Evaluates expressions for the hand whose turn it is."""
 
     def __init__(self, state: AuctionState, hand: int) -> None:
-        self.system = state.systems.by_side[state.seat.side]
+        self.seat, self.system = state.seat, state.systems.by_side[state.seat.side]
         situation, hands = state.rules.situation, np.array([hand], np.uint64)
         self.value = cache(lambda node: int(situation.values(node, hands)[0]))
 
@@ -64,14 +65,15 @@ def tricks_in(path: Path, seed: int) -> Examples:
         turns = [each for each in table.turns()[:-1] if each.seat.side in table.pupils]
         for state in chance.sample(turns, min(_TURNS_A_DEAL, len(turns))):
             turn = _Turn(state, table.hands[state.seat])
-            for name, strain, side, text in _estimates(turn, state.seat, chance):
+            for name, strain, side, text in _estimates(turn, chance):
                 tricks = table.tricks[4 * strain.trump + _declarer(state, strain, side)]
                 inputs = turn.inputs(_parsed(turn.system, text))
                 rows[name].append([table.number, len(rows[name]), 2, 100 * tricks, *inputs])
     return {name: np.array(each, np.int32) for name, each in rows.items()}
 
 
-def _estimates(turn: _Turn, seat: Seat, chance: Random) -> Iterator[tuple[str, Strain, Seat, str]]:
+def _estimates(turn: _Turn, chance: Random) -> Iterator[tuple[str, Strain, Seat, str]]:
+    seat = turn.seat
     yield "our_notrump", Strain.NOTRUMP, seat, "in_notrump"
     yield "their_notrump", Strain.NOTRUMP, seat.after(), "against_notrump"
     for strain in STRAINS[:4]:
@@ -92,26 +94,16 @@ def _declarer(state: AuctionState, strain: Strain, next_to_bid: Seat) -> Seat:
 
 
 def worths_in(path: Path, seed: int) -> Examples:
-    """Each call of a judged choice is tried, and the book finishes the auction."""
+    """Each call of a judged choice is tried, and the book finishes the auction. Its IMPs are against
+    a field of all the results that were reached on the deal."""
     chance, rows, choice = Random(seed), defaultdict(list), 0
     for table in tables(path, chance):
-        turns = table.turns()
-        own = table.score(turns[-1])
-        field = [own, _at_another_table(table, chance)]
-        for state, following in zip(turns, turns[1:], strict=False):
-            if state.seat.side not in table.pupils:
-                continue
-            turn, choice = _Turn(state, table.hands[state.seat]), choice + 1
-            tried = _worth_trying(turn, state.rules.ranked, chance)
-            if len(set(tried.values())) < 2:
-                continue
-            scores = {following.steps[-1].call: own}
-            scores |= {call: table.score(state, call) for call in {*tried.values()} - {*scores}}
-            sign = -1 if state.seat.side else 1
-            won = {
-                bound: sign * 100 * sum(imps(scores[call] - each) for each in field) // len(field)
-                for bound, call in tried.items()
-            }
+        trials = list(_trials(table, chance))
+        field = np.array([score for _, scores in trials for score in scores.values()])
+        for turn, scores in trials:
+            choice += 1
+            sign = -1 if turn.seat.side else 1
+            won = {each: round(sign * 100 * imps(scores[each] - field).mean()) for each in scores}
             by_passing = next((won[bound] for bound in won if bound.call is PASS), 0)
             for bound, gain in won.items():
                 if bound.worth and bound.call is not PASS:
@@ -121,11 +113,18 @@ def worths_in(path: Path, seed: int) -> Examples:
     return {name: np.array(each, np.int32) for name, each in rows.items()}
 
 
-def _at_another_table(table: Table, chance: Random) -> int:
-    """Another dealer stands in for other opponents, so that the book's own call has no edge."""
-    start = table.start
-    dealer = chance.choice([seat for seat in SEATS if seat != start.dealer])
-    return table.score(start.systems.state(dealer, start.vulnerability))
+def _trials(table: Table, chance: Random) -> Iterator[tuple[_Turn, dict[BoundRule, int]]]:
+    """Each judged choice of the book's auction, with North-South's score after each rule."""
+    turns = table.turns()
+    own = table.score(turns[-1])
+    for state, following in pairwise(turns):
+        if state.seat.side in table.pupils:
+            turn = _Turn(state, table.hands[state.seat])
+            tried = _worth_trying(turn, state.rules.ranked, chance)
+            if len(calls := dict.fromkeys(tried.values())) > 1:
+                made = following.steps[-1].call
+                scores = {call: own if call is made else table.score(state, call) for call in calls}
+                yield turn, {bound: scores[call] for bound, call in tried.items()}
 
 
 def _worth_trying(turn: _Turn, ranked: Sequence[BoundRule], chance: Random) -> dict[BoundRule, Call]:
