@@ -33,6 +33,7 @@ i32 RuleGraph::add_operation(Opcode opcode, i32 a, i32 b, i32 c) {
     const Node& operand = checked(operands[place]);
     if (operand.origin == Origin::hand) node.origin = Origin::hand;
     node.depth = std::max(node.depth, operand.depth + 1);
+    node.is_learnt |= operand.is_learnt;
   }
   return add(node);
 }
@@ -42,7 +43,7 @@ i32 RuleGraph::add_network(std::span<const i32> inputs, i32 weights) {
   require(!inputs.empty() && static_cast<u32>(weights) < tables_.size() &&
               table(weights).size() == size,
           "not this network's weights");
-  Node node{Origin::hand, Opcode::network, static_cast<i32>(networks_.size()), 0, 0, 1};
+  Node node{Origin::hand, Opcode::network, static_cast<i32>(networks_.size()), 0, 0, 1, true};
   Network added{{}, {}, table(weights).data()};
   for (const i32 input : inputs) {
     const bool is_of_hand = checked(input).origin == Origin::hand || added.of_hand.empty();

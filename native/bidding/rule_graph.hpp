@@ -28,6 +28,7 @@ struct Node {
   Opcode opcode;
   i32 a, b, c;
   u32 depth;
+  bool is_learnt = false;  // whether it needs a network
   // For a judged rule's condition: the node that says what its call is worth.
   i32 worth = -1;
 };

@@ -1,13 +1,15 @@
 // Finds fitting hands by filtering random ones, and for rare calls by a random walk.
 #include "bidding/shown_hands.hpp"
 
+#include <numeric>
+
 namespace redouble::bidding {
 namespace {
 
 constexpr std::size_t pool_size = 1 << 18;
 // These bound what a rare call costs the calls before it.
 constexpr std::size_t most_hands = 2048, most_hands_by_walk = 384;
-constexpr std::size_t summary_size = 128, shortest_step = 32, spare_hands = 6;
+constexpr std::size_t summary_size = 128, trial_size = 64;
 constexpr u32 walker_count = 64, steps_before_first_use = 10, steps_between_uses = 2;
 
 Random fixed_random() {
@@ -31,6 +33,13 @@ Hand random_hand(Random& random) {
   return hand;
 }
 
+// About how many more tries should give the missing hands. Results never depend on this.
+std::size_t needed_for(std::size_t missing, std::size_t found, std::size_t tried) {
+  constexpr std::size_t spare = 4, fewest = 24, growth = 8;
+  const std::size_t expected = (missing + spare) * (tried + 1) / (found + 1);
+  return std::clamp(expected, fewest, std::max(growth * tried, summary_size + spare));
+}
+
 template <class Test>
 void keep_where(std::vector<Hand>& hands, Test keeps) {
   std::size_t kept = 0;
@@ -52,7 +61,8 @@ ShownHands::ShownHands(std::shared_ptr<ShownHands> before, std::shared_ptr<Situa
       random_(fixed_random()) {}
 
 std::span<const Hand> ShownHands::first(std::size_t count) {
-  while (hands_.size() < count && extend(count - hands_.size())) {
+  for (collect(count); hands_.size() < count; collect(count)) {
+    if (!extend(needed_for(count - hands_.size(), hands_.size(), collected_))) break;
   }
   return std::span(hands_).first(std::min(count, hands_.size()));
 }
@@ -83,40 +93,97 @@ Summary ShownHands::summary(i32 node, Situation& asker) {
 void ShownHands::keep_fitting(std::vector<Hand>& hands, bool earlier_too) {
   if (!before_) return;
   reading();
-  // A call's own rules are the cheaper test, so those of all the calls go first.
-  keep_wanted(hands);
+  keep_promising(hands);
   if (earlier_too) before_->keep_fitting(hands, true);
-  keep_unbeaten(hands);
+  keep_making(hands);
 }
 
+std::span<const ShownHands::Candidate> ShownHands::candidates(std::size_t count) {
+  reading();
+  while (candidates_.size() < count && extend(count - candidates_.size())) {
+  }
+  return std::span(candidates_).first(std::min(count, candidates_.size()));
+}
+
+// Adds candidates. If no hand fits the reading, it starts again with the next.
 bool ShownHands::extend(std::size_t missing) {
   if (!before_) {
-    if (hands_.size() >= pool_size) return false;
-    for (u32 i = 0; i < block_size; ++i) hands_.push_back(random_hand(random_));
+    if (candidates_.size() >= pool_size) return false;
+    for (u32 i = 0; i < block_size; ++i) {
+      candidates_.push_back({random_hand(random_), 0, Candidate::fits});
+    }
     return true;
   }
-  if (hands_.size() >= most_hands) return false;
   if (take_from_before(missing)) return true;
+  collect(most_hands_by_walk);
   if (!hands_.empty()) return random_walk();
   ++reading_;
-  taken_ = 0;
+  taken_ = collected_ = most_candidates_ = 0;
+  candidates_.clear();
   return true;
 }
 
-// It takes about as many as should give the missing hands, since each costs the earlier calls too.
-// The sequence is the same whatever the steps.
 bool ShownHands::take_from_before(std::size_t missing) {
-  const std::size_t expected = (missing + spare_hands) * (taken_ + 1) / (hands_.size() + 1);
-  const std::size_t step = std::clamp(expected, shortest_step, std::max(8 * taken_, summary_size));
-  const std::span<const Hand> earlier = before_->first(taken_ + step).subspan(taken_);
-  if (earlier.empty()) return false;
+  if (most_candidates_ != 0 && candidates_.size() >= most_candidates_) return false;
+  const std::size_t step = needed_for(missing, candidates_.size(), taken_);
+  const std::span<const Candidate> earlier = before_->candidates(taken_ + step).subspan(taken_);
+  std::vector<Hand> promising(earlier.size());
+  std::ranges::transform(earlier, promising.begin(), &Candidate::hand);
+  keep_promising(promising);
+  for (std::size_t i = 0, next = 0; next < promising.size(); ++i) {
+    if (earlier[i].hand != promising[next]) continue;
+    candidates_.push_back({promising[next], static_cast<u32>(taken_ + i), Candidate::untested});
+    ++next;
+  }
   taken_ += earlier.size();
-  std::vector<Hand> fitting(earlier.begin(), earlier.end());
-  keep_wanted(fitting);
-  keep_unbeaten(fitting);
-  fitting.resize(std::min(fitting.size(), most_hands - hands_.size()));
-  hands_.insert(hands_.end(), fitting.begin(), fitting.end());
-  return true;
+  if (most_candidates_ == 0 && candidates_.size() >= trial_size) {
+    std::array<u32, trial_size> trial;
+    std::iota(trial.begin(), trial.end(), 0u);
+    test(trial);
+    const auto first = std::span(candidates_).first(trial_size);
+    const auto fitting = std::ranges::count(first, Candidate::fits, &Candidate::verdict);
+    most_candidates_ = most_hands * (trial_size + 1) / (static_cast<std::size_t>(fitting) + 1);
+  }
+  if (most_candidates_ != 0 && candidates_.size() > most_candidates_)
+    candidates_.resize(most_candidates_);
+  return !earlier.empty();
+}
+
+// Until there are so many hands, or no more candidates.
+void ShownHands::collect(std::size_t count) {
+  while (hands_.size() < count && collected_ < candidates_.size()) {
+    const std::size_t step = needed_for(count - hands_.size(), hands_.size(), collected_);
+    std::vector<u32> places(std::min(step, candidates_.size() - collected_));
+    std::iota(places.begin(), places.end(), static_cast<u32>(collected_));
+    test(places);
+    for (const u32 place : places) {
+      if (candidates_[place].verdict == Candidate::fits) hands_.push_back(candidates_[place].hand);
+    }
+    collected_ += places.size();
+  }
+}
+
+void ShownHands::test(std::span<const u32> places) {
+  std::vector<u32> untested, places_before;
+  for (const u32 place : places) {
+    if (candidates_[place].verdict != Candidate::untested) continue;
+    untested.push_back(place);
+    places_before.push_back(candidates_[place].place_before);
+  }
+  if (untested.empty()) return;
+  before_->test(places_before);
+  std::vector<Hand> fitting;
+  for (const u32 place : places_before) {
+    const Candidate& earlier = before_->candidates_[place];
+    if (earlier.verdict == Candidate::fits) fitting.push_back(earlier.hand);
+  }
+  keep_making(fitting);
+  std::size_t next = 0;
+  for (const u32 place : untested) {
+    const bool fits = next < fitting.size() && fitting[next] == candidates_[place].hand;
+    candidates_[place].verdict = fits ? Candidate::fits : Candidate::fails;
+    next += fits;
+  }
 }
 
 // When random hands run out, more come from changing one card at a time and undoing each change
@@ -137,19 +204,19 @@ bool ShownHands::random_walk() {
       if (changed[i] == fitting[next]) walkers_[i] = fitting[next++];
     }
   }
-  hands_.insert(hands_.end(), walkers_.begin(), walkers_.end());
+  for (const Hand hand : walkers_) candidates_.push_back({hand, 0, Candidate::fits});
   return true;
 }
 
-void ShownHands::keep_wanted(std::vector<Hand>& hands) const {
+void ShownHands::keep_promising(std::vector<Hand>& hands) const {
   if (reading_ == readings_.size()) return;
   const std::vector<i32>& wanted = readings_[reading_].wanted;
-  if (wanted.size() == 1) return situation_->keep_true(wanted[0], hands);
+  if (wanted.size() == 1) return situation_->keep_promising(wanted[0], hands);
   std::vector<u8> is_wanted(hands.size());
   std::vector<Hand> meeting;
   for (const i32 condition : wanted) {
     meeting = hands;
-    situation_->keep_true(condition, meeting);
+    situation_->keep_promising(condition, meeting);
     for (std::size_t i = 0, next = 0; next < meeting.size(); ++i) {
       if (hands[i] == meeting[next]) is_wanted[i] = 1, ++next;
     }
@@ -157,8 +224,8 @@ void ShownHands::keep_wanted(std::vector<Hand>& hands) const {
   keep_where(hands, [&](std::size_t i) { return is_wanted[i] != 0; });
 }
 
-void ShownHands::keep_unbeaten(std::vector<Hand>& hands) const {
-  if (reading_ == readings_.size() || readings_[reading_].ranked.empty()) return;
+void ShownHands::keep_making(std::vector<Hand>& hands) const {
+  if (reading_ == readings_.size()) return;
   const auto& [wanted, ranked] = readings_[reading_];
   std::vector<u8> is_wanted(ranked.size() + 1);
   for (std::size_t place = 0; place < ranked.size(); ++place) {

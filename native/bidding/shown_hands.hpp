@@ -6,7 +6,7 @@
 namespace redouble::bidding {
 
 // One meaning of a call.
-// A hand fits if one of `wanted` holds, and the first of `ranked` to hold is one of those.
+// A hand fits if the one of `ranked` that it takes is among `wanted`.
 struct Reading {
   std::vector<i32> wanted, ranked;
 };
@@ -31,16 +31,30 @@ class ShownHands {
   void keep_fitting(std::vector<Hand>& hands, bool earlier_too);
 
  private:
+  // A hand that has passed the cheap tests of this call and the earlier ones. The full test waits
+  // until it is needed, since a later call's cheap tests drop most hands.
+  struct Candidate {
+    enum Verdict : u8 { untested, fits, fails };
+    Hand hand;
+    u32 place_before;
+    Verdict verdict;
+  };
+
+  std::span<const Candidate> candidates(std::size_t count);
   bool extend(std::size_t missing);
   bool take_from_before(std::size_t missing);
   bool random_walk();
-  void keep_wanted(std::vector<Hand>& hands) const;
-  void keep_unbeaten(std::vector<Hand>& hands) const;
+  void collect(std::size_t count);
+  void test(std::span<const u32> places);
+  void keep_promising(std::vector<Hand>& hands) const;
+  void keep_making(std::vector<Hand>& hands) const;
 
   std::shared_ptr<ShownHands> before_;
   std::shared_ptr<Situation> situation_;
   std::vector<Reading> readings_;
-  std::size_t reading_ = 0, taken_ = 0;
+  // `hands_` are those that fit among the first `collected_` candidates.
+  std::size_t reading_ = 0, taken_ = 0, collected_ = 0, most_candidates_ = 0;
+  std::vector<Candidate> candidates_;
   std::vector<Hand> hands_, walkers_;
   Random random_;
   // Each side's system has a graph of its own.

@@ -211,15 +211,15 @@ void Situation::values(i32 node, std::span<const Hand> hands, i32* out) {
   }
 }
 
-void Situation::keep_true(i32 condition, std::vector<Hand>& hands) {
+void Situation::keep_promising(i32 condition, std::vector<Hand>& hands) {
   const Node& node = graph_->checked(condition);
   if (hands.empty()) return;
   if (node.origin != Origin::hand) {
     if (value(condition) == 0) hands.clear();
   } else if (node.opcode == Opcode::logical_and) {
-    keep_true(node.a, hands);
-    keep_true(node.b, hands);
-  } else {
+    keep_promising(node.a, hands);
+    keep_promising(node.b, hands);
+  } else if (!node.is_learnt) {
     Evaluation evaluation(*this);
     std::size_t kept = 0;
     for (std::size_t first = 0; first < hands.size(); first += block_size) {

@@ -66,8 +66,8 @@ class Situation {
   // A judged one is passed over if a later judged one holds and is worth more.
   void first_true(std::span<const i32> conditions, std::span<const Hand> hands, i32* out);
 
-  // Drops the hands that fail, one test of an `and` after another, so that few meet the dear ones.
-  void keep_true(i32 condition, std::vector<Hand>& hands);
+  // Drops the hands that fail, one test of an `and` after another. It skips those with a network.
+  void keep_promising(i32 condition, std::vector<Hand>& hands);
 
   // A network's first layer, with all the inputs that do not read the hand.
   network::Sums first_sums(const Node& node);

@@ -172,7 +172,7 @@ class _RelativeState:
         exact = [node for node in wanted if calls[nodes.index(node)] is call]
         ranked = nodes[: rules.end_of_rivals(max(map(nodes.index, exact), default=-1))]
         assumed = [bound.node for bound in rules.assumed if bound.call is call]
-        return [(exact, ranked), (own, []), (assumed, [])]
+        return [(exact, ranked), (own, own), (assumed, assumed)]
 
 
 def _live_rules(live: Iterable[BoundRule], situation: Situation, *, is_forced: bool) -> LiveRules:

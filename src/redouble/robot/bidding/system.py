@@ -275,7 +275,7 @@ def _own_notrump(system: System, vulnerable: bool, passes: int) -> NotrumpRange:
         if bound.call == "1NT" and not isinstance(bound.rule.source, BundledText)
         if not bound.rule.assumed
     ]
-    hands = ShownHands(any_hands, situation, [(nodes, [])]).first(_NOTRUMP_SAMPLE)
+    hands = ShownHands(any_hands, situation, [(nodes, nodes)]).first(_NOTRUMP_SAMPLE)
     points = [Hand(hand).hcp for hand in hands.tolist()]
     return NotrumpRange(min(points), max(points))
 
