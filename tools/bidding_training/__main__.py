@@ -69,7 +69,9 @@ def _examples(
     return {name: np.concatenate([each[name] for each in latest if name in each]) for name in names}
 
 
-def _add_examples(source: Callable[[Path, int], Examples], path: Path, seed: int, kept: Path) -> None:
+def _add_examples(
+    source: Callable[[Path, int], Examples], path: Path, seed: int, kept: Path
+) -> None:
     # The examples are millions of lists, which the collector would go over again and again.
     gc.disable()
     np.savez(kept / f"{seed}.npz", allow_pickle=False, **source(path, seed))

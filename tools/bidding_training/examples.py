@@ -14,10 +14,9 @@ from redouble.bridge.auctions import PASS, Call
 from redouble.bridge.cards import Seat
 from redouble.bridge.scoring import STRAINS, Strain, imps
 from redouble.conditions.expressions import Expression, Network
-from redouble.languages.source import Span
 from redouble.robot.bidding.book import AuctionState
 from redouble.robot.bidding.bound_rules import BoundRule
-from redouble.robot.bidding.rule_files.rules import BundledText, RawExpression
+from redouble.robot.bidding.rule_files.rules import bundled_expression
 from redouble.robot.bidding.system import System
 from tools.bidding_training.tables import Table, tables
 
@@ -56,7 +55,7 @@ def _input_nodes(system: System, network: Expression) -> list[int]:
 
 @cache
 def _parsed(system: System, text: str) -> Expression:
-    return system.glossary.parse(RawExpression(BundledText("", text), Span(0, len(text))), {})
+    return system.glossary.parse(bundled_expression(text), {})
 
 
 def tricks_in(path: Path, seed: int) -> Examples:
@@ -127,7 +126,9 @@ def _trials(table: Table, chance: Random) -> Iterator[tuple[_Turn, dict[BoundRul
                 yield turn, {bound: scores[call] for bound, call in tried.items()}
 
 
-def _worth_trying(turn: _Turn, ranked: Sequence[BoundRule], chance: Random) -> dict[BoundRule, Call]:
+def _worth_trying(
+    turn: _Turn, ranked: Sequence[BoundRule], chance: Random
+) -> dict[BoundRule, Call]:
     """Judged rules that the hand meets, each with the call that is made if it is worth most."""
     met: dict[Call, BoundRule] = {}
     made: dict[BoundRule, Call] = {}

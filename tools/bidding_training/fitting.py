@@ -44,10 +44,14 @@ class Model:
             layer = self._layers[depth]
             slopes += [slope.sum(axis=0), layer.T @ slope]
             slope = (slope @ self.weights[2 * depth].T) * (layer > 0) if depth else slope
-        for weights, step, (mean, square) in zip(self.weights, slopes[::-1], self._means, strict=True):
+        for weights, step, (mean, square) in zip(
+            self.weights, slopes[::-1], self._means, strict=True
+        ):
             mean += 0.1 * (step - mean)
             square += 0.01 * (step * step - square)
-            weights -= rate * (mean / (np.sqrt(square) + 1e-3) + decay * (weights.ndim - 1) * weights)
+            weights -= rate * (
+                mean / (np.sqrt(square) + 1e-3) + decay * (weights.ndim - 1) * weights
+            )
 
     def table(self) -> Table:
         first, first_biases, second, second_biases, last, last_bias = self.weights
@@ -70,7 +74,9 @@ class _Batch(NamedTuple):
 
 def _batches(parts: Sequence[NDArray[np.int32]], chance: np.random.Generator) -> Iterator[_Batch]:
     count = max(int(part[:, CHOICE].max()) for part in parts) + 1
-    batches = len(np.unique(np.concatenate([part[:, CHOICE] for part in parts]))) // _CHOICES_A_BATCH + 1
+    batches = (
+        len(np.unique(np.concatenate([part[:, CHOICE] for part in parts]))) // _CHOICES_A_BATCH + 1
+    )
     batch_of, pieces = chance.integers(batches, size=count), []
     for part in parts:
         places = batch_of[part[:, CHOICE]]
@@ -81,7 +87,9 @@ def _batches(parts: Sequence[NDArray[np.int32]], chance: np.random.Generator) ->
         yield _Batch(list(rows), np.unique(numbers, return_inverse=True)[1])
 
 
-def _errors(models: Sequence[Model], batch: _Batch, *, corrected: bool = True) -> tuple[Floats, float]:
+def _errors(
+    models: Sequence[Model], batch: _Batch, *, corrected: bool = True
+) -> tuple[Floats, float]:
     """Only differences within a choice count, so each error is less its choice's mean. The sum of
     squares includes the passes'."""
     misses = np.concatenate([
@@ -105,7 +113,9 @@ def fit(examples: Examples, epochs: int, decay: float) -> dict[str, Table]:
     for step, place in enumerate(order):
         batch, rate = learning[place], _RATE * min(step / 100, 1 - step / len(order))
         ends = np.cumsum([len(rows) for rows in batch.rows])
-        for model, errors in zip(models, np.split(_errors(models, batch)[0], ends[:-1]), strict=True):
+        for model, errors in zip(
+            models, np.split(_errors(models, batch)[0], ends[:-1]), strict=True
+        ):
             model.learn(errors, rate, decay)
     choices = sum(int(batch.choices.max()) + 1 for batch in kept_back)
     before, after = (

@@ -89,7 +89,9 @@ def report(parts: Iterable[Trials]) -> None:
     for group in sorted(sure, key=sure.__getitem__, reverse=True)[:_GROUPS_SHOWN]:
         trials = groups[group]
         mean = sum(gain for gain, _ in trials) / len(trials)
-        print(f"{mean:+.1f} IMPs in {len(trials)} trials for {group.other}, with {group.points} points")
+        print(
+            f"{mean:+.1f} IMPs in {len(trials)} trials for {group.other}, with {group.points} points"
+        )
         print(f"  in place of {group.rule}")
         for _, example in sorted(trials, reverse=True)[:_EXAMPLES_SHOWN]:
             print(f"    {example}")

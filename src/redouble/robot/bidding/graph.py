@@ -34,7 +34,10 @@ class Graph:
         # Equal parts make one node.
         self._shared = cache(self.native.add_operation)
         self._fact, self._statistic = cache(self.native.add_fact), cache(self.native.add_statistic)
-        self._judged, self._shared_network = cache(self.native.add_judged), cache(self.native.add_network)
+        self._judged, self._shared_network = (
+            cache(self.native.add_judged),
+            cache(self.native.add_network),
+        )
         self._tables: dict[bytes, int] = {}
         self._constants: dict[int, int] = {}
         # For each node that reads the hand, one that does not, and that is 0 only if it must be.

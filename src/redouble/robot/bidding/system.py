@@ -31,10 +31,11 @@ from redouble.robot.bidding.rule_files.rules import (
     Rule,
     RuleBlock,
     RuleFile,
+    bundled_expression,
 )
 from redouble.robot.bidding.rule_files.terms import LEVEL, Argument, Glossary, shared_constant
 from redouble.robot.bidding.rule_files.validation import validate
-from redouble.robot.bidding.worth import worth_of
+from redouble.robot.bidding.worth import Worths
 
 _KEPT_CARDS = 16
 _NOTRUMP_SAMPLE = 128
@@ -83,6 +84,8 @@ class System:
         self._bound_rules: dict[object, BoundRule] = {}
         self._conditions: dict[object, Expression] = {}
         self._variables_of = cache(RuleBlock.variables_of)
+        self._worth_of = Worths(self.glossary).of
+        self._cheapest_level = cache(self._find_cheapest_level)
         self._worded = cache(_worded)
         self._fillings = cache(self._find_fillings)
         self._legal_rules = cache(self._find_legal_rules)
@@ -166,7 +169,11 @@ class System:
         key = (rule, call, *used)
         if key not in self._bound_rules:
             texts = [text for text in (block.condition, rule.condition) if text]
-            condition = all_of([self._parsed(text, suits, call) for text in texts])
+            level: Expression = shared_constant(call.level)
+            if call.is_bid and not rule.call.level and isinstance(rule.source, BundledText):
+                # So a rule for the cheapest bid is written out once, and not for every level.
+                level = self._cheapest_level(STRAIN_RANKS[call[1:]], rule.call.jump)
+            condition = all_of([self._parsed(text, suits, level) for text in texts])
             try:
                 node = self.graph.node(condition)
             except ValueError:
@@ -177,12 +184,12 @@ class System:
             obligation = Obligation(rule.force, rule.artificial, rule.name, agrees, rule.passable)
             guard, worth = self.graph.true if is_removal else self.graph.guard(node), None
             if rule.judged and guard != self.graph.false:
-                worth = worth_of(call, obligation, self.glossary, is_general=block.is_general)
+                worth = self._worth_of(call, level, obligation, is_general=block.is_general)
                 node = self.graph.judged(node, self.graph.node(worth))
             words = {name: suit.label for name, suit in suits.items()}
             figures = []
             for written, text in rule.figures.items():
-                figure = self.graph.node(self._parsed(text, suits, call))
+                figure = self.graph.node(self._parsed(text, suits, level))
                 if (value := self.graph.constant(figure)) is None:
                     figures.append((written, figure))
                 else:
@@ -203,10 +210,14 @@ class System:
             )
         return self._bound_rules[key]
 
-    def _parsed(self, text: RawExpression, suits: dict[str, Suit], call: Call) -> Expression:
+    def _find_cheapest_level(self, rank: int, jump: int) -> Expression:
+        text = f"max(last_level + ({rank} <= last_strain), 1) + {jump}"
+        return self.glossary.parse(bundled_expression(text), {})
+
+    def _parsed(self, text: RawExpression, suits: dict[str, Suit], level: Expression) -> Expression:
         scope: dict[str, Argument] = {n: suit for n, suit in suits.items() if n in text.words}
         if LEVEL in text.words:
-            scope[LEVEL] = shared_constant(call.level)
+            scope[LEVEL] = level
         key = (text, *scope.items())
         if key not in self._conditions:
             self._conditions[key] = self.glossary.parse(text, scope)

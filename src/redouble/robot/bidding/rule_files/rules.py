@@ -54,6 +54,11 @@ class RawExpression:
         return frozenset(token.text for token in self.tokens if token.kind == "word")
 
 
+def bundled_expression(text: str) -> RawExpression:
+    """One that the package itself asks about. It may use the bundled files' private names."""
+    return RawExpression(BundledText("bundled", text), Span(0, len(text)))
+
+
 class Definition(NamedTuple):
     """A named expression that conditions may use. `span` is that of the name. One that
     `is_private` is a `let`: the bundled files and the user's do not see each other's."""
