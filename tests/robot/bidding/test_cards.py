@@ -200,3 +200,10 @@ def test_who_declares(tmp_path, calls, seat):
     count = " + ".join(f"declares({each})" for each in ("me", "lho", "partner", "rho"))
     systems = systems_of(tmp_path, f'after ...\n  7NT "a" declares({seat}) and {count} == 1')
     assert call_of(systems, HAND, calls) == "7NT"
+
+
+def test_an_answer_in_the_agreed_suit_ends_a_game_force(tmp_path):
+    text = 'after 1S\n  4NT game agrees S "a"\nafter 1S 4NT\n  5x artificial "b"'
+    systems = systems_of(tmp_path, text)
+    assert call_of(systems, HAND, "1S P 4NT P 5S P") == "P"
+    assert call_of(systems, HAND, "1S P 4NT P 5H P") == "5S"

@@ -151,7 +151,7 @@ class AuctionFacts(NamedTuple):
             is_artificial = obligation.artificial and not (is_trump or obligation.passable)
             if not obligation.artificial:
                 named = (*named[: rank - 1], named[rank - 1] + 1, *named[rank:])
-            if we.is_game_forced and level >= _GAME_LEVELS[rank] and not obligation.artificial:
+            if we.is_game_forced and level >= _GAME_LEVELS[rank] and not is_artificial:
                 we = we._replace(is_game_forced=False)
         force = min(obligation.force, Force.ONE_ROUND)
         me = _SeatRecord(
