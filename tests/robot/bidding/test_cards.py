@@ -112,6 +112,7 @@ def test_card_lines_overrule_those_of_the_base(tmp_path):
         ('extends acol\nopening\n  1C "a" uses(four-suit)', "underscores"),
         ('extends acol\nopening\n  1C "a" invites', "unknown name 'invites'"),
         ('extends acol\nopening\n  1C "{hcp}"', "reads the hand"),
+        ('opening\n  1C judged "a"', "needs the estimates of a bundled system"),
         ('opening\n  1C "a" hcp > notrump_low', "must extend a bundled system"),
     ],
 )

@@ -184,6 +184,8 @@ SHARED = {
           ?NT judged "f" hcp >= 10
           ?S judged "Weighed beside the other" hcp >= 10 and S >= 5
           ?C 1 "g" forced
+        let worth_of_notrump(height, aim, force, coded, booked) = 1
+        let worth_of_suit(t, height, aim, force, coded, booked) = 0
     """,
     "standard": "extends common\nnotrump 15-17",
     "sayc": "extends common\nnotrump 15-17",

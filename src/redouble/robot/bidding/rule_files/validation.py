@@ -207,6 +207,10 @@ class Validation:
                     self._compile(text, block.condition if text is not block.condition else None)
                 except ScriptError as error:
                     yield error
+        for rule in block.rules:
+            if rule.judged and self._glossary.card is None:
+                message = "'judged' needs the estimates of a bundled system"
+                yield rule.source.error(rule.span, message, "For example: extends standard")
         for text in (text for rule in block.rules for text in rule.figures.values()):
             try:
                 self._check_figure(text)
