@@ -93,8 +93,8 @@ def _declarer(state: AuctionState, strain: Strain, next_to_bid: Seat) -> Seat:
 
 
 def worths_in(path: Path, seed: int) -> Examples:
-    """Each call of a judged choice is tried, and the book finishes the auction. Its IMPs are against
-    a field of all the results that were reached on the deal."""
+    """Each call of a judged choice is tried, and the book finishes the auction. Its IMPs are
+    against a field of all the results that were reached on the deal."""
     chance, rows, choice = Random(seed), defaultdict(list), 0
     for table in tables(path, chance):
         trials = list(_trials(table, chance))

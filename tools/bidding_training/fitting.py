@@ -1,6 +1,7 @@
 """Fits networks to examples, and rounds their weights to the core's whole numbers."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ class Model:
         self.centre, self.scale = sample.mean(axis=0), np.maximum(sample.std(axis=0), 0.3)
         sizes = (inputs.shape[1], FIRST_WIDTH, SECOND_WIDTH, 1)
         self.weights: list[Floats] = []
-        for before, after in zip(sizes, sizes[1:], strict=False):
+        for before, after in pairwise(sizes):
             spread = (0.1 if after == 1 else 1) / np.sqrt(before)
             self.weights.append(chance.normal(0, spread, (before, after)).astype(np.float32))
             self.weights.append(np.zeros(after, np.float32))

@@ -1,8 +1,8 @@
 """Ranks the book's decisions by what they lose against the other legal calls.
 
-One deal says little, since some call always wins by luck. So the trials are grouped by the rule that
-was used, the kind of call that was tried, and the hand's strength, and a group counts only for
-the gain that is beyond doubt.
+One deal says little, since some call always wins by luck. So the trials are grouped by the rule
+that was used, the kind of call that was tried, and the hand's strength. A group counts only for the
+gain that is beyond doubt.
 """
 
 from collections import defaultdict
@@ -58,7 +58,7 @@ def trials_in(cards: tuple[str, ...], path: Path) -> Trials:
 
 
 def _other_calls(state: AuctionState, hand: int) -> dict[Call, str]:
-    """The pass, the double, and the cheapest bid and the game in each strain that might be played."""
+    """The pass, the double, and the cheapest bid and the game in each likely strain."""
     facts, lengths = state.facts, dict(zip("SHDC", lengths_in(hand), strict=True))
     partners = {step.call[1:] for step in state.steps[-2::-4] if not step.obligation.artificial}
     kinds: dict[Call, str] = {} if facts.is_forced else {PASS: "a pass"}
@@ -90,7 +90,7 @@ def report(parts: Iterable[Trials]) -> None:
         trials = groups[group]
         mean = sum(gain for gain, _ in trials) / len(trials)
         print(
-            f"{mean:+.1f} IMPs in {len(trials)} trials for {group.other}, with {group.points} points"
+            f"{mean:+.1f} IMPs in {len(trials)} trials: {group.other}, with {group.points} points"
         )
         print(f"  in place of {group.rule}")
         for _, example in sorted(trials, reverse=True)[:_EXAMPLES_SHOWN]:

@@ -64,7 +64,7 @@ def _takes_wanted(
 
 
 class _Settler:
-    """Puts numbers for all that an expression reads of the auction, and drops what they rule out."""
+    """Puts numbers for what an expression reads of the auction, and drops what they rule out."""
 
     def __init__(self, system: System, situation: Situation) -> None:
         self._system, self._situation = system, situation

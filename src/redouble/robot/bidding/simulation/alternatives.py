@@ -17,6 +17,8 @@ _PENALTY = "penalty"
 _MOST, _MOST_WIDELY = 3, 8
 # Of the 507 hands that differ by one card.
 _FEWEST_NEIGHBOURS = 10
+# In hundredths of an IMP.
+_FAR_BEHIND = 200
 _GAMES = {call for call in CALLS if call in ("3NT", "4H", "4S") or call.level >= 5}
 
 _DEALS = 40
@@ -30,8 +32,9 @@ def alternatives(state: AuctionState, hand: int, book: BookCall) -> list[BookCal
         return []
     votes, choices = _poll(state, hand)
     calls = [call for call, count in votes.most_common() if count >= _FEWEST_NEIGHBOURS]
-    if facts.level >= 3:
-        calls += [PASS, DOUBLE] if DOUBLE in votes or facts.passes == 2 else [PASS]
+    if book.rule and book.rule.worth:
+        judged = _judged_choices(state, hand)
+        calls, choices = [*judged, *calls], choices | judged
     return [
         choices[call]
         for call in dict.fromkeys(calls)
@@ -61,12 +64,28 @@ def _poll(state: AuctionState, hand: int) -> tuple[Counter[Call], dict[Call, Boo
     return votes, choices
 
 
+def _judged_choices(state: AuctionState, hand: int) -> dict[Call, BookCall]:
+    """The judged calls that the hand may make, by their estimated worth."""
+    situation, system = state.rules.situation, state.systems.by_side[state.seat.side]
+    hands = np.array([hand], np.uint64)
+    worths = {
+        bound: situation.values(system.node(bound.worth), hands)[0]
+        for bound in state.rules.ranked
+        if bound.worth and situation.values(bound.node, hands)[0]
+    }
+    choices: dict[Call, BookCall] = {}
+    for bound in sorted(worths, key=lambda bound: -worths[bound]):
+        if worths[bound] >= max(worths.values()) - _FAR_BEHIND:
+            choices.setdefault(bound.call, BookCall(bound.call, bound))
+    return choices
+
+
 def _is_worth_weighing(call: Call, book: BookCall, facts: AuctionFacts) -> bool:
     """Simulation gains next to nothing on a low part-score, or on one that the book spells out."""
-    is_general = book.rule is None or book.rule.is_general
+    is_open = book.rule is None or book.rule.is_general or book.rule.rule.judged
     if call in _GAMES or book.call in _GAMES:
-        return is_general or facts.seats[2].actions > 0
-    return is_general and facts.level >= 2
+        return is_open or facts.seats[2].actions > 0
+    return is_open and facts.level >= 2
 
 
 def _is_conventional(obligation: Obligation) -> bool:
