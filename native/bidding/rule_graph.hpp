@@ -78,7 +78,7 @@ class RuleGraph {
   // The operands are as in `Opcode`, with nodes for registers and with the seat ignored.
   i32 add_operation(Opcode opcode, i32 a, i32 b, i32 c);
   i32 add_network(std::span<const i32> inputs, i32 weights);
-  // The same condition, for a judged rule. Its worth is a network, or does not read the hand.
+  // The same condition, for a judged rule. Its worth is a network, or for a pass a constant.
   i32 add_judged(i32 condition, i32 worth);
   i32 add_fact(i32 place);
   i32 add_statistic(Origin origin, i32 value, i32 seat);

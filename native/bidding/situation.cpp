@@ -2,7 +2,6 @@
 #include "bidding/situation.hpp"
 
 #include <limits>
-#include <ranges>
 
 #include "bidding/shown_hands.hpp"
 
@@ -130,10 +129,11 @@ struct Met {
 };
 
 // From the last condition to the first, so that each judged one knows the best of those after it.
-void judge(Evaluation& evaluation, std::span<const Met> met, const i32* rivals, u32 size,
-           i32* places) {
-  std::array<i32, block_size> best, is_wanted;
+void judge(const RuleGraph& graph, Evaluation& evaluation, std::span<const Met> met,
+           const i32* rivals, u32 size, i32* places) {
+  std::array<i32, block_size> best, best_action, is_wanted;
   best.fill(std::numeric_limits<i32>::min());
+  best_action.fill(-1);
   for (auto each = met.rbegin(); each != met.rend(); ++each) {
     const auto [place, node, holds] = *each;
     i32 is_any_wanted = 0;
@@ -141,10 +141,15 @@ void judge(Evaluation& evaluation, std::span<const Met> met, const i32* rivals, 
       is_any_wanted |= is_wanted[i] = (holds[i] != 0) & (rivals[i] > 1);
     }
     const i32* worth = is_any_wanted ? evaluation.worth(*node, is_wanted.data()) : nullptr;
+    const bool is_pass = worth && graph[node->worth].origin != Origin::hand;
     for (u32 i = 0; i < size; ++i) {
-      if (holds[i] == 0 || (worth && worth[i] < best[i])) continue;
-      places[i] = place;
-      if (worth) best[i] = worth[i];
+      if (holds[i] == 0) continue;
+      if (!worth || worth[i] >= best[i]) {
+        places[i] = place;
+        if (worth) best[i] = worth[i], best_action[i] = is_pass ? -1 : place;
+      } else if (best_action[i] >= 0) {
+        places[i] = best_action[i];
+      }
     }
   }
 }
@@ -254,7 +259,7 @@ void Situation::first_true(std::span<const i32> conditions, std::span<const Hand
         break;
     }
     std::fill_n(out + first, size, static_cast<i32>(conditions.size()));
-    judge(evaluation, met, rivals.data(), size, out + first);
+    judge(*graph_, evaluation, met, rivals.data(), size, out + first);
   }
 }
 

@@ -63,7 +63,8 @@ class Situation {
   i32 value(i32 node);
   void values(i32 node, std::span<const Hand> hands, i32* out);
   // For each hand, the place of the first condition that holds, or else their number.
-  // A judged one is passed over if a later judged one holds and is worth more.
+  // A judged one yields to the later judged one that is worth most, if that is worth more. If that
+  // is a pass, the conditions between them get their turn.
   void first_true(std::span<const i32> conditions, std::span<const Hand> hands, i32* out);
 
   // Drops the hands that fail, one test of an `and` after another. It skips those with a network.

@@ -141,7 +141,7 @@ def _worth_trying(
         if not bound.worth:
             firm = firm or bound.call
         elif met.setdefault(bound.call, bound) is bound:
-            made[bound] = firm or bound.call
+            made[bound] = (firm or PASS) if bound.call is PASS else bound.call
     worths = {bound: turn.of(bound.worth) for bound in made if bound.worth}
     best_first = sorted(worths, key=worths.__getitem__, reverse=True)
     kept = [

@@ -22,7 +22,7 @@ AUCTIONS = ["1S 2H 2S 3H", "1H P 2H P", "1D 1S 2H 4S", "1C P 1S 2D P P", "3C", "
 
 
 def chosen_in_python(state, hands):
-    """A judged rule yields to a later judged one that the hand meets, if that is worth more."""
+    """After a judged rule, the best of them all. Before a pass, the firm rules have their turn."""
     values, system = state.rules.situation.values, state.systems.by_side[state.seat.side]
     rules = [
         (
@@ -37,12 +37,12 @@ def chosen_in_python(state, hands):
             for place, (holds, worths) in enumerate(rules)
             if holds[hand]
         ]
-        yield next(
-            place
-            for place, worth in met
-            if worth is None
-            or all(other is None or other <= worth for later, other in met if later > place)
-        )
+        place, worth = met[0]
+        if worth is not None:
+            place = max((each for each in met if each[1] is not None), key=lambda each: each[1])[0]
+            if state.rules.ranked[place].call == "P":
+                place = next(at for at, worth in met if at == place or worth is None)
+        yield place
 
 
 @pytest.mark.slow

@@ -35,12 +35,17 @@ def tests_of(
         if not is_always(condition := folder.fold(settler.settled(bound.condition)), False)
     ]
     own: list[Expression] = []
+    judged: list[Expression] = []
+    is_judged = any(worth and wanted for _, worth, wanted in rules)
     tests = []
     for condition, worth, wanted in rules:
         if wanted:
             own.append(condition)
-        elif not worth:
-            tests.append(any_of([negation(condition), *own]))
+        elif worth:
+            judged.append(condition)
+        else:
+            # An earlier judged rule may yield to a wanted one, past this.
+            tests.append(any_of([negation(condition), *own, *(judged if is_judged else ())]))
     if not is_wanted[-1]:
         tests.insert(0, any_of(own))
     if any(worth for _, worth, _ in rules):
@@ -54,13 +59,24 @@ def _takes_wanted(
     """From the last rule to the first, so that each judged one knows the best of those after it."""
     takes: Expression = Constant(or_none)
     best: Expression = _WORTHLESS
+    # Whether the best is an action, and not a pass; and whether it is wanted.
+    acts: Expression = FALSE
+    is_wanted: Expression = FALSE
     for condition, worth, wanted in reversed(rules):
-        holds = condition
+        own: Expression = Constant(wanted)
         if worth:
-            holds = all_of([condition, Operation(Op.GREATER_EQUAL, worth, best)])
-            best = Operation(Op.IF, holds, worth, best)
-        takes = any_of([holds, takes]) if wanted else Operation(Op.IF, holds, FALSE, takes)
+            wins = Operation(Op.GREATER_EQUAL, worth, best)
+            own = _if(wins, own, _if(acts, is_wanted, takes))
+            leads = all_of([condition, wins])
+            best = _if(leads, worth, best)
+            acts = _if(leads, Constant(isinstance(worth, Network)), acts)
+            is_wanted = _if(leads, Constant(wanted), is_wanted)
+        takes = _if(condition, own, takes)
     return takes
+
+
+def _if(test: Expression, yes: Expression, no: Expression) -> Expression:
+    return Operation(Op.IF, test, yes, no)
 
 
 class _Settler:
