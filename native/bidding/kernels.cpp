@@ -1,6 +1,7 @@
 // The kernels, written as plain loops for the compiler to vectorise.
 #include "bidding/kernels.hpp"
 
+#include <bit>
 #include <limits>
 
 namespace redouble::bidding {
@@ -62,11 +63,26 @@ REDOUBLE_INLINE u32 pass_over(const i32* holds, bool is_judged, u32 size, i32* _
 }
 
 REDOUBLE_INLINE u32 infer(std::span<const network::Input> inputs, const network::Sums* sums,
-                          const i32* later, const i32* is_wanted, u32 size, i32* __restrict out) {
-  for (u32 i = 0; i < size; ++i) {
-    out[i] = !is_wanted || is_wanted[i] ? network::infer(inputs, i, *sums, later) : 0;
+                          const i32* later, Lanes wanted, u32 size, i32* __restrict out) {
+  for (u32 word = 0; word < wanted.words.size(); ++word) {
+    for (u64 bits = wanted.words[word]; bits != 0; bits &= bits - 1) {
+      const u32 lane = word * Lanes::word_size + static_cast<u32>(std::countr_zero(bits));
+      if (lane >= size) break;
+      out[lane] = network::infer(inputs, lane, *sums, later);
+    }
   }
   return count_true(out, size);
+}
+
+REDOUBLE_INLINE Lanes true_lanes(const i32* row, u32 size) {
+  constexpr u32 half = Lanes::word_size / 2;
+  Lanes lanes;
+  for (u32 first = 0; first < size; first += half) {
+    u32 bits = 0;
+    for (u32 i = 0; i < std::min(half, size - first); ++i) bits |= u32{row[first + i] != 0} << i;
+    lanes.words[first / Lanes::word_size] |= u64{bits} << first % Lanes::word_size;
+  }
+  return lanes;
 }
 
 i32 saturated(i64 value) {
@@ -94,8 +110,8 @@ REDOUBLE_INLINE Summary summarize(std::span<const i32> values) {
           saturated(hundredths * spread / (count * count))};
 }
 
-constexpr Kernels portable_kernels{load<PortableBits>, look_up, operate,
-                                   pass_over,          infer,   summarize};
+constexpr Kernels portable_kernels{load<PortableBits>, look_up,  operate, pass_over, infer,
+                                   true_lanes,         summarize};
 
 #if REDOUBLE_HAS_FAST_PATH
 // The kernel is inlined here, and so compiled for AVX2.
@@ -104,7 +120,8 @@ REDOUBLE_FAST_TARGET Result fast(Arguments... arguments) {
   return kernel(arguments...);
 }
 constexpr Kernels fast_kernels{fast<load<Bmi2Bits>>, fast<look_up>, fast<operate>,
-                               fast<pass_over>,      fast<infer>,   fast<summarize>};
+                               fast<pass_over>,      fast<infer>,   fast<true_lanes>,
+                               fast<summarize>};
 #endif
 
 }  // namespace

@@ -1,6 +1,7 @@
 // The loops over a block of hands, compiled once for each code path.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "generator/program.hpp"
@@ -14,7 +15,26 @@ struct Summary {
   i32 least, most, mean, variance;
 };
 
-// One code path's loops. Each returns how many of its results are not 0.
+constexpr u32 block_size = 128;
+
+// A set of a block's hands.
+struct Lanes {
+  static constexpr u32 word_size = 64;
+  std::array<u64, block_size / word_size> words{};
+
+  bool any() const { return (words[0] | words[1]) != 0; }
+  Lanes operator&(Lanes other) const {
+    return {{words[0] & other.words[0], words[1] & other.words[1]}};
+  }
+  Lanes operator|(Lanes other) const {
+    return {{words[0] | other.words[0], words[1] | other.words[1]}};
+  }
+  Lanes operator-(Lanes other) const {
+    return {{words[0] & ~other.words[0], words[1] & ~other.words[1]}};
+  }
+};
+
+// One code path's loops. Each that fills a row returns how many of its results are not 0.
 struct Kernels {
   // For `holding`, `hand_total` and `shape_code`.
   u32 (*load)(Opcode opcode, u32 suit, const i32* table, const Hand* hands, u32 size, i32* out);
@@ -25,9 +45,10 @@ struct Kernels {
   // A judged condition counts among the `rivals` of the open hands that meet it. Any other closes
   // those that have no rivals yet. The result is `is_open`.
   u32 (*pass_over)(const i32* holds, bool is_judged, u32 size, i32* is_open, i32* rivals);
-  // For the hands that are wanted, or with no such row for all. The others get 0.
+  // The other lanes keep their values.
   u32 (*infer)(std::span<const network::Input> inputs, const network::Sums* sums, const i32* later,
-               const i32* is_wanted, u32 size, i32* out);
+               Lanes wanted, u32 size, i32* out);
+  Lanes (*true_lanes)(const i32* row, u32 size);
   // Of 1 to 256 values.
   Summary (*summarize)(std::span<const i32> values);
 };

@@ -43,15 +43,19 @@ struct Network {
   const i32* biases;
 };
 
-constexpr u32 block_size = 128;
 constexpr u32 max_depth = 400;
 
 // Values that one evaluation has found, by node. Raising `stamp` forgets them.
 struct Scratch {
-  struct Entry {
-    u64 stamp = 0;
+  struct Values {
     const i32* row = nullptr;
     u32 trues = 0;
+  };
+  struct Entry {
+    u64 stamp = 0;
+    Values values;
+    // Networks are dear, so a node that needs one is right only for the hands that have asked.
+    Lanes done;
   };
   struct alignas(cache_line) Row {
     std::array<i32, block_size> values;

@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t pool_size = 1 << 18;
 // These bound what a rare call costs the calls before it.
 constexpr std::size_t most_hands = 2048, most_hands_by_walk = 384;
-constexpr std::size_t summary_size = 128, trial_size = 64;
+constexpr std::size_t summary_size = block_size, trial_size = block_size;
 constexpr u32 walker_count = 64, steps_before_first_use = 10, steps_between_uses = 2;
 
 Random fixed_random() {
@@ -54,10 +54,11 @@ void keep_where(std::vector<Hand>& hands, Test keeps) {
 ShownHands::ShownHands() : random_(fixed_random()) {}
 
 ShownHands::ShownHands(std::shared_ptr<ShownHands> before, std::shared_ptr<Situation> situation,
-                       std::vector<Reading> readings)
+                       std::vector<Reading> readings, std::size_t fewest)
     : before_(std::move(before)),
       situation_(std::move(situation)),
       readings_(std::move(readings)),
+      fewest_(std::clamp<std::size_t>(fewest, 1, summary_size)),
       random_(fixed_random()) {}
 
 std::span<const Hand> ShownHands::first(std::size_t count) {
@@ -72,8 +73,17 @@ std::size_t ShownHands::reading() {
   return reading_;
 }
 
+// The hands that fit among one block of candidates, or more if those are too few.
+std::span<const Hand> ShownHands::sample() {
+  if (sample_size_ == 0) {
+    const std::size_t fitting = fitting_among(candidates(summary_size).size());
+    sample_size_ = first(std::max(fitting, fewest_)).size();
+  }
+  return std::span(hands_).first(sample_size_);
+}
+
 Summary ShownHands::summary(i32 node, Situation& asker) {
-  const std::span<const Hand> sample = first(summary_size);
+  sample();
   const RuleGraph& graph = asker.graph();
   auto known = std::ranges::find_if(summaries_, [&](const auto& each) {
     return !each.first.owner_before(graph.identity) && !graph.identity.owner_before(each.first);
@@ -84,8 +94,8 @@ Summary ShownHands::summary(i32 node, Situation& asker) {
   }
   if (const Summary* found = known->second.find(static_cast<u32>(node))) return *found;
   std::array<i32, summary_size> values;
-  asker.values(node, sample, values.data());
-  const Summary summary = graph.kernels.summarize(std::span(values).first(sample.size()));
+  asker.values(node, sample(), values.data());
+  const Summary summary = graph.kernels.summarize(std::span(values).first(sample_size_));
   known->second.add(static_cast<u32>(node), summary);
   return summary;
 }
@@ -137,12 +147,7 @@ bool ShownHands::take_from_before(std::size_t missing) {
   }
   taken_ += earlier.size();
   if (most_candidates_ == 0 && candidates_.size() >= trial_size) {
-    std::array<u32, trial_size> trial;
-    std::iota(trial.begin(), trial.end(), 0u);
-    test(trial);
-    const auto first = std::span(candidates_).first(trial_size);
-    const auto fitting = std::ranges::count(first, Candidate::fits, &Candidate::verdict);
-    most_candidates_ = most_hands * (trial_size + 1) / (static_cast<std::size_t>(fitting) + 1);
+    most_candidates_ = most_hands * (trial_size + 1) / (fitting_among(trial_size) + 1);
   }
   if (most_candidates_ != 0 && candidates_.size() > most_candidates_)
     candidates_.resize(most_candidates_);
@@ -152,15 +157,25 @@ bool ShownHands::take_from_before(std::size_t missing) {
 // Until there are so many hands, or no more candidates.
 void ShownHands::collect(std::size_t count) {
   while (hands_.size() < count && collected_ < candidates_.size()) {
-    const std::size_t step = needed_for(count - hands_.size(), hands_.size(), collected_);
-    std::vector<u32> places(std::min(step, candidates_.size() - collected_));
-    std::iota(places.begin(), places.end(), static_cast<u32>(collected_));
-    test(places);
-    for (const u32 place : places) {
-      if (candidates_[place].verdict == Candidate::fits) hands_.push_back(candidates_[place].hand);
+    if (candidates_[collected_].verdict == Candidate::untested) {
+      const std::size_t step = needed_for(count - hands_.size(), hands_.size(), collected_);
+      test_run(collected_, std::min(step, candidates_.size() - collected_));
     }
-    collected_ += places.size();
+    const Candidate& next = candidates_[collected_++];
+    if (next.verdict == Candidate::fits) hands_.push_back(next.hand);
   }
+}
+
+std::size_t ShownHands::fitting_among(std::size_t count) {
+  test_run(0, count);
+  const auto tested = std::span(candidates_).first(count);
+  return static_cast<std::size_t>(std::ranges::count(tested, Candidate::fits, &Candidate::verdict));
+}
+
+void ShownHands::test_run(std::size_t start, std::size_t count) {
+  std::vector<u32> places(count);
+  std::iota(places.begin(), places.end(), static_cast<u32>(start));
+  test(places);
 }
 
 void ShownHands::test(std::span<const u32> places) {

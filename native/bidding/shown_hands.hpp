@@ -17,9 +17,9 @@ class ShownHands {
   // Before any call: random hands, always the same.
   ShownHands();
   // After one more call. The first of the readings that some hand fits is taken; with none, the
-  // call shows nothing.
+  // call shows nothing. Statistics rest on at least `fewest` hands, if so many can be found.
   ShownHands(std::shared_ptr<ShownHands> before, std::shared_ptr<Situation> situation,
-             std::vector<Reading> readings);
+             std::vector<Reading> readings, std::size_t fewest);
 
   // Up to `count`, and at least one.
   std::span<const Hand> first(std::size_t count);
@@ -41,10 +41,13 @@ class ShownHands {
   };
 
   std::span<const Candidate> candidates(std::size_t count);
+  std::span<const Hand> sample();
   bool extend(std::size_t missing);
   bool take_from_before(std::size_t missing);
   bool random_walk();
   void collect(std::size_t count);
+  std::size_t fitting_among(std::size_t count);
+  void test_run(std::size_t start, std::size_t count);
   void test(std::span<const u32> places);
   void keep_promising(std::vector<Hand>& hands) const;
   void keep_making(std::vector<Hand>& hands) const;
@@ -52,6 +55,7 @@ class ShownHands {
   std::shared_ptr<ShownHands> before_;
   std::shared_ptr<Situation> situation_;
   std::vector<Reading> readings_;
+  std::size_t fewest_ = block_size, sample_size_ = 0;
   // `hands_` are those that fit among the first `collected_` candidates.
   std::size_t reading_ = 0, taken_ = 0, collected_ = 0, most_candidates_ = 0;
   std::vector<Candidate> candidates_;

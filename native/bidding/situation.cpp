@@ -22,6 +22,8 @@ const i32* constant_row(i32 value) {
   return place < small_rows.size() ? small_rows[place].values.data() : nullptr;
 }
 
+constexpr Lanes all_lanes{{~u64{0}, ~u64{0}}};
+
 // Evaluates on a block of hands only the nodes that the answer needs, and each of them once.
 class Evaluation {
  public:
@@ -40,70 +42,104 @@ class Evaluation {
     return size_;
   }
 
-  const Scratch::Entry& evaluated(i32 index) {
+  using Values = Scratch::Values;
+
+  // It is right at least for the hands that are wanted.
+  REDOUBLE_INLINE Values evaluated(i32 index, const Lanes& wanted = all_lanes) {
+    if (graph_[index].is_learnt) return learnt(index, wanted);
     Scratch::Entry& entry = scratch_.entries[static_cast<u32>(index)];
-    if (entry.stamp != scratch_.stamp) entry = computed(index);
-    return entry;
+    if (entry.stamp == scratch_.stamp) return entry.values;
+    entry.stamp = scratch_.stamp;
+    return entry.values = computed(index);
   }
 
-  // Of a judged condition's call. It is right only for the hands that are wanted.
-  const i32* worth(const Node& condition, const i32* is_wanted) {
+  // Of a judged condition's call. The calls share most inputs, so those are found for all the
+  // hands that have a choice.
+  const i32* worth(const Node& condition, const Lanes& wanted, const Lanes& choosing) {
     const Node& node = graph_[condition.worth];
-    return (node.origin == Origin::hand ? inferred(node, is_wanted) : evaluated(condition.worth))
-        .row;
+    if (node.origin != Origin::hand) return evaluated(condition.worth).row;
+    return inferred(node, wanted, choosing, constant_row(0)).row;
   }
+
+  Lanes true_lanes(const i32* row) const { return graph_.kernels.true_lanes(row, size_); }
 
  private:
-  Scratch::Entry inferred(const Node& node, const i32* is_wanted) {
+  Values learnt(i32 index, const Lanes& wanted) {
+    Scratch::Entry& entry = scratch_.entries[static_cast<u32>(index)];
+    if (entry.stamp != scratch_.stamp) entry = {scratch_.stamp, {constant_row(0), 0}, {}};
+    const Lanes missing = wanted - entry.done;
+    if (!missing.any()) return entry.values;
+    const Node& node = graph_[index];
+    entry.done = wanted | entry.done;
+    return entry.values = node.opcode == Opcode::network
+                              ? inferred(node, missing, missing, entry.values.row)
+                              : operated(node, entry.done);
+  }
+
+  Values inferred(const Node& node, const Lanes& wanted, const Lanes& of_inputs, const i32* known) {
     const Network& used = graph_.network(node);
     std::vector<network::Input> inputs;
     inputs.reserve(used.of_hand.size());
     for (const auto& [input, weights] : used.of_hand)
-      inputs.push_back({evaluated(input).row, weights});
+      inputs.push_back({evaluated(input, of_inputs).row, weights});
     const network::Sums sums = situation_.first_sums(node);
     const i32* later = used.biases + network::first_width;
     i32* out = scratch_.new_row();
-    return {scratch_.stamp, out, graph_.kernels.infer(inputs, &sums, later, is_wanted, size_, out)};
+    std::copy_n(known, size_, out);
+    return {out, graph_.kernels.infer(inputs, &sums, later, wanted, size_, out)};
   }
 
-  Scratch::Entry computed(i32 index) {
+  Values computed(i32 index) {
     const Node& node = graph_[index];
     const Kernels& kernels = graph_.kernels;
     if (node.origin != Origin::hand) {
       const i32 value = situation_.value(index);
       const u32 trues = value != 0 ? size_ : 0;
-      if (const i32* row = constant_row(value)) return {scratch_.stamp, row, trues};
+      if (const i32* row = constant_row(value)) return {row, trues};
       i32* out = scratch_.new_row();
       std::fill_n(out, size_, value);
-      return {scratch_.stamp, out, trues};
+      return {out, trues};
     }
-    if (node.opcode == Opcode::network) return inferred(node, nullptr);
-    if (node.opcode > Opcode::shape_code) return operated(node);
+    if (node.opcode > Opcode::shape_code) return operated(node, all_lanes);
     const i32* table = node.opcode == Opcode::shape_code ? nullptr : graph_.table(node.c).data();
     i32* out = scratch_.new_row();
     const u32 suit = static_cast<u32>(node.b);
-    return {scratch_.stamp, out, kernels.load(node.opcode, suit, table, hands_, size_, out)};
+    return {out, kernels.load(node.opcode, suit, table, hands_, size_, out)};
   }
 
-  Scratch::Entry operated(const Node& node) {
+  Values operated(const Node& node, const Lanes& wanted) {
     if (node.opcode == Opcode::logical_and) {
       // Most tests of the auction are known to hold, since the rule is live.
-      if (is_surely_true(node.a) && is_test(node.b)) return evaluated(node.b);
-      if (is_surely_true(node.b) && is_test(node.a)) return evaluated(node.a);
+      if (is_surely_true(node.a) && is_test(node.b)) return evaluated(node.b, wanted);
+      if (is_surely_true(node.b) && is_test(node.a)) return evaluated(node.a, wanted);
     }
-    const Scratch::Entry& a = evaluated(node.a);
+    const Values a = evaluated(node.a, wanted);
     const bool is_uniform = a.trues == 0 || a.trues == size_;
     if (node.opcode == Opcode::logical_and && a.trues == 0) return a;
-    if (node.opcode == Opcode::select && is_uniform) return evaluated(a.trues ? node.b : node.c);
+    if (node.opcode == Opcode::select && is_uniform)
+      return evaluated(a.trues ? node.b : node.c, wanted);
     i32* out = scratch_.new_row();
     if (node.opcode == Opcode::lookup) {
-      return {scratch_.stamp, out, graph_.kernels.look_up(graph_.table(node.c), a.row, size_, out)};
+      return {out, graph_.kernels.look_up(graph_.table(node.c), a.row, size_, out)};
     }
     const bool needs_only_a = node.opcode == Opcode::logical_not ||
                               (node.opcode == Opcode::logical_or && a.trues == size_);
-    const i32* b = needs_only_a ? a.row : evaluated(node.b).row;
-    const i32* c = node.opcode == Opcode::select ? evaluated(node.c).row : b;
-    return {scratch_.stamp, out, graph_.kernels.operate(node.opcode, a.row, b, c, size_, out)};
+    const bool is_select = node.opcode == Opcode::select;
+    const i32* b = needs_only_a ? a.row
+                   : is_select || node.opcode == Opcode::logical_and
+                       ? branch(node.b, wanted, a, true)
+                   : node.opcode == Opcode::logical_or ? branch(node.b, wanted, a, false)
+                                                       : evaluated(node.b, wanted).row;
+    const i32* c = is_select ? branch(node.c, wanted, a, false) : b;
+    return {out, graph_.kernels.operate(node.opcode, a.row, b, c, size_, out)};
+  }
+
+  // An operand that matters only to the hands for which the test has that result.
+  const i32* branch(i32 index, const Lanes& wanted, Values test, bool result) {
+    if (!graph_[index].is_learnt) return evaluated(index).row;
+    const Lanes holding = true_lanes(test.row);
+    const Lanes taking = result ? wanted & holding : wanted - holding;
+    return evaluated(index, taking).row;
   }
 
   bool is_surely_true(i32 index) const {
@@ -131,16 +167,15 @@ struct Met {
 // From the last condition to the first, so that each judged one knows the best of those after it.
 void judge(const RuleGraph& graph, Evaluation& evaluation, std::span<const Met> met,
            const i32* rivals, u32 size, i32* places) {
-  std::array<i32, block_size> best, best_action, is_wanted;
+  std::array<i32, block_size> best, best_action, has_choice;
+  for (u32 i = 0; i < size; ++i) has_choice[i] = rivals[i] > 1;
+  const Lanes choosing = evaluation.true_lanes(has_choice.data());
   best.fill(std::numeric_limits<i32>::min());
   best_action.fill(-1);
   for (auto each = met.rbegin(); each != met.rend(); ++each) {
     const auto [place, node, holds] = *each;
-    i32 is_any_wanted = 0;
-    for (u32 i = 0; i < size && node->worth >= 0; ++i) {
-      is_any_wanted |= is_wanted[i] = (holds[i] != 0) & (rivals[i] > 1);
-    }
-    const i32* worth = is_any_wanted ? evaluation.worth(*node, is_wanted.data()) : nullptr;
+    const Lanes wanted = node->worth >= 0 ? choosing & evaluation.true_lanes(holds) : Lanes{};
+    const i32* worth = wanted.any() ? evaluation.worth(*node, wanted, choosing) : nullptr;
     const bool is_pass = worth && graph[node->worth].origin != Origin::hand;
     for (u32 i = 0; i < size; ++i) {
       if (holds[i] == 0) continue;
@@ -248,15 +283,17 @@ void Situation::first_true(std::span<const i32> conditions, std::span<const Hand
     // A hand is open until it meets a firm condition before any judged one.
     std::array<i32, block_size> is_open, rivals{};
     is_open.fill(1);
+    Lanes open = evaluation.true_lanes(is_open.data());
     met.clear();
     for (u32 place = 0; place < conditions.size(); ++place) {
-      const Scratch::Entry& holds = evaluation.evaluated(conditions[place]);
+      const Scratch::Values holds = evaluation.evaluated(conditions[place], open);
       if (holds.trues == 0) continue;
       const Node& node = (*graph_)[conditions[place]];
       met.push_back({static_cast<i32>(place), &node, holds.row});
       if (graph_->kernels.pass_over(holds.row, node.worth >= 0, size, is_open.data(),
                                     rivals.data()) == 0)
         break;
+      open = evaluation.true_lanes(is_open.data());
     }
     std::fill_n(out + first, size, static_cast<i32>(conditions.size()));
     judge(*graph_, evaluation, met, rivals.data(), size, out + first);

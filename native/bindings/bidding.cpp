@@ -55,12 +55,14 @@ void bind(nb::module_& module) {
       .def(nb::init<>())
       .def("__init__",
            [](ShownHands* self, std::shared_ptr<ShownHands> before,
-              std::shared_ptr<Situation> situation, std::vector<std::pair<Nodes, Nodes>> pairs) {
+              std::shared_ptr<Situation> situation, std::vector<std::pair<Nodes, Nodes>> pairs,
+              std::size_t fewest) {
              std::vector<Reading> readings;
              for (auto& [wanted, ranked] : pairs) {
                readings.push_back({std::move(wanted), std::move(ranked)});
              }
-             new (self) ShownHands(std::move(before), std::move(situation), std::move(readings));
+             new (self)
+                 ShownHands(std::move(before), std::move(situation), std::move(readings), fewest);
            })
       .def("first",
            [=](ShownHands& self, std::size_t count) { return as_array(self.first(count)); })

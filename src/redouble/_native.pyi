@@ -257,6 +257,7 @@ class ShownHands:
         before: ShownHands,
         situation: Situation,
         readings: Sequence[tuple[Sequence[int], Sequence[int]]],
+        fewest: int,
         /,
     ) -> None: ...
     @property

@@ -26,6 +26,8 @@ NO_RULE = "no rule applies"
 # States this near the opening bid recur, so they are kept, up to a number that bounds the memory.
 _KEPT_CALLS = 5
 _MAX_KEPT_STATES = 8_000
+# The fewest hands for a call's statistics. The first calls serve many auctions, so they get more.
+_FIRST_CALLS, _FIRST_SAMPLE, _LATER_SAMPLE = 3, 128, 48
 
 
 class LiveRules(NamedTuple):
@@ -130,10 +132,10 @@ class _RelativeState:
             self._rules = _live_rules(live, situation, is_forced=facts.is_forced)
         return self._rules
 
-    def after(self, call: Call) -> "_RelativeState":
+    def after(self, call: Call, fewest: int) -> "_RelativeState":
         rules = self.rules
         obligation = rules.obligations.get(call, NATURAL)
-        shown = ShownHands(self.shown[0], rules.situation, self._readings(call))
+        shown = ShownHands(self.shown[0], rules.situation, self._readings(call), fewest)
         ours, theirs = self.cursors
         if self.facts.bid or call is not PASS:
             name, blindness = self._appearance(call, shown)
@@ -258,12 +260,14 @@ class AuctionState:
     def after(self, call: Call) -> "AuctionState":
         """The call must be legal."""
         before, systems = self._relative, self.systems
-        if len(self.steps) - before.facts.position + 1 >= _KEPT_CALLS:
-            relative = before.after(call)
+        since_opening = len(self.steps) - before.facts.position + 1
+        fewest = _FIRST_SAMPLE if since_opening < _FIRST_CALLS else _LATER_SAMPLE
+        if since_opening >= _KEPT_CALLS:
+            relative = before.after(call, fewest)
         elif (known := systems.kept.get((before, call))) is not None:
             relative = known
         else:
-            relative = systems.keep((before, call), before.after(call))
+            relative = systems.keep((before, call), before.after(call, fewest))
         rules = before.rules
         step = Step(self.seat, call, rules.obligations.get(call, NATURAL), rules, relative.shown[3])
         return AuctionState(systems, self.dealer, self.vulnerability, (*self.steps, step), relative)

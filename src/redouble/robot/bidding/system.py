@@ -286,8 +286,8 @@ def _own_notrump(system: System, vulnerable: bool, passes: int) -> NotrumpRange:
         if bound.call == "1NT" and not isinstance(bound.rule.source, BundledText)
         if not bound.rule.assumed
     ]
-    hands = ShownHands(any_hands, situation, [(nodes, nodes)]).first(_NOTRUMP_SAMPLE)
-    points = [Hand(hand).hcp for hand in hands.tolist()]
+    shown = ShownHands(any_hands, situation, [(nodes, nodes)], _NOTRUMP_SAMPLE)
+    points = [Hand(hand).hcp for hand in shown.first(_NOTRUMP_SAMPLE).tolist()]
     return NotrumpRange(min(points), max(points))
 
 
