@@ -251,6 +251,15 @@ void Situation::values(i32 node, std::span<const Hand> hands, i32* out) {
   }
 }
 
+std::vector<i32> Situation::values_for(Hand hand, std::span<const i32> nodes) {
+  for (const i32 node : nodes) graph_->checked(node);
+  Evaluation evaluation(*this);
+  evaluation.start({&hand, 1});
+  std::vector<i32> found;
+  for (const i32 node : nodes) found.push_back(*evaluation.evaluated(node).row);
+  return found;
+}
+
 void Situation::keep_promising(i32 condition, std::vector<Hand>& hands) {
   const Node& node = graph_->checked(condition);
   if (hands.empty()) return;

@@ -62,6 +62,7 @@ class Situation {
   // Of a node that does not read the hand.
   i32 value(i32 node);
   void values(i32 node, std::span<const Hand> hands, i32* out);
+  std::vector<i32> values_for(Hand hand, std::span<const i32> nodes);
   // For each hand, the place of the first condition that holds, or else their number.
   // A judged one yields to the later judged one that is worth most, if that is worth more. If that
   // is a pass, the conditions between them get their turn.

@@ -37,6 +37,8 @@ void bind(nb::module_& module) {
              }
              return places;
            })
+      .def("values_for", [](Situation& self, Hand hand,
+                            const Nodes& nodes) { return self.values_for(hand, nodes); })
       .def("first_true",
            [](Situation& self, const Nodes& conditions, Hand hand) {
              i32 place = 0;

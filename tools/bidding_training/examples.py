@@ -1,9 +1,9 @@
 """What the networks learn from: the tricks that were there, and the IMPs that each call won."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import compress, pairwise
 from pathlib import Path
 from random import Random
 
@@ -37,14 +37,16 @@ class _Turn:
 
     def __init__(self, state: AuctionState, hand: int) -> None:
         self.seat, self.system = state.seat, state.systems.by_side[state.seat.side]
-        situation, hands = state.rules.situation, np.array([hand], np.uint64)
-        self.value = cache(lambda node: int(situation.values(node, hands)[0]))
+        self.values = partial(state.rules.situation.values_for, hand)
 
-    def of(self, expression: Expression) -> int:
-        return self.value(self.system.node(expression))
+    def of(self, expressions: Iterable[Expression]) -> list[int]:
+        return self.values([_node(self.system, each) for each in expressions])
 
     def inputs(self, network: Expression) -> list[int]:
-        return list(map(self.value, _input_nodes(self.system, network)))
+        return self.values(_input_nodes(self.system, network))
+
+
+_node = cache(System.node)
 
 
 @cache
@@ -62,13 +64,20 @@ def tricks_in(path: Path, seed: int) -> Examples:
     chance, rows = Random(seed), defaultdict(list)
     for table in tables(path, chance):
         turns = [each for each in table.turns()[:-1] if each.seat.side in table.pupils]
-        for state in chance.sample(turns, min(_TURNS_A_DEAL, len(turns))):
+        # Slams are rare and turn on fine margins, so every turn near one is taken.
+        share = _TURNS_A_DEAL / max(len(turns), 1)
+        for state in (each for each in turns if _is_near_slam(each) or chance.random() < share):
             turn = _Turn(state, table.hands[state.seat])
             for name, strain, side, text in _estimates(turn, chance):
                 tricks = table.tricks[4 * strain.trump + _declarer(state, strain, side)]
                 inputs = turn.inputs(_parsed(turn.system, text))
                 rows[name].append([table.number, len(rows[name]), 2, 100 * tricks, *inputs])
     return {name: np.array(each, np.int32) for name, each in rows.items()}
+
+
+def _is_near_slam(state: AuctionState) -> bool:
+    facts = state.facts
+    return facts.is_ours and (facts.level >= 5 or facts.level >= 3 and facts.is_forced)
 
 
 def _estimates(turn: _Turn, chance: Random) -> Iterator[tuple[str, Strain, Seat, str]]:
@@ -78,8 +87,8 @@ def _estimates(turn: _Turn, chance: Random) -> Iterator[tuple[str, Strain, Seat,
     for strain in STRAINS[:4]:
         suits = ", ".join(sorted("SHDC", key=strain.value.__ne__))
         for side, first, length in (("our", seat, "fit"), ("their", seat.after(), "their_length")):
-            is_likely = turn.of(_parsed(turn.system, f"{length}({strain.value})")) >= _LIKELY_STRAIN
-            if is_likely or chance.random() < _SHARE_OF_UNLIKELY:
+            (cards,) = turn.of([_parsed(turn.system, f"{length}({strain.value})")])
+            if cards >= _LIKELY_STRAIN or chance.random() < _SHARE_OF_UNLIKELY:
                 yield f"{side}_suit", strain, first, f"{side}_tricks({suits})"
 
 
@@ -133,16 +142,16 @@ def _worth_trying(
     met: dict[Call, BoundRule] = {}
     made: dict[BoundRule, Call] = {}
     firm = None
-    for bound in ranked:
-        if not turn.value(bound.node):
-            continue
+    for bound in compress(ranked, turn.values([each.node for each in ranked])):
         if not bound.worth and not met:
             return {}
         if not bound.worth:
             firm = firm or bound.call
         elif met.setdefault(bound.call, bound) is bound:
             made[bound] = (firm or PASS) if bound.call is PASS else bound.call
-    worths = {bound: turn.of(bound.worth) for bound in made if bound.worth}
+    if len(made) < 2:
+        return {}
+    worths = dict(zip(made, turn.of(bound.worth for bound in made if bound.worth), strict=True))
     best_first = sorted(worths, key=worths.__getitem__, reverse=True)
     kept = [
         bound

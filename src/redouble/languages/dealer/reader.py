@@ -41,19 +41,21 @@ class Reader:
         return token.text if token.kind == "symbol" else ""
 
     def peek(self, ahead: int = 0) -> Token:
-        return self._tokens[min(self.position + ahead, len(self._tokens) - 1)]
+        place = self.position + ahead
+        return self._tokens[place if place < self.token_count else -1]
 
     def key(self, ahead: int = 0) -> str:
         """A symbol, or a word in lower case; empty for the script's own names and all else."""
-        return self._keys[min(self.position + ahead, len(self._keys) - 1)]
+        place = self.position + ahead
+        return self._keys[place if place < self.token_count else -1]
 
     @property
     def previous(self) -> Token:
         return self._tokens[self.position - 1]
 
     def take(self) -> Token:
-        token = self.peek()
-        self.position = min(self.position + 1, len(self._tokens) - 1)
+        token = self._tokens[self.position]
+        self.position += self.position < self.token_count
         return token
 
     def accept(self, key: str) -> bool:

@@ -143,7 +143,7 @@ class Glossary:
         self._seen = [file.definitions_seen(by_bundled=each) for each in (False, True)]
         self.is_overgrown = False
         self._values: dict[tuple[object, ...], Expression] = {}
-        self._tokens: dict[RawExpression, list[Token]] = {}
+        self._readers: dict[RawExpression, _Reader] = {}
         self._sizes: dict[RawExpression, int] = {}
         self._reading_auction: set[Expression] = set()
         self._reads_auction: dict[Expression, bool] = {}
@@ -189,11 +189,13 @@ class Glossary:
             )
 
     def _parsed(self, text: RawExpression, scope: Mapping[str, Argument]) -> Expression:
-        if is_new := text not in self._tokens:
-            self._tokens[text] = tokens = _with_seats(text)
+        if is_new := text not in self._readers:
+            self._readers[text] = _Reader(text, tokens := _with_seats(text))
             self._sizes[text] = sum(len(t.text) if t.kind == "braces" else 1 for t in tokens)
         self._count(self._sizes[text])
-        reader = _Reader(text, self._tokens[text], scope)
+        # No text is read within itself, so its reader is free.
+        reader = self._readers[text]
+        reader.restart(scope)
         parser = _Parser(reader, self)
         try:
             expression = parser.parse()
@@ -268,13 +270,14 @@ def _warn_of_whole_means(text: RawExpression, spans: Mapping[Expression, Span]) 
 
 
 class _Reader(Reader):
-    def __init__(
-        self, text: RawExpression, tokens: list[Token], scope: Mapping[str, Argument]
-    ) -> None:
+    def __init__(self, text: RawExpression, tokens: list[Token]) -> None:
         if not tokens:
             raise text.source.error(text.span, "an expression is missing here")
         super().__init__(text.source, tokens)
-        self._scope = scope
+        self._scope: Mapping[str, Argument] = {}
+
+    def restart(self, scope: Mapping[str, Argument]) -> None:
+        self.position, self._scope = 0, scope
 
     def named(self) -> Argument | None:
         """What the next word stands for, if it is a variable, a strain or a seat."""
