@@ -10,7 +10,8 @@ constexpr std::size_t pool_size = 1 << 18;
 // These bound what a rare call costs the calls before it.
 constexpr std::size_t most_hands = 2048, most_hands_by_walk = 384;
 constexpr std::size_t summary_size = block_size, trial_size = block_size;
-constexpr u32 walker_count = 64, steps_before_first_use = 10, steps_between_uses = 2;
+constexpr u32 walker_count = block_size, changes_a_step = 3;
+constexpr u32 steps_before_first_use = 3, steps_between_uses = 1;
 
 Random fixed_random() {
   return Random({scramble(1, 1), scramble(1, 2), scramble(1, 3), scramble(1, 4)});
@@ -35,7 +36,7 @@ Hand random_hand(Random& random) {
 
 // About how many more tries should give the missing hands. Results never depend on this.
 std::size_t needed_for(std::size_t missing, std::size_t found, std::size_t tried) {
-  constexpr std::size_t spare = 4, fewest = 24, growth = 8;
+  constexpr std::size_t spare = 12, fewest = 32, growth = 8;
   const std::size_t expected = (missing + spare) * (tried + 1) / (found + 1);
   return std::clamp(expected, fewest, std::max(growth * tried, summary_size + spare));
 }
@@ -47,6 +48,17 @@ void keep_where(std::vector<Hand>& hands, Test keeps) {
     if (keeps(i)) hands[kept++] = hands[i];
   }
   hands.resize(kept);
+}
+
+// Each walker takes its changed hand, if the filter keeps that.
+template <class Filter>
+void move_where(std::vector<Hand>& walkers, const std::vector<Hand>& changed, Filter filter) {
+  std::vector<Hand> kept = changed;
+  keep_where(kept, [&](std::size_t i) { return changed[i] != walkers[i]; });
+  filter(kept);
+  for (std::size_t i = 0, next = 0; next < kept.size(); ++i) {
+    if (changed[i] != walkers[i] && changed[i] == kept[next]) walkers[i] = kept[next++];
+  }
 }
 
 }  // namespace
@@ -103,9 +115,9 @@ Summary ShownHands::summary(i32 node, Situation& asker) {
 void ShownHands::keep_fitting(std::vector<Hand>& hands, bool earlier_too) {
   if (!before_) return;
   reading();
-  keep_promising(hands);
-  if (earlier_too) before_->keep_fitting(hands, true);
-  keep_making(hands);
+  for (const Filter filter : {&ShownHands::keep_promising, &ShownHands::keep_making}) {
+    earlier_too ? keep_by_all(filter, hands) : (this->*filter)(hands);
+  }
 }
 
 std::span<const ShownHands::Candidate> ShownHands::candidates(std::size_t count) {
@@ -202,25 +214,33 @@ void ShownHands::test(std::span<const u32> places) {
 }
 
 // When random hands run out, more come from changing one card at a time and undoing each change
-// that no longer fits. That is Metropolis's walk, which favours no fitting hand over another.
+// that no longer fits. That is Metropolis's walk, which favours no fitting hand over another. The
+// full tests are dear, so they come only after a few changes, and may undo them all.
 bool ShownHands::random_walk() {
   if (hands_.size() >= most_hands_by_walk) return false;
   const u32 steps = walkers_.empty() ? steps_before_first_use : steps_between_uses;
   while (walkers_.size() < walker_count) walkers_.push_back(hands_[random_.below(hands_.size())]);
-  std::vector<Hand> changed(walker_count), fitting;
   for (u32 step = 0; step < steps; ++step) {
-    for (u32 i = 0; i < walker_count; ++i) {
-      const Hand hand = walkers_[i], dropped = card_from(hand, random_);
-      changed[i] = hand ^ dropped ^ card_from(whole_pack & ~hand, random_);
+    std::vector<Hand> moved = walkers_, changed(walker_count);
+    for (u32 change = 0; change < changes_a_step; ++change) {
+      for (u32 i = 0; i < walker_count; ++i) {
+        const Hand hand = moved[i], dropped = card_from(hand, random_);
+        changed[i] = hand ^ dropped ^ card_from(whole_pack & ~hand, random_);
+      }
+      move_where(moved, changed,
+                 [&](auto& hands) { keep_by_all(&ShownHands::keep_promising, hands); });
     }
-    fitting = changed;
-    keep_fitting(fitting, true);
-    for (std::size_t i = 0, next = 0; i < walker_count && next < fitting.size(); ++i) {
-      if (changed[i] == fitting[next]) walkers_[i] = fitting[next++];
-    }
+    move_where(walkers_, moved, [&](auto& hands) { keep_by_all(&ShownHands::keep_making, hands); });
   }
   for (const Hand hand : walkers_) candidates_.push_back({hand, 0, Candidate::fits});
   return true;
+}
+
+// By one kind of test, for this call and then the earlier ones.
+void ShownHands::keep_by_all(Filter filter, std::vector<Hand>& hands) const {
+  for (const ShownHands* call = this; call->before_; call = call->before_.get()) {
+    (call->*filter)(hands);
+  }
 }
 
 void ShownHands::keep_promising(std::vector<Hand>& hands) const {

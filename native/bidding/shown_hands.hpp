@@ -49,6 +49,8 @@ class ShownHands {
   std::size_t fitting_among(std::size_t count);
   void test_run(std::size_t start, std::size_t count);
   void test(std::span<const u32> places);
+  using Filter = void (ShownHands::*)(std::vector<Hand>&) const;
+  void keep_by_all(Filter filter, std::vector<Hand>& hands) const;
   void keep_promising(std::vector<Hand>& hands) const;
   void keep_making(std::vector<Hand>& hands) const;
 

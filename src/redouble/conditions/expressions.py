@@ -55,6 +55,7 @@ COMPARISONS = frozenset(
     {Op.EQUAL, Op.NOT_EQUAL, Op.LESS, Op.LESS_EQUAL, Op.GREATER, Op.GREATER_EQUAL}
 )
 TESTS = COMPARISONS | {Op.AND, Op.OR, Op.NOT}
+_NO_SEATS = frozenset[int]()
 
 
 class Expression:
@@ -68,7 +69,7 @@ class Expression:
 
     def __init__(self, *operands: "Expression") -> None:
         self.operands = operands
-        self.seats: frozenset[int] = frozenset()
+        self.seats = _NO_SEATS
         self.is_random = self.needs_solver = False
         for operand in operands:
             if not operand.seats <= self.seats:

@@ -137,9 +137,9 @@ class ExpressionParser:
         if middle is not None:
             node = Operation(Op.IF, left.node, middle, right.node)
         else:
-            _check_operator(self.reader.source, left, Op(symbol), right)
-            origin = partial(self.reader.source.error, token.span)
-            node = Operation(Op(symbol), left.node, right.node, origin=origin)
+            _check_operator(self.reader.source, left, op := Op(symbol), right)
+            origin = partial(self.reader.source.error, token.span) if symbol in "/%" else None
+            node = Operation(op, left.node, right.node, origin=origin)
         return self._noted(node, Span(left.span.start, right.span.end), symbol)
 
     def _noted(self, node: Expression, span: Span, form: str = "") -> _Parsed:
