@@ -138,9 +138,9 @@ def test_a_rare_call_that_fits_is_not_loosened():
 
 
 def test_the_meanings_cover_the_hands_dealt():
-    clues, deals = clues_of("Q73.J8642.J5.K94", "1S P 2D P 2S P 4S")
-    meaning = clues["North's 2S"].meaning_in(deals)
-    assert meaning.startswith("Six or more spades (")
+    clues, deals = clues_of("Q73.J8642.J5.K94", "1C P 1S P 1NT P 3NT")
+    meaning = clues["North's 1NT"].meaning_in(deals)
+    assert meaning.startswith("12-14 points, balanced (")
     assert "; or " in meaning
 
 

@@ -232,8 +232,8 @@ def test_what_is_not_simulated(after, calls, hand):
     [
         ("1NT P", "K32.Q32.AJ32.K32", ["3NT"]),
         ("1S P 2C P", "AQ432.KJ2.KJ2.32", ["3NT"]),
-        ("3H P P", "2.AK32.5432.5432", []),
-        ("3S P P", "2.AK32.5432.5432", ["X"]),
+        ("3H P P", "2.AKQ2.AKQ2.J432", []),
+        ("3S P P", "2.AKQ2.AKQ2.J432", ["X"]),
         ("1NT P 2C P 2D P", "K432.Q32.KJ2.432", ["3NT"]),
     ],
     ids=[

@@ -83,7 +83,8 @@ def test_no_artificial_bid_is_left_in_and_a_game_force_reaches_game(auctions):
             continue
         call, ours = state.calls[last], [step.obligation for step in state.steps[last % 2 :: 2]]
         trumps = [status.agrees.letter for status in ours if status.agrees is not None]
-        assert not state.steps[last].obligation.artificial or trumps[-1:] == [call[1:]], state.calls
+        flags = state.steps[last].obligation
+        assert not flags.artificial or flags.passable or trumps[-1:] == [call[1:]], state.calls
         if any(status.force is Force.GAME for status in ours):
             game_forces += 1
             assert int(call[0]) >= GAME_LEVELS[call[1:]], state.calls

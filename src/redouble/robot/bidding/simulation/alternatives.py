@@ -1,7 +1,7 @@
 """Where to leave the book: the calls that are worth simulating against its own, and psyches."""
 
 from collections import Counter
-from itertools import takewhile
+from itertools import compress, takewhile
 
 import numpy as np
 
@@ -67,12 +67,9 @@ def _poll(state: AuctionState, hand: int) -> tuple[Counter[Call], dict[Call, Boo
 def _judged_choices(state: AuctionState, hand: int) -> dict[Call, BookCall]:
     """The judged calls that the hand may make, by their estimated worth."""
     situation, system = state.rules.situation, state.systems.by_side[state.seat.side]
-    hands = np.array([hand], np.uint64)
-    worths = {
-        bound: situation.values(system.node(bound.worth), hands)[0]
-        for bound in state.rules.ranked
-        if bound.worth and situation.values(bound.node, hands)[0]
-    }
+    met = compress(state.rules.ranked, situation.values_for(hand, state.rules.nodes))
+    nodes = {bound: system.node(bound.worth) for bound in met if bound.worth}
+    worths = dict(zip(nodes, situation.values_for(hand, [*nodes.values()]), strict=True))
     choices: dict[Call, BookCall] = {}
     for bound in sorted(worths, key=lambda bound: -worths[bound]):
         if worths[bound] >= max(worths.values()) - _FAR_BEHIND:
