@@ -13,7 +13,7 @@ import argparse
 import gc
 from collections.abc import Callable
 from functools import partial
-from multiprocessing import Pool
+from multiprocessing.pool import Pool
 from pathlib import Path
 from random import Random
 
@@ -25,12 +25,17 @@ from tools.bidding_training import examples, losses, tables
 from tools.bidding_training.examples import CHOICE, TRICK_NETWORKS, WORTH_NETWORKS, Examples
 from tools.bidding_training.fitting import fit
 
-_EPOCHS, _DECAY = 10, 0.3
+_EPOCHS, _DECAY = 16, 0.4
+
+
+def _workers(options: argparse.Namespace) -> Pool:
+    # The examples are millions of lists, which the collector would go over again and again.
+    return Pool(options.threads, gc.disable)
 
 
 def solve(options: argparse.Namespace) -> None:
     (solved := options.folder / "tables").mkdir(parents=True, exist_ok=True)
-    with Pool(options.threads) as pool:
+    with _workers(options) as pool:
         pool.map(partial(tables.solve, solved), range(options.files), chunksize=1)
 
 
@@ -57,7 +62,7 @@ def _examples(
     (kept := options.folder / source.__name__).mkdir(exist_ok=True)
     first, solved = len(list(kept.iterdir())), _solved_files(options.folder)
     seeds = range(first, first + options.files)
-    with Pool(options.threads) as pool:
+    with _workers(options) as pool:
         jobs = [(source, solved[seed % len(solved)], seed, kept) for seed in seeds]
         pool.starmap(_add_examples, jobs, chunksize=1)
     latest = [dict(np.load(kept / f"{seed}.npz")) for seed in range(seeds.stop)[-options.latest :]]
@@ -72,8 +77,6 @@ def _examples(
 def _add_examples(
     source: Callable[[Path, int], Examples], path: Path, seed: int, kept: Path
 ) -> None:
-    # The examples are millions of lists, which the collector would go over again and again.
-    gc.disable()
     np.savez(kept / f"{seed}.npz", allow_pickle=False, **source(path, seed))
 
 
@@ -85,7 +88,7 @@ def _save(found: Examples) -> None:
 def rank_losses(options: argparse.Namespace) -> None:
     cards = tuple(options.system or tables.CARDS)
     files = Random(options.files).sample(_solved_files(options.folder), options.files)
-    with Pool(options.threads) as pool:
+    with _workers(options) as pool:
         losses.report(pool.map(partial(losses.trials_in, cards), files, chunksize=1))
 
 

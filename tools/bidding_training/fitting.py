@@ -12,7 +12,7 @@ from redouble.conditions.networks import FIRST_WIDTH, LAYER_SHIFT, OUTPUT_SHIFT,
 from tools.bidding_training.examples import CHOICE, DEAL, INPUTS, SIZE, TARGET, Examples
 
 Floats = NDArray[np.float32]
-_CHOICES_A_BATCH, _RATE = 512, 0.003
+_CHOICES_A_BATCH, _RATE = 512, 0.002
 # One deal in so many is kept back, to measure the fit.
 _KEPT_BACK = 20
 

@@ -86,7 +86,8 @@ def report(parts: Iterable[Trials]) -> None:
         if (count := len(trials)) >= _FEWEST_TRIALS:
             total, squares = (sum(gain**power for gain, _ in trials) for power in (1, 2))
             sure[group] = total - _DOUBT * count * standard_error(count, total, squares)
-    for group in sorted(sure, key=sure.__getitem__, reverse=True)[:_GROUPS_SHOWN]:
+    gaining = (group for group, gain in sure.items() if gain > 0)
+    for group in sorted(gaining, key=sure.__getitem__, reverse=True)[:_GROUPS_SHOWN]:
         trials = groups[group]
         mean = sum(gain for gain, _ in trials) / len(trials)
         print(
