@@ -49,7 +49,7 @@ REDOUBLE_INLINE u32 operate(Opcode opcode, const i32* a, const i32* b, const i32
   } else {
     combine(opcode, size, out, a, b);
   }
-  return count_true(out, size);
+  return opcode >= Opcode::add && opcode <= Opcode::maximum ? uncounted : count_true(out, size);
 }
 
 REDOUBLE_INLINE u32 pass_over(const i32* holds, bool is_judged, u32 size, i32* __restrict is_open,

@@ -34,6 +34,9 @@ struct Lanes {
   }
 };
 
+// In place of a count, for arithmetic, which is seldom used as a test.
+constexpr u32 uncounted = block_size + 1;
+
 // One code path's loops. Each that fills a row returns how many of its results are not 0.
 struct Kernels {
   // For `holding`, `hand_total` and `shape_code`.

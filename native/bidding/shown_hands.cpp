@@ -70,7 +70,7 @@ ShownHands::ShownHands(std::shared_ptr<ShownHands> before, std::shared_ptr<Situa
     : before_(std::move(before)),
       situation_(std::move(situation)),
       readings_(std::move(readings)),
-      fewest_(std::clamp<std::size_t>(fewest, 1, summary_size)),
+      fewest_(std::min(fewest, summary_size)),
       random_(fixed_random()) {}
 
 std::span<const Hand> ShownHands::first(std::size_t count) {
@@ -95,6 +95,7 @@ std::span<const Hand> ShownHands::sample() {
 }
 
 Summary ShownHands::summary(i32 node, Situation& asker) {
+  if (fewest_ == 0) return before_->summary(node, asker);
   sample();
   const RuleGraph& graph = asker.graph();
   auto known = std::ranges::find_if(summaries_, [&](const auto& each) {

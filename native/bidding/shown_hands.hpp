@@ -18,6 +18,7 @@ class ShownHands {
   ShownHands();
   // After one more call. The first of the readings that some hand fits is taken; with none, the
   // call shows nothing. Statistics rest on at least `fewest` hands, if so many can be found.
+  // With 0, they take no account of this call.
   ShownHands(std::shared_ptr<ShownHands> before, std::shared_ptr<Situation> situation,
              std::vector<Reading> readings, std::size_t fewest);
 

@@ -27,7 +27,7 @@ NO_RULE = "no rule applies"
 _KEPT_CALLS = 5
 _MAX_KEPT_STATES = 8_000
 # The fewest hands for a call's statistics. The first calls serve many auctions, so they get more.
-_FIRST_CALLS, _FIRST_SAMPLE, _LATER_SAMPLE = 3, 128, 48
+_FIRST_CALLS, _FIRST_SAMPLE, _LATER_SAMPLE = 3, 128, 40
 
 
 class LiveRules(NamedTuple):
@@ -262,6 +262,8 @@ class AuctionState:
         before, systems = self._relative, self.systems
         since_opening = len(self.steps) - before.facts.position + 1
         fewest = _FIRST_SAMPLE if since_opening < _FIRST_CALLS else _LATER_SAMPLE
+        if call is PASS and since_opening > len(SEATS) and before.facts.is_silent:
+            fewest = 0  # Another pass says next to nothing, and is as dear to read as any call.
         if since_opening >= _KEPT_CALLS:
             relative = before.after(call, fewest)
         elif (known := systems.kept.get((before, call))) is not None:

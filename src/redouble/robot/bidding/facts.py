@@ -96,6 +96,11 @@ class AuctionFacts(NamedTuple):
         return self.sides[0].trump
 
     @property
+    def is_silent(self) -> bool:
+        """Whether our side has done nothing but pass."""
+        return not (self.seats[0].actions or self.seats[2].actions)
+
+    @property
     def doubling(self) -> Call | None:
         """Whichever of X and XX is legal, if either is."""
         if self.is_ours:

@@ -38,7 +38,11 @@ class Graph:
             cache(self.native.add_judged),
             cache(self.native.add_network),
         )
-        self._tables: dict[bytes, int] = {}
+        self._shared_table = cache(
+            lambda content: self.native.add_table(np.frombuffer(content, dtype=np.int32))
+        )
+        # Holding each table keeps its address its own.
+        self._seen_tables: dict[int, tuple[Table, int]] = {}
         self._constants: dict[int, int] = {}
         # For each node that reads the hand, one that does not, and that is 0 only if it must be.
         self._guards: dict[int, int] = {}
@@ -147,7 +151,7 @@ class Graph:
         return node
 
     def _table(self, table: Table) -> int:
-        content = table.astype(np.int32).tobytes()
-        if content not in self._tables:
-            self._tables[content] = self.native.add_table(np.frombuffer(content, dtype=np.int32))
-        return self._tables[content]
+        if id(table) not in self._seen_tables:
+            content = table.astype(np.int32).tobytes()
+            self._seen_tables[id(table)] = table, self._shared_table(content)
+        return self._seen_tables[id(table)][1]
