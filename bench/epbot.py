@@ -93,7 +93,7 @@ class EPBot:
         key = (view.seat, their_system)
         if key not in self._engines:
             sides = [self._settings] * 2
-            if their_system and their_system is not self.system:
+            if their_system and their_system.card and their_system is not self.system:
                 sides[1 - view.seat.side] = settings_for(their_system.card, self._settings)
             self._engines[key] = _Engine(self._library, sides)
         engine = self._engines[key]

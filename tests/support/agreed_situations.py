@@ -2,20 +2,21 @@
 
 import random
 import re
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from itertools import permutations
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from redouble import Hand, Seat, Vulnerability, batches
-from redouble.bridge.auctions import PASS, Auction, IllegalCallError
-from redouble.robot.bidding.book import SystemPair
+from redouble.bridge.auctions import PASS, Auction, Call, IllegalCallError
+from redouble.robot.bidding.book import Hands, SystemPair
 from redouble.robot.bidding.system import load_system
-from tests.support.common import ROOT
 
-SITUATIONS = ROOT / "tests" / "robot" / "bidding" / "agreed_situations.txt"
+SITUATIONS = Path(__file__).parents[1] / "robot" / "bidding" / "agreed_situations.txt"
 MOST_WRONG = 0.01
 
 _KEYS = {"after", "suits", "hand", "right", "wrong", "needs", "without", "only", "against"}
@@ -26,6 +27,9 @@ _COUNT = re.compile(r"\b(hcp|aces|kings|queens|tens|top[2-5])\b(?:\(([SHDC])\))?
 _WE_OPEN_A_CLUB = re.compile(r"(?:P |\(P\) )*1C")
 _LET = re.compile(r"let (\w+)(?:\((.*?)\))? = (.*)")
 
+# The suit's letter for each variable.
+Suits = dict[str, str]
+
 
 class Situation(NamedTuple):
     """Its `lines` are by their first words, with the file's definitions written out."""
@@ -33,7 +37,7 @@ class Situation(NamedTuple):
     title: str
     lines: dict[str, str]
 
-    def items(self, key):
+    def items(self, key: str) -> list[str]:
         return [item.strip() for item in self.lines.get(key, "").split(",") if item.strip()]
 
 
@@ -44,7 +48,7 @@ class WrongCall(NamedTuple):
     call: str
     rule: str
 
-    def __str__(self):
+    def __str__(self) -> str:
         where = f"{self.auction}, {self.vulnerability.name.lower()} vulnerable"
         return f"{where}: {self.hand} calls {self.call} ({self.rule})"
 
@@ -56,12 +60,12 @@ class Trial(NamedTuple):
     wrong: list[WrongCall]
 
     @property
-    def share_wrong(self):
+    def share_wrong(self) -> float:
         return len(self.wrong) / self.calls
 
 
-def read_situations():
-    definitions, situations = [], []
+def read_situations() -> list[Situation]:
+    definitions, situations = list[tuple[str, ...]](), list[Situation]()
     text = re.sub(r"\n {4,}", " ", SITUATIONS.read_text(encoding="utf-8"))
     for line in text.splitlines():
         if definition := _LET.fullmatch(line):
@@ -75,9 +79,10 @@ def read_situations():
     return situations
 
 
-def tried(situation, name, count, seed):
+def tried(situation: Situation, name: str, count: int, seed: int) -> Trial | None:
     """With at least `count` hands, shared among its auctions. None if the card rules it out."""
     card = load_system(name).card
+    assert card
     if not (
         name in (situation.items("only") or [name])
         and card.conventions.keys() >= set(situation.items("needs"))
@@ -92,7 +97,7 @@ def tried(situation, name, count, seed):
     assert variations, f"no auction is legal in '{situation.title}'"
     numbers = {"low": card.notrump.low, "high": card.notrump.high}
     numbers["top"] = 15 if has_strong_club else 19
-    rng, calls, wrong = random.Random(f"{seed} {situation.title}"), 0, []
+    rng, calls, wrong = random.Random(f"{seed} {situation.title}"), 0, list[WrongCall]()
     for auction, suits in variations:
         condition = _substituted(_with_suits(situation.lines["hand"], suits), numbers)
         hands = _hands(condition, -(-count // len(variations)), seed)
@@ -105,7 +110,14 @@ def tried(situation, name, count, seed):
     return Trial(situation.title, name, calls, wrong)
 
 
-def _wrong_calls(situation, suits, systems, auction, vulnerability, hands):
+def _wrong_calls(
+    situation: Situation,
+    suits: Suits,
+    systems: SystemPair,
+    auction: str,
+    vulnerability: Vulnerability,
+    hands: Hands,
+) -> Iterator[WrongCall]:
     """The bidder is North."""
     calls, lists_right = _calls(auction), "right" in situation.lines
     state = systems.state(Seat(-len(calls) % 4), vulnerability, calls)
@@ -117,13 +129,13 @@ def _wrong_calls(situation, suits, systems, auction, vulnerability, hands):
             yield WrongCall(auction, vulnerability, Hand(hand), call, rule)
 
 
-def _is_form_of(form, call):
+def _is_form_of(form: str, call: Call) -> bool:
     if call.is_bid:
         return fnmatchcase(call, form[0] + form[1:].replace("?", "*"))
     return call == (PASS if form == "P" else form)
 
 
-def _variations(situation):
+def _variations(situation: Situation) -> list[tuple[str, Suits]]:
     """Each legal auction with each choice of suits."""
     found = {}
     for auction in situation.items("after"):
@@ -138,7 +150,7 @@ def _variations(situation):
     return list(found.values())
 
 
-def _choices_of_suits(text):
+def _choices_of_suits(text: str) -> Iterator[Suits]:
     names = sorted(set(_VARIABLE.findall(text)))
     for letters in permutations(_SUITS, len(names)):
         suits = dict(zip(names, letters, strict=True))
@@ -146,26 +158,26 @@ def _choices_of_suits(text):
             yield suits
 
 
-def _calls(auction):
+def _calls(auction: str) -> list[str]:
     return re.findall(r"\w+", auction)
 
 
-def _is_open(auction):
+def _is_open(auction: str) -> bool:
     try:
         return not Auction(Seat.NORTH, _calls(auction)).has_ended
     except IllegalCallError:
         return False
 
 
-def _with_suits(text, suits):
+def _with_suits(text: str, suits: Suits) -> str:
     return _VARIABLE.sub(lambda name: suits[name[0]], text)
 
 
-def _substituted(text, values):
+def _substituted(text: str, values: Mapping[str, object]) -> str:
     return re.sub(r"\w+", lambda word: str(values.get(word[0], word[0])), text)
 
 
-def _written_out(text, definitions):
+def _written_out(text: str, definitions: Sequence[tuple[str, ...]]) -> str:
     """A definition may use those before it. An argument has no brackets."""
     for name, parameters, body in reversed(definitions):
         for use in set(re.findall(rf"\b{name}\b(?:\([^()]*\))?", text)):
@@ -176,7 +188,7 @@ def _written_out(text, definitions):
 
 
 @cache
-def _hands(condition, count, seed):
+def _hands(condition: str, count: int, seed: int) -> Hands:
     if "." in condition:
         return np.array([Hand.parse(condition).bits], np.uint64)
     script = _COUNT.sub(
@@ -188,5 +200,5 @@ def _hands(condition, count, seed):
 
 
 @lru_cache(maxsize=4)
-def _systems(ours, theirs):
+def _systems(ours: str, theirs: str) -> SystemPair:
     return SystemPair(load_system(ours), load_system(theirs))

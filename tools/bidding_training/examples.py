@@ -77,7 +77,7 @@ def tricks_in(path: Path, seed: int) -> Examples:
 
 def _is_near_slam(state: AuctionState) -> bool:
     facts = state.facts
-    return facts.is_ours and (facts.level >= 5 or facts.level >= 3 and facts.is_forced)
+    return facts.is_ours and (facts.level >= 5 or (facts.level >= 3 and facts.is_forced))
 
 
 def _estimates(turn: _Turn, chance: Random) -> Iterator[tuple[str, Strain, Seat, str]]:
