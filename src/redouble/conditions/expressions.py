@@ -61,19 +61,20 @@ _NO_SEATS = frozenset[int]()
 class Expression:
     """A node of the graph: a whole number that depends on the deal.
 
-    `seats` are the hands that it reads. `is_random` is true if it has a `Random` in it, and
-    `needs_solver` if it has a `DoubleDummy`.
+    `seats` are the hands that it reads. `is_random` is true if it has a `Random` in it,
+    `is_learnt` if it has a `Network`, and `needs_solver` if it has a `DoubleDummy`.
     """
 
-    __slots__ = ("is_random", "needs_solver", "operands", "seats")
+    __slots__ = ("is_learnt", "is_random", "needs_solver", "operands", "seats")
 
     def __init__(self, *operands: "Expression") -> None:
         self.operands = operands
         self.seats = _NO_SEATS
-        self.is_random = self.needs_solver = False
+        self.is_learnt = self.is_random = self.needs_solver = False
         for operand in operands:
             if not operand.seats <= self.seats:
                 self.seats = self.seats | operand.seats if self.seats else operand.seats
+            self.is_learnt = self.is_learnt or operand.is_learnt
             self.is_random = self.is_random or operand.is_random
             self.needs_solver = self.needs_solver or operand.needs_solver
 
@@ -161,7 +162,7 @@ class Network(Expression):
 
     def __init__(self, table: Table, *inputs: Expression) -> None:
         super().__init__(*inputs)
-        self.table = table
+        self.table, self.is_learnt = table, True
 
     def with_operands(self, *operands: Expression) -> Expression:
         return Network(self.table, *operands)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import IllegalError, InputError
-from redouble.conditions.expressions import Expression, Network, Op, Operation, walk
+from redouble.conditions.expressions import Expression, Op, Operation
 from redouble.conditions.faults import Faults
 from redouble.conditions.logic import FALSE, all_of, any_of, is_always
 from redouble.conditions.relaxation import may_hold
@@ -22,7 +22,7 @@ from redouble.probability.counting.exact import count_deals
 from redouble.probability.sampling import NothingFoundError, Sampler
 from redouble.stats.intervals import sample_size
 
-_PLAIN_PRECISION, _PREDICATE_PRECISION, _SOLVER_PRECISION = 0.002, 0.01, 0.05
+_PLAIN_PRECISION, _DEAR_PRECISION, _SOLVER_PRECISION = 0.002, 0.01, 0.05
 FINEST_PRECISION, COARSEST_PRECISION = 1e-6, 0.5
 _FAULT_TRIES = 20_000_000
 # Below this, a sample of what is given would hold too few of the event's deals.
@@ -107,7 +107,8 @@ class Analyser:
         return product([passing, sampler.among(both, narrowed(base, tests), "event")], whole)
 
     def _sampler(self, specs: Sequence[DealSpec]) -> Sampler:
-        usual = _PLAIN_PRECISION if all(map(_is_plain, specs)) else _PREDICATE_PRECISION
+        is_dear = any(spec.predicates or spec.condition.is_learnt for spec in specs)
+        usual = _DEAR_PRECISION if is_dear else _PLAIN_PRECISION
         if any(spec.condition.needs_solver for spec in specs):
             usual = _SOLVER_PRECISION
         precision = self.precision or usual
@@ -122,7 +123,7 @@ class Analyser:
         if _is_anything(event):
             return exactly(1, 1)
         self._refuse_if_exact([both.condition])
-        sampler = self._sampler([given])
+        sampler = self._sampler([event, given])
         if whole is None or whole.fraction != 1:
             # A ratio of two samples would be of no use near 100 %.
             pilot = replace(sampler, precision=COARSEST_PRECISION, effort=self.effort // 100 + 1)
@@ -160,7 +161,7 @@ class Analyser:
             reason = "double-dummy results are known only by solving"
         elif any(each.is_random for each in expressions):
             reason = "rnd can only be sampled"
-        elif any(isinstance(node, Network) for node in walk(expressions)):
+        elif any(each.is_learnt for each in expressions):
             reason = "a call that rests on judgement can only be sampled"
         raise InputError(f"these odds cannot be counted exactly: {reason}")
 

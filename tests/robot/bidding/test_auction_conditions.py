@@ -222,3 +222,18 @@ def test_other_runs_do_not_import_the_robot():
     )
     command = [sys.executable, *["-S"] * sys.flags.no_site, "-c", program]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_odds_of_judged_calls_are_sampled_to_one_percent_and_agree_with_the_book(redouble):
+    result = redouble("odds", "--auction", "1S 2H", "--json", "--seed", 1)
+    found = json.loads(result.out)
+    low, high = found["interval"]
+    assert 0.005 < (high - low) / 2 / found["probability"] <= 0.0102
+    system, (batch,) = load_system(), batches(None, 60_000, seed=2, size=60_000)
+    state, fitting = SystemPair(system, system).state(Seat.NORTH, NONE), batch.hands
+    for call in ("1S", "2H"):
+        places = state.choose_each(fitting[:, state.seat]).tolist()
+        fitting = fitting[[state.choice_at(place).call == call for place in places]]
+        state = state.systems.state(Seat.NORTH, NONE, [*state.calls, call])
+    expected = 60_000 * found["probability"]
+    assert abs(len(fitting) - expected) < 4 * expected**0.5

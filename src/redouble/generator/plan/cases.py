@@ -1,6 +1,7 @@
 """One way to deal: draw from a superset, then deal the other seats and test, in a good order."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -109,7 +110,9 @@ class Case:
     def _ordered_recipe(self, checks: list[Expression]) -> _native.Recipe:
         steps = _Steps(self.superset)
         alive = np.ones(_SAMPLE_SIZE, dtype=np.bool_)
-        if checks and self.node_count <= MAX_NODES:
+        learnt = [test for test in checks if test.is_learnt]
+        checks = [test for test in checks if not test.is_learnt]
+        if checks and (len(walk(checks)) if learnt else self.node_count) <= MAX_NODES:
             passed = CompiledExpressions(checks).values(trial_deals(self.superset)) != 0
             rates = np.count_nonzero(passed, axis=1) / _SAMPLE_SIZE
             self.pass_rates = dict(zip(checks, rates.tolist(), strict=True))
@@ -117,7 +120,26 @@ class Case:
         self.try_ns += _share(alive) * (steps.dealing_ns(frozenset(range(4))) + cost_ns(checks))
         if checks:
             steps.test(checks)
+        if learnt:
+            self._test_learnt(steps, checks, learnt, alive)
         return steps.recipe()
+
+    def _test_learnt(
+        self,
+        steps: _Steps,
+        plain: list[Expression],
+        learnt: list[Expression],
+        alive: NDArray[np.bool_],
+    ) -> None:
+        """Networks are dear, so they come last. One hand's tests share theirs, and go together."""
+        deals = trial_deals(self.superset)
+        alive = alive & (CompiledExpressions([all_of(plain)]).values(deals)[0] != 0)
+        by_seats = defaultdict(list)
+        for test in learnt:
+            by_seats[test.seats].append(test)
+        for tests in sorted(by_seats.values(), key=cost_ns):
+            self.try_ns += _share(alive) * cost_ns(tests)
+            steps.test(tests)
 
     def _test_most_telling(
         self, steps: _Steps, passed: dict[Expression, NDArray[np.bool_]]

@@ -13,7 +13,6 @@ from redouble.bridge.deals import PartialDeal
 from redouble.conditions.arithmetic import Values
 from redouble.conditions.expressions import (
     Expression,
-    Network,
     Op,
     Operation,
     ShapeValue,
@@ -156,9 +155,7 @@ def count_deals(
 ) -> Counter[tuple[int, ...]] | None:
     """Among the deals that hold the cards. None if it cannot be done, or not soon."""
     question = _folded(condition, values)
-    if any(root.is_random or root.needs_solver for root in question.roots):
-        return None
-    if any(isinstance(node, Network) for node in walk(question.roots)):
+    if any(root.is_learnt or root.is_random or root.needs_solver for root in question.roots):
         return None
     patience = _TWO_SEATS_NS if len(question.seats) <= 2 else _PATIENCE_NS
     budget = CountingBudget(math.inf if however_slow else patience)
