@@ -32,7 +32,7 @@ Examples = dict[str, NDArray[np.int32]]
 DEAL, CHOICE, SIZE, TARGET, INPUTS = range(5)
 
 
-class _Turn:
+class Turn:
     """Evaluates expressions for the hand whose turn it is."""
 
     def __init__(self, state: AuctionState, hand: int) -> None:
@@ -41,6 +41,9 @@ class _Turn:
 
     def of(self, expressions: Iterable[Expression]) -> list[int]:
         return self.values([_node(self.system, each) for each in expressions])
+
+    def named(self, texts: Iterable[str]) -> list[int]:
+        return self.of(_parsed(self.system, text) for text in texts)
 
     def inputs(self, network: Expression) -> list[int]:
         return self.values(_input_nodes(self.system, network))
@@ -67,7 +70,7 @@ def tricks_in(path: Path, seed: int) -> Examples:
         # Slams are rare and turn on fine margins, so every turn near one is taken.
         share = _TURNS_A_DEAL / max(len(turns), 1)
         for state in (each for each in turns if _is_near_slam(each) or chance.random() < share):
-            turn = _Turn(state, table.hands[state.seat])
+            turn = Turn(state, table.hands[state.seat])
             for name, strain, side, text in _estimates(turn, chance):
                 tricks = table.tricks[4 * strain.trump + _declarer(state, strain, side)]
                 inputs = turn.inputs(_parsed(turn.system, text))
@@ -80,14 +83,14 @@ def _is_near_slam(state: AuctionState) -> bool:
     return facts.is_ours and (facts.level >= 5 or (facts.level >= 3 and facts.is_forced))
 
 
-def _estimates(turn: _Turn, chance: Random) -> Iterator[tuple[str, Strain, Seat, str]]:
+def _estimates(turn: Turn, chance: Random) -> Iterator[tuple[str, Strain, Seat, str]]:
     seat = turn.seat
     yield "our_notrump", Strain.NOTRUMP, seat, "in_notrump"
     yield "their_notrump", Strain.NOTRUMP, seat.after(), "against_notrump"
     for strain in STRAINS[:4]:
         suits = ", ".join(sorted("SHDC", key=strain.value.__ne__))
         for side, first, length in (("our", seat, "fit"), ("their", seat.after(), "their_length")):
-            (cards,) = turn.of([_parsed(turn.system, f"{length}({strain.value})")])
+            (cards,) = turn.named([f"{length}({strain.value})"])
             if cards >= _LIKELY_STRAIN or chance.random() < _SHARE_OF_UNLIKELY:
                 yield f"{side}_suit", strain, first, f"{side}_tricks({suits})"
 
@@ -121,13 +124,13 @@ def worths_in(path: Path, seed: int) -> Examples:
     return {name: np.array(each, np.int32) for name, each in rows.items()}
 
 
-def _trials(table: Table, chance: Random) -> Iterator[tuple[_Turn, dict[BoundRule, int]]]:
+def _trials(table: Table, chance: Random) -> Iterator[tuple[Turn, dict[BoundRule, int]]]:
     """Each judged choice of the book's auction, with North-South's score after each rule."""
     turns = table.turns()
     own = table.score(turns[-1])
     for state, following in pairwise(turns):
         if state.seat.side in table.pupils:
-            turn = _Turn(state, table.hands[state.seat])
+            turn = Turn(state, table.hands[state.seat])
             tried = _worth_trying(turn, state.rules.ranked, chance)
             if len(calls := dict.fromkeys(tried.values())) > 1:
                 made = following.steps[-1].call
@@ -136,7 +139,7 @@ def _trials(table: Table, chance: Random) -> Iterator[tuple[_Turn, dict[BoundRul
 
 
 def _worth_trying(
-    turn: _Turn, ranked: Sequence[BoundRule], chance: Random
+    turn: Turn, ranked: Sequence[BoundRule], chance: Random
 ) -> dict[BoundRule, Call]:
     """Judged rules that the hand meets, each with the call that is made if it is worth most."""
     met: dict[Call, BoundRule] = {}
