@@ -66,7 +66,8 @@ def _parsed(system: System, text: str) -> Expression:
 def tricks_in(path: Path, seed: int) -> Examples:
     chance, rows = Random(seed), defaultdict(list)
     for table in tables(path, chance):
-        turns = [each for each in table.turns()[:-1] if each.seat.side in table.pupils]
+        states = (each.state for each in table.turns()[:-1])
+        turns = [each for each in states if each.seat.side in table.pupils]
         # Slams are rare and turn on fine margins, so every turn near one is taken.
         share = _TURNS_A_DEAL / max(len(turns), 1)
         for state in (each for each in turns if _is_near_slam(each) or chance.random() < share):
@@ -106,7 +107,8 @@ def _declarer(state: AuctionState, strain: Strain, next_to_bid: Seat) -> Seat:
 
 def worths_in(path: Path, seed: int) -> Examples:
     """Each call of a judged choice is tried, and the book finishes the auction. Its IMPs are
-    against a field of all the results that were reached on the deal."""
+    against a field of all the results that were reached on the deal. The target is halfway from
+    the present estimate to those, which keeps what earlier runs have learnt."""
     chance, rows, choice = Random(seed), defaultdict(list), 0
     for table in tables(path, chance):
         trials = list(_trials(table, chance))
@@ -118,7 +120,8 @@ def worths_in(path: Path, seed: int) -> Examples:
             by_passing = next((won[bound] for bound in won if bound.call is PASS), 0)
             for bound, gain in won.items():
                 if bound.worth and bound.call is not PASS:
-                    row = [table.number, choice, len(won), gain - by_passing]
+                    (estimate,) = turn.of([bound.worth])
+                    row = [table.number, choice, len(won), (gain - by_passing + estimate) // 2]
                     name = WORTH_NETWORKS[not bound.call.is_bid]
                     rows[name].append(row + turn.inputs(bound.worth))
     return {name: np.array(each, np.int32) for name, each in rows.items()}
@@ -128,19 +131,17 @@ def _trials(table: Table, chance: Random) -> Iterator[tuple[Turn, dict[BoundRule
     """Each judged choice of the book's auction, with North-South's score after each rule."""
     turns = table.turns()
     own = table.score(turns[-1])
-    for state, following in pairwise(turns):
-        if state.seat.side in table.pupils:
+    for views, following in pairwise(turns):
+        if (state := views.state).seat.side in table.pupils:
             turn = Turn(state, table.hands[state.seat])
             tried = _worth_trying(turn, state.rules.ranked, chance)
             if len(calls := dict.fromkeys(tried.values())) > 1:
-                made = following.steps[-1].call
-                scores = {call: own if call is made else table.score(state, call) for call in calls}
+                made = following.state.steps[-1].call
+                scores = {call: own if call is made else table.score(views, call) for call in calls}
                 yield turn, {bound: scores[call] for bound, call in tried.items()}
 
 
-def _worth_trying(
-    turn: Turn, ranked: Sequence[BoundRule], chance: Random
-) -> dict[BoundRule, Call]:
+def _worth_trying(turn: Turn, ranked: Sequence[BoundRule], chance: Random) -> dict[BoundRule, Call]:
     """Judged rules that the hand meets, each with the call that is made if it is worth most."""
     met: dict[Call, BoundRule] = {}
     made: dict[BoundRule, Call] = {}

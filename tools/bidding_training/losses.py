@@ -51,16 +51,17 @@ def trials_in(cards: tuple[str, ...], path: Path) -> Trials:
         *turns, end = table.turns()
         own = table.score(end)
         others = [
-            (state, *other)
-            for state in turns
-            if state.seat.side in table.pupils
+            (views, *other)
+            for views in turns
+            if (state := views.state).seat.side in table.pupils
             for other in _other_calls(state, table.hands[state.seat])
         ]
-        for state, call, kind, margin in chance.sample(others, min(_TRIALS_A_DEAL, len(others))):
+        for views, call, kind, margin in chance.sample(others, min(_TRIALS_A_DEAL, len(others))):
+            state = views.state
             hand = Hand(table.hands[state.seat])
             made, bound = state.choose(hand.bits)
             rule = f"{bound.rule.place} {bound.rule.meaning}" if bound else NO_RULE
-            gain = imps(table.score(state, call) - own) * (-1 if state.seat.side else 1)
+            gain = imps(table.score(views, call) - own) * (-1 if state.seat.side else 1)
             example = f"{hand} after {' '.join(state.calls)}: {call}, not {made}"
             found[Group(rule, kind)].append(Trial(margin, gain, example))
     return dict(found)
