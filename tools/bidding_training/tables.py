@@ -23,7 +23,7 @@ CARDS = (*("standard",) * 3, "sayc", "acol", "precision")
 # These are played by opponents whose card is not known.
 _STRANGE_CARDS = (
     "acol",
-    "sayc, bergen, multi, dont, ogust, no texas",
+    "sayc, bergen, multi, dont, texas",
     "standard, notrump 14-16, four-suit-transfers, puppet-stayman, two-way-checkback, bergen, 1430",
     "standard, landy, benjamin, no inverted-minors, no weak-jump-overcalls, no michaels",
 )
