@@ -3,7 +3,7 @@
     python -m tools.bidding_training FOLDER solve --files 50
     python -m tools.bidding_training FOLDER tricks --files 50
     python -m tools.bidding_training FOLDER worth --files 50    # several times over
-    python -m tools.bidding_training FOLDER losses --files 5
+    python -m tools.bidding_training FOLDER losses --files 20
 
 The folder keeps the solved deals, in files of 2,000, and the examples. Each run of `worth` bids by
 the last run's networks, adds examples, and fits to the latest of them.
@@ -25,7 +25,8 @@ from tools.bidding_training import examples, losses, tables
 from tools.bidding_training.examples import CHOICE, TRICK_NETWORKS, WORTH_NETWORKS, Examples
 from tools.bidding_training.fitting import fit
 
-_EPOCHS, _DECAY = 16, 0.4
+# The targets for worth are smoothed, and so need less decay of the weights.
+_EPOCHS, _TRICKS_DECAY, _WORTH_DECAY = 20, 0.4, 0.08
 
 
 def _workers(options: argparse.Namespace) -> Pool:
@@ -42,11 +43,11 @@ def solve(options: argparse.Namespace) -> None:
 def tricks(options: argparse.Namespace) -> None:
     found = _examples(options, examples.tricks_in, TRICK_NETWORKS)
     for name in TRICK_NETWORKS:
-        _save({name: found[name]})
+        _save({name: found[name]}, _TRICKS_DECAY)
 
 
 def worth(options: argparse.Namespace) -> None:
-    _save(_examples(options, examples.worths_in, WORTH_NETWORKS))
+    _save(_examples(options, examples.worths_in, WORTH_NETWORKS), _WORTH_DECAY)
 
 
 def _solved_files(folder: Path) -> list[Path]:
@@ -80,8 +81,8 @@ def _add_examples(
     np.savez(kept / f"{seed}.npz", allow_pickle=False, **source(path, seed))
 
 
-def _save(found: Examples) -> None:
-    for name, table in fit(found, _EPOCHS, _DECAY).items():
+def _save(found: Examples, decay: float) -> None:
+    for name, table in fit(found, _EPOCHS, decay).items():
         np.save(FOLDER / f"{name}.npy", table)
 
 

@@ -25,6 +25,8 @@ WORTH_NETWORKS = ("bids", "doubles")
 _TURNS_A_DEAL, _LIKELY_STRAIN, _SHARE_OF_UNLIKELY = 4, 650, 0.2
 # A call that seems this many hundredths of an IMP worse than the best is seldom tried.
 _FAR_BEHIND, _SHARE_OF_FAR, _MOST_CALLS = 300, 0.3, 5
+# How far a target moves from the present estimate, so that what earlier runs learnt is kept.
+_STEP = 1 / 3
 
 # By network, a row for each example: the deal's number, the choice's number, how many calls it
 # had, the target, and then the inputs. A choice's pass has no row, and its target is 0.
@@ -107,8 +109,7 @@ def _declarer(state: AuctionState, strain: Strain, next_to_bid: Seat) -> Seat:
 
 def worths_in(path: Path, seed: int) -> Examples:
     """Each call of a judged choice is tried, and the book finishes the auction. Its IMPs are
-    against a field of all the results that were reached on the deal. The target is halfway from
-    the present estimate to those, which keeps what earlier runs have learnt."""
+    against a field of all the results that were reached on the deal."""
     chance, rows, choice = Random(seed), defaultdict(list), 0
     for table in tables(path, chance):
         trials = list(_trials(table, chance))
@@ -121,7 +122,8 @@ def worths_in(path: Path, seed: int) -> Examples:
             for bound, gain in won.items():
                 if bound.worth and bound.call is not PASS:
                     (estimate,) = turn.of([bound.worth])
-                    row = [table.number, choice, len(won), (gain - by_passing + estimate) // 2]
+                    target = estimate + round(_STEP * (gain - by_passing - estimate))
+                    row = [table.number, choice, len(won), target]
                     name = WORTH_NETWORKS[not bound.call.is_bid]
                     rows[name].append(row + turn.inputs(bound.worth))
     return {name: np.array(each, np.int32) for name, each in rows.items()}

@@ -116,3 +116,26 @@ np.save(sys.argv[1], fit({"trial": rows}, 20, 0.01)["trial"])
         node = system.node(Network(table, *map(Constant, (first, second, third))))
         found = situation.values(node, random_hands(1, seed=1))[0]
         assert found == pytest.approx(first + 40 * abs(second - 6) - third, abs=12)
+
+
+@pytest.mark.slow
+def test_training_meets_opponents_whose_cards_are_not_known(tmp_path):
+    script = """
+import sys
+from pathlib import Path
+from random import Random
+from tools.bidding_training import tables
+tables.DEALS_A_FILE = 40
+tables.solve(Path(sys.argv[1]), 0)
+for seed in range(12):
+    for table in tables.tables(Path(sys.argv[1], "0.npz"), Random(seed)):
+        turns = table.turns()
+        assert turns[-1].north_south.calls == turns[-1].east_west.calls
+        for views, following in zip(turns, turns[1:]):
+            expected = views.north_south.choose(table.seen[views.state.seat]).call
+            if expected != following.state.calls[-1]:
+                print(views.state.seat.letter, table.pupils)
+"""
+    command, root = [sys.executable, "-c", script, tmp_path], Path(__file__).parents[3]
+    surprises = subprocess.run(command, cwd=root, check=True, capture_output=True, text=True)
+    assert set(surprises.stdout.splitlines()) == {"E (0,)", "W (0,)"}
