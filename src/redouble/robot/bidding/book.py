@@ -14,9 +14,9 @@ from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import SEATS, Seat
 from redouble.robot.bidding.bound_rules import BoundRule
 from redouble.robot.bidding.changes import Appearance
-from redouble.robot.bidding.facts import NATURAL, AuctionFacts, Obligation
+from redouble.robot.bidding.facts import GAME_BIDS, NATURAL, AuctionFacts, Obligation
 from redouble.robot.bidding.patterns import PatternCursor
-from redouble.robot.bidding.rule_files.rules import RuleBlock
+from redouble.robot.bidding.rule_files.rules import BundledText, RuleBlock
 from redouble.robot.bidding.system import System
 
 Hands = NDArray[np.uint64]
@@ -179,23 +179,34 @@ class _RelativeState:
 
 def _live_rules(live: Iterable[BoundRule], situation: Situation, *, is_forced: bool) -> LiveRules:
     usable, assumed = [], []
-    layers: dict[Call, int] = {}
+    owners: dict[Call, BoundRule] = {}
     for bound in live:
         if bound.rule.assumed:
             assumed.append(bound)
         elif bound.call is not PASS or not is_forced:
             usable.append(bound)
-            if bound.layer < layers.setdefault(bound.call, bound.layer):
-                layers[bound.call] = bound.layer
+            if bound.layer < owners.setdefault(bound.call, bound).layer:
+                owners[bound.call] = bound
     ranked = []
     obligations: dict[Call, Obligation] = {}
     for bound in usable:
-        if bound.layer == layers[bound.call] or (bound.call is PASS and bound.is_general):
+        owner = owners[bound.call]
+        if bound.layer == owner.layer or (bound.is_general and _leaves_room(owner)):
             # Partner sees only the call, so it cannot be natural by one rule and not by another.
             obligation = obligations.setdefault(bound.call, bound.obligation)
             if obligation is bound.obligation or obligation[1:] == bound.obligation[1:]:
                 ranked.append(bound)
     return LiveRules(ranked, [bound.node for bound in ranked], obligations, assumed, situation)
+
+
+def _leaves_room(owner: BoundRule) -> bool:
+    """Whether the general rules for its call stay in force. Any hand may have to pass, or have a
+    reason to bid game that the bundled book has not listed."""
+    return owner.call is PASS or (
+        owner.call in GAME_BIDS
+        and owner.obligation is NATURAL
+        and isinstance(owner.rule.source, BundledText)
+    )
 
 
 @dataclass(eq=False, repr=False, slots=True)

@@ -14,6 +14,11 @@ CALL_CODES: dict[Call, int] = {PASS: 0, DOUBLE: 1, REDOUBLE: 2} | {
     call: 10 * call.level + STRAIN_RANKS[call[1:]] for call in CALLS if call.is_bid
 }
 _GAME_LEVELS = (0, 5, 5, 4, 4, 3)
+GAME_BIDS = frozenset(
+    call
+    for call, code in CALL_CODES.items()
+    if call.is_bid and call.level >= _GAME_LEVELS[code % 10]
+)
 _HIGHEST = max(CALL_CODES.values())
 
 PLAIN_FACTS = (
@@ -148,7 +153,7 @@ class AuctionFacts(NamedTuple):
             trump = we.trump if obligation.agrees is None else obligation.agrees
             we = _SideRecord(we.is_vulnerable, is_game_forced, trump)
         if call.is_bid:
-            level, rank = divmod(code, 10)
+            rank = code % 10
             opened, bid, is_ours, doubled = opened or not bid, code, True, 0
             firsts |= 1 << rank & ~self.seats[2].firsts
             # An answer that happens to be in the trump suit may be passed.
@@ -156,7 +161,7 @@ class AuctionFacts(NamedTuple):
             is_artificial = obligation.artificial and not (is_trump or obligation.passable)
             if not obligation.artificial:
                 named = (*named[: rank - 1], named[rank - 1] + 1, *named[rank:])
-            if we.is_game_forced and level >= _GAME_LEVELS[rank] and not is_artificial:
+            if we.is_game_forced and call in GAME_BIDS and not is_artificial:
                 we = we._replace(is_game_forced=False)
         force = min(obligation.force, Force.ONE_ROUND)
         me = _SeatRecord(
