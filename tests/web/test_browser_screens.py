@@ -196,8 +196,7 @@ def test_a_board_is_bid_and_played_and_no_hidden_card_arrives(page):
     press(play, "Undo")
     expect(play.get_by_role("listitem")).to_have_count(0)
     press(play, "7 notrump")
-    expect(play.get_by_role("table", name="Auction")).to_contain_text("7NTXPassPass")
-    press(play, "Pass")
+    expect(play.get_by_role("table", name="Auction")).to_contain_text("7NTPassPassPass")
 
     status = play.locator(".outlook")
     expect(status).to_contain_text("Play a card from North")
@@ -221,7 +220,7 @@ def test_a_board_is_bid_and_played_and_no_hidden_card_arrives(page):
     press(play, "Claim…")
     press(play, "11")
     result = play.get_by_role("group", name="Result")
-    expect(result).to_contain_text("7NTX by South, 1 down−100Par +990")
+    expect(result).to_contain_text("7NT by South, 1 down−50Par +990")
     expect(result).to_contain_text("−14 IMPs against par")
     expect(play.get_by_role("group", name="East").locator(".card")).to_have_count(13)
     [record] = read_boards(downloaded(page, "Download PBN").path())
