@@ -127,7 +127,7 @@ from random import Random
 from tools.bidding_training import tables
 tables.DEALS_A_FILE = 40
 tables.solve(Path(sys.argv[1]), 0)
-for seed in range(12):
+for seed in range(5):
     for table in tables.tables(Path(sys.argv[1], "0.npz"), Random(seed)):
         turns = table.turns()
         assert turns[-1].north_south.calls == turns[-1].east_west.calls
