@@ -50,8 +50,7 @@ def test_a_system_bids_with_all_the_conventions_that_it_can_add(system):
 @pytest.mark.slow
 @pytest.mark.parametrize("system", BUNDLED_SYSTEMS)
 def test_each_switch_gives_a_card_that_bids(system):
-    """The systems share out the switches, since each card takes a second to load."""
-    for name in switched(system)[[*BUNDLED_SYSTEMS].index(system) % 2 :: 2]:
+    for name in switched(system):
         card = load_system(name).card
         assert load_system(card.name).card[:3] == card[:3]
         bids_deals(name, 2)
