@@ -15,6 +15,7 @@ from redouble.bridge.auctions import BIDS, PASS, Call
 from redouble.bridge.hands import Hand
 from redouble.bridge.scoring import imps
 from redouble.robot.bidding.book import NO_RULE, AuctionState
+from redouble.robot.bidding.facts import GAME_BIDS
 from redouble.stats.intervals import standard_error
 from tools.bidding_training.examples import Turn
 from tools.bidding_training.tables import DEALS_A_FILE, tables
@@ -24,7 +25,6 @@ _MARGINS = range(-130, 200, 20)
 _TRIALS_A_DEAL, _FEWEST_TRIALS, _DOUBT, _GROUPS_SHOWN, _EXAMPLES_SHOWN = 6, 8, 1.5, 40, 4
 _STRAINS = ("S", "H", "D", "C", "NT")
 _TRICKS = ("playing(S)", "playing(H)", "playing(D)", "playing(C)", "in_notrump")
-_GAME_LEVELS = {"NT": 3, "S": 4, "H": 4, "D": 5, "C": 5}
 
 
 class Group(NamedTuple):
@@ -86,8 +86,9 @@ def _likely_calls(state: AuctionState, turn: Turn) -> Iterator[tuple[Call, str, 
     for tricks, strain in sorted(zip(estimates, _STRAINS, strict=True), reverse=True)[:2]:
         legal = [bid for bid in BIDS if bid[1:] == strain and facts.allows(bid)]
         what = "notrump" if strain == "NT" else "a major" if strain in "SH" else "a minor"
+        games = [bid for bid in legal if bid in GAME_BIDS]
         for bid in legal:
-            if bid is legal[0] or bid.level in (_GAME_LEVELS[strain], 6, 7):
+            if bid in (legal[0], games[0]) or bid.level >= 6:
                 yield bid, f"{what} at level {bid.level}", tricks - 100 * (bid.level + 6)
 
 
