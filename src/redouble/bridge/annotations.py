@@ -42,6 +42,13 @@ class Annotations:
     after: tuple[Passage, ...] = ()
     escapes: tuple[str, ...] = field(default=(), compare=False)
 
+    def notes_on_calls(self) -> tuple[Remark, ...]:
+        """What the table was told of each call, up to the last that has an alert or a note."""
+        remarks = (
+            self.calls.get(place, Remark()) for place in range(max(self.calls, default=-1) + 1)
+        )
+        return tuple(Remark(each.note, each.alert) for each in remarks)
+
     def comments_by_stage(self) -> tuple[list[str], list[str], list[str]]:
         """Those on no call or card: before the auction, between it and the play, and after that."""
         stages = (("Auction",), ("Auction end", "Play"), ("Play end",))

@@ -16,7 +16,7 @@ from redouble.bridge.hands import Hand
 from redouble.parallel.executor import INLINE, Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.robot.bidding import decisions
-from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.book import Bidders, SystemPair
 from redouble.robot.bidding.convention_card import ConventionCard, convention_card, conventions
 from redouble.robot.bidding.inference.explanation import Explanation, explain
 from redouble.robot.bidding.rule_files.cards import NOTRUMP_RANGES
@@ -60,7 +60,8 @@ def load_systems(
     systems = {name: load_system(name) for name in dict.fromkeys((north_south, east_west))}
     for warning in dict.fromkeys(text for each in systems.values() for text in each.warnings):
         warn(warning)
-    return SystemPair(systems[north_south], systems[east_west])
+    one, other = (Bidders.NAMED if name else Bidders.UNKNOWN for name in (north_south, east_west))
+    return SystemPair(systems[north_south], systems[east_west], (one, other))
 
 
 def convention_cards(systems: SystemPair) -> list[ConventionCard]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -78,15 +79,40 @@ EXACT, LOOSE, ASSUMED, UNREAD = range(4)
 _any_hands = cache(ShownHands)
 
 
+class Bidders(IntEnum):
+    """What is known of how a side bids, which says how sharply its calls are read."""
+
+    # People whose system nobody has named. The side's rules only stand in for it.
+    UNKNOWN = 0
+    # People, or another program, who play the side's system.
+    NAMED = 1
+    # Our robot.
+    ROBOT = 2
+
+
 class SystemPair:
     """The systems of North-South and East-West. Each side knows the other's."""
 
-    def __init__(self, north_south: System, east_west: System) -> None:
-        self.by_side = (north_south, east_west)
+    def __init__(
+        self,
+        north_south: System,
+        east_west: System,
+        bidders: tuple[Bidders, Bidders] = (Bidders.NAMED, Bidders.NAMED),
+    ) -> None:
+        self.by_side, self.bidders = (north_south, east_west), bidders
         self.kept: dict[tuple[object, ...], _RelativeState] = {}
 
-    def __reduce__(self) -> tuple[type["SystemPair"], tuple[System, System]]:
-        return SystemPair, self.by_side
+    def __reduce__(self) -> tuple[type["SystemPair"], tuple[object, ...]]:
+        return SystemPair, (*self.by_side, self.bidders)
+
+    def with_robots(self, *sides: int) -> "SystemPair":
+        """The same systems, where our robot bids for those sides."""
+        north_south, east_west = (
+            Bidders.ROBOT if side in sides else self.bidders[side] for side in (0, 1)
+        )
+        pair = SystemPair(*self.by_side, (north_south, east_west))
+        pair.kept = self.kept
+        return pair
 
     def state(
         self, dealer: Seat, vulnerability: Vulnerability, calls: Sequence[str] = ()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from redouble.bridge.annotations import Remark
 from redouble.bridge.cards import Seat, holding_in
 from redouble.bridge.views import PlayerView
 from redouble.generator.seeds import derived_seed
@@ -50,8 +51,14 @@ class Layouts(NamedTuple):
 class Beliefs:
     """Draws layouts, each weighted by the chance of the others' calls and cards, were it true."""
 
-    def __init__(self, view: PlayerView, systems: SystemPair, settings: PlaySettings) -> None:
-        self.view, self._systems, self._settings = view, systems, settings
+    def __init__(
+        self,
+        view: PlayerView,
+        systems: SystemPair,
+        settings: PlaySettings,
+        notes: tuple[Remark, ...] = (),
+    ) -> None:
+        self.view, self._systems, self._settings, self._notes = view, systems, settings, notes
 
     def rng(self, purpose: str) -> WeightedRandom:
         view = self.view

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from redouble.bridge.annotations import Remark
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.scoring import Scoring
 from redouble.bridge.views import PlayerView
@@ -24,7 +25,7 @@ _TIME_BY_TRICKS_LEFT = {left: left**3 + 100 for left in range(2, HAND_SIZE + 1)}
 
 class Robot:
     """One player of the cards. It may be asked about any view in any order, as after a card is
-    taken back. It reads the auction by the `systems`.
+    taken back. It reads the auction by the `systems`, and any `notes` on its calls.
 
     As declarer it keeps a line from card to card, so a view in the middle of a deal that is new to
     it makes it first think through its earlier turns.
@@ -35,14 +36,15 @@ class Robot:
         settings: PlaySettings | None = None,
         systems: SystemPair | None = None,
         report: Report | None = None,
+        notes: tuple[Remark, ...] = (),
     ) -> None:
-        self._report = report
+        self._report, self._notes = report, notes
         self.settings = settings or PlaySettings()
         self.systems = systems or SystemPair(load_system(), load_system())
         self._decided: dict[PlayerView, _Decided] = {}
 
     def beliefs(self, view: PlayerView) -> Beliefs:
-        return Beliefs(view, self.systems, self.settings)
+        return Beliefs(view, self.systems, self.settings, self._notes)
 
     def decide(self, view: PlayerView) -> CardDecision:
         """It must be this player's turn, or as declarer dummy's."""

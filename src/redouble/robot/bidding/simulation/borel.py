@@ -5,9 +5,10 @@ import operator
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
-from redouble.bridge.auctions import Call, Outcome
+from redouble.bridge.auctions import Outcome
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.errors import InputError
@@ -17,7 +18,7 @@ from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.robot.bidding.book import AuctionState, BookCall, Hands
 from redouble.robot.bidding.simulation.alternatives import alternatives
 from redouble.robot.bidding.simulation.layouts import layouts
-from redouble.robot.bidding.simulation.outcomes import results
+from redouble.robot.bidding.simulation.outcomes import Branch, results
 from redouble.solver.solver import own_solver
 from redouble.stats.intervals import standard_error, student_t
 
@@ -28,8 +29,6 @@ _ROUNDS, _SMALLEST_ROUND = 8, 6
 # In standard errors: how clearly a call must gain, and how far behind it may fall on the way.
 _CLEAR, _HOPELESS = 0.75, 0.75
 _LEAST_GAIN_IN_IMPS = 0.2
-# For each candidate. A state takes some 20 kB, and many deals reach tens of thousands.
-_KEPT_STATES = 1000
 
 
 SCORINGS = (Scoring.IMPS, Scoring.MATCHPOINTS, Scoring.TOTAL)
@@ -61,43 +60,11 @@ class Verdict(NamedTuple):
     candidates: tuple[Candidate, ...] = ()
 
 
-class _Branch:
-    """An auction, with the first few states after it that some deal has reached."""
-
-    def __init__(self, state: AuctionState) -> None:
-        self.state = state
-        self._kept: dict[tuple[AuctionState, Call], AuctionState] = {}
-
-    def outcomes(self, deals: Hands) -> list[Outcome]:
-        """Where the book ends on each deal."""
-        ends = [Outcome()] * len(deals)
-        pending = [(self.state, list(range(len(deals))))]
-        while pending:
-            state, rows = pending.pop()
-            if state.is_over:
-                result = state.auction.outcome
-                for row in rows:
-                    ends[row] = result
-                continue
-            by_call: dict[Call, list[int]] = {}
-            places = state.choose_each(deals[rows, state.seat]).tolist()
-            for row, place in zip(rows, places, strict=True):
-                by_call.setdefault(state.choice_at(place).call, []).append(row)
-            pending += [(self._after(state, call), rows) for call, rows in by_call.items()]
-        return ends
-
-    def _after(self, state: AuctionState, call: Call) -> AuctionState:
-        after = self._kept.get((state, call)) or state.after(call)
-        if len(self._kept) < _KEPT_STATES:
-            self._kept[state, call] = after
-        return after
-
-
 class _Trial:
     """One candidate's gains so far. Whole sums keep its verdict the same on every machine."""
 
     def __init__(self, state: AuctionState, choice: BookCall) -> None:
-        self.choice, self.branch = choice, _Branch(state.after(choice.call))
+        self.choice, self.branch = choice, Branch(state.after(choice.call))
         self.count = self._total = self._squares = 0
 
     def add(self, gain: int) -> None:
@@ -131,14 +98,15 @@ class Judge:
     seed: int = 0
     executor: Executor = INLINE
     progress: OnProgress = no_progress
+    part_scores: tuple[int, int] = (0, 0)
 
     def __post_init__(self) -> None:
         if not 1 <= operator.index(self.samples) <= MAX_SAMPLES:
             raise InputError(f"a simulation takes 1 to {MAX_SAMPLES:,} samples, not {self.samples}")
 
-    def __reduce__(self) -> tuple[type["Judge"], tuple[int, Scoring, int]]:
+    def __reduce__(self) -> tuple[object, ...]:
         # In another process it works inline, and unwatched.
-        return Judge, (self.samples, self.scoring, self.seed)
+        return partial(Judge, part_scores=self.part_scores), (self.samples, self.scoring, self.seed)
 
     def verdict(
         self,
@@ -156,7 +124,7 @@ class Judge:
         if not trials:
             return Verdict(book, book)
         deals = layouts(state, state.seat, hand, self.samples, self.seed)
-        by_the_book = _Branch(state.after(book.call))
+        by_the_book = Branch(state.after(book.call))
         least = _LEAST_GAIN_IN_IMPS * _UNITS[self.scoring]
         live, size = trials, max(self.samples // _ROUNDS, _SMALLEST_ROUND)
         for start in range(0, self.samples, size):
@@ -173,7 +141,7 @@ class Judge:
         return Verdict(choice, book, max(trial.count for trial in trials), tuple(candidates))
 
     def _try(
-        self, trials: Sequence[_Trial], book: _Branch, deals: Hands, state: AuctionState
+        self, trials: Sequence[_Trial], book: Branch, deals: Hands, state: AuctionState
     ) -> None:
         def report() -> None:
             self.progress(Progress(trials[0].count, trials[0].count / self.samples))

@@ -1,13 +1,49 @@
-"""What the contracts that auctions reach on one deal are worth, double dummy."""
+"""Where the book ends an auction on each deal, and what those contracts are worth."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from redouble.bridge.auctions import Outcome
+from redouble.bridge.auctions import Call, Outcome
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.deals import Deal
 from redouble.bridge.tables import TrickTable
+from redouble.robot.bidding.book import AuctionState, Hands
 from redouble.solver.solver import Solver
+
+# For each candidate. A state takes some 20 kB, and many deals reach tens of thousands.
+_KEPT_STATES = 1000
+
+
+class Branch:
+    """An auction, with the first few states after it that some deal has reached."""
+
+    def __init__(self, state: AuctionState) -> None:
+        self.state = state
+        self._kept: dict[tuple[AuctionState, Call], AuctionState] = {}
+
+    def outcomes(self, deals: Hands) -> list[Outcome]:
+        """Where the book ends on each deal."""
+        ends = [Outcome()] * len(deals)
+        pending = [(self.state, list(range(len(deals))))]
+        while pending:
+            state, rows = pending.pop()
+            if state.is_over:
+                result = state.auction.outcome
+                for row in rows:
+                    ends[row] = result
+                continue
+            by_call: dict[Call, list[int]] = {}
+            places = state.choose_each(deals[rows, state.seat]).tolist()
+            for row, place in zip(rows, places, strict=True):
+                by_call.setdefault(state.choice_at(place).call, []).append(row)
+            pending += [(self._after(state, call), rows) for call, rows in by_call.items()]
+        return ends
+
+    def _after(self, state: AuctionState, call: Call) -> AuctionState:
+        after = self._kept.get((state, call)) or state.after(call)
+        if len(self._kept) < _KEPT_STATES:
+            self._kept[state, call] = after
+        return after
 
 
 class ContractResult(NamedTuple):
