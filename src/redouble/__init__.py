@@ -13,7 +13,7 @@ _HOMES = {
     for module, names in {
         "analysis.answers": "Choice Comparison Lead LeadRanking",
         "analysis.review": "Review Slip",
-        "api.analysis": "compare lead review",
+        "api.analysis": "compare lead",
         "api.batches": "Batch",
         "api.bidding": "Bidder Decision",
         "api.conditions.functions": "holding_function shape_function",
@@ -24,6 +24,7 @@ _HOMES = {
         "api.lessons": "Lesson lesson",
         "api.odds": "distribution odds",
         "api.play": "plan play",
+        "api.review": "review",
         "api.solving": "solve_each solve_tables",
         "bridge.boards": "Board Vulnerability",
         "bridge.cards": "Card Seat Suit",

@@ -6,7 +6,6 @@ from redouble.analysis.review import Review as Review
 from redouble.analysis.review import Slip as Slip
 from redouble.api.analysis import compare as compare
 from redouble.api.analysis import lead as lead
-from redouble.api.analysis import review as review
 from redouble.api.batches import Batch as Batch
 from redouble.api.bidding import Bidder as Bidder
 from redouble.api.bidding import Decision as Decision
@@ -29,6 +28,7 @@ from redouble.api.odds import distribution as distribution
 from redouble.api.odds import odds as odds
 from redouble.api.play import plan as plan
 from redouble.api.play import play as play
+from redouble.api.review import review as review
 from redouble.api.solving import solve_each as solve_each
 from redouble.api.solving import solve_tables as solve_tables
 from redouble.bridge.boards import Board as Board

@@ -1,17 +1,16 @@
-"""`lead`, `compare` and `review`: a player's questions, answered double dummy."""
+"""`lead` and `compare`: a player's questions, answered double dummy."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from redouble.analysis.answers import Comparison, LeadRanking
 from redouble.analysis.questions import DEFAULT_SAMPLES, Question, QuestionSettings
-from redouble.analysis.review import Review
 from redouble.analysis.situations import Situation
 from redouble.api.arguments import chosen_seed, reporting, thread_count, whole
 from redouble.api.conditions.scripts import warn
 from redouble.api.conditions.values import ConditionLike, as_condition
 from redouble.bridge.auctions import parse_calls
-from redouble.bridge.boards import Board, Vulnerability
+from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.hands import Hand
 from redouble.bridge.scoring import Contract
@@ -19,8 +18,6 @@ from redouble.parallel.executor import Executor, open_executor
 from redouble.parallel.progress import OnProgress
 from redouble.services import compare as compare_service
 from redouble.services import lead as lead_service
-from redouble.services import review as review_service
-from redouble.solver.solver import Solver
 
 if TYPE_CHECKING:
     from redouble.api.bidding import Bidder
@@ -99,27 +96,6 @@ def compare(
             situation, settings, texts, seat, executor=executor, progress=report, on_start=_warn
         )
     return question.answer(tuple(question.differences()))
-
-
-def review(
-    board: Board,
-    *,
-    par: bool = True,
-    solver: Solver | None = None,
-    progress: bool | OnProgress = False,
-) -> Review:
-    """The board's par, and each card of its play that cost a trick.
-
-    Par takes most of the time. It is always solved, since a stored table may be out of date.
-    """
-    if not isinstance(board, Board):
-        raise TypeError(
-            f"review takes one Board, such as read_boards gives, not {type(board).__name__}"
-        )
-    if not isinstance(solver, Solver | None):
-        raise TypeError(f"solver is a Solver, not {type(solver).__name__}")
-    with reporting(progress) as report:
-        return review_service.review(board, solver or Solver(), par=par, progress=report)
 
 
 def systems_of(bidder: "Bidder | None") -> "SystemPair":
