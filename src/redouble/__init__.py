@@ -12,7 +12,7 @@ _HOMES = {
     name: module
     for module, names in {
         "analysis.answers": "Choice Comparison Lead LeadRanking",
-        "analysis.review": "Review Slip",
+        "analysis.review.double_dummy": "Review Slip",
         "api.analysis": "compare lead",
         "api.batches": "Batch",
         "api.bidding": "Bidder Decision",

@@ -2,8 +2,8 @@ from redouble.analysis.answers import Choice as Choice
 from redouble.analysis.answers import Comparison as Comparison
 from redouble.analysis.answers import Lead as Lead
 from redouble.analysis.answers import LeadRanking as LeadRanking
-from redouble.analysis.review import Review as Review
-from redouble.analysis.review import Slip as Slip
+from redouble.analysis.review.double_dummy import Review as Review
+from redouble.analysis.review.double_dummy import Slip as Slip
 from redouble.api.analysis import compare as compare
 from redouble.api.analysis import lead as lead
 from redouble.api.batches import Batch as Batch

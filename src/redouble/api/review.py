@@ -1,6 +1,6 @@
 """`review`: where played boards went wrong."""
 
-from redouble.analysis.review import Review
+from redouble.analysis.review.double_dummy import Review
 from redouble.api.arguments import reporting
 from redouble.bridge.boards import Board
 from redouble.parallel.progress import OnProgress

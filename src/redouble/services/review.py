@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from redouble.analysis.review import Review, ReviewTotals, find_slips
+from redouble.analysis.review.double_dummy import Review, ReviewTotals, find_slips
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.tables import TrickTable

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import TextIO
 
-from redouble.analysis.review import Losses, Review, ReviewTotals, Slip, one_line, player_name, tag
+from redouble.analysis.review.double_dummy import Losses, Review, ReviewTotals, Slip
+from redouble.analysis.review.players import one_line, player_name, tag
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import SEATS, SUIT_SYMBOLS, Seat, Suit, holding_in, holding_text
 from redouble.bridge.positions import Position

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Protocol, TextIO
 
-from redouble.analysis.review import Losses, Record, Review, ReviewTotals, Slip, player_name, tag
+from redouble.analysis.review.double_dummy import Losses, Record, Review, ReviewTotals, Slip
+from redouble.analysis.review.players import player_name, tag
 from redouble.bridge.cards import SEATS
 from redouble.bridge.wording import counted
 from redouble.reports.review import wording

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from redouble.analysis.review import Review, Slip, player_name, room_name
+from redouble.analysis.review.double_dummy import Review, Slip
+from redouble.analysis.review.players import player_name, room_name
 from redouble.bridge.boards import WHO_IS_VULNERABLE, Board, is_passed_out, north_south_score
 from redouble.bridge.cards import HAND_SIZE, Card, Seat
 from redouble.bridge.scoring import BOOK, Contract

@@ -1,12 +1,12 @@
 """Where the play of a board went wrong, by the standard of double-dummy play."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
 
-from redouble.bridge.boards import Board, tag_text
+from redouble.analysis.review.players import player_name, room_name
+from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE, Card, Seat
 from redouble.bridge.par import Par
 from redouble.bridge.par import par as par_of
@@ -16,9 +16,6 @@ from redouble.solver.solver import Solver
 from redouble.stats.intervals import standard_error
 
 Role: TypeAlias = Literal["lead", "declarer", "defence"]
-
-# Controls would steer a terminal, and the marks of direction would reorder the figures of a row.
-_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,21 +178,3 @@ class ReviewTotals:
             by_role[role] += tricks
         for role, tricks in by_role.items():
             self.recorded[role].add(tricks)
-
-
-def one_line(text: str) -> str:
-    return _NOT_TEXT.sub("?", " ".join(text.split()))
-
-
-def tag(board: Board, name: str) -> str:
-    """Empty if the file has none."""
-    return one_line(tag_text(board, name))
-
-
-def player_name(board: Board, seat: Seat) -> str:
-    return tag(board, seat.label)
-
-
-def room_name(board: Board) -> str:
-    room = tag(board, "Room")
-    return f"{room.lower()} room" if room.lower() in ("open", "closed") else room and f"room {room}"
