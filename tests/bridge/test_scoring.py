@@ -3,6 +3,7 @@
 import pytest
 
 from redouble import Contract, Doubling, IllegalError, MalformedError, Strain, imps, matchpoints
+from redouble.bridge.scoring import score_with_part_score
 
 # Just made. Not vulnerable, then vulnerable; each undoubled, doubled and redoubled.
 MADE = """
@@ -93,3 +94,20 @@ def test_arguments_that_would_give_a_wrong_score_are_refused():
 def test_only_a_total_of_tricks_is_scored(tricks):
     with pytest.raises(IllegalError, match=f"0 to 13, not {tricks!r}"):
         Contract.parse("3NT").score(tricks, vulnerable=False)
+
+
+@pytest.mark.parametrize(
+    ("contract", "tricks", "vulnerable", "carried", "expected"),
+    [
+        ("2H", 8, False, 39, 110),
+        ("2H", 8, False, 40, 360),
+        ("1NT", 9, True, 60, 600),
+        ("1C", 12, False, 60, 170),
+        ("1SX", 7, False, 40, 410),
+        ("2H", 7, True, 60, -100),
+        ("4S", 10, False, 60, 420),
+    ],
+)
+def test_a_part_score_counts_towards_game(contract, tricks, vulnerable, carried, expected):
+    bid = Contract.parse(contract)
+    assert score_with_part_score(bid, tricks, vulnerable=vulnerable, carried=carried) == expected

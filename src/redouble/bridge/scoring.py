@@ -17,6 +17,8 @@ IMP_STEPS = (
     750, 900, 1100, 1300, 1500, 1750, 2000, 2250, 2500, 3000, 3500, 4000,
 )  # fmt: skip
 BOOK = 6
+# The trick score that makes a game.
+_GAME = 100
 
 
 class _Shaped(Protocol):
@@ -150,7 +152,7 @@ class Contract:
         if surplus < 0:
             return -self._penalty(-surplus, vulnerable)
         below = trick_score(self)
-        game = (500 if vulnerable else 300) if below >= 100 else 50
+        game = _bonus(below, vulnerable)
         slam = {6: (500, 750), 7: (1000, 1500)}.get(self.level, (0, 0))[vulnerable]
         if self.doubling is Doubling.UNDOUBLED:
             return below + game + slam + surplus * _per_trick(self.strain)
@@ -186,6 +188,20 @@ def trick_score(contract: Contract) -> int:
     """What counts towards game."""
     first_trick_extra = 10 if contract.strain is Strain.NOTRUMP else 0
     return (_per_trick(contract.strain) * contract.level + first_trick_extra) * contract.doubling
+
+
+def _bonus(below: int, vulnerable: bool) -> int:
+    return (500 if vulnerable else 300) if below >= _GAME else 50
+
+
+def score_with_part_score(
+    contract: Contract, tricks: int, *, vulnerable: bool, carried: int
+) -> int:
+    """Declarer's score, when the `carried` points below the line count towards game."""
+    score, below = contract.score(tricks, vulnerable=vulnerable), trick_score(contract)
+    if score < 0:
+        return score
+    return score + _bonus(below + carried, vulnerable) - _bonus(below, vulnerable)
 
 
 @overload

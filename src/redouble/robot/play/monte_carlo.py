@@ -3,11 +3,12 @@
 import math
 import time
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 
-from redouble.bridge.cards import HAND_SIZE
-from redouble.bridge.scoring import BOOK, IMP_STEPS, Scoring, trick_score
+from redouble.bridge.cards import HAND_SIZE, Card
+from redouble.bridge.scoring import BOOK, IMP_STEPS, Scoring, score_with_part_score
 from redouble.bridge.views import PlayerView
 from redouble.parallel.executor import Executor
 from redouble.robot.play.beliefs import Beliefs
@@ -24,7 +25,6 @@ _BENEFIT_OF_DOUBT = 0.5
 _MOST_DOUBT = 0.9
 # With fewer tricks left, starting threads takes longer than the solving.
 _TRICKS_FOR_THREADS = 9
-_GAME, _PART_SCORE_BONUS = 100, 50
 
 
 def monte_carlo(beliefs: Beliefs, settings: PlaySettings) -> CardDecision:
@@ -36,7 +36,8 @@ def monte_carlo(beliefs: Beliefs, settings: PlaySettings) -> CardDecision:
         return CardDecision(choices[0].card)
     count = settings.declaring_samples if view.is_declaring else settings.defending_samples
     layouts = beliefs.draw(count)
-    tricks = _tricks(view, layouts.hands, choices, settings, deadline)
+    cards = [choice.card for choice in choices]
+    tricks = side_tricks(view, layouts.hands, cards, settings, deadline)
     weights = layouts.weights[: len(tricks)]
     is_exact = layouts.is_complete and len(tricks) == len(layouts.hands)
 
@@ -50,16 +51,16 @@ def monte_carlo(beliefs: Beliefs, settings: PlaySettings) -> CardDecision:
     return CardDecision(choices[order[0]].card, tuple(candidates[n] for n in order), len(tricks))
 
 
-def _tricks(
+def side_tricks(
     view: PlayerView,
     hands: Hands,
-    choices: list[CardOption],
+    cards: list[Card],
     settings: PlaySettings,
-    deadline: float,
+    deadline: float = math.inf,
 ) -> Numbers:
-    """The side's for the whole deal, by layout and choice, until the time is up."""
+    """The side's for the whole deal, by layout and card, until the time is up."""
     trick, trump, leader = [card.bit for card in view.trick], view.trump, view.trick_leader
-    bits, guess = [choice.card.bit for choice in choices], -1
+    bits, guess = [card.bit for card in cards], -1
 
     def solved(held: list[int]) -> list[int]:
         values = dict(search_of(own_solver()).card_values(held, trump, leader, trick, guess))
@@ -107,20 +108,22 @@ def payoffs(view: PlayerView, settings: PlaySettings, tricks: Numbers, weights: 
         field = tricks[:, [(weights @ tricks).argmax()]]
         shares: Numbers = 50 + 50 * np.sign(tricks - field)
         return shares
-    scores = _scores(view, settings)
-    points = scores[tricks] if view.is_declaring else -scores[HAND_SIZE - tricks]
+    points = side_scores(view, settings, tricks)
     losses: Numbers = points.max(axis=1, keepdims=True) - points
     if settings.scoring is Scoring.TOTAL:
         return -losses
     return -np.searchsorted(IMP_STEPS, losses, side="right")
 
 
+def side_scores(view: PlayerView, settings: PlaySettings, tricks: Numbers) -> Numbers:
+    """What the player's side scores for taking so many tricks in all."""
+    scores = _scores(view, settings)
+    return scores[tricks] if view.is_declaring else -scores[HAND_SIZE - tricks]
+
+
 def _scores(view: PlayerView, settings: PlaySettings) -> Numbers:
     """Declarer's, by tricks. At total points, a part score may turn the contract into a game."""
     contract, vulnerable = view.contract, view.vulnerability.includes(view.declarer)
-    scores = np.array([contract.score(n, vulnerable=vulnerable) for n in range(HAND_SIZE + 1)])
-    if settings.scoring is Scoring.TOTAL:
-        below, carried = trick_score(contract), settings.part_scores[view.declarer.side]
-        if below < _GAME <= below + carried:
-            scores[BOOK + contract.level :] += (500 if vulnerable else 300) - _PART_SCORE_BONUS
-    return scores
+    carried = settings.part_scores[view.declarer.side] if settings.scoring is Scoring.TOTAL else 0
+    score = partial(score_with_part_score, contract, vulnerable=vulnerable, carried=carried)
+    return np.array([score(tricks) for tricks in range(HAND_SIZE + 1)])
