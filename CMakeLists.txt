@@ -56,6 +56,7 @@ add_library(core STATIC EXCLUDE_FROM_ALL
   native/generator/seat_dealers.cpp
   native/pbn/played_cards.cpp
   native/pbn/tags.cpp
+  native/reading/hand_scores.cpp
   native/single_dummy/cashing.cpp
   native/single_dummy/line_graph.cpp
   native/single_dummy/play_state.cpp
@@ -94,6 +95,7 @@ if(SKBUILD)
     native/bindings/generator.cpp
     native/bindings/module.cpp
     native/bindings/pbn.cpp
+    native/bindings/reading.cpp
     native/bindings/single_dummy.cpp
     native/bindings/solver.cpp
     native/bindings/tcl.cpp

@@ -77,6 +77,7 @@ namespace single_dummy { void bind(nb::module_& module); }
 namespace pbn { void bind(nb::module_& module); }
 namespace tcl { void bind(nb::module_& module); }
 namespace bidding { void bind(nb::module_& module); }
+namespace reading { void bind(nb::module_& module); }
 // clang-format on
 
 }  // namespace redouble

@@ -15,4 +15,5 @@ NB_MODULE(_native, module) {
   pbn::bind(module);
   tcl::bind(module);
   bidding::bind(module);
+  reading::bind(module);
 }

@@ -247,6 +247,29 @@ class Situation:
     def first_true_of_each(self, conditions: Sequence[int], hands: _U64, /) -> _I32: ...
     def values(self, node: int, hands: _U64, /) -> _I32: ...
 
+class ScoreScale:
+    """See native/reading/hand_scores.hpp."""
+
+    def __init__(
+        self, parts: NDArray[np.uint8], odds: NDArray[np.uint32], sums: NDArray[np.int32], /
+    ) -> None: ...
+
+class HandScores:
+    """See native/reading/hand_scores.hpp. `walked` gives its deals as one row."""
+
+    def __init__(self, scale: ScoreScale, terms: NDArray[np.int32], /) -> None: ...
+    def scores(self, seat: int, hands: NDArray[np.uint64], /) -> NDArray[np.int32]: ...
+    def walked(
+        self,
+        deals: NDArray[np.uint64],
+        known: int,
+        steps: int,
+        first_share: int,
+        last_share: int,
+        seed: int,
+        /,
+    ) -> NDArray[np.uint64]: ...
+
 class ShownHands:
     """See native/bidding/shown_hands.hpp. A reading is its wanted and its ranked conditions."""
 
