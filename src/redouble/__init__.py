@@ -11,9 +11,11 @@ __version__ = "0.1.0"
 _HOMES = {
     name: module
     for module, names in {
-        "analysis.answers": "Choice Comparison Lead LeadRanking",
+        "analysis.answers": "Choice Comparison Lead LeadRanking PlayedLead",
+        "analysis.recorded_leads": "BoardLead LeadSummary",
         "analysis.review.double_dummy": "Review Slip",
-        "api.analysis": "compare lead",
+        "analysis.review.judgements": "JudgedBoard Judgement PlayerReview",
+        "api.analysis": "compare lead lead_each",
         "api.batches": "Batch",
         "api.bidding": "Bidder Decision",
         "api.conditions.functions": "holding_function shape_function",
@@ -24,7 +26,7 @@ _HOMES = {
         "api.lessons": "Lesson lesson",
         "api.odds": "distribution odds",
         "api.play": "plan play",
-        "api.review": "review",
+        "api.review": "review review_player",
         "api.solving": "solve_each solve_tables",
         "bridge.boards": "Board Vulnerability",
         "bridge.cards": "Card Seat Suit",

@@ -2,10 +2,17 @@ from redouble.analysis.answers import Choice as Choice
 from redouble.analysis.answers import Comparison as Comparison
 from redouble.analysis.answers import Lead as Lead
 from redouble.analysis.answers import LeadRanking as LeadRanking
+from redouble.analysis.answers import PlayedLead as PlayedLead
+from redouble.analysis.recorded_leads import BoardLead as BoardLead
+from redouble.analysis.recorded_leads import LeadSummary as LeadSummary
 from redouble.analysis.review.double_dummy import Review as Review
 from redouble.analysis.review.double_dummy import Slip as Slip
+from redouble.analysis.review.judgements import JudgedBoard as JudgedBoard
+from redouble.analysis.review.judgements import Judgement as Judgement
+from redouble.analysis.review.judgements import PlayerReview as PlayerReview
 from redouble.api.analysis import compare as compare
 from redouble.api.analysis import lead as lead
+from redouble.api.analysis import lead_each as lead_each
 from redouble.api.batches import Batch as Batch
 from redouble.api.bidding import Bidder as Bidder
 from redouble.api.bidding import Decision as Decision
@@ -29,6 +36,7 @@ from redouble.api.odds import odds as odds
 from redouble.api.play import plan as plan
 from redouble.api.play import play as play
 from redouble.api.review import review as review
+from redouble.api.review import review_player as review_player
 from redouble.api.solving import solve_each as solve_each
 from redouble.api.solving import solve_tables as solve_tables
 from redouble.bridge.boards import Board as Board

@@ -15,7 +15,7 @@ from redouble.bridge.wording import listed
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MOST_NAMES = 40
 # Letters that have no plain form under their accent.
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
 
 
 class Sitting(NamedTuple):
@@ -106,7 +106,9 @@ def _full_name(names: list[str], typed: str) -> str:
 def _words(name: str) -> tuple[str, ...]:
     """Without case, accents or punctuation."""
     letters = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN_LETTERS))
-    return tuple(re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c))))
+    return tuple(
+        re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    )
 
 
 def _distinct(names: Iterable[str]) -> list[str]:

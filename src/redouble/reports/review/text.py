@@ -38,18 +38,13 @@ class TextReport:
             *(f"  Trick {each.trick}: {wording.slip_line(review, each)}" for each in review.slips),
             *(f"  {line}" for line in wording.closing_lines(review)),
         ]
-        self._put("\n".join(lines) + "\n")
+        put(self._out, "\n".join(lines) + "\n")
 
     def finish(self, totals: ReviewTotals) -> None:
         lines = [extent(totals)]
         if totals.played:
             lines += [*_player_rows(totals), "", *averages(totals), wording.CAVEAT]
-        self._put("\n".join(lines))
-
-    def _put(self, text: str) -> None:
-        # A name must not end the run on a console that lacks its letters.
-        encoding = self._out.encoding or "utf-8"
-        print(text.encode(encoding, "replace").decode(encoding), file=self._out, flush=True)
+        put(self._out, "\n".join(lines))
 
 
 class JsonReport:
@@ -70,6 +65,12 @@ class JsonReport:
             "players": [{"name": name, **_record_keys(each)} for name, each in totals.players],
         }
         print(json.dumps({"totals": keys}), file=self._out, flush=True)
+
+
+def put(out: TextIO, text: str) -> None:
+    # A name must not end the run on a console that lacks its letters.
+    encoding = out.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding), file=out, flush=True)
 
 
 def extent(totals: ReviewTotals) -> str:
