@@ -11,6 +11,7 @@ from redouble.bridge.scoring import Scoring
 from redouble.gib import robots
 from redouble.gib.console import CommandInput
 from redouble.robot.bidding.simulation.alternatives import chance_of_going_on
+from redouble.robot.bidding.simulation.borel import Judge, Verdict
 from redouble.robot.play.robots import Robot
 from redouble.services.bid import load_systems
 from tests.support.common import ROOT
@@ -145,6 +146,24 @@ def test_switches_set_how_calls_are_simulated(gib, monkeypatch):
     assert simulation("-z") is simulation("-p 0") is None
     deals, _, candidates = simulation("-A")
     assert (deals, candidates > 2) == (7, True)
+
+
+def test_part_scores_reach_every_call(gib, monkeypatch):
+    def judged(switches):
+        asked = []
+
+        def verdict(judge, state, hand, rivals, *, drops):
+            asked.append((judge.part_scores, rivals))
+            return Verdict(state.choose(hand), state.choose(hand))
+
+        monkeypatch.setattr(Judge, "verdict", verdict)
+        gib(f"-q {switches}", CLOSE_CALL)
+        return asked
+
+    monkeypatch.setattr(robots, "chance_of_going_on", lambda *_: 0.9)
+    # The judge finds its own rivals, which may be to stop low.
+    assert judged("-K 60 30") == [((60, 30), None)]
+    assert judged("-K 0 0") == judged("-Kp 60 30 0.5") == judged("-Kz 60 30") == []
 
 
 def test_the_chance_that_the_auction_goes_on_is_the_books(tmp_path):

@@ -24,7 +24,6 @@ from redouble.reports.play import decision_lines, percent
 from redouble.robot.bidding.book import AuctionState, SystemPair
 from redouble.robot.bidding.inference.explanation import explain
 from redouble.robot.bidding.simulation.alternatives import (
-    alternatives,
     chance_of_going_on,
     psyche,
     wide_alternatives,
@@ -88,7 +87,9 @@ class RobotBidder:
         self._switches, self._systems, self._trace = switches, systems, trace
         if "z" in switches and (clash := switches.among("AM")):
             raise InputError(f"-z keeps to the book, and -{clash[0]} leaves it: give one of them")
-        self._going_on = switches.number("p", 1 if "A" in switches else _GOING_ON)
+        # The book knows nothing of part scores, so it bids on just where the robot should stop.
+        weighs_all = "A" in switches or any(settings.part_scores)
+        self._going_on = switches.number("p", 1 if weighs_all else _GOING_ON)
         if not 0 <= self._going_on <= 1:
             raise InputError(f"-p is a chance from 0 to 1, not {self._going_on:g}")
         samples = _PROBLEM_SAMPLES if switches.among("AU") else DEFAULT_SAMPLES
@@ -97,6 +98,7 @@ class RobotBidder:
             Scoring.IMPS if settings.scoring is Scoring.PAR else settings.scoring,
             settings.seed,
             Executor(settings.threads),
+            part_scores=settings.part_scores,
         )
         self._descriptions, self._listing = descriptions_for(switches), RuleListing.of(switches)
 
@@ -122,11 +124,12 @@ class RobotBidder:
         switches, seed, book = self._switches, self._judge.seed, state.choose(hand)
         if "M" in switches and (bluff := psyche(state, hand, seed)):
             return Verdict(bluff, book)
-        find = wide_alternatives if "A" in switches else alternatives
-        rivals = [] if "z" in switches else find(state, hand, book)
-        is_asked = bool(rivals) and self._going_on < 1
-        if is_asked and chance_of_going_on(state, hand, book.call, seed) >= self._going_on:
-            rivals = []
+        if "z" in switches or (
+            self._going_on < 1
+            and chance_of_going_on(state, hand, book.call, seed) >= self._going_on
+        ):
+            return Verdict(book, book)
+        rivals = wide_alternatives(state, hand, book) if "A" in switches else None
         return self._judge.verdict(state, hand, rivals, drops="A" not in switches)
 
 
