@@ -36,8 +36,15 @@ class TableSetup:
         settings = replace(self.settings, threads=1, while_thinking=do_nothing)
         return TableSetup, (self.systems, settings, self.keep, self.bids)
 
-    def prepared(self, board: Board) -> Board:
-        return bid_board(self.systems, board, None) if self.bids and _is_unbid(board) else board
+    def prepared(self, board: Board) -> tuple["TableSetup", Board]:
+        """If the book bids the board, the robots know that it did."""
+        if not (self.bids and _is_unbid(board)):
+            return self, board
+        systems = self.systems.with_robots(0, 1)
+        return replace(self, systems=systems), bid_board(systems, board, None)
+
+    def robot(self, board: Board) -> Robot:
+        return Robot(self.settings, self.systems, notes=board.annotations.notes_on_calls())
 
     def kept_cards(self, board: Board, if_finished: int) -> tuple[Card, ...]:
         """Unless told otherwise, a play with no end and no result is a position to go on from."""
@@ -53,7 +60,7 @@ class Table:
     def __init__(self, setup: TableSetup, board: Board, kept: Sequence[Card]) -> None:
         self.board, self.cards = board, list[PlayedCard]()
         self.game = Game.from_board(replace(board, play=(), result=None))
-        self._robots = {seat: Robot(setup.settings, setup.systems) for seat in SEATS}
+        self._robots = {seat: setup.robot(board) for seat in SEATS}
         for card in kept:
             self.play(card, "record")
 

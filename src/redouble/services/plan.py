@@ -39,7 +39,7 @@ def plan(
 
 
 def _plan_board(lead: Card | None, a_priori: bool, setup: TableSetup, board: Board) -> Line:
-    board = setup.prepared(board)
+    setup, board = setup.prepared(board)
     if reason := obstacle(board):
         return Line(board=board, reason=reason)
     table = Table(setup, board, () if lead else setup.kept_cards(board, if_finished=1))
@@ -56,9 +56,8 @@ def _plan_board(lead: Card | None, a_priori: bool, setup: TableSetup, board: Boa
     if reason:
         return line
     settings = replace(setup.settings, plans=False, reads_cards=not a_priori)
-    return _planned(
-        line, replace(view, calls=()) if a_priori else view, Robot(settings, setup.systems)
-    )
+    robot = replace(setup, settings=settings).robot(board)
+    return _planned(line, replace(view, calls=()) if a_priori else view, robot)
 
 
 def _why_settled(view: PlayerView) -> str:

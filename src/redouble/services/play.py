@@ -119,7 +119,7 @@ def map_with_robot(
 
 
 def _play_board(players: Players, setup: TableSetup, board: Board) -> Play:
-    board = setup.prepared(board)
+    setup, board = setup.prepared(board)
     if reason := obstacle(board):
         return Play(board=board, reason=reason)
     table = Table(setup, board, setup.kept_cards(board, if_finished=0))

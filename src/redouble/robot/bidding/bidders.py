@@ -8,7 +8,7 @@ from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat
 from redouble.bridge.hands import Hand
 from redouble.bridge.views import PlayerView
-from redouble.robot.bidding.book import NO_RULE, AuctionState, SystemPair
+from redouble.robot.bidding.book import NO_RULE, AuctionState, Bidders, SystemPair
 from redouble.robot.bidding.decisions import decide
 from redouble.robot.bidding.simulation.borel import Judge
 from redouble.robot.bidding.system import System
@@ -60,9 +60,11 @@ class RuleBidder:
         return ExplainedCall(call, bound.meaning, reason, bound.obligation.artificial)
 
     def systems_at(self, seat: Seat, their_system: System | None) -> SystemPair:
-        """It reads opponents who show no system by its own."""
-        ours, theirs = self.system, their_system or self.system
-        return _systems(theirs, ours) if seat.side else _systems(ours, theirs)
+        """Its own rules stand in for those of opponents who show no system."""
+        order = -1 if seat.side else 1
+        systems = self.system, their_system or self.system
+        bidders = Bidders.ROBOT, Bidders.NAMED if their_system else Bidders.UNKNOWN
+        return _systems(*systems[::order], bidders[::order])
 
 
 # The seats of both tables share these, since they hold no hand and inference is most of the work.

@@ -1,20 +1,20 @@
 """The layouts that fit all that a player has seen, and how likely each is."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from redouble.bridge.annotations import Remark
+from redouble.bridge.auctions import Call
+from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import Seat, holding_in
 from redouble.bridge.views import PlayerView
 from redouble.generator.seeds import derived_seed
 from redouble.robot.bidding.book import SystemPair
-from redouble.robot.play.evidence import CallEvidence, CardEvidence, call_evidence, card_evidence
+from redouble.robot.play.evidence import CardEvidence, card_evidence
 from redouble.robot.play.holdings import (
     LENGTH,
-    MOST_POINTS,
-    POINTS,
     SHAPES,
     Hands,
     Numbers,
@@ -22,17 +22,18 @@ from redouble.robot.play.holdings import (
     hands_of,
     holdings_of,
     parts_of,
-    shape_numbers,
     shapes_of,
     total,
 )
 from redouble.robot.play.settings import PlaySettings
+from redouble.robot.reading.auction_reading import USUAL_TRUST, AuctionReading
 from redouble.robot.sampling import WeightedRandom, effective_size
 
-# Layouts are chosen from a pool, which grows until it is worth several equal draws for each.
-_POOL, _POOL_A_LAYOUT, _WORTH_A_LAYOUT, _MOST_POOLS = 2048, 4, 3, 8
-# Before dummy is seen, this many quick tries stand behind each layout of the pool.
-_TRIES_A_BLIND_LAYOUT = 8
+# Layouts are chosen from a pool, which doubles until it is worth several equal draws for each.
+_POOL, _POOL_A_LAYOUT, _WORTH_A_LAYOUT, _MOST_POOLS = 2048, 4, 3, 6
+# So many splits of each shape say roughly how well it fits the auction. They may all miss the few
+# that do, so every shape keeps a share of the best's chance.
+_TRIES_A_SHAPE, _LEAST_SHARE = 24, 0.002
 _HEAVIEST = 2**20
 
 
@@ -72,6 +73,8 @@ class Beliefs:
         if is_listed:
             hands = self._layouts(self._splits.every())
             weights = self.weights(hands)
+        elif not self.view.dummy:
+            hands, weights = self._reading.layouts(self.view.seen, count, rng.word()), np.ones(count)
         else:
             hands, weights = self._pool(size, _WORTH_A_LAYOUT * count, rng)
         hands, weights = self._merged(hands, weights)
@@ -84,23 +87,21 @@ class Beliefs:
     def weights(self, hands: Hands) -> Weights:
         """Of possible layouts, by layout and seat. Only the ratios mean anything."""
         weights = np.ones(len(hands))
-        for seat, calls in self._calls.items():
-            hand = hands[:, seat]
-            weights *= calls.rough_weights(hand) * calls.corrections(hand)
-            holdings = holdings_of(hand)
+        for seat in self.view.hidden_seats:
+            weights *= self._reading.likelihoods(seat, hands[:, seat])
+            holdings = holdings_of(hands[:, seat])
             for card in self._cards:
                 if card.seat == seat:
                     weights *= card.weights(holdings)
         return weights
 
     @cached_property
-    def _calls(self) -> dict[Seat, CallEvidence]:
+    def _reading(self) -> AuctionReading:
         view, trust = self.view, self._settings.bidding_trust
-        auction = self._systems, view.dealer, view.vulnerability, view.calls
-        return {
-            seat: call_evidence(*auction, seat, None if seat.side == view.seat.side else trust)
-            for seat in view.hidden_seats
-        }
+        by_side = (trust, USUAL_TRUST) if view.seat.side else (USUAL_TRUST, trust)
+        return _reading(
+            self._systems, view.dealer, view.vulnerability, view.calls, self._notes, by_side
+        )
 
     @cached_property
     def _cards(self) -> list[CardEvidence]:
@@ -119,20 +120,15 @@ class Beliefs:
         return hands
 
     def _pool(self, size: int, worth: int, rng: WeightedRandom) -> tuple[Hands, Weights]:
-        propose = self._proposed_splits if self.view.dummy else self._proposed_deals
-        hands, weights = np.empty((0, 4), np.uint64), np.empty(0)
+        hands, chances = np.empty((0, 4), np.uint64), np.empty(0)
         for _ in range(_MOST_POOLS):
-            more, chances = propose(size, rng)
-            hands = np.concatenate([hands, more])
-            weights = np.concatenate([weights, self.weights(more) / chances])
+            splits, more = self._splits.drawn(self._by_holding, self._by_shape, size, rng)
+            hands, chances = np.concatenate([hands, self._layouts(splits)]), np.append(chances, more)
+            weights = self.weights(hands) / chances
             if effective_size(weights) >= worth:
                 break
+            size = len(hands)
         return hands, weights
-
-    def _proposed_splits(self, count: int, rng: WeightedRandom) -> tuple[Hands, Weights]:
-        """Layouts, and in proportion to what they were drawn."""
-        splits, chances = self._splits.drawn(self._by_holding, self._by_shape, count, rng)
-        return self._layouts(splits), chances
 
     @cached_property
     def _by_holding(self) -> list[Weights]:
@@ -146,30 +142,13 @@ class Beliefs:
 
     @cached_property
     def _by_shape(self) -> Weights:
-        splits, (first, second) = self._splits, self._calls.values()
-        in_all = int(POINTS[splits.pack].sum())
-        points = np.arange(max(in_all - MOST_POINTS, 0), min(in_all, MOST_POINTS) + 1)
-        own, other = splits.shapes.T, np.bitwise_count(splits.pack) - splits.shapes.T
-        both = first.rough[shape_numbers(own)[:, None], points]
-        both = both * second.rough[shape_numbers(other)[:, None], in_all - points]
-        weights: Weights = np.cumsum(both * splits.ways_by_points()[points], axis=1)[:, -1]
-        return weights
-
-    def _proposed_deals(self, count: int, rng: WeightedRandom) -> tuple[Hands, Weights]:
-        """As `_proposed_splits`, for three hidden hands. The most telling is dealt first."""
-        unseen, tries = np.uint64(self.view.unseen), count * _TRIES_A_BLIND_LAYOUT
-        firsts = rng.hands(np.full(tries, unseen))
-        roughs = {seat: calls.rough_weights(firsts) for seat, calls in self._calls.items()}
-        first, second, third = sorted(roughs, key=lambda seat: effective_size(roughs[seat]))
-        places = rng.spread(roughs[first], tries)
-        hands = np.tile(np.array(self.view.seen, np.uint64), (tries, 1))
-        hands[:, first] = firsts[places]
-        hands[:, second] = rng.hands(unseen ^ hands[:, first])
-        hands[:, third] = unseen ^ hands[:, first] ^ hands[:, second]
-        others = self._calls[second].rough_weights(hands[:, second])
-        others *= self._calls[third].rough_weights(hands[:, third])
-        kept = rng.spread(others, count)
-        return hands[kept], (roughs[first][places] * others)[kept]
+        shapes = np.repeat(np.arange(len(self._splits.shapes)), _TRIES_A_SHAPE)
+        splits, _ = self._splits.of_shapes(shapes, self._by_holding, self.rng("shapes"))
+        hands, (first, second) = self._layouts(splits), self.view.hidden_seats
+        both = self._reading.likelihoods(first, hands[:, first])
+        both *= self._reading.likelihoods(second, hands[:, second])
+        weights: Weights = np.cumsum(both.reshape(-1, _TRIES_A_SHAPE), axis=1)[:, -1]
+        return weights + _LEAST_SHARE * weights.max()
 
     def _merged(self, hands: Hands, weights: Weights) -> tuple[Hands, Weights]:
         """Each layout once, in order of shape, so that thinning keeps every shape's share."""
@@ -179,6 +158,18 @@ class Beliefs:
         is_new = np.append(True, (hands[1:] != hands[:-1]).any(axis=1))
         sums = np.bincount(np.cumsum(is_new) - 1, weights[order])
         return hands[is_new], sums.astype(np.float64)
+
+
+@lru_cache(maxsize=16)
+def _reading(
+    systems: SystemPair,
+    dealer: Seat,
+    vulnerability: Vulnerability,
+    calls: tuple[Call, ...],
+    notes: tuple[Remark, ...],
+    trust: tuple[float, float],
+) -> AuctionReading:
+    return AuctionReading(systems.state(dealer, vulnerability, calls), notes, trust)
 
 
 class Splits:
@@ -214,32 +205,31 @@ class Splits:
             found.append(self.holdings[suit][self._starts[suit, lengths] + place])
         return np.array(found)
 
-    def ways_by_points(self) -> Numbers:
-        """Roughly, how many splits give the first hand each number of points. None is 0."""
-        ways = np.ones(1, np.int64)
-        for holdings in self.holdings:
-            ways = np.convolve(ways, np.bincount(POINTS[holdings], None, 11))
-        return ways + 1
-
     def drawn(
         self, by_holding: list[Weights], by_shape: Weights, count: int, rng: WeightedRandom
     ) -> tuple[Numbers, Weights]:
         """Each split in proportion to the product of its weights, which it comes with. They are
         parallel to `holdings` and `shapes`, and above 0."""
-        shares, chances = [], by_shape
+        chances = by_shape
         for suit, weights in enumerate(by_holding):
-            lengths = LENGTH[self.holdings[suit]]
-            sums = np.bincount(lengths, weights, 14)
-            shares.append(weights / sums[lengths])
+            sums = np.bincount(LENGTH[self.holdings[suit]], weights, 14)
             chances = chances * sums[self.shapes[:, suit]]
         shapes = rng.choices(chances / total(chances), count)
-        found, products = [], by_shape[shapes]
+        splits, products = self.of_shapes(shapes, by_holding, rng)
+        return splits, products * by_shape[shapes]
+
+    def of_shapes(
+        self, shapes: Numbers, by_holding: list[Weights], rng: WeightedRandom
+    ) -> tuple[Numbers, Weights]:
+        """A split for each of those places in `shapes`, and the product of its holdings' weights."""
+        found, products = [], np.ones(len(shapes))
         for suit, lengths in enumerate(self.shapes[shapes].T):
+            weights, own = by_holding[suit], LENGTH[self.holdings[suit]]
             # Each length's shares add up to 1.
-            ends = np.cumsum(shares[suit]) + LENGTH[self.holdings[suit][0]]
-            places = np.searchsorted(ends, lengths + rng.fractions(count), side="right")
+            ends = np.cumsum(weights / np.bincount(own, weights, 14)[own]) + own[0]
+            places = np.searchsorted(ends, lengths + rng.fractions(len(shapes)), side="right")
             start = self._starts[suit, lengths]
             places = np.clip(places, start, start + self._counts[suit, lengths] - 1)
             found.append(self.holdings[suit][places])
-            products = products * by_holding[suit][places]
+            products = products * weights[places]
         return np.array(found), products

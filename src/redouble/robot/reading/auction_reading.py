@@ -11,17 +11,15 @@ from redouble.bridge.annotations import Remark
 from redouble.bridge.cards import HAND_SIZE, SEATS, WHOLE_PACK, Seat
 from redouble.generator.seeds import derived_seed
 from redouble.robot.bidding.book import AuctionState, Bidders
+from redouble.robot.layers import ODDS, SCORE_UNIT, likelihoods
 from redouble.robot.play.holdings import Hands, Numbers, Weights
 from redouble.robot.reading.counts import A_SUIT, HIGH_CARDS, SHORTNESS, VALUES, count_parts
 from redouble.robot.reading.inputs import IS_NAMED, IS_ROBOT, ONE, OWN, HeardCall, inputs_of
-from redouble.robot.reading.network import SCORE_UNIT, terms_of
+from redouble.robot.reading.network import terms_of
 from redouble.robot.reading.notes import Promise, promise_of
 from redouble.robot.sampling import WeightedRandom
 
 USUAL_TRUST = 0.5
-# The likelihood that each lower score keeps, by exact steps, so that every machine agrees.
-_A_SCORE_LOWER = 0.9844964370054085
-_ODDS: Weights = np.cumprod([1, *[_A_SCORE_LOWER] * (100 * SCORE_UNIT)])
 _LONGEST_ODDS = 23 * SCORE_UNIT
 # What a hand's score loses for each point or card by which it breaks an explanation, up to a most:
 # the explanation may be wrong.
@@ -38,8 +36,8 @@ _STEPS_BY_THE_BOOK = (40, 40, 20, 20, 10, 10)
 
 @cache
 def _scale() -> ScoreScale:
-    odds = _ODDS[:_LONGEST_ODDS]
-    sums = np.searchsorted(np.sqrt(_A_SCORE_LOWER) / odds, 1 + odds) - 1
+    odds = ODDS[:_LONGEST_ODDS]
+    sums = np.searchsorted(np.sqrt(ODDS[1]) / odds, 1 + odds) - 1
     whole = (odds * np.iinfo(np.uint32).max).astype(np.uint32)
     return ScoreScale(count_parts(), whole, sums.astype(np.int32))
 
@@ -77,7 +75,7 @@ class AuctionReading:
 
     def likelihoods(self, seat: Seat, hands: Hands) -> Weights:
         """None is 0. Only their ratios within one answer mean anything."""
-        return _likelihoods(self.scores(seat, hands))
+        return likelihoods(self.scores(seat, hands))
 
     def scores(self, seat: Seat, hands: Hands) -> Numbers:
         """Each hand's log-likelihood, in SCORE_UNITs, plus a constant."""
@@ -113,7 +111,7 @@ class AuctionReading:
             scores = sum(
                 self._scores.scores(seat, np.ascontiguousarray(deals[:, seat])) for seat in SEATS
             )
-            weights = _likelihoods(np.asarray(scores, np.int64) // _STAGES)
+            weights = likelihoods(np.asarray(scores, np.int64) // _STAGES)
             deals, share = deals[random.spread(weights, len(deals))], _WHOLE * stage // _STAGES
             for steps in _STEPS_WITHIN * (_ROUNDS_A_STAGE if stage < _STAGES else _LAST_ROUNDS):
                 moved = self._walk(deals, known, steps, (share, share), random)
@@ -155,7 +153,7 @@ class AuctionReading:
         for steps in _STEPS_BY_THE_BOOK:
             moved = self._walk(deals, known, steps, (_WHOLE, _WHOLE), random)
             after = penalties(moved)
-            chances = _ODDS.take(after - before, mode="clip")
+            chances = ODDS.take(after - before, mode="clip")
             is_kept = (random.fractions(len(deals)) < chances) & allows(moved)
             deals, before = np.where(is_kept[:, None], moved, deals), np.where(is_kept, after, before)
         return deals
@@ -171,10 +169,6 @@ class AuctionReading:
 
 def _anything(deals: Hands) -> NDArray[np.bool_]:
     return np.ones(len(deals), np.bool_)
-
-
-def _likelihoods(scores: Numbers) -> Weights:
-    return _ODDS.take(scores.max(initial=np.iinfo(np.int32).min) - scores, mode="clip")
 
 
 def _inputs(

@@ -110,14 +110,6 @@ class Reading:
         fits[places] = True
         return fits
 
-    def meanings_among(self, hands: Hands) -> str:
-        """Every meaning that these hands have, with its share if there are several."""
-        counts = self._meaning_counts(hands)
-        if len(counts) == 1:
-            return next(iter(counts))
-        shares = ((text, round(100 * count / len(hands))) for text, count in counts.most_common())
-        return "; or ".join(f"{text} ({share or 'under 1'} %)" for text, share in shares)
-
     def commonest_meanings(self) -> str:
         counts = self._meaning_counts(self.hands)
         chosen, covered = [], 0

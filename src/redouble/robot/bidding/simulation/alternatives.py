@@ -1,16 +1,19 @@
 """Where to leave the book: the calls that are worth simulating against its own, and psyches."""
 
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from itertools import compress, takewhile
 
 import numpy as np
 
 from redouble.bridge.auctions import CALLS, DOUBLE, PASS, Call
-from redouble.bridge.cards import WHOLE_PACK, lengths_in
+from redouble.bridge.cards import SEATS, WHOLE_PACK, lengths_in
 from redouble.generator.seeds import derived_seed
 from redouble.robot.bidding.book import AuctionState, BookCall, Hands
 from redouble.robot.bidding.facts import NATURAL, AuctionFacts, Obligation
-from redouble.robot.bidding.simulation.layouts import layouts
+from redouble.robot.reading.auction_reading import AuctionReading
 
 # The one name that marks no convention.
 _PENALTY = "penalty"
@@ -25,7 +28,14 @@ _DEALS = 40
 _HIGHEST_PSYCHE = Call("2S")
 
 
-def alternatives(state: AuctionState, hand: int, book: BookCall) -> list[BookCall]:
+def bidders_layouts(state: AuctionState, hand: int) -> Callable[[int, int], Hands]:
+    """Deals for the seat whose turn it is, by count and seed. Its partner is taken to bid by the
+    book, as it will when each candidate is bid out."""
+    reading = AuctionReading(replace(state, systems=state.systems.with_robots(state.seat.side)))
+    return partial(reading.layouts, [hand * (seat == state.seat) for seat in SEATS])
+
+
+def alternatives(state: AuctionState, hand: int, book: BookCall, *, carried: int = 0) -> list[BookCall]:
     """The likeliest first. Each is a natural call that some rule gives, so partner can read it."""
     facts, obligations = state.facts, state.rules.obligations
     if not facts.bid or _is_conventional(obligations.get(book.call, NATURAL)) or _is_asked(state):
@@ -105,7 +115,7 @@ def _neighbours(hand: int) -> Hands:
 
 def chance_of_going_on(state: AuctionState, hand: int, call: Call, seed: int) -> float:
     """The share of deals that fit on which, by the book, not everybody passes after this call."""
-    deals, later = layouts(state, state.seat, hand, _DEALS, seed), state.after(call)
+    deals, later = bidders_layouts(state, hand)(_DEALS, seed), state.after(call)
     while len(deals) and not later.is_over:
         places = later.choose_each(deals[:, later.seat]).tolist()
         deals = deals[[later.choice_at(place).call == PASS for place in places]]

@@ -1,35 +1,36 @@
-"""Judgement by simulation, as in GIB's Borel search: deal hands that fit the auction, bid each
-candidate out by the book, and score the contracts double dummy."""
+"""Judgement by simulation, as in GIB's Borel search: deal hands by the reading of the auction, bid
+each candidate out by the book, and score the contracts by their likely double-dummy tricks."""
 
 import operator
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from redouble.bridge.auctions import Outcome
-from redouble.bridge.boards import Vulnerability
-from redouble.bridge.deals import unchecked_deal
+from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.errors import InputError
-from redouble.bridge.scoring import Scoring, imps
+from redouble.bridge.scoring import IMP_STEPS, Scoring, score_with_part_score
+from redouble.generator.seeds import derived_seed
 from redouble.parallel.executor import INLINE, Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.robot.bidding.book import AuctionState, BookCall, Hands
-from redouble.robot.bidding.simulation.alternatives import alternatives
-from redouble.robot.bidding.simulation.layouts import layouts
-from redouble.robot.bidding.simulation.outcomes import Branch, results
-from redouble.solver.solver import own_solver
+from redouble.robot.bidding.simulation.alternatives import alternatives, bidders_layouts
+from redouble.robot.bidding.simulation.likely_tricks import DRAWS, drawn_tricks
+from redouble.robot.bidding.simulation.outcomes import Branch
+from redouble.robot.play.holdings import Numbers
+from redouble.robot.sampling import WeightedRandom
 from redouble.stats.intervals import standard_error, student_t
 
-DEFAULT_SAMPLES = 30
+DEFAULT_SAMPLES = 300
 MAX_SAMPLES = 100_000
-# Candidates are reviewed so many times, and never on fewer deals than this.
-_ROUNDS, _SMALLEST_ROUND = 8, 6
+# Candidates are reviewed after so many deals, and then each time that the deals have doubled.
+_FIRST_ROUND, _LARGEST_ROUND = 20, 1000
 # In standard errors: how clearly a call must gain, and how far behind it may fall on the way.
-_CLEAR, _HOPELESS = 0.75, 0.75
+_CLEAR, _HOPELESS = 0.75, 1.0
 _LEAST_GAIN_IN_IMPS = 0.2
-
 
 SCORINGS = (Scoring.IMPS, Scoring.MATCHPOINTS, Scoring.TOTAL)
 # Roughly what one IMP is worth.
@@ -67,18 +68,20 @@ class _Trial:
         self.choice, self.branch = choice, Branch(state.after(choice.call))
         self.count = self._total = self._squares = 0
 
-    def add(self, gain: int) -> None:
-        self.count += 1
-        self._total += gain
-        self._squares += gain * gain
+    def add(self, gains: Numbers) -> None:
+        """By deal and draw."""
+        sums = gains.sum(axis=1)
+        self.count += len(sums)
+        self._total += int(sums.sum())
+        self._squares += int(sums @ sums)
 
     @property
     def gain(self) -> float:
-        return self._total / self.count
+        return self._total / self.count / DRAWS
 
     @property
     def error(self) -> float:
-        return standard_error(self.count, self._total, self._squares)
+        return standard_error(self.count, self._total, self._squares) / DRAWS
 
     def candidate(self) -> Candidate:
         choice, margin = self.choice, student_t(max(self.count - 1, 1)) * self.error
@@ -89,8 +92,8 @@ class _Trial:
 class Judge:
     """Weighs the book's call against others, on up to `samples` deals.
 
-    A verdict depends on the settings, the hand and the auction, and never on the `executor`.
-    `progress` counts the deals of one verdict.
+    A verdict depends only on the settings, the hand and the auction. `progress` counts the deals of
+    one verdict. `part_scores` are North-South's and East-West's, and count at total points.
     """
 
     samples: int = DEFAULT_SAMPLES
@@ -119,20 +122,23 @@ class Judge:
         """For the seat whose turn it is. `rivals` replace the usual alternatives to the book.
         Unless it `drops` those that fall behind, each gets every deal."""
         book = state.choose(hand)
-        rivals = alternatives(state, hand, book) if rivals is None else rivals
+        if rivals is None:
+            rivals = alternatives(state, hand, book, carried=self.carried(state.seat.side))
         trials = [_Trial(state, choice) for choice in rivals]
         if not trials:
             return Verdict(book, book)
-        deals = layouts(state, state.seat, hand, self.samples, self.seed)
-        by_the_book = Branch(state.after(book.call))
-        least = _LEAST_GAIN_IN_IMPS * _UNITS[self.scoring]
-        live, size = trials, max(self.samples // _ROUNDS, _SMALLEST_ROUND)
-        for start in range(0, self.samples, size):
-            self._try(live, by_the_book, deals[start : start + size], state)
+        by_the_book, layouts = Branch(state.after(book.call)), bidders_layouts(state, hand)
+        random = WeightedRandom(derived_seed(self.seed, f"tricks/{state.calls}/{hand}"))
+        least, live, done = _LEAST_GAIN_IN_IMPS * _UNITS[self.scoring], trials, 0
+        while live and done < self.samples:
+            size = min(max(done, _FIRST_ROUND), _LARGEST_ROUND, self.samples - done)
+            deals, branches = layouts(size, random.word()), [trial.branch for trial in live]
+            first, *others = self._scores(state, deals, [by_the_book, *branches], random)
+            for trial, scores in zip(live, others, strict=True):
+                trial.add(_gains(self.scoring, scores - first))
+            self.progress(Progress(done := done + size, done / self.samples))
             if drops:
                 live = [trial for trial in live if trial.gain + _HOPELESS * trial.error > least]
-            if not live:
-                break
         clear = [trial for trial in live if trial.gain - _CLEAR * trial.error > least]
         choice = max(clear, key=lambda trial: trial.gain).choice if clear else book
         candidates = [Candidate(call=book.call, meaning=book.meaning, gain=0.0, margin=0.0)]
@@ -140,38 +146,38 @@ class Judge:
         candidates.sort(key=lambda candidate: -candidate.gain)
         return Verdict(choice, book, max(trial.count for trial in trials), tuple(candidates))
 
-    def _try(
-        self, trials: Sequence[_Trial], book: Branch, deals: Hands, state: AuctionState
-    ) -> None:
-        def report() -> None:
-            self.progress(Progress(trials[0].count, trials[0].count / self.samples))
+    def carried(self, side: int) -> int:
+        return self.part_scores[side] if self.scoring is Scoring.TOTAL else 0
 
-        branches = [book, *(trial.branch for trial in trials)]
-        by_deal = zip(*(branch.outcomes(deals) for branch in branches), strict=True)
-        scores = self.executor.local.map(
-            lambda job: _scores(*job, state.vulnerability),
-            zip(deals.tolist(), by_deal, strict=True),
-            while_waiting=report,
+    def _scores(
+        self, state: AuctionState, deals: Hands, branches: Sequence[Branch], random: WeightedRandom
+    ) -> Numbers:
+        """For the bidder's side, by branch, deal and draw."""
+        places: dict[Outcome, int] = {}
+        ends = np.array(
+            [[places.setdefault(end, len(places)) for end in b.outcomes(deals)] for b in branches]
         )
-        with closing(scores):
-            for first, *others in scores:
-                for trial, score in zip(trials, others, strict=True):
-                    difference = first - score if state.seat.side else score - first
-                    trial.add(_gain(self.scoring, difference))
-                report()
+        by_tricks = np.array([self._by_tricks(state, end) for end in places])
+        scores: Numbers = by_tricks[ends[:, :, None], drawn_tricks(deals, [*places], ends, random)]
+        return scores
+
+    def _by_tricks(self, state: AuctionState, end: Outcome) -> list[int]:
+        contract, declarer = end
+        if contract is None or declarer is None:
+            return [0] * (HAND_SIZE + 1)
+        sign = 1 if declarer.side == state.seat.side else -1
+        vulnerable, carried = state.vulnerability.includes(declarer), self.carried(declarer.side)
+        return [
+            sign * score_with_part_score(contract, tricks, vulnerable=vulnerable, carried=carried)
+            for tricks in range(HAND_SIZE + 1)
+        ]
 
 
-def _scores(
-    hands: list[int], outcomes: Sequence[Outcome], vulnerability: Vulnerability
-) -> list[int]:
-    if len(set(outcomes)) == 1:
-        return [0] * len(outcomes)
-    found = results(own_solver(), unchecked_deal(tuple(hands)), vulnerability, outcomes)
-    return [result.score for result in found]
-
-
-def _gain(scoring: Scoring, difference: int) -> int:
-    """At matchpoints it is in percent, against a field that makes the book's call."""
-    if scoring is Scoring.MATCHPOINTS:
-        return 50 * ((difference > 0) - (difference < 0))
-    return imps(difference) if scoring is Scoring.IMPS else difference
+def _gains(scoring: Scoring, differences: Numbers) -> Numbers:
+    """At matchpoints they are in percent, against a field that makes the book's call."""
+    if scoring is Scoring.TOTAL:
+        return differences
+    is_imps = scoring is Scoring.IMPS
+    sizes = np.searchsorted(IMP_STEPS, abs(differences), side="right") if is_imps else 50
+    gains: Numbers = np.sign(differences) * sizes
+    return gains
