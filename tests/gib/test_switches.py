@@ -148,6 +148,13 @@ def test_switches_set_how_calls_are_simulated(gib, monkeypatch):
     assert (deals, candidates > 2) == (7, True)
 
 
+@pytest.mark.parametrize(("part_scores", "call"), [("0 0", "4S"), ("60 0", "P"), ("0 60", "4S")])
+def test_the_robot_stops_low_when_its_part_score_makes_that_game(gib, part_scores, call):
+    out = gib(f"-qK {part_scores}", "AQ875.K4.KQJ.A52\ns\n-\n1s p 2s p\n").out
+    # With a flat hand, 3NT is as good a game.
+    assert f"I bid {call}\n" in re.sub("3NT?", "4S", out)
+
+
 def test_part_scores_reach_every_call(gib, monkeypatch):
     def judged(switches):
         asked = []

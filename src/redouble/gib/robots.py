@@ -42,7 +42,7 @@ _SCORINGS = {"I": Scoring.IMPS, "J": Scoring.MATCHPOINTS, "K": Scoring.TOTAL, "L
 _SAMPLES, _MOST_SAMPLES = 50, 250
 _SIGNAL_WEIGHT, _BIDDING_TRUST, _GOING_ON = 1.2, 0.5, 0.55
 # The deals for one call, with -P and with -A or -U.
-_HASTY_SAMPLES, _PROBLEM_SAMPLES = 6, 120
+_HASTY_SAMPLES, _PROBLEM_SAMPLES = DEFAULT_SAMPLES // 5, DEFAULT_SAMPLES * 4
 # GIB's 60 seconds, by the tricks left. The rest is for the later tricks, which are always quick.
 _MOST_SECONDS = {13: 14, 12: 11, 11: 9, 10: 7, 9: 5}
 
