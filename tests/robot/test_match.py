@@ -10,12 +10,18 @@ import time
 import pytest
 
 from redouble import Board, TrickTable, read_boards
+from redouble.bridge.auctions import Outcome
 from redouble.bridge.errors import CancelledError, InputError, RedoubleError
+from redouble.bridge.scoring import Scoring
 from redouble.parallel import processes
 from redouble.parallel.executor import INLINE, Executor
 from redouble.robot.bidding.bidders import ExplainedCall, RuleBidder
+from redouble.robot.bidding.simulation.borel import Judge
+from redouble.robot.bidding.simulation.outcomes import ContractResult
 from redouble.robot.bidding.system import load_system
-from redouble.robot.match import Match, MatchScore
+from redouble.robot.match import Match, MatchScore, Room, Swing
+from redouble.robot.play.results import CardDecision
+from redouble.robot.play.robots import Robot
 from redouble.services.bid import load_systems
 from redouble.services.match import Entrant, MatchSettings, match
 from tests.support.common import COMMAND
@@ -165,9 +171,65 @@ def test_the_worst_boards_of_one_rule(redouble, rule, numbers):
     arguments = f"set.pbn --first shy.rules --second bold.rules --worst 5 --rule {rule} --json"
     report = json.loads(redouble("match", *arguments.split()).out)
     assert [board["board"] for board in report["worst"]] == numbers
-    assert report["first"]["losses"] == [
-        {"boards": 2, "imps": -16, "rule": "shy.rules:3", "meaning": "Long spades", "simulated": 0}
+    rule = {"rule": "shy.rules:3", "meaning": "Long spades", "simulated": False}
+    assert report["first"]["losses"] == [{"boards": 2, "imps": -16, "gain": -16, **rule}]
+
+
+@pytest.mark.parametrize(
+    ("scoring", "gains", "lines"),
+    [
+        # The losses are of 250 and 450 points, and Student's t is 4.303.
+        ("imps", [-10, -6], ["-16 IMPs, or -5.33 ± 12.50 (95 %) a board", "loses 10 IMPs."]),
+        ("total", [-450, -250], ["-700 points, or -233.3 ± 560.1 (95 %)", "loses 450 points."]),
+        (
+            "matchpoints",
+            [-1, -1],
+            ["0.5 out of 3 at board-a-match, or 16.7 % ± 71.7", "Net wins", "loses the board."],
+        ),
+    ],
+)
+def test_each_form_of_scoring(redouble, scoring, gains, lines):
+    arguments = f"match set.pbn --first shy.rules --second bold.rules --worst 5 --scoring {scoring}"
+    text = redouble(*arguments.split(), "-o", "out.pbn").out
+    assert [line for line in lines if line not in text] == []
+    report = json.loads(redouble(*arguments.split(), "--json").out)
+    assert (report["scoring"], report["imps"], report["gain"]) == (scoring, -16, sum(gains))
+    assert report["mean"] == pytest.approx(sum(gains) / 3)
+    assert [(each["board"], each["gain"]) for each in report["worst"]] == [
+        *zip([3, 1], gains, strict=True)
     ]
+    assert report["first"]["losses"][0]["gain"] == sum(gains)
+    is_board_a_match = next(read_boards("out.pbn")).tags.get("Scoring") == "BAM"
+    assert is_board_a_match == ("percent" in report) == (scoring == "matchpoints")
+
+
+def test_ten_points_win_a_board_only_where_they_count():
+    rooms = tuple(Room((), Outcome(), ContractResult(10, score)) for score in (430, 420))
+    swing = Swing(BOARDS[1], rooms)
+    assert [swing.gain(Scoring(name)) for name in ("imps", "matchpoints", "total")] == [0, 1, 10]
+
+
+def test_the_robots_bid_and_play_for_the_scoring(redouble, monkeypatch):
+    aims, verdict = set(), Judge.verdict
+
+    def weigh(judge, *arguments):
+        aims.add(("call", judge.scoring))
+        return verdict(judge, *arguments)
+
+    def decide(robot, view):
+        aims.add(("card", robot.settings.scoring))
+        return CardDecision(next(iter(view.legal_cards())))
+
+    monkeypatch.setattr(Judge, "verdict", weigh)
+    monkeypatch.setattr(Robot, "decide", decide)
+    arguments = "set.pbn -n 1 --first shy.rules --second bold.rules --simulate both --samples 1"
+    redouble("match", *arguments.split(), "--play", "--scoring", "matchpoints", "--threads", 1)
+    assert aims == {("call", Scoring.MATCHPOINTS), ("card", Scoring.MATCHPOINTS)}
+
+
+def test_a_match_is_not_scored_at_par():
+    with pytest.raises(InputError, match="cannot be scored at par"):
+        MatchSettings(entrants=(Entrant("standard", False, False, 1),) * 2, scoring=Scoring.PAR)
 
 
 @pytest.mark.parametrize(("worst", "numbers"), [("--worst 1", [3]), ("", [1, 2, 3])])

@@ -95,7 +95,7 @@ class Novice:
             assert peer.hear() == "Start of board"
             dealer = NAMES.index(self._ask("for deal").split()[4].strip("."))
             hand = self._cards_in(self._ask("for cards"), self._name)
-            self._bid(dealer, list(calls))
+            self.bid(dealer, list(calls))
             if contract:
                 self._play(hand, *contract)
             assert peer.hear().startswith(TIMING)
@@ -110,7 +110,7 @@ class Novice:
         assert len(cards) == 13
         return cards
 
-    def _bid(self, turn, mine):
+    def bid(self, turn, mine):
         passes = -1
         while passes < 3:
             if turn == self._seat:

@@ -5,9 +5,9 @@ play the cards. Each makes a `Swing` of a board, and a `MatchScore` adds those u
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from redouble.bridge.auctions import Call, IllegalCallError, Outcome
 from redouble.bridge.boards import Board, Vulnerability
@@ -15,7 +15,7 @@ from redouble.bridge.cards import HAND_SIZE, SEATS, Card, Seat
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import IllegalError, RedoubleError
 from redouble.bridge.game import Game
-from redouble.bridge.scoring import imps
+from redouble.bridge.scoring import Scoring, imps
 from redouble.bridge.views import PlayerView
 from redouble.robot.bidding.bidders import BiddingEngine, ExplainedCall, Reason, RuleBidder
 from redouble.robot.bidding.simulation.outcomes import ContractResult, results
@@ -57,6 +57,9 @@ class RobotTeam:
         return Robot(self.settings, self.bidder.systems_at(seat, their_system)).decide
 
 
+_Side = TypeVar("_Side", bound=BiddingEngine)
+
+
 class Audience:
     """Hears each board as it goes, and does nothing."""
 
@@ -69,8 +72,8 @@ class Audience:
     def played(self, game: Game) -> None:
         """After each card."""
 
-    def finish(self) -> None:
-        """After the last card, or the fourth pass."""
+    def finish(self, game: Game) -> None:
+        """After the last card, or the last call if no card is played."""
 
 
 class Room(NamedTuple):
@@ -92,8 +95,15 @@ class Swing(NamedTuple):
     @property
     def imps(self) -> int:
         """The first bidder's."""
+        return self.gain(Scoring.IMPS)
+
+    def gain(self, scoring: Scoring) -> int:
+        """The first bidder's IMPs or points. At matchpoints it is 1 for a win and -1 for a loss."""
         one, two = (room.result for room in self.rooms)
-        return imps(one.score - two.score) if one and two else 0
+        points = one.score - two.score if one and two else 0
+        if scoring is Scoring.MATCHPOINTS:
+            return (points > 0) - (points < 0)
+        return points if scoring is Scoring.TOTAL else imps(points)
 
     @property
     def parting(self) -> int | None:
@@ -110,14 +120,15 @@ class Swing(NamedTuple):
 
 class Match:
     """Two bidders. The first holds the North-South cards in the open room, and the East-West cards
-    in the closed."""
+    in the closed. With an `audience` nobody changes seats: the board is turned instead."""
 
-    def __init__(self, first: BiddingEngine, second: BiddingEngine) -> None:
-        self._bidders = first, second
+    def __init__(
+        self, first: BiddingEngine, second: BiddingEngine, audience: Audience | None = None
+    ) -> None:
+        self._bidders, self._audience = (first, second), audience
 
     def swing(self, board: Board) -> Swing:
-        check_whole(board)
-        rooms = bid_room(board, *self._bidders), bid_room(board, *self._bidders[::-1])
+        rooms = _both_rooms(board, self._bidders, self._audience, _bid)
         outcomes = [room.outcome for room in rooms]
         if outcomes[0] == outcomes[1]:
             return Swing(board, rooms)
@@ -126,34 +137,13 @@ class Match:
 
 
 class PlayedMatch:
-    """Two teams, who hold the cards as in a Match. With an `audience` nobody changes seats: the
-    board is turned instead."""
+    """Two teams, who hold the cards as in a Match, and also play them."""
 
     def __init__(self, first: Team, second: Team, audience: Audience | None = None) -> None:
         self._teams, self._audience = (first, second), audience
 
     def swing(self, board: Board) -> Swing:
-        check_whole(board)
-        one = self._play(board, self._teams, ROOMS[0])
-        if self._audience:
-            two = _turned_back(self._play(_turned(board), self._teams, ROOMS[1]))
-        else:
-            two = self._play(board, self._teams[::-1], ROOMS[1])
-        return Swing(board, (one, two))
-
-    def _play(self, board: Board, teams: Sequence[Team], room: str) -> Room:
-        audience = self._audience or Audience()
-        game = Game(board.deal.hands, board.dealer, board.vulnerability)
-        audience.start(game, board.number, room)
-        calls = _bid(game, board.number, teams, audience)
-        if game.contract:
-            choosers = [teams[s.side].chooser(s, teams[1 - s.side].system) for s in SEATS]
-            while game.phase == "play":
-                view = game.view()
-                game.push(choosers[view.seat](view).card)
-                audience.played(game)
-        audience.finish()
-        return Room(calls, game.outcome, ContractResult(game.result, game.score), game.played)
+        return Swing(board, _both_rooms(board, self._teams, self._audience, _bid_and_play))
 
 
 def check_whole(board: Board) -> None:
@@ -164,13 +154,43 @@ def check_whole(board: Board) -> None:
 def bid_room(board: Board, north_south: BiddingEngine, east_west: BiddingEngine) -> Room:
     """One table's auction, with no result."""
     game = Game(board.deal.hands, board.dealer, board.vulnerability)
-    calls = _bid(game, board.number, (north_south, east_west), Audience())
-    return Room(calls, game.outcome, None)
+    return _bid(game, board.number, (north_south, east_west), Audience())
 
 
-def _bid(
-    game: Game, number: int, sides: Sequence[BiddingEngine], audience: Audience
-) -> tuple[ExplainedCall, ...]:
+def _both_rooms(
+    board: Board,
+    sides: Sequence[_Side],
+    audience: Audience | None,
+    run: Callable[[Game, int, Sequence[_Side], Audience], Room],
+) -> tuple[Room, Room]:
+    check_whole(board)
+    hearing = audience or Audience()
+
+    def room(name: str, board: Board, sides: Sequence[_Side]) -> Room:
+        game = Game(board.deal.hands, board.dealer, board.vulnerability)
+        hearing.start(game, board.number, name)
+        record = run(game, board.number, sides, hearing)
+        hearing.finish(game)
+        return record
+
+    one = room(ROOMS[0], board, sides)
+    if audience:
+        return one, _turned_back(room(ROOMS[1], _turned(board), sides))
+    return one, room(ROOMS[1], board, sides[::-1])
+
+
+def _bid_and_play(game: Game, number: int, teams: Sequence[Team], audience: Audience) -> Room:
+    calls = _bid(game, number, teams, audience).calls
+    if game.contract:
+        choosers = [teams[s.side].chooser(s, teams[1 - s.side].system) for s in SEATS]
+        while game.phase == "play":
+            view = game.view()
+            game.push(choosers[view.seat](view).card)
+            audience.played(game)
+    return Room(calls, game.outcome, ContractResult(game.result, game.score), game.played)
+
+
+def _bid(game: Game, number: int, sides: Sequence[BiddingEngine], audience: Audience) -> Room:
     calls = []
     while not game.auction.has_ended:
         seat = game.auction.turn
@@ -181,7 +201,7 @@ def _bid(
             raise RedoubleError(f"board {number}: a bidder's {error}") from None
         calls.append(made)
         audience.called(seat, made)
-    return tuple(calls)
+    return Room(tuple(calls), game.outcome, None)
 
 
 def _turned(board: Board) -> Board:
@@ -197,19 +217,21 @@ def _turned(board: Board) -> Board:
 
 def _turned_back(room: Room) -> Room:
     (contract, declarer), result = room.outcome, room.result
-    if declarer is None or result is None:
+    if declarer is None:
         return room
     outcome = Outcome(contract, declarer.after(3))
-    return room._replace(outcome=outcome, result=result._replace(score=-result.score))
+    return room._replace(outcome=outcome, result=result and result._replace(score=-result.score))
 
 
 @dataclass
 class Blame:
-    """The boards on which a rule's call parted the tables, and its own bidder's IMPs on them."""
+    """The boards on which a rule's call parted the tables, and what its own bidder gained on
+    them: in IMPs, and by the match's scoring."""
 
     reason: Reason
     boards: int = 0
     imps: int = 0
+    gain: int = 0
     # What the rule's calls meant, with their suits.
     meanings: set[str] = field(default_factory=set)
 
@@ -221,20 +243,25 @@ class Blame:
 
 
 class MatchScore:
-    """A match so far, from the first bidder's side. `declared` and `made` count each bidder's
-    contracts whose cards were played."""
+    """A match so far, from the first bidder's side.
 
-    def __init__(self) -> None:
-        self.boards = self.won = self.lost = self.imps = self._squares = 0
+    All is by the `scoring`, as in `Swing.gain`, except `imps`. `declared` and `made` count each
+    bidder's contracts whose cards were played.
+    """
+
+    def __init__(self, scoring: Scoring = Scoring.IMPS) -> None:
+        self.scoring = scoring
+        self.boards = self.won = self.lost = self.imps = self.gain = self._squares = 0
         self.declared, self.made = [0, 0], [0, 0]
         self._blames: tuple[dict[Reason, Blame], ...] = ({}, {})
 
     def add(self, swing: Swing) -> None:
-        gain = swing.imps
+        gain = swing.gain(self.scoring)
         self.boards += 1
         self.won += gain > 0
         self.lost += gain < 0
-        self.imps += gain
+        self.imps += swing.imps
+        self.gain += gain
         self._squares += gain * gain
         for place, room in enumerate(swing.rooms):
             if room.cards and room.result and (declarer := room.outcome.declarer) is not None:
@@ -245,21 +272,22 @@ class MatchScore:
                 blame = blames.setdefault(call.reason, Blame(call.reason))
                 blame.meanings.add(call.meaning or call.reason.meaning)
                 blame.boards += 1
-                blame.imps += -gain if bidder else gain
+                blame.imps += -swing.imps if bidder else swing.imps
+                blame.gain += -gain if bidder else gain
 
     @property
     def mean(self) -> float:
-        return self.imps / max(self.boards, 1)
+        return self.gain / max(self.boards, 1)
 
     @property
     def interval(self) -> tuple[float, float] | None:
         """Of the mean, at 95 %. It needs two boards."""
-        return mean_interval(self.boards, self.imps, self._squares) if self.boards > 1 else None
+        return mean_interval(self.boards, self.gain, self._squares) if self.boards > 1 else None
 
     def losses(self, bidder: int) -> list[Blame]:
-        """The rules of the first bidder (0) or the second (1) that lost IMPs, the worst first."""
-        losing = (blame for blame in self._blames[bidder].values() if blame.imps < 0)
-        return sorted(losing, key=lambda blame: (blame.imps, blame.reason))
+        """The rules of the first bidder (0) or the second (1) that lost, the worst first."""
+        losing = (blame for blame in self._blames[bidder].values() if blame.gain < 0)
+        return sorted(losing, key=lambda blame: (blame.gain, blame.reason))
 
 
 class Entrant(NamedTuple):

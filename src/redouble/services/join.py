@@ -12,7 +12,7 @@ from redouble.bridge.scoring import Scoring
 from redouble.parallel.executor import Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.robot.bidding.bidders import RuleBidder
-from redouble.robot.bidding.book import SystemPair
+from redouble.robot.bidding.book import Bidders, SystemPair
 from redouble.robot.bidding.simulation.borel import Judge
 from redouble.robot.bluechip.client import Client
 from redouble.robot.bluechip.connection import Link
@@ -54,13 +54,14 @@ def join(
     executor: Executor,
     progress: OnProgress = no_progress,
 ) -> Generator[tuple[int, Game], None, None]:
-    """Each board's number and its finished game, until the table ends the session.
+    """Each board's number and its game, played or only bid, until the table ends the session.
 
     `progress` counts the boards, and is called while the table is silent too.
     """
     side, done = settings.seat.side, 0
     link = link._replace(while_waiting=lambda: progress(Progress(done)))
-    with closing(Client(link, settings.seat, systems.by_side[1 - side])) as client:
+    theirs = None if systems.bidders[1 - side] is Bidders.UNKNOWN else systems.by_side[1 - side]
+    with closing(Client(link, settings.seat, theirs)) as client:
         link.tell(teams := client.sit_down(settings.team))
         tables_scoring = Scoring.MATCHPOINTS if says_matchpoints(teams) else Scoring.IMPS
         play = replace(settings.play, scoring=settings.scoring or tables_scoring)

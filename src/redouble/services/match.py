@@ -8,6 +8,7 @@ from itertools import chain, islice
 from redouble.bridge.boards import DUPLICATE_CYCLE, Board, unchecked_replace
 from redouble.bridge.cards import SEATS
 from redouble.bridge.errors import CancelledError, InputError, RedoubleError
+from redouble.bridge.scoring import Scoring
 from redouble.conditions.logic import TRUE
 from redouble.generator.seeds import fresh_seed
 from redouble.generator.stream import DealSpec, deals_in, matching_batches
@@ -16,12 +17,13 @@ from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.reports.match import recorded
 from redouble.robot.bidding.bidders import RuleBidder
 from redouble.robot.bidding.book import SystemPair
-from redouble.robot.bidding.simulation.borel import DEFAULT_SAMPLES, Judge
+from redouble.robot.bidding.simulation.borel import DEFAULT_SAMPLES, SCORINGS, Judge
 from redouble.robot.bluechip.connection import Link
 from redouble.robot.match import (
     Entrant,
     Match,
     MatchResult,
+    MatchScore,
     PlayedMatch,
     RobotTeam,
     Swing,
@@ -43,10 +45,12 @@ class MatchSettings:
 
     `samples` are the deals for one simulated call. The `worst` boards are kept: of those blamed on
     the rule at `worst_rule` (FILE:LINE), if that is given. A remote entrant needs a `table`.
+    The robots bid and play for the `scoring`, which at matchpoints is board-a-match.
     """
 
     entrants: tuple[Entrant, Entrant]
     plays_cards: bool = False
+    scoring: Scoring = Scoring.IMPS
     count: int | None = None
     seed: int | None = None
     samples: int = DEFAULT_SAMPLES
@@ -54,6 +58,10 @@ class MatchSettings:
     worst: int = 0
     worst_rule: str | None = None
     table: Link | None = None
+
+    def __post_init__(self) -> None:
+        if self.scoring not in SCORINGS:
+            raise InputError(f"a match cannot be scored at {self.scoring.value}")
 
 
 def match(
@@ -68,18 +76,24 @@ def match(
     """Plays the boards, or else fresh deals. `systems` are the first side's and the second's.
 
     Each board goes to `export` as it ends. Once one has, cancelling gives the result so far, and
-    so does an error if the cards are played, since such boards take too long to throw away.
+    so does an error if the cards are played or other programs take part, since such boards take
+    too long to throw away.
     """
     seed = fresh_seed() if settings.seed is None else settings.seed
-    result = MatchResult(list(settings.entrants), seed, settings.plays_cards)
+    score = MatchScore(settings.scoring)
+    result = MatchResult(list(settings.entrants), seed, settings.plays_cards, score)
     total = settings.count or (DEFAULT_BOARDS if boards is None else None)
-    boards = islice(_fresh_boards(seed) if boards is None else _believed(boards, settings), total)
+    boards = islice(fresh_boards(seed) if boards is None else _believed(boards, settings), total)
     if settings.table:
         boards = _with_first_checked(boards)
 
     def report(_: Progress | None = None) -> None:
         done = result.score.boards
         progress(Progress(done, done / total if total else None))
+
+    def badness(swing: Swing) -> tuple[int, int]:
+        # At matchpoints all losses are equal, so the IMPs put them in order.
+        return swing.gain(settings.scoring), swing.imps
 
     # Other programs play one board at a time, so the cores go to each decision.
     for_boards, for_players = (INLINE, executor) if settings.table else (executor, INLINE)
@@ -91,12 +105,12 @@ def match(
                     if export:
                         save_swing(export, swing, result)
                     result.score.add(swing)
-                    if swing.imps < 0 and _is_blamed_on(swing, settings.worst_rule):
-                        worst = sorted([*result.worst, swing], key=lambda each: each.imps)
-                        result.worst = worst[: settings.worst]
+                    if badness(swing)[0] < 0 and _is_blamed_on(swing, settings.worst_rule):
+                        result.worst = sorted([*result.worst, swing], key=badness)[: settings.worst]
     except (KeyboardInterrupt, RedoubleError) as error:
         cause = error if isinstance(error, RedoubleError) else CancelledError("interrupted")
-        if not result.score.boards or not (result.plays_cards or isinstance(cause, CancelledError)):
+        is_slow = settings.plays_cards or settings.table
+        if not result.score.boards or not (is_slow or isinstance(cause, CancelledError)):
             raise
         result.stopped_by = cause
     return result
@@ -119,36 +133,37 @@ def _seated(
     while_waiting: Callable[[], None],
 ) -> Iterator[Callable[[Board], Swing]]:
     """Yields what plays a board. The result gets the names of any other programs' teams."""
-    judge = Judge(settings.samples, seed=result.seed, executor=executor)
+    judge = Judge(settings.samples, settings.scoring, result.seed, executor)
     bidders = [
         RuleBidder(system, judge if entrant.simulates else None)
         for system, entrant in zip(systems.by_side, settings.entrants, strict=True)
     ]
-    if not settings.plays_cards:
-        yield Match(*bidders).swing
-        return
+    kind = PlayedMatch if settings.plays_cards else Match
     robots = [
-        RobotTeam(bidder, _play_settings(entrant, result.seed, executor.threads))
+        RobotTeam(bidder, _play_settings(entrant, settings.scoring, result.seed, executor.threads))
         for bidder, entrant in zip(bidders, settings.entrants, strict=True)
     ]
     if not (table := settings.table):
-        yield PlayedMatch(robots[0], robots[1]).swing
+        yield kind(robots[0], robots[1]).swing
         return
 
     from redouble.robot.bluechip.table import open_table
 
     is_remote = [entrant.is_remote for entrant in settings.entrants]
     seats = [seat for seat in SEATS if is_remote[seat.side]]
-    with open_table(seats, table._replace(while_waiting=while_waiting)) as manager:
+    with open_table(
+        seats, table._replace(while_waiting=while_waiting), settings.scoring
+    ) as manager:
         for side, name in enumerate(manager.teams):
             if is_remote[side]:
                 result.entrants[side] = result.entrants[side]._replace(name=name)
         first, second = (manager if is_remote[side] else robots[side] for side in (0, 1))
-        yield PlayedMatch(first, second, manager).swing
+        yield kind(first, second, manager).swing
 
 
-def _play_settings(entrant: Entrant, seed: int, threads: int) -> PlaySettings:
+def _play_settings(entrant: Entrant, scoring: Scoring, seed: int, threads: int) -> PlaySettings:
     return PlaySettings(
+        scoring=scoring,
         declaring_samples=entrant.card_samples,
         defending_samples=entrant.card_samples,
         seconds=entrant.seconds,
@@ -158,7 +173,7 @@ def _play_settings(entrant: Entrant, seed: int, threads: int) -> PlaySettings:
     )
 
 
-def _fresh_boards(seed: int) -> Iterator[Board]:
+def fresh_boards(seed: int) -> Iterator[Board]:
     batches = matching_batches(DealSpec(TRUE), seed=seed, threads=1)
     deals = chain.from_iterable(deals_in(batch.hands) for batch in batches)
     for place, deal in enumerate(deals):

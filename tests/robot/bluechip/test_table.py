@@ -7,12 +7,14 @@ import signal
 import socket
 from concurrent.futures import Future
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
 from redouble import read_boards
 from redouble.cli.commands import match as match_command
 from redouble.cli.main import main
+from redouble.robot.match import RobotTeam
 from tests.support.bluechip_mocks import NAMES, WAIT_SECONDS, Novice, Peer, hand_text, in_background
 
 SOLID = "N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432"
@@ -48,7 +50,8 @@ def table(redouble, monkeypatch):
 
         monkeypatch.setattr(match_command, "tell", overhear)
         running = [in_background(lambda c=c: c(port.result(WAIT_SECONDS))) for c in clients]
-        common = f"set.pbn --listen 0 --timeout {WAIT_SECONDS} --samples 1 --plan none --threads 1"
+        common = f"set.pbn --listen 0 --timeout {WAIT_SECONDS} --threads 1"
+        common += "" if "--bidding-only" in arguments else " --samples 1 --plan none"
         result = redouble("match", *common.split(), "--pause", 0, *arguments.split())
         return result, [each.result(WAIT_SECONDS) for each in running]
 
@@ -116,7 +119,9 @@ def test_four_programs_play_both_rooms(table):
 
 
 @pytest.mark.slow
-def test_our_client_plays_at_our_table_as_the_robot_does_alone(table, redouble):
+def test_our_client_plays_at_our_table_as_the_robot_does_alone(table, redouble, monkeypatch):
+    # The protocol shows nobody's system.
+    monkeypatch.setattr(RobotTeam, "system", None)
     write_boards("N:AQ74.J32.AQJ95.T K98.AQT5.KT82.86 J6532.8.43.KQ953 T.K9764.76.AJ742")
     robot = ["--book", "--no-plan", "--samples", "1", "--seed", "5", "--threads", "1"]
     robot += ["--pause", "0"]
@@ -129,6 +134,47 @@ def test_our_client_plays_at_our_table_as_the_robot_does_alone(table, redouble):
     redouble("match", *alone.split())
     far, near = (next(iter(read_boards(name))) for name in ("far.pbn", "near.pbn"))
     assert (far.auction, far.play, len(far.play)) == (near.auction, near.play, 52)
+
+
+def test_our_client_only_bids_at_our_table_as_the_robot_does_alone(table, redouble):
+    write_boards(SHARED, FLAT, SOLID, first=2)
+    robot = ["--book", "--threads", "1", "--pause", "0", "--ew-system", "sayc"]
+    clients = [
+        lambda port, seat=seat: main(["join", str(port), "--seat", seat, *robot]) for seat in "NS"
+    ]
+    common = "--second sayc --simulate none --seed 5 --scoring total"
+    far, statuses = table(f"--remote first --bidding-only {common} -o far.pbn", *clients)
+    assert (far.status, statuses, far.out.count(", not played")) == (0, [0, 0], 12)
+    near = redouble("match", "set.pbn", *common.split(), "-o", "near.pbn")
+    assert near.out.splitlines()[3] in far.out.splitlines()
+    far, near = ([(b.auction, b.result) for b in read_boards(n)] for n in ("far.pbn", "near.pbn"))
+    assert far == near
+
+
+def test_a_bidding_match_at_matchpoints_with_a_program_that_expects_no_play(table):
+    write_boards(SOLID)
+
+    def client(seat, port):
+        name = NAMES[seat]
+        with Peer.at(port) as peer:
+            peer.say(f'Connecting "Ups" as {name} using protocol version 18')
+            peer.follow(f'< {name} ("Ups") seated\n> {name} ready for teams')
+            peer.follow('< Teams : N/S : "Ups" E/W : "Redouble". Playing MP')
+            peer.say(f"{name} ready to start")
+            # North opens 1S with all the spades. With the board turned, it opens 4C with the clubs.
+            for dealer, call in enumerate(["bids 1S", "bids 4C"]):
+                peer.follow(f"< Start of board\n> {name} ready for deal")
+                peer.hear()
+                peer.say(f"{name} ready for cards")
+                peer.hear()
+                Novice(peer, seat, [], []).bid(dealer, [] if seat else [call])
+            return peer.rest()
+
+    options = "--remote first --second pass.rules --bidding-only --scoring matchpoints --json"
+    (status, out, _), last_words = table(options, partial(client, 0), partial(client, 2))
+    assert (status, last_words) == (0, [["End of session"]] * 2)
+    # 260 at one table, and 190 at the other.
+    assert [json.loads(out)[key] for key in ("percent", "imps")] == [100, 10]
 
 
 SECOND_BOARD = """
@@ -335,6 +381,8 @@ def test_a_port_that_is_in_use(table):
         ("--remote both --simulate second", "cannot name it"),
         ("--remote both --cluster local", "drop --cluster"),
         ("--play", "need --remote"),
+        ("--remote first --bidding-only --play", "give one of them"),
+        ("--remote first --bidding-only --time 5", "drop --bidding-only"),
     ],
 )
 def test_bad_input_seats_nobody(table, arguments, message):

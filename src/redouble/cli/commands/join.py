@@ -49,6 +49,8 @@ def main(arguments: list[str]) -> int:
 def _result_text(game: Game) -> str:
     if game.declarer is None:
         return "passed out"
+    if not game.played:
+        return f"{game.contract} by {game.declarer.label}, not played"
     tricks = counted(game.declarer_tricks, "trick")
     return f"{game.contract} by {game.declarer.label}, {tricks}, N-S {game.score:+}"
 

@@ -5,11 +5,13 @@ from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import TypeVar
 
+from redouble.bridge.scoring import Scoring
 from redouble.cli.board_run import BoardRun
 from redouble.cli.messages import tell
 from redouble.cli.options.bluechip import DEFAULT_PORT, LOOPBACK, add_protocol_options, address
 from redouble.cli.options.parser import (
     OptionParser,
+    add_choice,
     add_number,
     executor_for,
     seconds,
@@ -23,7 +25,7 @@ from redouble.formats.writing import Style
 from redouble.parallel.progress import Progress
 from redouble.reports import match as reports
 from redouble.services import play
-from redouble.services.bid import DEFAULT_SAMPLES, MAX_SAMPLES, STANDARD, load_systems
+from redouble.services.bid import DEFAULT_SAMPLES, MAX_SAMPLES, SCORINGS, STANDARD, load_systems
 from redouble.services.boards import BoardFile
 from redouble.services.export import Export
 from redouble.services.match import (
@@ -94,13 +96,14 @@ def _print_report(result: MatchResult, options: Namespace) -> None:
 def _parsed(arguments: list[str]) -> tuple[Namespace, MatchSettings]:
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
-    options.play = options.play or bool(options.remote)
+    options.play = options.play or bool(options.remote and not options.bidding_only)
     entrants = _entrants(options)
     if objection := _objection_to_teams(options) or _objection_to_rest(options, entrants):
         parser.error(objection)
     return options, MatchSettings(
         entrants=entrants,
         plays_cards=options.play,
+        scoring=Scoring(options.scoring),
         count=options.count,
         seed=options.seed,
         samples=options.samples or DEFAULT_SAMPLES,
@@ -147,8 +150,11 @@ def _objection_to_rest(options: Namespace, entrants: tuple[Entrant, Entrant]) ->
 def _objection_to_teams(options: Namespace) -> str:
     if "" in (options.first, options.second):
         return f"--first and --second need a file's name, or a system such as '{STANDARD}'"
+    if options.play and options.bidding_only:
+        return "--play plays the cards, and --bidding-only does not: give one of them"
     if not options.play and (options.plan or options.card_samples or options.time):
-        return "--plan, --card-samples and --time are for the play of the cards: add --play"
+        remedy = "drop --bidding-only" if options.bidding_only else "add --play"
+        return f"--plan, --card-samples and --time are for the play of the cards: {remedy}"
     if not options.remote:
         given = options.listen, options.timeout, options.pause is not None
         if any(given) or options.no_alerts or options.trace:
@@ -196,7 +202,12 @@ def _add_play_options(parser: OptionParser) -> None:
     group.add_argument(
         "--remote",
         choices=(*_TEAMS, "both"),
-        help="who connects: the first team sits North-South, the second East-West. Implies --play",
+        help="who connects: the first team sits North-South, the second East-West",
+    )
+    group.add_argument(
+        "--bidding-only",
+        action="store_true",
+        help="end each board after the auction, and score it double dummy (default: play it)",
     )
     group.add_argument(
         "--listen",
@@ -218,6 +229,9 @@ def _parser() -> OptionParser:
     count = f"how many boards (default: {DEFAULT_BOARDS}, or all of the file's)"
     add_number(parser, "-n", count, 1, _MOST_BOARDS, dest="count", metavar="COUNT")
     add("--seed", type=whole_number(0), metavar="S", help="repeat a match")
+    aim = "what the robots play for, and how the match is scored; matchpoints is board-a-match"
+    scorings = [each.value for each in SCORINGS]
+    add_choice(parser, "--scoring", f"{aim} (default: imps)", scorings, Scoring.IMPS.value)
     parser.add_skip_bad()
     parser.add_trust_tables()
     parser.add_threads()

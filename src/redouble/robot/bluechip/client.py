@@ -32,16 +32,20 @@ _SECONDS_FOR_TABLE_TO_OPEN = 5
 
 
 class _StartAgainError(Exception):
-    """The table has dropped the board, as one that holds only auctions does."""
+    """The table has left the board, and begun another."""
+
+
+class _SessionEndedError(ProtocolError):
+    """In the middle of a board."""
 
 
 class Client:
-    """Speaks for one seat at a table, and reads the opponents' calls by `their_system`.
+    """Speaks for one seat at a table, and reads the opponents' calls by `their_system`, if known.
 
     Call `sit_down`, go through the `boards`, and `close` it.
     """
 
-    def __init__(self, link: Link, seat: Seat, their_system: System) -> None:
+    def __init__(self, link: Link, seat: Seat, their_system: System | None) -> None:
         self._link, self._seat, self._their_system = link, seat, their_system
         self._stage = "before the first board"
         try:
@@ -67,15 +71,27 @@ class Client:
             return teams
 
     def boards(self, team: Team) -> Iterator[tuple[int, Game]]:
-        """Each board's number, and its game as this seat knows it at the end."""
+        """Each board's number, and its game as this seat knows it at the end: perhaps unplayed."""
         with self._blaming_table():
             self._table.send(messages.ready(self._seat, "to start"))
             is_started = self._another_board()
             while is_started:
                 try:
-                    number, game = self._board(team)
+                    number, game = self._auction(team)
                 except _StartAgainError:
                     self._link.tell(f"The table dropped {self._stage}.")
+                    continue
+                try:
+                    self._play(game, team)
+                except (_StartAgainError, _SessionEndedError) as error:
+                    is_started = isinstance(error, _StartAgainError)
+                    # A table that holds only auctions goes on, or ends, before the opening lead.
+                    if not game.played:
+                        yield number, game
+                    elif is_started:
+                        self._link.tell(f"The table dropped {self._stage}.")
+                    else:
+                        raise
                     continue
                 yield number, game
                 self._stage = f"after board {number}"
@@ -96,7 +112,7 @@ class Client:
             raise unexpected(text, wanted)
         return True
 
-    def _board(self, team: Team) -> tuple[int, Game]:
+    def _auction(self, team: Team) -> tuple[int, Game]:
         seat, conditions = self._seat, None
         while conditions is None:
             # A start that is only repeated drops no board.
@@ -107,8 +123,6 @@ class Client:
         game = Game(dealer=dealer, vulnerability=vulnerability)
         game.reveal(seat, self._ask_for_hand("for cards", f"{seat.label}'s cards", seat.label))
         self._bid(game, team)
-        if game.contract:
-            self._play(game, team.chooser(seat, self._their_system))
         return number, game
 
     def _bid(self, game: Game, team: Team) -> None:
@@ -122,7 +136,8 @@ class Client:
             with _refusing("an illegal "):
                 game.push(Call(made.call))
 
-    def _play(self, game: Game, choose: Chooser) -> None:
+    def _play(self, game: Game, team: Team) -> None:
+        choose = team.chooser(self._seat, self._their_system)
         while game.phase == "play":
             view, is_ours = game.view(self._seat), game.controller == self._seat
             game.push(self._own_card(view, choose) if is_ours else self._their_card(view))
@@ -165,7 +180,7 @@ class Client:
         if messages.says(text, messages.START_OF_BOARD):
             raise _StartAgainError
         if messages.is_end(text):
-            raise ProtocolError(f"ended the session instead of sending {wanted}")
+            raise _SessionEndedError(f"ended the session instead of sending {wanted}")
         if (value := read(text)) is None:
             raise unexpected(text, wanted)
         return value

@@ -68,9 +68,10 @@ def read_seated(text: str) -> Seat | None:
     return Seat.parse(found[1]) if found and not _match(r".*\balready seated", text) else None
 
 
-def teams(north_south: str, east_west: str) -> str:
+def teams(north_south: str, east_west: str, *, at_matchpoints: bool = False) -> str:
     # BEN cannot read a full stop between the two.
-    return f'Teams : N/S : "{north_south}" E/W : "{east_west}"'
+    text = f'Teams : N/S : "{north_south}" E/W : "{east_west}"'
+    return f"{text}. Playing MP" if at_matchpoints else text
 
 
 def is_teams(text: str) -> bool:

@@ -13,6 +13,7 @@ from redouble.bridge.auctions import Auction, IllegalCallError
 from redouble.bridge.cards import Seat
 from redouble.bridge.errors import RedoubleError
 from redouble.bridge.game import Game
+from redouble.bridge.scoring import Scoring
 from redouble.bridge.views import PlayerView, controller
 from redouble.bridge.wording import listed
 from redouble.robot.bidding.bidders import ExplainedCall
@@ -43,12 +44,14 @@ class _Guest(NamedTuple):
 
 
 @contextmanager
-def open_table(seats: Sequence[Seat], link: Link) -> Iterator["TableManager"]:
+def open_table(
+    seats: Sequence[Seat], link: Link, scoring: Scoring = Scoring.IMPS
+) -> Iterator["TableManager"]:
     """Listens until programs have taken those seats, greets them, and at the end dismisses them."""
     with _listener(link) as listener:
         guests = _Lobby(listener, seats, link).fill()
     with closing(TableManager(guests, alerts=link.alerts)) as manager:
-        manager.greet()
+        manager.greet(scoring)
         yield manager
 
 
@@ -61,6 +64,8 @@ class TableManager(Audience):
     def __init__(self, guests: Mapping[Seat, _Guest], *, alerts: bool) -> None:
         self._guests, self._alerts = guests, alerts
         self._stage = "before the first board"
+        # What a program may have asked for, not knowing that the last contract is left unplayed.
+        self._moot_requests: list[str] = []
         # The time that each side has taken, on this board and in all.
         self._seconds, self._totals, self._since = [0.0, 0.0], [0.0, 0.0], 0.0
 
@@ -70,9 +75,10 @@ class TableManager(Audience):
         guests = map(self._guests.get, (Seat.NORTH, Seat.EAST))
         return [guest.team if guest else messages.OUR_TEAM for guest in guests]
 
-    def greet(self) -> None:
+    def greet(self, scoring: Scoring) -> None:
+        teams = messages.teams(*self.teams, at_matchpoints=scoring is Scoring.MATCHPOINTS)
         for seat in self._guests:
-            self._answer(seat, messages.teams(*self.teams), "for teams")
+            self._answer(seat, teams, "for teams")
         for seat in self._guests:
             self._await(seat, "to start")
 
@@ -100,6 +106,7 @@ class TableManager(Audience):
         self._announce(messages.START_OF_BOARD)
         for seat in self._guests:
             self._answer(seat, messages.board(number, game.dealer, game.vulnerability), "for deal")
+        self._moot_requests = []
         for seat in self._guests:
             self._answer(seat, messages.cards(seat.label, game.hands[seat]), "for cards")
         self._seconds, self._since = [0.0, 0.0], time.monotonic()
@@ -123,10 +130,13 @@ class TableManager(Audience):
                 for seat in self._guests_but(dummy):
                     self._answer(seat, messages.cards(messages.DUMMY, view.dummy), "for dummy")
 
-    def finish(self) -> None:
-        # BEN waits for this line even after a board that is passed out.
+    def finish(self, game: Game) -> None:
         self._totals = [a + b for a, b in zip(self._totals, self._seconds, strict=True)]
-        self._announce(messages.timing(self._seconds, self._totals))
+        if game.phase == "play":
+            self._moot_requests = [messages.for_card(game.turn.label, 1), "for dummy"]
+        else:
+            # BEN waits for this line even after a board that is passed out.
+            self._announce(messages.timing(self._seconds, self._totals))
 
     def _card(self, view: PlayerView) -> CardDecision:
         is_dummys, trick = view.turn == view.dummy_seat, len(view.played) // 4 + 1
@@ -155,8 +165,11 @@ class TableManager(Audience):
     def _await(self, seat: Seat, *requests: str) -> None:
         """`requests` are the ways to ask for one thing."""
         forms = [messages.ready(seat, request) for request in requests]
+        moot = [messages.ready(seat, request) for request in self._moot_requests]
 
         def is_idle(text: str) -> bool:
+            if messages.says(text, *moot):
+                return True
             return _is_idle(seat, text) and not messages.says(text, *forms)
 
         with self._talking_to(seat) as connection:
