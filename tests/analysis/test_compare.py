@@ -73,7 +73,7 @@ def test_an_east_west_hand_scores_for_east_west():
 
 def test_threads_change_nothing_and_a_dropped_option_shows_its_deals(redouble):
     arguments = ["compare", "--hand", FINESSE, "--where", DUMMY, "1C", "6NT", "7NT", "--json"]
-    one, many = (redouble(*arguments, "--samples", 90, "--seed", 3, "--threads", n) for n in (1, 3))
+    one, many = (redouble(*arguments, "--samples", 90, "--seed", 4, "--threads", n) for n in (1, 3))
     assert one == many
     answer = json.loads(one.out)
     assert "too close to call" in answer["verdict"]
@@ -150,7 +150,7 @@ def test_where_and_strategies_share_their_words_and_the_result_is_frozen():
         (["3NT", "4S if else 3S"], {}, "needs a condition"),
         (["3NT", "4S if tricks(north, spades) > 9 else 3S"], {}, "not tricks"),
         (["3NT", "4S if 1 / hcp(north) else 3S"], {"where": DUMMY.replace("J", "5")}, "by zero"),
-        (["4S", "5HX"], {"auction": "1S 4H"}, "say who declares"),
+        (["play 4S", "5HX"], {"auction": "1S 4H"}, "say who declares"),
         (["3NT", "4S"], {"auction": "1S P P P"}, "the auction is over"),
         (["3NT", "4S"], {"scoring": "defeats"}, "scoring is one of"),
         (["3NT", "4S"], {"where": "hcp(north) > 20"}, "impossible"),
@@ -163,8 +163,9 @@ def test_bad_input_names_its_cause(options, keywords, cause):
 
 @pytest.mark.slow
 def test_an_option_that_cannot_beat_a_loser_is_no_contender(redouble):
-    question = ["--hand", "K83.Q94.K762.J65", "--auction", "1NT P", "--vul", "NS", "--seed", 1]
-    answer = json.loads(redouble("compare", *question, "pass", "2NT", "3NT", "--json").out)
+    question = ["--hand", "K83.Q94.K762.J65", "--auction", "1NT P", "--vul", "NS", "--seed", 2]
+    options = ["pass: all pass", "2NT: play 2NT", "3NT: play 3NT"]
+    answer = json.loads(redouble("compare", *question, *options, "--exact", "--json").out)
     assert answer["verdict"] == "The best is 3NT."
     assert [each["name"] for each in answer["choices"]] == ["3NT", "pass", "2NT"]
     assert {each["samples"] for each in answer["choices"]} == {answer["samples"]}

@@ -144,18 +144,32 @@ def test_a_seed_gives_the_apis_ranking(server):
     question = {
         "hand": "K973.Q8642.J5.T4",
         "auction": ["1S", "P", "P", "P"],
+        "explain": {"1S": "our usual"},
+        "played": "H4",
         "samples": 40,
         "seed": 3,
     }
     with server.reports("lead", **question) as reports:
         *early, last = reports
     assert {report["progress"]["partial"]["verdict"] for report in early} == {""}
-    with pytest.warns(UserWarning, match="--where"):
+    with pytest.warns(UserWarning, match="not understood"):
         ranking = lead(**question)
-    assert "under 'Also known'" in last["result"]["warnings"][0]["message"]
+    assert "not understood" in last["result"]["warnings"][0]["message"]
+    assert last["result"]["reading"] == {"NS": "unknown", "EW": "unknown"}
+    assert last["result"]["hands"] == ranking.hands
+    assert last["result"]["played"]["cost"] == ranking.played.cost
     assert last["result"]["verdict"] == ranking.verdict
     wanted = [(each.name, each.defeats, list(each.interval)) for each in ranking.leads]
     assert [(o["name"], o["success"], o["interval"]) for o in last["result"]["options"]] == wanted
+
+
+@pytest.mark.slow
+def test_calls_are_compared_for_a_class_of_hands(server):
+    question = {"hand": "any flat 9", "auction": ["1NT", "P"], "samples": 4, "system": "acol"}
+    answer = server.answer("compare", **question, options=["2NT", "play 3NT"])
+    kinds = {each["name"]: (each["kind"], each["meaning"][:7]) for each in answer["options"]}
+    assert kinds == {"2NT": ("call", "Invites"), "play 3NT": ("contract", "")}
+    assert (answer["reading"]["EW"], answer["hands"]["S"]["hcp"][9]) == ("named", 1)
 
 
 MANY_CELLS = "produce 99999 action frequency(rnd(200), 0, 200, rnd(200), 0, 200)"

@@ -160,7 +160,7 @@ def test_asking_for_a_contract(page):
     expect(ask.get_by_role("alert")).to_contain_text("Your hand has 0 cards, and needs 13")
     press(ask, "Random hand")
     expect(ask.get_by_text("13 of 13")).to_be_visible()
-    ask.get_by_label("Contracts to compare").fill("3NT, 6NT")
+    ask.get_by_label("contracts to compare").fill("3NT, 6NT")
     ask.get_by_label("Or type the hand").fill("a2 akqj akq akq")
     press(ask, "Find the best")
     expect(ask.locator(".action-bar")).to_contain_text("The typed hand has 12 cards")
@@ -168,6 +168,8 @@ def test_asking_for_a_contract(page):
     press(ask, "Find the best")
     expect(ask.locator(".verdict")).to_have_text("The best is 6NT.")
     expect(ask.get_by_role("row", name="3NT")).to_contain_text("−11.")
+    expect(ask.get_by_role("list", name="Options")).to_contain_text("A final contract")
+    expect(ask.locator(".hands-read tbody tr")).to_have_count(3)
 
 
 @pytest.mark.slow

@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from redouble.bridge.boards import Board
+from redouble.bridge.boards import Board, Vulnerability
 from redouble.bridge.cards import Card, Seat
 from redouble.bridge.scoring import Contract
+
+# How a meaning starts if it is not the book's.
+TAKEN_TO_HAVE = "The hand is taken to have"
 
 
 class Figures(Mapping[str, float]):
@@ -56,13 +59,33 @@ class Lead(Ranked):
 
 
 @dataclass(frozen=True, kw_only=True)
+class PlayedLead:
+    """How the lead made at the table ranks. Its `place` is from 1, and ties share one.
+
+    `cost` is what it loses to the first lead, in the measure that ranks, and `interval` the cost's.
+    """
+
+    card: Card
+    place: int
+    out: bool
+    cost: float
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Choice(Ranked):
-    """How a contract or a strategy fares.
+    """How an option fares, whose `kind` is call, contract or strategy.
+
+    A call has the `meaning` that partner takes it to have, and `cautions` if that misleads partner
+    or the auction often ends badly.
 
     `contracts` has the share of the deals that end in each. `makes` is the share on which the
     contract makes, whoever declares; `score` is the mean for the hand's side.
     """
 
+    kind: str
+    meaning: str
+    cautions: tuple[str, ...]
     contracts: Mapping[str, float] = field(hash=False)
     makes: float
     makes_interval: tuple[float, float]
@@ -75,15 +98,24 @@ class Choice(Ranked):
 class Answer:
     """The verdict on a question, and what it rests on.
 
-    `meanings` has the seat, call and meaning of each of the other seats' calls. `differences` are
-    the deals on which the options scored differently, with the results as commentary.
+    `reading` says how each side's calls were read: as those of an `unknown` system, of a `named`
+    one, or `exact`. `hands` has each hidden seat's points and lengths, as shares by value from 0.
+    `meanings` has the seat, call and meaning of each of those seats' calls. `differences` are the
+    deals on which the options scored differently, with the results as commentary.
     """
 
+    hand: str = field(repr=False)
+    seat: Seat = field(repr=False)
+    dealer: Seat = field(repr=False)
+    vulnerability: Vulnerability = field(repr=False)
+    auction: tuple[str, ...] = field(repr=False)
     verdict: str
     clear: bool
     scoring: str
     samples: int
     seed: int
+    reading: dict[str, str] = field(repr=False, hash=False)
+    hands: dict[str, dict[str, list[float]]] = field(repr=False, hash=False)
     meanings: tuple[tuple[Seat, str, str], ...] = field(repr=False)
     warnings: tuple[str, ...] = field(repr=False)
     differences: tuple[Board, ...] = field(repr=False)
@@ -91,15 +123,16 @@ class Answer:
 
 @dataclass(frozen=True, kw_only=True)
 class LeadRanking(Answer):
-    """A hand's opening leads against a contract, from the best."""
+    """A hand's opening leads against a contract, from the best, and any that was `played`."""
 
     contract: Contract
     declarer: Seat
     leads: tuple[Lead, ...] = field(repr=False)
+    played: PlayedLead | None = field(repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Answer):
-    """Contracts or strategies, from the best."""
+    """Calls, contracts or strategies, from the best."""
 
     choices: tuple[Choice, ...] = field(repr=False)

@@ -1,13 +1,14 @@
-"""Which contract or strategy: declarer's tricks in each, and the ranking that they give."""
+"""Which call, contract or strategy: declarer's tricks in each, and the ranking that they give."""
 
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from redouble.analysis.answers import Choice, Comparison, Figures
+from redouble.analysis.layouts import LAYOUTS, Deals
 from redouble.analysis.questions import Question, QuestionSettings, Solving
 from redouble.analysis.race import Chunk, Numbers, Outcomes, Standing
 from redouble.analysis.situations import Constraints
@@ -16,11 +17,15 @@ from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE, Seat
 from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.scoring import BOOK, Strain
+from redouble.bridge.wording import listed
 from redouble.generator.evaluation import evaluate
-from redouble.languages.strategies import Strategy, ending_text
+from redouble.languages.strategies import Strategy, TriedCall, ending_text
 from redouble.solver.solver import own_solver
 
-# An outcome is the place of the strategy's ending times this, plus declarer's tricks.
+if TYPE_CHECKING:
+    from redouble.analysis.continuations import Continuation
+
+# An outcome is the place of the option's ending times this, plus declarer's tricks.
 _RESULTS = HAND_SIZE + 1
 
 
@@ -45,59 +50,93 @@ def declarers_tricks(
 
 
 class ContractQuestion(Question):
-    """Which strategy to follow. A plain contract is a strategy with one ending."""
+    """Which option to take. A contract has one ending and a strategy a few. A call has as many as
+    the book reaches after it, so its endings and their scores grow as the deals are bid."""
 
     SCORINGS = ("imps", "matchpoints", "total")
 
     def __init__(
-        self, known: Constraints, settings: QuestionSettings, strategies: Sequence[Strategy]
+        self,
+        known: Constraints,
+        settings: QuestionSettings,
+        options: Sequence[Strategy | TriedCall],
     ) -> None:
-        self._strategies = strategies
-        scores = [
-            np.concatenate([_scores(ending, known) for ending in strategy.endings])
-            for strategy in strategies
+        self._options = [
+            each if isinstance(each, Strategy) else _continuation(known, each) for each in options
         ]
-        super().__init__(known, settings, [each.name for each in strategies], scores)
-        self.warnings += [warning for each in strategies for warning in each.warnings]
-
-    def _endings(self, chunk: Chunk) -> NDArray[np.int32]:
-        """Their places, by option and deal."""
-        choosers = [self._strategies[option].chooser for option in chunk.options]
-        return evaluate(choosers, self._deals[chunk.deals])
+        scores = [_scores(option.endings, known) for option in self._options]
+        super().__init__(known, settings, [each.name for each in options], scores)
+        self.warnings += [
+            w for each in options if isinstance(each, Strategy) for w in each.warnings
+        ]
+        # Of the endings, by option and deal.
+        self._places = np.zeros_like(self.race.outcomes)
 
     def _solving(self, chunk: Chunk) -> Solving:
-        endings = [self._strategies[option].endings for option in chunk.options]
-        plays = [
-            [_play_of(own[place]) for own, place in zip(endings, places, strict=True)]
-            for places in self._endings(chunk).T.tolist()
-        ]
-        return partial(declarers_tricks, self._deals[chunk.deals].tolist(), plays)
+        deals, plays = self._deals[chunk.deals], []
+        for number in chunk.options:
+            option = self._options[number]
+            if isinstance(option, Strategy):
+                places = evaluate([option.chooser], deals)[0].tolist()
+            else:
+                places = option.places(deals)
+                new = option.endings[len(self._scores[number]) // _RESULTS :]
+                self._scores[number] = np.append(self._scores[number], _scores(new, self.known))
+            self._places[number, chunk.deals] = places
+            plays.append([_play_of(option.endings[place]) for place in places])
+        return partial(declarers_tricks, deals.tolist(), list(map(list, zip(*plays, strict=True))))
 
     def _outcomes(self, chunk: Chunk, tricks: Outcomes) -> Outcomes:
-        return (self._endings(chunk) * _RESULTS + tricks).astype(np.int16)
+        return (self._places[chunk.options, chunk.deals] * _RESULTS + tricks).astype(np.int16)
 
     def _result_text(self, option: int, outcome: int) -> str:
-        ending = self._strategies[option].endings[outcome // _RESULTS]
+        ending = self._options[option].endings[outcome // _RESULTS]
         return ending_text(ending) + (f" takes {outcome % _RESULTS}" if ending.contract else "")
+
+    def _describe(self, layouts: Deals) -> None:
+        super()._describe(layouts)
+        if all(isinstance(each, Strategy) for each in self._options):
+            return
+        from redouble.analysis.meanings import misread_calls
+
+        if misread := misread_calls(self.known, layouts):
+            self.warnings.append(
+                f"after {listed(misread)} the book expects other hands than those dealt, and it "
+                "bids on by its own meanings. Name the system that is played, or compare final "
+                "contracts, as in 'play 3NT'"
+            )
 
     def answer(self, differences: tuple[Board, ...] = ()) -> Comparison:
         standing = self.race.standing()
-        return Comparison(
-            choices=tuple(self._choice(option, standing) for option in standing.order),
-            differences=differences,
-            **self._answer_fields(standing),
-        )
+        choices = tuple(self._choice(option, standing) for option in standing.order)
+        fields = self._answer_fields(standing)
+        fields["warnings"] += tuple(f"{c.name}: {text}" for c in choices for text in c.cautions)
+        return Comparison(choices=choices, differences=differences, **fields)
 
     def _choice(self, option: int, standing: Standing) -> Choice:
-        endings, count = self._strategies[option].endings, self.race.counts[option]
-        places = (self.race.outcomes[option, :count] // _RESULTS).tolist()
+        own, count = self._options[option], self.race.counts[option]
+        endings = own.endings
+        places, tricks = (
+            each.tolist() for each in divmod(self.race.outcomes[option, :count], _RESULTS)
+        )
         reached = Counter(ending_text(endings[place]) for place in sorted(places))
+        if isinstance(own, Strategy):
+            kind, meaning, cautions = "strategy" if len(endings) > 1 else "contract", "", []
+        else:
+            kind, meaning, reached = "call", own.meaning, Counter(dict(reached.most_common()))
+            cautions = [
+                own.misunderstanding(self._deals[:LAYOUTS]),
+                *own.accidents(self._deals[:count], places, tricks),
+            ]
         makes, interval = self._rate(option, np.concatenate([_makes(each) for each in endings]))
         imps, matchpoints = (
             {self.names[rival]: self._against(option, rival, scoring) for rival in standing.order}
             for scoring in ("imps", "matchpoints")
         )
         return Choice(
+            kind=kind,
+            meaning=meaning,
+            cautions=tuple(filter(None, cautions)),
             contracts=Figures({text: times / count for text, times in reached.items()}),
             makes=makes,
             makes_interval=interval,
@@ -108,12 +147,24 @@ class ContractQuestion(Question):
         )
 
 
+def _continuation(known: Constraints, tried: TriedCall) -> "Continuation":
+    # Only now, since it brings in the bidder.
+    from redouble.analysis.continuations import Continuation
+
+    return Continuation(known.state, tried.call)
+
+
 def _play_of(ending: Outcome) -> tuple[Strain, Seat] | None:
     contract, declarer = ending
     return None if contract is None or declarer is None else (contract.strain, declarer)
 
 
-def _scores(ending: Outcome, known: Constraints) -> Numbers:
+def _scores(endings: Sequence[Outcome], known: Constraints) -> Numbers:
+    """By outcome."""
+    return np.array([_ending_scores(ending, known) for ending in endings], float).ravel()
+
+
+def _ending_scores(ending: Outcome, known: Constraints) -> Numbers:
     contract, declarer = ending
     if contract is None or declarer is None:
         return np.zeros(_RESULTS)

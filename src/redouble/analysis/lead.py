@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from redouble.analysis.answers import Lead, LeadRanking
+from redouble.analysis.answers import Lead, LeadRanking, PlayedLead
 from redouble.analysis.questions import Question, QuestionSettings, Solving
 from redouble.analysis.race import SCALES, Chunk, Measure, Standing
 from redouble.analysis.situations import Constraints
 from redouble.bridge.boards import Board
 from redouble.bridge.cards import HAND_SIZE, Card, Seat, Suit
 from redouble.bridge.deals import unchecked_deal
+from redouble.bridge.errors import IllegalError, InputError
 from redouble.bridge.hands import Hand
 from redouble.bridge.positions import Position
 from redouble.bridge.scoring import BOOK, Contract, Strain
@@ -43,14 +44,40 @@ def touching(hand: Hand) -> list[tuple[Card, ...]]:
     return runs
 
 
+def _ranked(card: Card, leads: Sequence[Lead]) -> PlayedLead:
+    own = next(lead for lead in leads if card in lead.cards)
+    # Two small cards of a suit often fare alike on every deal.
+    place = next(
+        n for n, lead in enumerate(leads, 1) if (lead.out, lead.gain) == (own.out, own.gain)
+    )
+    low, high = own.interval
+    return PlayedLead(
+        card=card, place=place, out=own.out, cost=0.0 - own.gain, interval=(0.0 - high, 0.0 - low)
+    )
+
+
 class LeadQuestion(Question):
-    """Which card to lead against the contract. Touching cards are one option."""
+    """Which card to lead against the contract. Touching cards are one option.
+
+    `played` is any card that was led at the table. It has no say in the ranking.
+    """
 
     SCORINGS = ("imps", "matchpoints", "defeats", "tricks")
 
-    def __init__(self, known: Constraints, settings: QuestionSettings, contract: Contract) -> None:
-        self._contract, self._declarer = contract, known.seat.after(3)
-        self._runs = touching(known.situation.hand)
+    def __init__(
+        self,
+        known: Constraints,
+        settings: QuestionSettings,
+        contract: Contract,
+        played: Card | None = None,
+    ) -> None:
+        hand = known.situation.hand
+        if not isinstance(hand, Hand):
+            raise InputError("a lead is chosen from one hand, and not from a class of hands")
+        if played is not None and played not in hand:
+            raise IllegalError(f"the lead {played} is not in {known.seat.label}'s hand")
+        self._contract, self._declarer, self._played = contract, known.seat.after(3), played
+        self._runs = touching(hand)
         self._is_beaten = (BOOK + contract.level > HAND_SIZE - _TRICKS).astype(np.float64)
         vulnerable = known.situation.vulnerability.includes(self._declarer)
         made = range(HAND_SIZE, -1, -1)
@@ -91,10 +118,12 @@ class LeadQuestion(Question):
 
     def answer(self, differences: tuple[Board, ...] = ()) -> LeadRanking:
         standing = self.race.standing()
+        leads = tuple(self._lead(option, standing) for option in standing.order)
         return LeadRanking(
             contract=self._contract,
             declarer=self._declarer,
-            leads=tuple(self._lead(option, standing) for option in standing.order),
+            leads=leads,
+            played=None if self._played is None else _ranked(self._played, leads),
             differences=differences,
             **self._answer_fields(standing),
         )

@@ -7,9 +7,9 @@ from contextlib import closing
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from redouble.analysis.answers import Comparison, LeadRanking
+from redouble.analysis.layouts import LAYOUTS, Deals, shares_of
 from redouble.analysis.race import (
     SCALES,
     Chunk,
@@ -23,6 +23,7 @@ from redouble.analysis.race import (
 from redouble.analysis.situations import Constraints
 from redouble.bridge.annotations import Annotations
 from redouble.bridge.boards import Board
+from redouble.bridge.cards import Seat
 from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.errors import CancelledError, InputError, MalformedError
 from redouble.bridge.wording import listed
@@ -96,30 +97,51 @@ class Question(ABC):
     def _measure(self, scoring: str) -> Measure:
         return Measure(self._scores, SCALES[scoring])
 
-    def run(self, executor: Executor, progress: OnProgress) -> None:
-        """If it is cancelled after some deals, it keeps them and sets `cancelled`."""
-        race = self.race
+    def run(self, executor: Executor | None, progress: OnProgress) -> None:
+        """If it is cancelled after some deals, it keeps them and sets `cancelled`.
+
+        With no `executor` it is itself one job of another's, and uses that job's solver.
+        """
+        race, threads = self.race, executor.threads if executor else 1
 
         def report(_dealing: Progress | None = None) -> None:
             progress(Progress(race.deals, race.deals / race.most))
 
         def play(chunks: Sequence[Chunk]) -> Generator[Outcomes, None, None]:
             jobs = map(self._solving, chunks)
-            with closing(executor.map(operator.call, jobs, while_waiting=report)) as results:
+            results = (
+                executor.map(operator.call, jobs, while_waiting=report)
+                if executor
+                else (job() for job in jobs)
+            )
+            with closing(results):
                 for chunk, tricks in zip(chunks, results, strict=True):
                     yield self._outcomes(chunk, np.array(tricks, dtype=np.int16).T)
                     report()
 
         try:
-            with self.known.dealing(race.most, self.seed, executor.threads, report) as self._deals:
+            most = max(race.most, LAYOUTS)
+            with self.known.dealing(most, self.seed, threads, report) as self._deals:
+                self._describe(self._deals[:LAYOUTS])
                 race.run(play, stops_early=self.settings.stops_early)
         except CancelledError:
             if not race.deals:
                 raise
             self.cancelled = True
 
+    def _describe(self, layouts: Deals) -> None:
+        """Notes what the hidden hands hold, and what their calls are seen to mean."""
+        self._shares = shares_of(layouts, self.known.hidden)
+        self._meanings: tuple[tuple[Seat, str, str], ...] = ()
+        self._reading: dict[str, str] = {}
+        if self.known.situation.calls:
+            from redouble.analysis.meanings import call_meanings, ways_of_reading
+
+            self._meanings = call_meanings(self.known, layouts, self._shares)
+            self._reading = ways_of_reading(self.known)
+
     @property
-    def hands(self) -> NDArray[np.uint64]:
+    def hands(self) -> Deals:
         """Of the deals solved, by deal and seat."""
         return self._deals[: self.race.deals]
 
@@ -166,15 +188,21 @@ class Question(ABC):
         }
 
     def _answer_fields(self, standing: Standing) -> dict[str, Any]:
+        known = self.known.situation
         return {
+            "hand": str(known.hand),
+            "seat": self.known.seat,
+            "dealer": known.dealer,
+            "vulnerability": known.vulnerability,
+            "auction": known.calls,
             "verdict": self._verdict(standing),
             "clear": standing.result is RaceResult.CLEAR,
             "scoring": self.settings.scoring,
             "samples": self.race.deals,
             "seed": self.seed,
-            "meanings": tuple(
-                (clue.seat, clue.call, clue.meaning_in(self.hands)) for clue in self.known.clues
-            ),
+            "reading": self._reading,
+            "hands": self._shares,
+            "meanings": self._meanings,
             "warnings": tuple(self.warnings),
         }
 

@@ -17,7 +17,7 @@ _COMMANDS = {
     "solve": "play double dummy: tricks and par, or what each card of a position is worth",
     "bid": "give a hand's call, bid a file's boards, or explain an auction",
     "lead": "rank a hand's opening leads, from the auction",
-    "compare": "rank contracts, or strategies that depend on partner's hand",
+    "compare": "rank calls, contracts, or strategies that depend on partner's hand",
     "play": "play out a file's contracts, with the robot in any or all seats",
     "plan": "find declarer's line, its chance, and the layouts on which it works",
     "review": "find the cards that cost a trick in played boards",

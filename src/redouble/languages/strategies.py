@@ -1,7 +1,7 @@
-"""Contracts with their declarers, and strategies: `invite: 4S if hcp(partner) >= 16 else 3S`."""
+"""The options of `compare`: calls, contracts with their declarers, and strategies such as
+`invite: 4S if hcp(partner) >= 16 else 3S`."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,13 +15,14 @@ from redouble.conditions.logic import TRUE
 from redouble.conditions.predeal import Predeal
 from redouble.languages.dealer.parser import parse_script
 from redouble.languages.dealer.script import Script
+from redouble.languages.own_words import with_own_words
 from redouble.languages.source import ScriptText
 
 _DECLARED = re.compile(
     r"([1-7] ?(?:NT?|[CDHS]) ?[X*×]{0,2})(?: ?(?:BY|[-/])? ?([NESW]|NORTH|EAST|SOUTH|WEST))?"
 )
-_IF, _ELSE, _PARTNER = (re.compile(rf"\b{word}\b", re.I) for word in ("if", "else", "partner"))
-_PARTNER_DEFINED = re.compile(r"\bpartner\s*=(?!=)", re.I)
+_IF, _ELSE = (re.compile(rf"\b{word}\b", re.I) for word in ("if", "else"))
+_PLAY = re.compile(r"^\s*play\s+(?:in\s+)?", re.I)
 _DOUBLINGS = list(Doubling)
 _EXAMPLE = "invite: 4S if hcp(partner) >= 16 else 3S"
 
@@ -38,6 +39,13 @@ class Strategy(NamedTuple):
     warnings: tuple[str, ...]
 
 
+class TriedCall(NamedTuple):
+    """A call after which the auction goes on."""
+
+    name: str
+    call: Call
+
+
 class Viewpoint(NamedTuple):
     """Whose choice it is, and after which calls."""
 
@@ -50,13 +58,6 @@ class Viewpoint(NamedTuple):
         ended = Auction(self.auction.dealer, self.auction.calls)
         ended.all_pass()
         return ended.outcome
-
-
-def with_partner(text: str, seat: Seat, names: Iterable[str] = ()) -> str:
-    """Names the seat's partner, unless the text or the earlier `names` define that word."""
-    if _PARTNER_DEFINED.search(text) or any(map(_PARTNER.fullmatch, names)):
-        return text
-    return _PARTNER.sub(seat.partner.label.lower(), text)
 
 
 def parse_declared(text: str) -> tuple[Contract, Seat | None]:
@@ -74,19 +75,33 @@ def ending_text(ending: Outcome) -> str:
     return f"{ending.contract} by {ending.declarer.label}"
 
 
-def parse_strategy(text: str, viewpoint: Viewpoint, where: Script | None = None) -> Strategy:
-    """Its conditions may use the names that `where` defines."""
+def parse_call(text: str, auction: Auction) -> TriedCall | None:
+    """If the option is a legal call, with no more than a name."""
+    name, body = _named(text)
+    call = CALL_SPELLINGS.get("".join(plain(body).split()))
+    if call is None or call not in auction.legal_calls:
+        return None
+    return TriedCall(name or " ".join(body.split()), call)
+
+
+def _named(text: str) -> tuple[str, str]:
+    """Any name, and the rest."""
     name, colon, body = text.partition(":")
     # A condition may have a colon of its own.
     if not colon or ("?" in name and _IF.search(name)):
-        name, body = "", text
-    name = " ".join(name.split())
+        return "", text
+    return " ".join(name.split()), body
+
+
+def parse_strategy(text: str, viewpoint: Viewpoint, where: Script | None = None) -> Strategy:
+    """Its conditions may use the names that `where` defines."""
+    name, body = _named(text)
     *branches, last = _ELSE.split(body)
     if _IF.search(last) or any(len(_IF.findall(branch)) != 1 for branch in branches):
         raise MalformedError(f"'{text:.80}' needs one 'else' for each 'if', as in '{_EXAMPLE}'")
     endings, tests, warnings = [], [], []
     for ending, condition in map(_IF.split, branches):
-        condition = with_partner(condition, viewpoint.seat, where.definitions if where else ())
+        condition = with_own_words(condition, viewpoint.seat, where.definitions if where else ())
         source = ScriptText(f"<{name or 'strategy'}>", condition.strip())
         endings.append(_ending(ending, viewpoint))
         tests.append(_test(source, where))
@@ -145,10 +160,11 @@ def _test(source: ScriptText, where: Script | None) -> Expression:
 
 
 def _ending(text: str, viewpoint: Viewpoint) -> Outcome:
+    text = _PLAY.sub("", text)
     word = re.sub(r"[\s-]", "", text).lower()
     if word in ("passout", "passedout"):
         return Outcome()
-    if word in ("p", "pass"):
+    if word in ("p", "pass", "allpass"):
         return viewpoint.standing
     if (call := CALL_SPELLINGS.get(word.upper())) in (DOUBLE, REDOUBLE):
         return _doubled(call == REDOUBLE, viewpoint)

@@ -9,7 +9,8 @@ from redouble.services.bid import load_systems
 for _name in (
     "web.routes", "conditions.relaxation", "conditions.wildcards",
     "formats.handouts.html", "formats.handouts.pdf", "formats.pbn.writer", "formats.plugins",
-    "robot.bidding.inference.hidden_hands", "generator.double_dummy.run",
+    "analysis.continuations", "analysis.meanings", "robot.reading.auction_reading",
+    "generator.double_dummy.run",
 ):  # fmt: skip
     import_module(f"redouble.{_name}")
 load_systems()

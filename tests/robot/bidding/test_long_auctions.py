@@ -51,7 +51,12 @@ def test_late_calls_narrow_the_ranges(tmp_path):
 
 @pytest.mark.parametrize(
     "command",
-    [("deal",), ("odds",), ("lead", "--hand", HAND), ("compare", "--hand", HAND, "7NT", "6NT")],
+    [
+        ("deal",),
+        ("odds",),
+        ("lead", "--exact", "--hand", HAND),
+        ("compare", "--exact", "--hand", HAND, "7NT", "6NT"),
+    ],
     ids=lambda command: command[0],
 )
 def test_no_deals_are_fitted_to_it(redouble, command):
@@ -68,6 +73,6 @@ def test_an_auction_far_from_the_book_that_no_deal_fits_is_refused(redouble):
 
 
 def test_python_has_the_same_limit():
-    for ask in (Bidder().condition, lambda calls: lead(HAND, calls)):
+    for ask in (Bidder().condition, lambda calls: lead(HAND, calls, exact=True)):
         with pytest.raises(InputError, match=r"319 calls.* at most 64"):
             ask(LONGEST)

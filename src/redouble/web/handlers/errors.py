@@ -12,6 +12,7 @@ SCRIPT = "<script>"
 _FOR_THE_PAGES = {
     r"Give one: --param \d=VALUE": "Write its value into the script.",
     r"with --where \(in Python, where=\)": "under 'Also known' (in the API, where)",
+    r"Leave out --exact \(in Python, exact=\)": "Do not read the calls exactly (in the API, exact)",
     r"Rotate the set \(--rotate\)": (
         "In the generator, deal with 'Turn the hands' set to 'Round the table' "
         "(in the API, rotation)"

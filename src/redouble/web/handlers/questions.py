@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 
-from redouble import Choice, Explanation, Hand, Lead, LeadRanking, Seat
+from redouble import Card, Choice, Explanation, Hand, Lead, LeadRanking, Seat
 from redouble.bridge.auctions import Auction, parse_calls
 from redouble.bridge.boards import Vulnerability
 from redouble.parallel.executor import open_executor
@@ -12,7 +12,7 @@ from redouble.parallel.progress import Progress
 from redouble.services import compare as compare_service
 from redouble.services import lead as lead_service
 from redouble.services.bid import explain_auction, load_systems
-from redouble.services.lead import Question, QuestionSettings, Situation
+from redouble.services.lead import Question, QuestionSettings, Situation, explained
 from redouble.web.handlers.errors import reworded
 from redouble.web.handlers.systems import cards_of
 from redouble.web.schemas import questions
@@ -31,28 +31,39 @@ def shown_meaning(call: Explanation) -> questions.Meaning:
 
 
 def lead(asked: questions.LeadQuestion, reporter: Reporter) -> questions.Ranking:
-    return _ask(partial(lead_service.lead, contract=asked.contract), asked, reporter)
+    played = None if asked.played is None else Card.parse(asked.played)
+    service = partial(lead_service.lead, contract=asked.contract, played=played)
+    return _ask(service, Situation(Hand.parse(asked.hand)), asked, reporter)
 
 
 def compare(asked: questions.ContractQuestion, reporter: Reporter) -> questions.Ranking:
     seat = None if asked.seat is None else Seat.parse(asked.seat)
-    return _ask(partial(compare_service.compare, options=asked.options, seat=seat), asked, reporter)
+    service = partial(
+        compare_service.compare, options=asked.options, seat=seat, opening=asked.opening
+    )
+    return _ask(service, Situation(compare_service.hand_or_class(asked.hand)), asked, reporter)
 
 
 def _ask(
     service: Callable[..., Question],
+    holding: Situation,
     asked: questions.LeadQuestion | questions.ContractQuestion,
     reporter: Reporter,
 ) -> questions.Ranking:
-    systems = load_systems(*cards_of(asked))
-    situation = Situation(
-        Hand.parse(asked.hand),
-        parse_calls(asked.auction),
-        systems if asked.auction else None,
-        Seat.parse(asked.dealer),
-        Vulnerability.parse(asked.vulnerability),
-        asked.where,
+    north_south, east_west = cards_of(asked)
+    is_named = "system" in asked.model_fields_set
+    systems = load_systems(
+        north_south if is_named else None, east_west if is_named or asked.east_west else None
     )
+    situation = holding._replace(
+        calls=parse_calls(asked.auction),
+        systems=systems,
+        dealer=Seat.parse(asked.dealer),
+        vulnerability=Vulnerability.parse(asked.vulnerability),
+        where=asked.where,
+        is_exact=asked.exact,
+    )
+    situation = explained(situation, asked.explain)
     seed = None if asked.seed is None else int(asked.seed)
     settings = QuestionSettings(asked.scoring, asked.samples, seed=seed)
     started: list[Question] = []
@@ -74,6 +85,7 @@ def _ask(
 def _ranking(question: Question) -> questions.Ranking:
     answer = question.answer()
     entries = answer.leads if isinstance(answer, LeadRanking) else answer.choices
+    played = answer.played if isinstance(answer, LeadRanking) else None
     return questions.Ranking.model_validate(
         {
             "seat": question.known.seat.letter,
@@ -83,18 +95,22 @@ def _ranking(question: Question) -> questions.Ranking:
             "samples": answer.samples,
             "seed": str(answer.seed),
             "options": list(map(_option, entries)),
+            "played": played and asdict(played) | {"card": str(played.card)},
+            "reading": answer.reading,
+            "hands": answer.hands,
+            "meanings": [
+                {"seat": s.letter, "call": c, "meaning": m} for s, c, m in answer.meanings
+            ],
             "warnings": [{"message": reworded(warning)} for warning in answer.warnings],
         }
     )
 
 
 def _option(entry: Lead | Choice) -> questions.Option:
-    return questions.Option(
-        name=entry.name,
-        samples=entry.samples,
-        out=entry.out,
-        gain=entry.gain,
-        interval=entry.interval,
-        success=entry.defeats if isinstance(entry, Lead) else entry.makes,
-        mean=entry.tricks if isinstance(entry, Lead) else entry.score,
-    )
+    shared = {name: getattr(entry, name) for name in ("name", "samples", "out", "gain", "interval")}
+    if isinstance(entry, Lead):
+        own = {"success": entry.defeats, "mean": entry.tricks, "kind": "lead"}
+    else:
+        own = {"success": entry.makes, "mean": entry.score, "kind": entry.kind}
+        own |= {"meaning": entry.meaning, "contracts": entry.contracts, "cautions": entry.cautions}
+    return questions.Option.model_validate(shared | own)

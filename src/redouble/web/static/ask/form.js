@@ -24,7 +24,10 @@ export const FORM = {
     dealer: /** @type {Seat} */ ("N"),
     vulnerability: /** @type {"None" | "NS" | "EW" | "All"} */ ("None"),
     auction: /** @type {string[]} */ ([]),
-    seat: /** @type {Seat | ""} */ (""),
+    seat: /** @type {Seat | "" | "opening"} */ (""),
+    anyHand: "",
+    reading: /** @type {"" | "named" | "exact"} */ (""),
+    explain: "",
     options: "",
     contract: "",
     where: "",
@@ -39,7 +42,8 @@ export const FORM = {
     dealer: /^[NESW]$/,
     vulnerability: /^(None|NS|EW|All)$/,
     auction: /^(P|XX?|[1-7]([CDHS]|NT))$/,
-    seat: /^[NESW]?$/,
+    seat: /^([NESW]|opening|)$/,
+    reading: /^(named|exact|)$/,
   },
 };
 
@@ -59,10 +63,9 @@ export function viewpoint({ question, auction, dealer, seat, contract }) {
     const condition = legalCalls(auction).length ? "If all now pass, you" : "You";
     return `${condition} are ${leader}, on lead against ${bid.contract} by ${declarer}.`;
   }
-  if (!seat && !legalCalls(auction).length)
-    return "The auction is over, so say which seat is yours.";
-  const turn = auction.length ? seatAfter(dealer, auction.length) : "S";
-  return `You are ${SEAT_NAMES[seat || turn]}.`;
+  if (seat && seat !== "opening") return `You are ${SEAT_NAMES[seat]}.`;
+  if (!legalCalls(auction).length) return "The auction is over, so say which seat is yours.";
+  return `You are ${SEAT_NAMES[auction.length || seat ? seatAfter(dealer, auction.length) : "S"]}.`;
 }
 
 /**
@@ -71,21 +74,47 @@ export function viewpoint({ question, auction, dealer, seat, contract }) {
  */
 export function send(state, options) {
   const { cards, auction, dealer, vulnerability, where } = state;
-  if (cards.length !== HAND_SIZE) {
+  const anyHand = state.question === "contract" && state.anyHand.trim();
+  if (!anyHand && cards.length !== HAND_SIZE) {
     throw new Refusal({ message: `your hand has ${cards.length} cards, and needs 13` });
   }
   const samples = wholeNumber(state.samples, "the most deals", { least: 1 });
   const common = {
-    ...{ hand: handText(cards), auction, dealer, vulnerability, where, seed: seedOf(state.seed) },
-    ...chosenSystems(),
+    ...{ hand: anyHand || handText(cards), auction, dealer, vulnerability, where },
+    ...{ explain: explanationsIn(state.explain), exact: state.reading === "exact" },
+    ...namedSystems(state),
+    seed: seedOf(state.seed),
     ...(samples === null ? {} : { samples }),
   };
   if (state.question === "lead") {
     const contract = (!auction.length && state.contract.trim()) || null;
     return post("/api/lead", { ...common, contract, scoring: state.leadScoring }, options);
   }
-  const asked = { options: optionsIn(state.options), seat: state.seat || null };
+  const opening = state.seat === "opening";
+  const seat = state.seat === "opening" ? null : state.seat || null;
+  const asked = { options: optionsIn(state.options), seat, opening };
   return post("/api/compare", { ...common, ...asked, scoring: state.contractScoring }, options);
+}
+
+/**
+ * The chooser starts at the standard system, and that alone does not say that anybody plays it.
+ * @param {State} state
+ */
+function namedSystems({ reading }) {
+  const { system, east_west } = chosenSystems();
+  return reading || system !== "standard" ? { system, east_west } : { east_west };
+}
+
+/** @param {string} text Such as "1NT=12-14; 2C=5+ hearts". */
+function explanationsIn(text) {
+  const parts = text.split(";").filter((part) => part.trim());
+  return Object.fromEntries(
+    parts.map((part) => {
+      const [, call, meaning] = /^\s*([^=\s]+)\s*=(.+)$/.exec(part) ?? [];
+      if (call && meaning) return [call, meaning.trim()];
+      throw new Refusal({ message: "an explanation is a call and its meaning, as in 1NT=12-14" });
+    }),
+  );
 }
 
 /**

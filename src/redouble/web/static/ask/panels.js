@@ -139,7 +139,7 @@ export function settingsPanel(state, onChange) {
     ["matchpoints", "Matchpoints"],
   ];
   const options = el("textarea", { rows: 2, spellcheck: "false", class: "code" }, state.options);
-  options.placeholder = "pass, 3NT, 4S\ninvite: 3NT if hcp(partner) >= 16 else 2NT";
+  options.placeholder = "pass, 2NT, play 3NT\ninvite: 3NT if hcp(partner) >= 16 else 2NT";
   options.addEventListener("input", () => {
     state.options = options.value;
     onChange();
@@ -149,10 +149,18 @@ export function settingsPanel(state, onChange) {
     ? select("leadScoring", [...both, ["defeats", "Beating it"], ["tricks", "Tricks"]])
     : select("contractScoring", [...both, ["total", "Total points"]]);
   const where = text("where", { placeholder: "hearts(partner) >= 3", class: "code" });
+  const reading = select("reading", [
+    ["", "With room for any system"],
+    ["named", "By the system above"],
+    ["exact", "Exactly by its book"],
+  ]);
   return box(
     "stack",
     !isLead &&
-      field("Contracts to compare, with commas between. A strategy has its own line", options),
+      field(
+        "Calls or contracts to compare, with commas between. A strategy has its own line",
+        options,
+      ),
     box(
       "row ends",
       field("Scoring", scoring),
@@ -165,10 +173,28 @@ export function settingsPanel(state, onChange) {
               disabled: state.auction.length > 0,
             }),
           )
-        : field("Your seat", select("seat", [["", "Next to call"], ...SEAT_CHOICES])),
+        : field(
+            "Your seat",
+            select("seat", [["", "Next to call"], ["opening", "Dealer, to open"], ...SEAT_CHOICES]),
+          ),
       field("Most deals", text("samples", { ...NUMERIC, size: 7 })),
       field("Seed", text("seed", { placeholder: "Any", size: 6 })),
       field("Also known (optional)", where, "field grows"),
+    ),
+    box(
+      "row ends",
+      field("Read the calls", reading),
+      field(
+        "Explanations (optional)",
+        text("explain", { placeholder: "1NT=12-14; 2C=5+ hearts" }),
+        "field grows",
+      ),
+      !isLead &&
+        field(
+          "In place of the cards (optional)",
+          text("anyHand", { placeholder: "any flat 9" }),
+          "field grows",
+        ),
     ),
   );
 }

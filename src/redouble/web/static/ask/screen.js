@@ -8,6 +8,7 @@ import { controlsFor } from "../parts/fields.js";
 import { replacer, warningList } from "../parts/notices.js";
 import { systemChooser } from "../parts/system-chooser.js";
 import { intervalChart } from "./chart.js";
+import { findings } from "./findings.js";
 import { FORM, recall, send, viewpoint } from "./form.js";
 import { auctionPanel, handPanel, settingsPanel } from "./panels.js";
 
@@ -16,7 +17,7 @@ const EXAMPLES = {
   contract: {
     cards: cardsOf("K83.Q94.K762.J65"),
     auction: ["1NT", "P"],
-    options: "pass, 3NT\ninvite: 3NT if hcp(partner) >= 16 else 2NT",
+    options: "pass, 2NT, 3NT",
   },
 };
 
@@ -39,6 +40,7 @@ export function askScreen() {
     const chart = intervalChart(state.question === "lead");
     const verdict = el("h2", { class: "verdict", role: "status" }, "So far…");
     const figures = box("stack");
+    const anyHand = state.question === "contract" && state.anyHand.trim();
     const holding = SUITS.map((suit) => holdingText(state.cards, suit)).join(" ");
     answer.hidden = true;
     show(answer, verdict, figures);
@@ -52,9 +54,10 @@ export function askScreen() {
         `Seed: ${ranking.seed}`;
       show(
         figures,
-        el("p", {}, `${SEAT_NAMES[ranking.seat]} holds `, suited(holding)),
+        el("p", {}, `${SEAT_NAMES[ranking.seat]} holds `, anyHand || suited(holding)),
         ...warningList(ranking.warnings),
         box("scrolls", chart(ranking, isFinal)),
+        ...findings(ranking),
         el("p", { class: "quiet breaks" }, method),
       );
       if (isFinal) show(verdict, spelt(ranking.verdict));
@@ -64,7 +67,7 @@ export function askScreen() {
     }
 
     const ending = await work.run("Solving", async (signal, advance) => {
-      checkHand();
+      if (!anyHand) checkHand();
       const ranking = await send(state, {
         signal,
         onProgress(news) {
