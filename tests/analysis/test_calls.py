@@ -22,6 +22,7 @@ from redouble.analysis.situations import Constraints, Situation
 from redouble.bridge.auctions import Call, parse_calls
 from redouble.languages.own_words import class_condition, with_own_words
 from redouble.services.bid import load_systems
+from tests.support.common import ROOT
 
 NINE = "K83.Q94.K762.J65"
 QUICK = {"samples": 6, "seed": 1, "threads": 1}
@@ -99,8 +100,9 @@ def test_an_artificial_meaning_and_a_silly_contract_are_remarked(redouble):
 
 
 def test_a_call_that_the_book_does_not_know_is_remarked():
-    with pytest.warns(UserWarning, match="6S: the book has no meaning for 6S"):
-        compare("KQ83.A94.AK762.A", ["6S", "play 4S"], "1S P", **QUICK | {"samples": 1})
+    bidder = Bidder(ROOT / "examples" / "notrump_only.rules")
+    with pytest.warns(UserWarning, match="5H: the book has no meaning for 5H"):
+        compare(NINE, ["5H", "play 3NT"], "1NT P", bidder=bidder, **QUICK | {"samples": 1})
 
 
 def test_an_earlier_call_that_the_book_misreads_is_remarked():

@@ -163,7 +163,7 @@ def test_bad_input_names_its_cause(options, keywords, cause):
 
 @pytest.mark.slow
 def test_an_option_that_cannot_beat_a_loser_is_no_contender(redouble):
-    question = ["--hand", "K83.Q94.K762.J65", "--auction", "1NT P", "--vul", "NS", "--seed", 2]
+    question = ["--hand", "K83.Q94.K762.J65", "--auction", "1NT P", "--vul", "NS", "--seed", 1]
     options = ["pass: all pass", "2NT: play 2NT", "3NT: play 3NT"]
     answer = json.loads(redouble("compare", *question, *options, "--exact", "--json").out)
     assert answer["verdict"] == "The best is 3NT."

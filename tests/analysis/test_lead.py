@@ -163,7 +163,7 @@ def test_an_interrupt_reports_what_was_solved(redouble, monkeypatch):
         (["--auction", "1NT 1C"], "insufficient"),
         (["--auction", "1NT", "--contract", "3NT"], "not both"),
         (["--contract", "3NT", "--exact"], "--exact goes with --auction"),
-        (["--auction", "1S P 6S", "--exact"], "no meaning for South's 6S"),
+        (["--auction", "1NT 2H 3NT P P P", *BOOK], "no meaning for North's 3NT"),
         (["--auction", "1NT", "--explain", "12-14"], "not a call and its meaning"),
         (["--auction", "1NT", "--explain", "2C=Stayman"], "has no call 2C"),
         (["--auction", "1NT P P P", "--explain", "P=weak"], "by number: 2, 3 or 4"),
