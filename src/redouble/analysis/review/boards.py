@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -66,7 +67,7 @@ def _cards(
         if controller(holder, last.declarer) != last.seat or (place and not last.dummy):
             continue
         view = replace(last, played=board.play[:place], dummy=last.dummy if place else 0)
-        trial = CardTrial(Beliefs(view, systems, settings, notes), card, settings)
+        trial = CardTrial(partial(Beliefs, view, systems, notes=notes), card, settings)
         if trial.is_choice:
             found = trial.finding(deal) if place or view.calls else Finding("unjudged", _BLIND_LEAD)
             yield Judgement(board=board, place=place, seat=holder, choice=card, **found._asdict())

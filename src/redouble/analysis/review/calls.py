@@ -25,11 +25,11 @@ from redouble.robot.reading.auction_reading import AuctionReading
 from redouble.solver.solver import own_solver
 
 # To find a suspect, to pick its rival, and to decide.
-_LAYOUTS = 16, 32, 120
+_LAYOUTS = 24, 48, 160
 # The less is known of the side's methods, the more the player knows that we do not.
 _NAMED = Standard(least=1, doubt=1.5)
 _UNKNOWN = Standard(least=1, doubt=2.5)
-_OUTSIDE_THE_BOOK = Standard(least=2, doubt=4)
+_NOT_UNDERSTOOD = Standard(least=2, doubt=4, often=0.8)
 _PLAINLY_WRONG = Standard(least=0.25, doubt=1, clearness=1.5)
 # A smaller swing on the real deal is not worth calling bad luck.
 _UNLUCKY_POINTS = 130
@@ -65,8 +65,9 @@ class CallTrial:
             return Finding("unjudged", context.obstacle)
         if not context.rivals:
             return Finding("sound")
-        found = self._judged()
-        if deal is None or not context.is_final:
+        # Nobody is blamed for following the system.
+        found = Finding("sound") if context.is_the_books else self._judged()
+        if deal is None or not context.settles_the_contract or found.verdict == "unjudged":
             return found
         real = self._tried(deal[None], context.rivals)
         if real.outcomes[0] != [outcome]:
@@ -80,6 +81,8 @@ class CallTrial:
         rival = context.rivals[gains.index(max(gains))]
         trial = self._tried(self._deals(1), [rival])
         duel = Duel.of(trial.sample, 1, self._settings.scoring)
+        if duel.verdict(self._standard) != "sound":
+            return found
         unlucky = duel.finding("unlucky", self._why(duel, trial, rival), rival)
         return unlucky._replace(actual_cost=max(gains))
 
@@ -87,8 +90,8 @@ class CallTrial:
     def _standard(self) -> Standard:
         if self._context.plain_fault:
             return _PLAINLY_WRONG
-        if not self._context.is_in_the_book:
-            return _OUTSIDE_THE_BOOK
+        if not self._context.is_understood:
+            return _NOT_UNDERSTOOD
         return _NAMED if self._context.is_named else _UNKNOWN
 
     def _judged(self) -> Finding:
@@ -111,10 +114,11 @@ class CallTrial:
         verdict = duel.verdict(self._standard)
         if verdict == "sound" and not context.plain_fault:
             return Finding(verdict)
-        # Nobody is blamed for following the system.
-        verdict = "close" if context.is_the_books or verdict == "sound" else verdict
-        why = " ".join(filter(None, (context.plain_fault, self._why(duel, trial, rival))))
-        return duel.finding(verdict, why, rival)
+        if verdict == "close" and not (context.is_understood or context.plain_fault):
+            return Finding("unjudged", context.unknown)
+        why = context.plain_fault, self._why(duel, trial, rival), context.excuse
+        verdict = "close" if context.excuse or verdict == "sound" else verdict
+        return duel.finding(verdict, " ".join(filter(None, why)), rival)
 
     @cached_property
     def _reading(self) -> AuctionReading:
@@ -146,12 +150,11 @@ class CallTrial:
         auction, deals = self._state.auction, trial.sample.hands
         auction.push(self._context.call)
         auction.all_pass()
-        contract, declarer = outcome = auction.outcome
-        assert contract
-        doubled = Outcome(replace(contract, doubling=Doubling.DOUBLED), declarer)
+        outcome = auction.outcome
+        assert outcome.contract
         tricks = self._scored(deals, [[outcome] * len(deals)]).sample.tricks[:, 0]
-        is_doubled = tricks <= BOOK + contract.level - _UNDERTRICKS_TO_DOUBLE
-        ends = [doubled if each else outcome for each in is_doubled]
+        is_doubled = tricks <= BOOK + outcome.contract.level - _UNDERTRICKS_TO_DOUBLE
+        ends = [_with(outcome, Doubling.DOUBLED) if each else outcome for each in is_doubled]
         return self._scored(deals, [ends, trial.outcomes[1]])
 
     def _why(self, duel: Duel, trial: _Trial, rival: Call) -> str:
@@ -163,9 +166,15 @@ class CallTrial:
         sentences = [f"{name} scores better on {better} of the layouts, and worse on {worse}."]
         sentences += [_destination(trial, 0, context.call), _destination(trial, 1, rival)]
         names = seat_names([each for each in SEATS if each != seat], seat, None)
-        if words := key_holding(sample, duel.gains > 0, names, WHOLE_PACK - context.hand.bits):
+        unseen = WHOLE_PACK - context.hand.bits
+        if words := key_holding(sample, duel.gains > 0, names, unseen, ()):
             sentences.append(f"{_name(rival)} gains {words}.")
         return " ".join(filter(None, sentences))
+
+
+def _with(outcome: Outcome, doubling: Doubling) -> Outcome:
+    contract = outcome.contract
+    return outcome._replace(contract=contract and replace(contract, doubling=doubling))
 
 
 def _name(call: Call) -> str:
@@ -173,11 +182,11 @@ def _name(call: Call) -> str:
 
 
 def _destination(trial: _Trial, choice: int, call: Call) -> str:
-    """The contract that the call usually leads to, doubled or not, and how often that makes."""
-    ends = [
-        (contract and replace(contract, doubling=Doubling.UNDOUBLED), declarer)
-        for contract, declarer in trial.outcomes[choice]
-    ]
+    """The contract that the call usually leads to, and how often that makes."""
+    ends = trial.outcomes[choice]
+    if any(end.contract and end.contract.doubling is Doubling.UNDOUBLED for end in ends):
+        # It is the failures that get doubled, so those must count with the rest.
+        ends = [_with(end, Doubling.UNDOUBLED) for end in ends]
     [(usual, count)] = Counter(ends).most_common(1)
     contract, declarer = usual
     if count < _USUALLY * len(ends) or contract is None or declarer is None:

@@ -1,7 +1,9 @@
 """Judges one card on what its player could see."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,36 +12,53 @@ from redouble.analysis.review.lines import line_after
 from redouble.analysis.review.reasons import key_holding, seat_names, share_of
 from redouble.analysis.review.trials import Duel, Sample, Standard, Truths, challenger, gains_over
 from redouble.bridge.cards import HAND_SIZE, Card
-from redouble.bridge.scoring import BOOK
+from redouble.bridge.positions import SUITS
+from redouble.bridge.scoring import BOOK, Scoring
 from redouble.bridge.wording import counted
 from redouble.robot.play.beliefs import Beliefs
 from redouble.robot.play.choices import CardOptions
-from redouble.robot.play.holdings import Hands, Numbers
+from redouble.robot.play.holdings import Hands, Numbers, Weights
 from redouble.robot.play.monte_carlo import side_scores, side_tricks
 from redouble.robot.play.settings import PlaySettings
 
 # For each stage of a challenge.
-_LAYOUTS = 40, 64, 200
+_LAYOUTS = 48, 96, 300
 _DECLARER = Standard(least=0.5, doubt=1.5)
-# A defender also has partner's signals to go by, and a declarer to mislead.
-_DEFENDER = Standard(least=0.5, doubt=2)
+# A defender also has partner's signals to go by, which may rule out a rare layout.
+_DEFENDER = Standard(least=0.5, doubt=2, often=0.15)
 # Double dummy, declarer never misguesses, which wrongs just the cards that defenders are taught.
-_USUAL_DEFENCE = Standard(least=1, doubt=3)
+_USUAL_DEFENCE = Standard(least=1, doubt=3, often=0.3)
+# For giving up a trick to be surer of making or beating the contract.
+_DOUBT_OF_A_SAFETY_PLAY = 5
 # In `naturalness`: how far a usual card may trail the most natural.
 _USUAL = 1.0
 # A card that loses a trick so often is no guess.
 _NEARLY_ALWAYS = 0.85
+# By how much of the layouts the planner's line may fall short of the best.
+_SLACK_OF_A_LINE = 0.08
+
+
+class _Reach(NamedTuple):
+    """The layouts on which the card `played` and the `other` reach some number of tricks, and how
+    much more often the other does."""
+
+    played: Truths
+    other: Truths
+    edge: float
 
 
 class CardTrial:
     """The card that was played, against the others that the hand held."""
 
-    def __init__(self, beliefs: Beliefs, card: Card, settings: PlaySettings) -> None:
-        self._beliefs, self._view, self._settings = beliefs, beliefs.view, settings
-        options = CardOptions(self._view).choices(beliefs.rng("carding"))
+    def __init__(
+        self, beliefs_by: Callable[[PlaySettings], Beliefs], card: Card, settings: PlaySettings
+    ) -> None:
+        self._beliefs_by, self._beliefs, self._settings = beliefs_by, beliefs_by(settings), settings
+        self._view = self._beliefs.view
+        options = CardOptions(self._view).choices(self._beliefs.rng("carding"))
         self._options = sorted(options, key=lambda option: card not in option.cards)
         self._cards = [card, *(option.card for option in self._options[1:])]
-        self._sample = cache(self._drawn)
+        self._sample = cache(partial(self._drawn, self._beliefs))
 
     @property
     def is_choice(self) -> bool:
@@ -67,11 +86,12 @@ class CardTrial:
             return _DECLARER
         played, most = self._options[0], max(option.naturalness for option in self._options)
         is_usual = played.naturalness >= most - _USUAL and not played.is_wasteful
-        is_blind = not (self._view.played and self._view.calls)
-        return _USUAL_DEFENCE if is_usual or is_blind else _DEFENDER
+        # A lead turns most on partner's signals, and with no auction we know little of any hand.
+        is_doubtful = not (self._view.trick and self._view.calls)
+        return _USUAL_DEFENCE if is_usual or is_doubtful else _DEFENDER
 
-    def _drawn(self, stage: int) -> Sample:
-        hands, weights, is_complete = self._beliefs.draw(_LAYOUTS[stage], f"review/{stage}")
+    def _drawn(self, beliefs: Beliefs, stage: int) -> Sample:
+        hands, weights, is_complete = beliefs.draw(_LAYOUTS[stage], f"review/{stage}")
         return self._solved(hands, weights)._replace(is_complete=is_complete)
 
     def _solved(self, hands: Hands, weights: Numbers) -> Sample:
@@ -82,33 +102,55 @@ class CardTrial:
         return Duel.of(self._sample(2), rival, self._settings.scoring)
 
     def _judged(self, duel: Duel) -> Finding:
-        verdict, better = duel.verdict(self._standard), self._cards[duel.rival]
+        standard, target = self._standard, self._target(duel)
+        if self._settings.scoring is Scoring.IMPS and target != self._needed:
+            standard = standard._replace(doubt=_DOUBT_OF_A_SAFETY_PLAY)
+        verdict, better = duel.verdict(standard), self._cards[duel.rival]
         if verdict == "sound":
             return Finding(verdict)
-        if self._view.is_declaring and duel.sample.mean(duel.gains > 0) < _NEARLY_ALWAYS:
-            return self._without_second_sight(duel)
+        if duel.sample.mean(duel.gains > 0) < _NEARLY_ALWAYS:
+            if self._view.is_declaring:
+                return self._by_lines(duel, standard)
+            if self._keeps_the_lead(better, target):
+                return self._as_a_guess(duel, standard)
+        if verdict == "mistake" and self._turns_on_signals(duel, standard):
+            why = f"{self._why(duel)} That is if the signals are standard, and true."
+            return duel.finding("close", why, better)
         return duel.finding(verdict, self._why(duel), better)
 
-    def _without_second_sight(self, duel: Duel) -> Finding:
+    def _turns_on_signals(self, duel: Duel, standard: Standard) -> bool:
+        """Whether a defender's card is no mistake if the spot cards so far say nothing."""
+        if self._view.is_declaring or not self._view.played:
+            return False
+        sample = self._drawn(self._beliefs_by(replace(self._settings, signal_weight=1)), 2)
+        return Duel.of(sample, duel.rival, duel.scoring).verdict(standard) != "mistake"
+
+    def _keeps_the_lead(self, card: Card, target: int) -> bool:
+        """Whether a defender would cash a winner, and then still have to find the next card."""
+        view = self._view
+        higher = SUITS[card.suit] & -(2 << card.bit)
+        is_winner = not higher & ~(view.hand | sum(view.history.spent))
+        won = len(view.history.winners) - view.declarer_tricks
+        return is_winner and not view.trick and won + 1 < target
+
+    def _by_lines(self, duel: Duel, standard: Standard) -> Finding:
         """Keeps of the rival's gain only what a line can have without seeing the cards."""
         sample, target, better = duel.sample, self._target(duel), self._cards[duel.rival]
-        played, other = (sample.tricks[:, each] >= target for each in (0, duel.rival))
-        edge = sample.mean(other) - sample.mean(played)
-        if edge <= 0:
-            return Finding("sound")
-        if not (line := line_after(self._beliefs, better, target, sample)):
-            return self._unplanned(duel, played, other)
+        played, other, edge = _reaching(duel, target)
+        if edge <= 0 or not (line := line_after(self._beliefs, better, target, sample)):
+            return self._as_a_guess(duel, standard)
         is_ceiling = True
         if sample.mean(line.wins) < sample.mean(other) and played.any():
             own = line_after(self._beliefs, self._cards[0], target, sample)
             if own and own.is_best:
                 played, is_ceiling = own.wins, False
-        swings = line.wins.astype(np.int64) - played
+                standard = standard._replace(often=_SLACK_OF_A_LINE)
+        swings: Weights = line.wins.astype(np.float64) - played
         # No more than the gain double dummy is ever charged.
         fair = replace(duel, gains=swings * (duel.gain / max(edge, sample.mean(swings))))
-        verdicts = {each.verdict(_DECLARER) for each in (duel, fair)}
+        verdicts = {duel.verdict(standard._replace(often=0)), fair.verdict(standard)}
         if "sound" in verdicts:
-            return Finding("sound") if line.is_best else self._unplanned(duel, played, other)
+            return Finding("sound") if line.is_best else self._as_a_guess(duel, standard)
         chance = (
             f"{'at most ' if is_ceiling and played.any() else ''}{share_of(sample.mean(played))}"
         )
@@ -120,14 +162,15 @@ class CardTrial:
         why += self._holding(sample, swings > 0, better)
         return fair.finding("close" if "close" in verdicts else "mistake", why, better)
 
-    def _unplanned(self, duel: Duel, played: Truths, other: Truths) -> Finding:
+    def _as_a_guess(self, duel: Duel, standard: Standard) -> Finding:
         """The rival may only put off a guess. Then it wins no more than the other way of guessing,
         which fails wherever the card played works."""
-        sample, better = duel.sample, self._cards[duel.rival]
-        swings = (other & ~played).astype(np.int64) - played
-        edge = sample.mean(other) - sample.mean(played)
+        better, (played, other, edge) = self._cards[duel.rival], _reaching(duel, self._target(duel))
+        if edge <= 0:
+            return Finding("sound")
+        swings: Weights = (other & ~played).astype(np.float64) - played
         fair = replace(duel, gains=swings * (duel.gain / edge))
-        if {each.verdict(_DECLARER) for each in (duel, fair)} == {"mistake"}:
+        if {each.verdict(standard) for each in (duel, fair)} == {"mistake"}:
             return fair.finding("mistake", self._why(duel), better)
         why = f"{self._why(duel)} That is double dummy, and {better} may only put off a guess."
         return duel.finding("close", why, better)
@@ -143,33 +186,30 @@ class CardTrial:
         why = f"{card} gains on {share_of(wins)} of the layouts, and loses on {share_of(losses)}."
         return duel.finding("unlucky", why + self._holding(sample, duel.gains > 0, card), card)
 
+    @property
+    def _needed(self) -> int:
+        """The side's tricks that make the contract, or beat it."""
+        tricks = BOOK + self._view.contract.level
+        return tricks if self._view.is_declaring else HAND_SIZE + 1 - tricks
+
     def _target(self, duel: Duel) -> int:
         """The side's tricks that most of the rival's gain comes from reaching."""
-        sample = duel.sample
         steps = np.diff(side_scores(self._view, self._settings, np.arange(HAND_SIZE + 1)))
-        worths = gains_over(self._settings.scoring, steps)
-
-        def gain(tricks: int) -> float:
-            played, other = (sample.tricks[:, each] >= tricks for each in (0, duel.rival))
-            return int(worths[tricks - 1]) * (sample.mean(other) - sample.mean(played))
-
-        return max(range(1, HAND_SIZE + 1), key=gain)
+        worths = gains_over(self._settings.scoring, steps).tolist()
+        edges = [_reaching(duel, tricks).edge for tricks in range(1, HAND_SIZE + 1)]
+        return 1 + int(np.argmax(np.multiply(worths, edges)))
 
     def _aim(self, target: int) -> str:
-        view = self._view
-        declarers = target if view.is_declaring else HAND_SIZE - target
-        if view.is_declaring:
-            is_contract = declarers == BOOK + view.contract.level
-            return f"makes {view.contract}" if is_contract else f"takes {counted(target, 'trick')}"
-        is_set = declarers == BOOK + view.contract.level - 1
-        return f"beats {view.contract}" if is_set else ""
+        if target != self._needed:
+            return f"takes {counted(target, 'trick')}"
+        return f"{'makes' if self._view.is_declaring else 'beats'} {self._view.contract}"
 
     def _why(self, duel: Duel) -> str:
         sample, target, better = duel.sample, self._target(duel), self._cards[duel.rival]
-        played, other = (sample.tricks[:, each] >= target for each in (0, duel.rival))
-        if (aim := self._aim(target)).startswith(("makes", "beats")):
+        if target == self._needed:
+            played, other, _ = _reaching(duel, target)
             why = (
-                f"{better} {aim} on {share_of(sample.mean(other))} of the layouts, "
+                f"{better} {self._aim(target)} on {share_of(sample.mean(other))} of the layouts, "
                 f"and {self._cards[0]} on {share_of(sample.mean(played))}."
             )
             return why + self._holding(sample, other & ~played, better)
@@ -184,5 +224,10 @@ class CardTrial:
     def _holding(self, sample: Sample, gains: Truths, card: Card) -> str:
         view = self._view
         names = seat_names(view.hidden_seats, view.seat, view.declarer)
-        words = key_holding(sample, gains, names, view.unseen)
+        words = key_holding(sample, gains, names, view.unseen, {card.suit, self._cards[0].suit})
         return words and f" {card} gains {words}."
+
+
+def _reaching(duel: Duel, tricks: int) -> _Reach:
+    played, other = (duel.sample.tricks[:, each] >= tricks for each in (0, duel.rival))
+    return _Reach(played, other, duel.sample.mean(other) - duel.sample.mean(played))

@@ -17,7 +17,7 @@ from redouble.robot.play.settings import PlaySettings
 from redouble.robot.single_dummy.plans import LineComparison
 from redouble.robot.single_dummy.searches import Kinds, LayoutSample, LineSearch, SearchBudget
 
-_LAYOUTS, _WORK, _PROBES = 1000, 4_000_000, 48
+_LAYOUTS, _WORK, _PROBES = 1000, 10_000_000, 48
 _FOR_THE_TARGET = PlaySettings(scoring=Scoring.PAR)
 
 

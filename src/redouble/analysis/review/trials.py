@@ -35,10 +35,12 @@ _NEARLY = 0.9
 class Standard(NamedTuple):
     """A mistake costs at least `least` IMPs, even if the layouts on which the choice wins are
     `doubt` times as likely as the sample has them. A player may know what we do not. Its cost
-    is `clearness` standard errors above nothing."""
+    is `clearness` standard errors above nothing, and it loses on `often` more of the layouts than
+    it wins."""
 
     least: float
     doubt: float
+    often: float = 0
     clearness: float = 2.5
 
 
@@ -53,7 +55,7 @@ class Sample(NamedTuple):
     is_complete: bool = False
 
     def mean(self, values: Numbers | Weights | Truths) -> float:
-        return total(self.weights * values.astype(np.float64)) / int(self.weights.sum())
+        return total(np.multiply(self.weights, values, dtype=np.float64)) / int(self.weights.sum())
 
 
 def gains_over(scoring: Scoring, differences: Numbers) -> Numbers:
@@ -91,7 +93,8 @@ class Duel:
         least = standard.least * _UNITS[self.scoring]
         losses = self.sample.mean(np.maximum(-self.gains, 0))
         is_material = self.gain - (standard.doubt - 1) * losses - self.error >= least
-        if is_material and self.gain > standard.clearness * self.error:
+        is_common = not standard.often or self.sample.mean(np.sign(self.gains)) >= standard.often
+        if is_material and is_common and self.gain > standard.clearness * self.error:
             return "mistake"
         return "close" if self.gain >= max(_CLOSE * least, self.error) else "sound"
 

@@ -54,9 +54,9 @@ thead th, small, .note { color: #555; font-size: .87em }
 mark { padding: 0 2px; margin: 0 -2px; border: 1.5px solid; border-radius: 3px; color: inherit;
   background: #ffeeb0; font-weight: bold }
 .slip { margin: 6px 0; padding: 3px 10px; border-left: 4px solid #b98600; background: #fffaea }
-.choice { display: flex; flex-wrap: wrap; gap: 10px 32px; align-items: start; margin-top: 12px;
+.choice { display: flex; flex-wrap: wrap; gap: 10px 24px; align-items: start; margin-top: 12px;
   padding: 6px 0 6px 12px; border-left: 4px solid var(--edge) }
-.choice > :first-child { flex: 1 1 20em }
+.choice > :first-child { flex: 1 1 100% }
 h3 { margin: 0; font-size: 1em }
 .mistake { --edge: #b3261e; --fill: #ffdcd8 }
 .close { --edge: #b98600; --fill: #ffeeb0 }

@@ -15,9 +15,11 @@ from redouble.reports.review import wording
 from redouble.reports.review.text import put
 
 METHOD = (
-    "Each choice is tried on layouts that fit what the player could see at the time. "
-    "The real deal decides only what is called bad luck."
+    "Each choice is tried, double dummy, on layouts that fit what the player could see at the "
+    "time. The real deal decides only what is called bad luck."
 )
+_CLOSE = "Another choice scores better, but too little or too doubtfully for any blame."
+_UNLUCKY = "Sound choices that cost on the real deal, double dummy."
 _WIDTH, _MOST_NOTES = 100, 3
 _CALL_NAMES = {"P": "pass", "X": "double", "XX": "redouble"}
 
@@ -25,6 +27,7 @@ _CALL_NAMES = {"P": "pass", "X": "double", "XX": "redouble"}
 class Section(NamedTuple):
     title: str
     judgements: tuple[Judgement, ...]
+    meaning: str = ""
 
 
 def sections(review: PlayerReview) -> list[Section]:
@@ -33,8 +36,8 @@ def sections(review: PlayerReview) -> list[Section]:
     found = (
         Section("The mistakes that cost most" if others else "Mistakes", worst),
         Section("Other mistakes", others),
-        Section("Close decisions", review.having("close")),
-        Section("Bad luck", review.having("unlucky")),
+        Section("Close decisions", review.having("close"), _CLOSE),
+        Section("Bad luck", review.having("unlucky"), _UNLUCKY),
     )
     return [section for section in found if section.judgements]
 
@@ -131,8 +134,8 @@ def omissions(review: PlayerReview) -> Iterator[str]:
 
 def write_text(review: PlayerReview, out: TextIO) -> None:
     lines = [f"Review of {review.player}", *_wrapped(summary(review), "")]
-    for title, judgements in sections(review):
-        lines += ["", title]
+    for title, judgements, meaning in sections(review):
+        lines += ["", f"{title}. {meaning}" if meaning else title]
         for each in judgements:
             hand = "" if each.trick and each.place else f" with {each.board.deal[each.seat]}"
             head = f"{wording.heading(each.board)}, {moment(each)}: {deed(each)}{hand}."

@@ -34,9 +34,9 @@ def write_page(review: PlayerReview, out: TextIO) -> None:
     out.write(page_start(f"Review of {review.player}"))
     out.write(f'<p>{player.summary(review)}</p>\n<p class="note">{player.METHOD}</p>\n')
     anchors = {id(each.board): f"b{number}" for number, each in enumerate(review.boards, 1)}
-    for title, judgements in player.sections(review):
+    for title, judgements, meaning in player.sections(review):
         choices = (_choice(review, each, anchors[id(each.board)]) for each in judgements)
-        out.write(_section(title, "\n".join(choices)))
+        out.write(_section(title, "\n".join(choices), meaning))
     if omitted := "".join(f"<li>{html_text(line)}</li>" for line in player.omissions(review)):
         out.write(_section("Not judged", f"<ul>{omitted}</ul>"))
     key = " &nbsp; ".join(f'<mark class="{name}">{words}</mark>' for name, words in _MARKS.items())
@@ -46,8 +46,8 @@ def write_page(review: PlayerReview, out: TextIO) -> None:
     out.write("</body>\n</html>\n")
 
 
-def _section(title: str, body: str) -> str:
-    return f"<section>\n<header><h2>{title}</h2></header>\n{body}\n</section>\n"
+def _section(title: str, body: str, meaning: str = "") -> str:
+    return f"<section>\n<header><h2>{title}</h2>{meaning}</header>\n{body}\n</section>\n"
 
 
 def _choice(review: PlayerReview, judgement: Judgement, anchor: str) -> str:
@@ -75,13 +75,14 @@ def _as_seen(judgement: Judgement) -> Iterator[str]:
     gone = sum(1 << card.bit for card in board.play[:place])
     seats = [controller(seat, board.declarer), *([board.declarer.partner] if place else [])]
     yield diagram(board, [hand & ~gone for hand in board.deal.hands], seats)
-    auction = auction_table(board.dealer, map(call_html, board.auction)) if board.auction else ""
-    play = play_table(
-        board,
-        board.play[: place + 1],
-        lambda card: _marked(card, judgement if card == judgement.choice else None),
-    )
-    yield f"<div>{auction}{play if place else ''}</div>"
+    if board.auction:
+        yield auction_table(board.dealer, map(call_html, board.auction))
+    if place:
+        yield play_table(
+            board,
+            board.play[: place + 1],
+            lambda card: _marked(card, judgement if card == judgement.choice else None),
+        )
 
 
 def _board(judged: JudgedBoard) -> str:
