@@ -34,7 +34,7 @@ from redouble.cli.options.parser import thread_count, whole_number
 from redouble.parallel.executor import available_cores
 
 SECONDS, MISTAKES, FOUND = 60, 0.02, 0.75
-SESSION = 16
+SESSION, HALF_THE_PLAY = 16, 24
 
 
 class Blunder(NamedTuple):
@@ -149,17 +149,17 @@ def redealt(board: Board, seat: Seat, rng: random.Random) -> Board:
     return replace(board, deal=_deal(hands))
 
 
-def changes(blunder: Blunder) -> tuple[int, int, int]:
+def changes(record: Board, seat: Seat) -> tuple[int, int, int]:
     """The decisions, the mistakes, and the decisions whose blame or cost a new deal changes."""
 
     def blame(board: Board) -> list[tuple[object, ...]]:
         return [
             (each.alternative, each.cost, each.why) if each.verdict == "mistake" else ()
-            for each in judged(board, blunder.seat)
+            for each in judged(board, seat)
         ]
 
-    other = redealt(blunder.board, blunder.seat, random.Random(str(blunder.board.deal)))
-    before, after = blame(blunder.board), blame(other)
+    other = redealt(record, seat, random.Random(str(record.deal)))
+    before, after = blame(record), blame(other)
     changed = sum(one != two for one, two in zip(before, after, strict=True))
     return len(before), sum(map(bool, before)), changed
 
@@ -221,7 +221,7 @@ def report_changes(counts: Sequence[tuple[int, int, int]]) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--boards", type=whole_number(1), default=32, help="for the robot to bid and play")
+    add("--boards", type=whole_number(1), default=28, help="for the robot to bid and play")
     add("--blunders", type=whole_number(1), default=8, help="the most of each kind")
     add("--seed", type=whole_number(0), default=0)
     add("--threads", type=thread_count, default=available_cores())
@@ -232,7 +232,13 @@ def main() -> int:
         results = [speed(boards), fairness(boards, partial(pool.starmap, chunksize=1))]
         blunders = planted(boards, options.blunders)
         results.append(report_blunders(blunders, pool.map(is_found, blunders, chunksize=1)))
-        results.append(report_changes(pool.map(changes, blunders[::4], chunksize=1)))
+        records = [(each.board, each.seat) for each in blunders[::5]]
+        records += [
+            (replace(board, play=board.play[:HALF_THE_PLAY], result=None), SEATS[board.number % 4])
+            for board in boards[::3]
+            if board.declarer is None or board.declarer.partner != SEATS[board.number % 4]
+        ]
+        results.append(report_changes(pool.starmap(changes, records, chunksize=1)))
     return 0 if all(results) else 1
 
 

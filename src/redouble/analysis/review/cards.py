@@ -32,6 +32,7 @@ _USUAL_DEFENCE = Standard(least=1, doubt=3, often=0.3)
 _DOUBT_OF_A_SAFETY_PLAY = 5
 # In `naturalness`: how far a usual card may trail the most natural.
 _USUAL = 1.0
+_ACE = 14
 # A card that loses a trick so often is no guess.
 _NEARLY_ALWAYS = 0.85
 # By how much of the layouts the planner's line may fall short of the best.
@@ -103,9 +104,13 @@ class CardTrial:
 
     def _judged(self, duel: Duel) -> Finding:
         standard, target = self._standard, self._target(duel)
+        better = self._cards[duel.rival]
+        if not self._view.is_declaring and better == Card(self._cards[0].suit, _ACE):
+            # Holding up an ace may mislead declarer, which double dummy it never does.
+            standard = _USUAL_DEFENCE
         if self._settings.scoring is Scoring.IMPS and target != self._needed:
             standard = standard._replace(doubt=_DOUBT_OF_A_SAFETY_PLAY)
-        verdict, better = duel.verdict(standard), self._cards[duel.rival]
+        verdict = duel.verdict(standard)
         if verdict == "sound":
             return Finding(verdict)
         if duel.sample.mean(duel.gains > 0) < _NEARLY_ALWAYS:
