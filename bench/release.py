@@ -31,23 +31,26 @@ def install(source: str, target: Path) -> None:
     subprocess.run([*pip, "--target", target, source], check=True)
 
 
-@cache
-def programs() -> tuple[list[str], list[str]]:
-    """The commands that run the release, and this checkout."""
-    theirs, ours = ROOT / "build" / RELEASE, ROOT / "build" / "checkout"
-    if not theirs.exists():
+def python_with(target: Path) -> list[str]:
+    # -S leaves out the editable install, which would be imported first.
+    path = os.pathsep.join([str(target), sysconfig.get_path("purelib")])
+    return ["env", f"PYTHONPATH={path}", sys.executable, "-S"]
+
+
+def release_python() -> list[str]:
+    if not (target := ROOT / "build" / RELEASE).exists():
         with scratch() as folder:
             archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
             subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-            install(str(folder), theirs)
-    install(str(ROOT), ours)
+            install(str(folder), target)
+    return python_with(target)
 
-    def program(target: Path) -> list[str]:
-        # -S leaves out the editable install, which would be imported first.
-        path = os.pathsep.join([str(target), sysconfig.get_path("purelib")])
-        return ["env", f"PYTHONPATH={path}", sys.executable, "-S", "-m", "redouble"]
 
-    return program(theirs), program(ours)
+@cache
+def programs() -> tuple[list[str], list[str]]:
+    """The commands that run the release, and this checkout."""
+    install(str(ROOT), ours := ROOT / "build" / "checkout")
+    return [*release_python(), "-m", "redouble"], [*python_with(ours), "-m", "redouble"]
 
 
 def compare(title: str, jobs: dict[str, str], rounds: int, set_up: list[str]) -> bool:

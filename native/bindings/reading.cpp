@@ -1,4 +1,6 @@
 // Binds the scores that the reading of an auction gives to hands.
+#include <nanobind/stl/tuple.h>
+
 #include "bindings/bindings.hpp"
 #include "common/random.hpp"
 #include "reading/hand_scores.hpp"
@@ -13,14 +15,18 @@ void bind(nb::module_& module) {
            });
   nb::class_<HandScores>(module, "HandScores")
       .def("__init__",
-           [](HandScores* self, std::shared_ptr<Scale> scale, InputArray<i32> terms) {
-             new (self) HandScores(std::move(scale), viewed(terms));
+           [](HandScores* self, std::shared_ptr<Scale> scale, InputArray<i32> terms,
+              const std::vector<std::tuple<u32, InputArray<u16>, InputArray<i32>>>& given) {
+             std::vector<JointTerm> joint;
+             for (const auto& [side, parts, scores] : given) {
+               joint.push_back({side, copied(parts), copied(scores)});
+             }
+             new (self) HandScores(std::move(scale), viewed(terms), std::move(joint));
            })
       .def("scores",
-           [](const HandScores& self, u32 seat, InputArray<u64> hands) {
-             require(seat < 4, "no such seat");
-             return filled<i32>(hands.size(), [&](i32* out) {
-               for (const Hand hand : viewed(hands)) *out++ = self.score(seat, hand);
+           [](const HandScores& self, InputArray<u64> deals) {
+             return filled<i32>(deals.size() / 4, [&](i32* out) {
+               for (const Deal& deal : records<Deal>(deals)) *out++ = self.score(deal);
              });
            })
       .def("walked", [](const HandScores& self, InputArray<u64> deals, Hand known, u32 steps,

@@ -16,8 +16,13 @@ Scale::Scale(std::span<const u8> parts, std::vector<u32> odds, std::vector<i32> 
   }
 }
 
-HandScores::HandScores(std::shared_ptr<Scale> scale, std::span<const i32> terms)
-    : scale_(std::move(scale)), terms_(4 * count_number * count_values) {
+HandScores::HandScores(std::shared_ptr<Scale> scale, std::span<const i32> terms,
+                       std::vector<JointTerm> joint)
+    : scale_(std::move(scale)), terms_(4 * count_number * count_values), joint_(std::move(joint)) {
+  for (const JointTerm& term : joint_) {
+    require(term.side < 2 && term.parts.size() == 4 * holdings && !term.scores.empty(),
+            "bad joint term");
+  }
   require(terms.size() == terms_.size() * kinds, "wrong number of terms");
   std::memcpy(terms_.data(), terms.data(), terms.size_bytes());
 }
@@ -42,6 +47,25 @@ i32 HandScores::score(u32 seat, Hand hand) const {
   return sum(sum(totals[0], totals[1]), sum(totals[2], totals[3]));
 }
 
+i32 HandScores::joint_score(std::span<const Hand, 4> deal) const {
+  i32 total = 0;
+  for (const auto& [side, parts, scores] : joint_) {
+    std::size_t place = 0;
+    for (u32 suit = 0; suit < 4; ++suit) {
+      place += parts[suit * holdings + holding(deal[side], suit)];
+      place += parts[suit * holdings + holding(deal[side + 2], suit)];
+    }
+    total += scores[std::min(place, scores.size() - 1)];
+  }
+  return total;
+}
+
+i32 HandScores::score(std::span<const Hand, 4> deal) const {
+  i32 total = joint_score(deal);
+  for (u32 seat = 0; seat < 4; ++seat) total += score(seat, deal[seat]);
+  return total;
+}
+
 void HandScores::walk(std::span<Hand, 4> deal, Hand known, u32 steps, i32 first_share,
                       i32 last_share, u64 seed) const {
   struct Place {
@@ -64,24 +88,30 @@ void HandScores::walk(std::span<Hand, 4> deal, Hand known, u32 steps, i32 first_
   if (size == 0 || places[0].seat == places[size - 1].seat) return;
   Random random({scramble(seed, 1), scramble(seed, 2), scramble(seed, 3), scramble(seed, 4)});
   const std::vector<u32>& odds = scale_->odds_;
+  i32 joint = joint_score(deal);
   for (u32 step = 1; step <= steps; ++step) {
     Place& one = places[random.below(size)];
     const u32 end = starts[one.seat + 1];
     const u64 place = end + random.below(size - (end - starts[one.seat]));
     Place& other = places[place < size ? place : place - size];
-    const Hand both = one.card | other.card;
-    const i32 first = score(one.seat, deal[one.seat] ^ both);
-    const i32 second = score(other.seat, deal[other.seat] ^ both);
+    const auto exchange = [&] {
+      deal[one.seat] ^= one.card | other.card;
+      deal[other.seat] ^= one.card | other.card;
+    };
+    exchange();
+    const i32 first = score(one.seat, deal[one.seat]), second = score(other.seat, deal[other.seat]);
+    const i32 together = joint_score(deal);
+    const i32 before = scores[one.seat] + scores[other.seat] + joint;
     const i64 share = first_share + i64{last_share - first_share} * step / steps;
-    const i64 loss = (scores[one.seat] + scores[other.seat] - first - second) * share / whole_share;
-    if (loss > 0) {
-      const u32 chance = odds[std::min(static_cast<std::size_t>(loss), odds.size() - 1)];
-      if (random.word() >> 32 >= chance) continue;
+    const i64 loss = (before - first - second - together) * share / whole_share;
+    if (loss > 0 &&
+        random.word() >> 32 >= odds[std::min(static_cast<std::size_t>(loss), odds.size() - 1)]) {
+      exchange();
+      continue;
     }
-    deal[one.seat] ^= both;
-    deal[other.seat] ^= both;
     scores[one.seat] = first;
     scores[other.seat] = second;
+    joint = together;
     std::swap(one.card, other.card);
   }
 }

@@ -29,12 +29,21 @@ class Scale {
   std::vector<i32> sums_;
 };
 
+// A score for one side's two hands together. `parts` are by suit and holding, and `scores` by their
+// sum. The last score stands for any higher sum.
+struct JointTerm {
+  u32 side;
+  std::vector<u16> parts;
+  std::vector<i32> scores;
+};
+
 class HandScores {
  public:
   // `terms` are by seat, count, value and kind of hand.
-  HandScores(std::shared_ptr<Scale> scale, std::span<const i32> terms);
+  HandScores(std::shared_ptr<Scale> scale, std::span<const i32> terms,
+             std::vector<JointTerm> joint);
 
-  i32 score(u32 seat, Hand hand) const;
+  i32 score(std::span<const Hand, 4> deal) const;
   // Metropolis's walk: two hands exchange a card that is not `known`. The scores count for a share
   // that goes evenly from `first_share` to `last_share`, out of `whole_share`.
   void walk(std::span<Hand, 4> deal, Hand known, u32 steps, i32 first_share, i32 last_share,
@@ -45,9 +54,12 @@ class HandScores {
  private:
   using Kinds = std::array<i32, kinds>;
   i32 sum(i32 one, i32 other) const;
+  i32 score(u32 seat, Hand hand) const;
+  i32 joint_score(std::span<const Hand, 4> deal) const;
 
   std::shared_ptr<Scale> scale_;
   std::vector<Kinds> terms_;
+  std::vector<JointTerm> joint_;
 };
 
 }  // namespace redouble::reading

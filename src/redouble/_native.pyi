@@ -257,8 +257,14 @@ class ScoreScale:
 class HandScores:
     """See native/reading/hand_scores.hpp. `walked` gives its deals as one row."""
 
-    def __init__(self, scale: ScoreScale, terms: NDArray[np.int32], /) -> None: ...
-    def scores(self, seat: int, hands: NDArray[np.uint64], /) -> NDArray[np.int32]: ...
+    def __init__(
+        self,
+        scale: ScoreScale,
+        terms: NDArray[np.int32],
+        joint: Sequence[tuple[int, NDArray[np.uint16], NDArray[np.int32]]],
+        /,
+    ) -> None: ...
+    def scores(self, deals: NDArray[np.uint64], /) -> NDArray[np.int32]: ...
     def walked(
         self,
         deals: NDArray[np.uint64],

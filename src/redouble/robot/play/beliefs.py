@@ -74,7 +74,10 @@ class Beliefs:
             hands = self._layouts(self._splits.every())
             weights = self.weights(hands)
         elif not self.view.dummy:
-            hands, weights = self._reading.layouts(self.view.seen, count, rng.word()), np.ones(count)
+            hands, weights = (
+                self._reading.layouts(self.view.seen, count, rng.word()),
+                np.ones(count),
+            )
         else:
             hands, weights = self._pool(size, _WORTH_A_LAYOUT * count, rng)
         hands, weights = self._merged(hands, weights)
@@ -86,9 +89,8 @@ class Beliefs:
 
     def weights(self, hands: Hands) -> Weights:
         """Of possible layouts, by layout and seat. Only the ratios mean anything."""
-        weights = np.ones(len(hands))
+        weights = self._reading.likelihoods(hands, self.view.hidden_seats)
         for seat in self.view.hidden_seats:
-            weights *= self._reading.likelihoods(seat, hands[:, seat])
             holdings = holdings_of(hands[:, seat])
             for card in self._cards:
                 if card.seat == seat:
@@ -99,7 +101,7 @@ class Beliefs:
     def _reading(self) -> AuctionReading:
         view, trust = self.view, self._settings.bidding_trust
         by_side = (trust, USUAL_TRUST) if view.seat.side else (USUAL_TRUST, trust)
-        return _reading(
+        return _kept_reading(
             self._systems, view.dealer, view.vulnerability, view.calls, self._notes, by_side
         )
 
@@ -123,7 +125,10 @@ class Beliefs:
         hands, chances = np.empty((0, 4), np.uint64), np.empty(0)
         for _ in range(_MOST_POOLS):
             splits, more = self._splits.drawn(self._by_holding, self._by_shape, size, rng)
-            hands, chances = np.concatenate([hands, self._layouts(splits)]), np.append(chances, more)
+            hands, chances = (
+                np.concatenate([hands, self._layouts(splits)]),
+                np.append(chances, more),
+            )
             weights = self.weights(hands) / chances
             if effective_size(weights) >= worth:
                 break
@@ -144,10 +149,8 @@ class Beliefs:
     def _by_shape(self) -> Weights:
         shapes = np.repeat(np.arange(len(self._splits.shapes)), _TRIES_A_SHAPE)
         splits, _ = self._splits.of_shapes(shapes, self._by_holding, self.rng("shapes"))
-        hands, (first, second) = self._layouts(splits), self.view.hidden_seats
-        both = self._reading.likelihoods(first, hands[:, first])
-        both *= self._reading.likelihoods(second, hands[:, second])
-        weights: Weights = np.cumsum(both.reshape(-1, _TRIES_A_SHAPE), axis=1)[:, -1]
+        fits = self._reading.likelihoods(self._layouts(splits), self.view.hidden_seats)
+        weights: Weights = np.cumsum(fits.reshape(-1, _TRIES_A_SHAPE), axis=1)[:, -1]
         return weights + _LEAST_SHARE * weights.max()
 
     def _merged(self, hands: Hands, weights: Weights) -> tuple[Hands, Weights]:
@@ -161,7 +164,7 @@ class Beliefs:
 
 
 @lru_cache(maxsize=16)
-def _reading(
+def _kept_reading(
     systems: SystemPair,
     dealer: Seat,
     vulnerability: Vulnerability,

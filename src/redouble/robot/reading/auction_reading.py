@@ -14,9 +14,10 @@ from redouble.robot.bidding.book import AuctionState, Bidders
 from redouble.robot.layers import ODDS, SCORE_UNIT, likelihoods
 from redouble.robot.play.holdings import Hands, Numbers, Weights
 from redouble.robot.reading.counts import A_SUIT, HIGH_CARDS, SHORTNESS, VALUES, count_parts
-from redouble.robot.reading.inputs import IS_NAMED, IS_ROBOT, ONE, OWN, HeardCall, inputs_of
+from redouble.robot.reading.inputs import IS_NAMED, IS_ROBOT, ONE, OWN, HeardCall, Inputs, inputs_of
 from redouble.robot.reading.network import terms_of
 from redouble.robot.reading.notes import Promise, promise_of
+from redouble.robot.reading.partnerships import joint_terms
 from redouble.robot.sampling import WeightedRandom
 
 USUAL_TRUST = 0.5
@@ -61,26 +62,27 @@ class AuctionReading:
             for each, known in zip(trust, state.systems.bidders, strict=True)
         ]
         promises = [promise_of(*pair) for pair in zip(notes, state.calls, strict=False)]
-        terms = terms_of(_inputs(state, bidders, promises))
+        heard = _heard(state, bidders, promises)
+        terms, joint = terms_of(_inputs(state, bidders, heard)), []
         for step, promise in zip(state.steps, promises, strict=False):
             _hold_to(promise, terms[step.seat])
         self._off_the_book = []
-        for seat in SEATS:
-            share = trust[seat.side] / USUAL_TRUST
-            has_called = any(step.seat == seat for step in state.steps)
-            terms[seat] = np.rint(terms[seat] * min(share, 1) * has_called)
-            is_robot = state.systems.bidders[seat.side] is Bidders.ROBOT
+        for side, known in enumerate(state.systems.bidders):
+            share = trust[side] / USUAL_TRUST
+            terms[side::2] = np.rint(terms[side::2] * min(share, 1))
+            is_robot = known is Bidders.ROBOT
             self._off_the_book.append(round(_OFF_THE_BOOK * max(share - 1 + is_robot, 0)))
-        self._scores = HandScores(_scale(), terms)
+            if bidders[side] is not Bidders.ROBOT and share >= 1:
+                joint += joint_terms(heard, side, (side - state.dealer) % 2)
+        for turn in range(len(heard), len(SEATS)):
+            terms[state.dealer.after(turn)] = 0
+        self._scores = HandScores(_scale(), terms, joint)
 
-    def likelihoods(self, seat: Seat, hands: Hands) -> Weights:
-        """None is 0. Only their ratios within one answer mean anything."""
-        return likelihoods(self.scores(seat, hands))
-
-    def scores(self, seat: Seat, hands: Hands) -> Numbers:
-        """Each hand's log-likelihood, in SCORE_UNITs, plus a constant."""
-        hands = np.ascontiguousarray(hands)
-        return self._scores.scores(seat, hands) - self._penalties(seat, hands)
+    def likelihoods(self, deals: Hands, hidden: Sequence[Seat] = SEATS) -> Weights:
+        """Of deals that differ only in the `hidden` seats. None is 0, and only their ratios within
+        one answer mean anything."""
+        scores = self._scores.scores(np.ascontiguousarray(deals))
+        return likelihoods(scores - self._penalties(deals, hidden))
 
     def layouts(self, known: Sequence[int], count: int, seed: int) -> Hands:
         """Equally likely deals, by deal and seat, in which each seat has its `known` cards."""
@@ -108,10 +110,8 @@ class AuctionReading:
         """
         random = self._random(known, seed)
         for stage in range(1, _STAGES + 1):
-            scores = sum(
-                self._scores.scores(seat, np.ascontiguousarray(deals[:, seat])) for seat in SEATS
-            )
-            weights = likelihoods(np.asarray(scores, np.int64) // _STAGES)
+            scores = self._scores.scores(np.ascontiguousarray(deals)).astype(np.int64)
+            weights = likelihoods(scores // _STAGES)
             deals, share = deals[random.spread(weights, len(deals))], _WHOLE * stage // _STAGES
             for steps in _STEPS_WITHIN * (_ROUNDS_A_STAGE if stage < _STAGES else _LAST_ROUNDS):
                 moved = self._walk(deals, known, steps, (share, share), random)
@@ -142,28 +142,29 @@ class AuctionReading:
         random: WeightedRandom,
     ) -> Hands:
         """Goes on walking, and undoes each stretch as often as a robot's book is against it."""
-        seats = [s for s in SEATS if self._off_the_book[s] and known[s].bit_count() < HAND_SIZE]
+        seats = [
+            s for s in SEATS if self._off_the_book[s.side] and known[s].bit_count() < HAND_SIZE
+        ]
         if not seats or not len(deals):
             return deals
-
-        def penalties(deals: Hands) -> Numbers:
-            return np.sum([self._penalties(s, np.ascontiguousarray(deals[:, s])) for s in seats], 0)
-
-        before = penalties(deals)
+        before = self._penalties(deals, seats)
         for steps in _STEPS_BY_THE_BOOK:
             moved = self._walk(deals, known, steps, (_WHOLE, _WHOLE), random)
-            after = penalties(moved)
+            after = self._penalties(moved, seats)
             chances = ODDS.take(after - before, mode="clip")
             is_kept = (random.fractions(len(deals)) < chances) & allows(moved)
-            deals, before = np.where(is_kept[:, None], moved, deals), np.where(is_kept, after, before)
+            deals, before = (
+                np.where(is_kept[:, None], moved, deals),
+                np.where(is_kept, after, before),
+            )
         return deals
 
-    def _penalties(self, seat: Seat, hands: Hands) -> Numbers:
-        penalties = np.zeros(len(hands), np.int64)
-        if penalty := self._off_the_book[seat]:
-            for step in self._state.steps:
-                if step.seat == seat:
-                    penalties += penalty * np.isin(hands, step.shown.fitting(hands, False), invert=True)
+    def _penalties(self, deals: Hands, seats: Sequence[Seat]) -> Numbers:
+        penalties = np.zeros(len(deals), np.int64)
+        for step in self._state.steps:
+            if step.seat in seats and (penalty := self._off_the_book[step.seat.side]):
+                hands = np.ascontiguousarray(deals[:, step.seat])
+                penalties += penalty * np.isin(hands, step.shown.fitting(hands, False), invert=True)
         return penalties
 
 
@@ -171,9 +172,9 @@ def _anything(deals: Hands) -> NDArray[np.bool_]:
     return np.ones(len(deals), np.bool_)
 
 
-def _inputs(
+def _heard(
     state: AuctionState, bidders: Sequence[Bidders], promises: Sequence[Promise]
-) -> NDArray[np.int8]:
+) -> list[HeardCall]:
     heard = [
         HeardCall.of(step) if bidders[step.seat.side] else HeardCall(step.call)
         for step in state.steps
@@ -181,6 +182,10 @@ def _inputs(
     for place, promise in enumerate(promises):
         if promise.is_artificial:
             heard[place] = heard[place]._replace(is_artificial=True)
+    return heard
+
+
+def _inputs(state: AuctionState, bidders: Sequence[Bidders], heard: list[HeardCall]) -> Inputs:
     inputs = inputs_of(state.dealer, state.vulnerability, heard)
     for seat in SEATS:
         inputs[seat, OWN, IS_NAMED] = ONE * (bidders[seat.side] is not Bidders.UNKNOWN)

@@ -35,7 +35,9 @@ def bidders_layouts(state: AuctionState, hand: int) -> Callable[[int, int], Hand
     return partial(reading.layouts, [hand * (seat == state.seat) for seat in SEATS])
 
 
-def alternatives(state: AuctionState, hand: int, book: BookCall, *, carried: int = 0) -> list[BookCall]:
+def alternatives(
+    state: AuctionState, hand: int, book: BookCall, *, carried: int = 0
+) -> list[BookCall]:
     """The likeliest first. Each is a natural call that some rule gives, so partner can read it."""
     facts, obligations = state.facts, state.rules.obligations
     if not facts.bid or _is_conventional(obligations.get(book.call, NATURAL)) or _is_asked(state):
