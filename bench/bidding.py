@@ -7,12 +7,15 @@ cards with --cards. bench/epbot_cards.py says what each side is told of the othe
 
 import argparse
 import logging
+import operator
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import mean
 
 from bench.epbot import EPBot
 from bench.measuring import heading, marked, row
@@ -45,8 +48,8 @@ EPBOT_MATCHES = {
     "acol": ("Acol.bbsa", 0.2),
     "precision": ("Meckwell.bbsa", 0.2),
 }
-OVER_THE_BOOK, AUCTIONS_A_SECOND = 0.2, 200
-EPBOT_BOARDS, SPEED_BOARDS, SITUATION_HANDS = 10_000, 2_000, 300
+WITH_SIMULATION, MOST_SECONDS, AUCTIONS_A_SECOND = 0.9, 1, 200
+EPBOT_BOARDS, SIMULATED_BOARDS, SPEED_BOARDS, SITUATION_HANDS = 10_000, 6_000, 2_000, 300
 RULES_SHOWN = 10
 
 
@@ -102,12 +105,32 @@ def situations(options: argparse.Namespace) -> bool:
 
 
 def simulation(options: argparse.Namespace) -> bool:
-    system = load_system()
-    match = Match(RuleBidder(system, Judge(seed=options.seed)), RuleBidder(system))
-    score = played(match, fresh_boards(options.boards or 2_500, options.seed), options.threads)
-    met = score.mean >= OVER_THE_BOOK and bool(score.interval and score.interval[0] > 0)
-    report("Simulation against book", score, met)
-    return met
+    """The standard system against EPBot, with simulation and then by the book on the same boards.
+    The book's match is quick, and what it wins is known far more closely from longer ones."""
+    if not options.epbot:
+        print("\nThe simulation's match against EPBot needs --epbot and --cards.")
+        return not options.only
+    system, opponent = load_system(), epbot_against(STANDARD, options)
+    boards = fresh_boards(options.boards or SIMULATED_BOARDS, options.seed)
+    gains, seconds = [], []
+    for judge in (Judge(seed=options.seed), None):
+        work = partial(timed_swing, Match(RuleBidder(system, judge), opponent))
+        swings = list(Executor(options.threads).map(work, boards, holds_gil=True))
+        gains.append([gain for gain, _ in swings])
+        seconds.append(sum(spent for _, spent in swings) / len(boards))
+    is_strong, is_quick = mean(gains[0]) >= WITH_SIMULATION, seconds[0] < MOST_SECONDS
+    heading("Against EPBot", "Boards", "IMPs a board", "CPU-seconds a board")
+    count, spent = f"{len(boards):,}", [f"{each:.2f}" for each in seconds]
+    row("Simulation", count, marked(estimate(gains[0]), is_strong), marked(spent[0], is_quick))
+    row("The book", count, estimate(gains[1]), spent[1])
+    row("Paired difference", count, estimate(list(map(operator.sub, *gains))), "")
+    return is_strong and is_quick
+
+
+def timed_swing(match: Match, board: Board) -> tuple[int, float]:
+    """The time is for both tables, with EPBot's calls and the scoring."""
+    started = time.process_time()
+    return match.swing(board).imps, time.process_time() - started
 
 
 def awards(options: argparse.Namespace) -> bool:
@@ -158,8 +181,8 @@ def played(match: Match, boards: Iterable[Board], threads: int) -> MatchScore:
 def report(name: str, score: MatchScore, met: bool) -> None:
     low, high = score.interval or (score.mean, score.mean)
     heading("Match", "Boards", "IMPs a board", "95 % interval")
-    mean = marked(f"{score.mean:+.2f}", met)
-    row(name, f"{score.boards:,}", mean, f"{low:+.2f} to {high:+.2f}")
+    gain = marked(f"{score.mean:+.2f}", met)
+    row(name, f"{score.boards:,}", gain, f"{low:+.2f} to {high:+.2f}")
     heading("Rule that lost", "Boards", "IMPs")
     for blame in score.losses(0)[:RULES_SHOWN]:
         row(f"{blame.reason.place} {blame.reason.meaning}", str(blame.boards), str(blame.imps))

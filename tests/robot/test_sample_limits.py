@@ -10,10 +10,11 @@ import pytest
 from redouble import Hand, InputError, lead
 from redouble.bridge.cards import WHOLE_PACK
 from redouble.robot.bidding.book import SystemPair
-from redouble.robot.bidding.simulation import borel
-from redouble.robot.bidding.simulation.layouts import Shuffler, layouts
+from redouble.robot.bidding.simulation import outcomes
+from redouble.robot.bidding.simulation.alternatives import bidders_layouts
 from redouble.robot.bidding.system import load_system
 from redouble.robot.play.settings import PlaySettings
+from redouble.robot.sampling import WeightedRandom
 from tests.support.rule_files import state_after
 
 # East plays 2S with every suit open, so the search meets millions of lines.
@@ -45,20 +46,20 @@ def test_many_hands_are_shuffled_in_little_memory_and_as_a_few_are():
     packs = np.full(300_000, WHOLE_PACK, np.uint64)
     tracemalloc.start()
     try:
-        hands = Shuffler(1).hands(packs)
+        hands = WeightedRandom(1).hands(packs)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
     assert peak < 50_000_000
-    shuffler = Shuffler(1)
+    shuffler = WeightedRandom(1)
     assert (hands == np.concatenate([shuffler.hands(few) for few in np.split(packs, 100)])).all()
 
 
 def test_a_simulation_keeps_few_turns_and_loses_nothing_by_it(monkeypatch):
-    monkeypatch.setattr(borel, "_KEPT_STATES", 10)
+    monkeypatch.setattr(outcomes, "_KEPT_STATES", 10)
     state = state_after(SystemPair(load_system(), load_system()), "1H")
-    deals = layouts(state, state.seat, Hand.parse("KQJ83.A94.K762.5").bits, 60, seed=1)
-    branch = borel._Branch(state)
+    deals = bidders_layouts(state, Hand.parse("KQJ83.A94.K762.5").bits)(60, 1)
+    branch = outcomes.Branch(state)
     ends = [state.bid_out(hands).auction.outcome for hands in deals.tolist()]
     assert branch.outcomes(deals) == branch.outcomes(deals) == ends
     assert len(branch._kept) == 10

@@ -11,7 +11,7 @@ from redouble.robot.play.holdings import Numbers, Weights
 # A weight, a unit of a layer and a score of 1 are stored as these. A score is a natural logarithm.
 WEIGHT_UNIT, LAYER_UNIT, SCORE_UNIT = 512, 1024, 64
 # What is left of a likelihood at each lower score. Products round alike everywhere, and `exp` not.
-ODDS: Weights = np.cumprod([1, *[0.9844964370054085] * (100 * SCORE_UNIT)])
+ODDS: Weights = np.cumprod([1, *[0.9844964370054085] * (100 * SCORE_UNIT)], dtype=np.float64)
 
 
 class Layers:
@@ -27,10 +27,11 @@ class Layers:
 
     def __call__(self, name: str, values: Weights) -> Weights:
         """Along the last axis, before any activation."""
-        sums = values.reshape(-1, values.shape[-1]) @ self._weights[f"{name}.weight"]
+        sums: Weights = values.reshape(-1, values.shape[-1]) @ self._weights[f"{name}.weight"]
         sums += LAYER_UNIT * self._weights[f"{name}.bias"]
         sums *= 1 / WEIGHT_UNIT
-        return np.rint(sums, out=sums).reshape(*values.shape[:-1], -1)
+        np.rint(sums, out=sums)
+        return sums.reshape(*values.shape[:-1], -1)
 
 
 def likelihoods(scores: Numbers) -> Weights:

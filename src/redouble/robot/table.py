@@ -40,8 +40,8 @@ class TableSetup:
         """If the book bids the board, the robots know that it did."""
         if not (self.bids and _is_unbid(board)):
             return self, board
-        systems = self.systems.with_robots(0, 1)
-        return replace(self, systems=systems), bid_board(systems, board, None)
+        bid = bid_board(self.systems, board, None)
+        return replace(self, systems=self.systems.with_robots(0, 1)), bid
 
     def robot(self, board: Board) -> Robot:
         return Robot(self.settings, self.systems, notes=board.annotations.notes_on_calls())

@@ -6,6 +6,7 @@ With a `judge`, a simulation may overrule the book. Without one, every call is t
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from redouble.bridge.auctions import Auction
@@ -135,18 +136,30 @@ def bid_boards(
         nonlocal latest
         progress(latest := state)
 
-    def bid(board: Board) -> Board:
-        board = _with_conditions(board, dealer, vulnerability)
-        # So that a long simulation can be cancelled.
-        return bid_board(
-            systems, board, judge, executor=executor, progress=lambda _: progress(latest)
-        )
-
-    # The boards take turns, since the cores go to each simulation.
-    watched = no_progress if progress is no_progress else report
-    bids = map_boards(bid, boards, executor=INLINE, progress=watched, reject=reject)
+    if is_watched := progress is not no_progress:
+        # So that a long simulation in this process can be cancelled.
+        judge = judge and replace(judge, progress=lambda _: progress(latest))
+    bids = map_boards(
+        partial(_bid_as_told, systems, judge, dealer, vulnerability),
+        boards,
+        # The book alone is quicker than starting processes.
+        executor=executor if judge else INLINE,
+        progress=report if is_watched else no_progress,
+        holds_gil=True,
+        reject=reject,
+    )
     with closing(bids):
         yield from (board for _, board in bids)
+
+
+def _bid_as_told(
+    systems: SystemPair,
+    judge: Judge | None,
+    dealer: Seat | None,
+    vulnerability: Vulnerability | None,
+    board: Board,
+) -> Board:
+    return decisions.bid_board(systems, _with_conditions(board, dealer, vulnerability), judge)
 
 
 def _with_conditions(

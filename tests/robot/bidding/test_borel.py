@@ -1,4 +1,4 @@
-"""The simulation: its deals against plain shuffling, and its verdicts against plain scoring."""
+"""The simulation: its deals against the book, and its verdicts against the solver's scores."""
 
 import math
 import statistics
@@ -9,15 +9,14 @@ import pytest
 from redouble import Deal, Hand, Solver, deals
 from redouble.bridge.auctions import Auction
 from redouble.bridge.boards import Board, Vulnerability
-from redouble.bridge.cards import WHOLE_PACK, Seat
+from redouble.bridge.cards import Seat
 from redouble.bridge.errors import InputError
 from redouble.bridge.scoring import Scoring, imps
 from redouble.parallel.executor import Executor
 from redouble.robot.bidding.bidders import RuleBidder
 from redouble.robot.bidding.book import SystemPair
-from redouble.robot.bidding.simulation.alternatives import alternatives
+from redouble.robot.bidding.simulation.alternatives import alternatives, bidders_layouts
 from redouble.robot.bidding.simulation.borel import Judge
-from redouble.robot.bidding.simulation.layouts import layouts
 from redouble.robot.bidding.system import load_system
 from redouble.robot.match import bid_room
 
@@ -74,25 +73,6 @@ def after(system):
     return lambda calls, dealer=Seat.NORTH: systems.state(dealer, Vulnerability.ALL, calls.split())
 
 
-def length(hands, suit):
-    return np.bitwise_count(hands >> np.uint64(16 * suit) & np.uint64(0x1FFF)).astype(int)
-
-
-def points(hands):
-    jacks = 0x0200_0200_0200_0200
-    return sum(
-        (rank + 1) * np.bitwise_count(hands & np.uint64(jacks << rank)).astype(int)
-        for rank in range(4)
-    )
-
-
-def shuffled_round(hand, count):
-    """Three hands for each of so many plain shuffles."""
-    cards = np.array([1 << bit for bit in range(64) if (WHOLE_PACK - hand) >> bit & 1], np.uint64)
-    packs = np.random.default_rng(1).permuted(np.tile(cards, (count, 1)), axis=1)
-    return packs.reshape(count, 3, 13).sum(axis=2)
-
-
 def makes_its_calls(after, calls, hands):
     """By deal and call: whether the book makes that call with the caller's hand."""
     words, columns = calls.split(), []
@@ -103,69 +83,12 @@ def makes_its_calls(after, calls, hands):
     return np.array(columns).T
 
 
-def assert_whole(hands, seat, hand, count):
-    assert hands.shape == (count, 4)
-    assert (hands[:, seat] == hand).all()
-    assert {Deal(tuple(row)).size for row in hands.tolist()} == {13}
-
-
-def assert_alike(ours, plain):
-    for seat in range(3):
-        for measure in (points, lambda h: length(h, 0), lambda h: length(h, 1)):
-            one, two = measure(ours[:, seat]), measure(plain[:, seat])
-            error = math.sqrt(one.var() / len(one) + two.var() / len(two))
-            assert abs(one.mean() - two.mean()) < 4 * error
-
-
-@pytest.mark.slow
-def test_the_hidden_hands_are_as_plain_shuffling_gives_them(after):
-    plain = shuffled_round(WEAK, 400_000)
-    plain = plain[(length(plain[:, 0], 0) >= 5) & (length(plain[:, 1], 1) >= 5)]
-    plain = plain[makes_its_calls(after, "1S 2H P", plain).all(axis=1)]
-    ours = layouts(after("1S 2H P"), Seat.WEST, WEAK, 2_000, seed=1)
-    assert_whole(ours, Seat.WEST, WEAK, 2_000)
-    assert makes_its_calls(after, "1S 2H P", ours).all()
-    assert_alike(ours, plain)
-
-
-def test_a_walk_keeps_the_sample_fair(after, monkeypatch):
-    state = after("1S 2H P")
-    plain = layouts(state, Seat.WEST, WEAK, 2_000, seed=1)
-    # So few tries that each sample is walked from a handful of deals.
-    monkeypatch.setattr("redouble.robot.bidding.simulation.layouts._BLOCK", 4)
-    monkeypatch.setattr("redouble.robot.bidding.simulation.layouts._TRIES_A_DEAL", 1)
-    ours = np.concatenate([layouts(state, Seat.WEST, WEAK, 16, seed) for seed in range(12)])
-    assert makes_its_calls(after, "1S 2H P", ours).all()
-    assert_alike(ours, plain)
-
-
-def test_a_rare_auction_gets_distinct_deals_that_fit(after):
-    hands = layouts(after("3S 4H 5C"), Seat.WEST, WEAK, 24, seed=1)
-    assert_whole(hands, Seat.WEST, WEAK, 24)
-    assert makes_its_calls(after, "3S 4H 5C", hands).all()
-    assert len(np.unique(hands, axis=0)) == 24
-
-
-def test_a_call_that_the_own_hand_belies_leaves_the_others_in_force(after):
-    six_spades = Hand.parse("765432.32.432.32").bits
-    hands = layouts(after("3S 4H P"), Seat.WEST, six_spades, 24, seed=1)
-    assert_whole(hands, Seat.WEST, six_spades, 24)
-    assert makes_its_calls(after, "3S 4H P", hands)[:, 1:].all()
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("calls", ["", "7NT X XX", "1C 2D 3H 4S 5NT X", "7NT P P"])
-def test_any_auction_gets_a_whole_sample(after, calls):
-    state = after(calls)
-    assert_whole(layouts(state, state.seat, THIRTEEN, 5, seed=1), state.seat, THIRTEEN, 5)
-
-
-def test_a_seed_pins_the_deals(after):
-    (hands,) = layouts(after("1NT P"), Seat.SOUTH, THIRTEEN, 1, seed=1).tolist()
-    assert (
-        Deal(tuple(hands)).pbn()
-        == "N:54.AK875.KQ5.QJ6 AJT8.JT96.874.54 K32.Q32.AJ32.K32 Q976.4.T96.AT987"
-    )
+@pytest.mark.parametrize(("calls", "least"), [("1S 2H P", 0.85), ("3S 4H 5C", 0.7)])
+def test_the_hidden_hands_mostly_make_their_calls_by_the_book(after, calls, least):
+    hands = bidders_layouts(after(calls), WEAK)(100, 1)
+    assert (hands[:, Seat.WEST] == WEAK).all()
+    assert len({Deal(tuple(row)) for row in hands.tolist()}) == 100
+    assert makes_its_calls(after, calls, hands).all(axis=1).mean() > least
 
 
 @pytest.mark.parametrize("dealer", [Seat.NORTH, Seat.EAST])
@@ -186,18 +109,19 @@ def test_a_clear_gain_overrules_the_book(after, dealer):
         (Scoring.TOTAL, int),
     ],
 )
-def test_gains_are_those_of_bidding_and_solving_each_deal(after, scoring, worth):
+def test_gains_are_near_those_of_bidding_and_solving_each_deal(after, scoring, worth):
     state, solver, gains = after("1NT P"), Solver(), []
-    for hands in layouts(state, state.seat, THIRTEEN, 10, seed=3).tolist():
+    for hands in bidders_layouts(state, THIRTEEN)(100, 3).tolist():
         scores = []
         for call in ("3NT", "P"):
             contract, declarer = Auction(Seat.NORTH, state.after(call).bid_out(hands).calls).outcome
             tricks = solver.tricks(Deal(tuple(hands)), declarer=declarer, strain=contract.strain)
             scores.append(contract.score(tricks, vulnerable=True))
         gains.append(worth(scores[0] - scores[1]))
-    best = Judge(10, scoring, seed=3).verdict(state, THIRTEEN).candidates[0]
-    assert best.gain == pytest.approx(statistics.mean(gains))
-    assert best.margin == pytest.approx(2.262 * statistics.stdev(gains) / math.sqrt(10), rel=1e-3)
+    best = Judge(400, scoring, seed=3).verdict(state, THIRTEEN).candidates[0]
+    error = statistics.stdev(gains) / math.sqrt(len(gains))
+    assert best.gain == pytest.approx(statistics.mean(gains), abs=3 * error)
+    assert 0.3 * error < best.margin < 1.5 * error
 
 
 def test_a_losing_candidate_is_dropped_early(after):

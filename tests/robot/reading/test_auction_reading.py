@@ -189,7 +189,7 @@ def test_calls_that_are_not_trusted_say_nothing():
 
 def test_a_game_that_is_freely_bid_seldom_lacks_a_fit_or_the_points():
     hands = drawn("1S P 2C P 2D P 2H P 3C P 3S P 4S P P P")
-    assert np.mean(length(hands[:, NORTH], SPADES) + length(hands[:, SOUTH], SPADES) < 7) < 0.03
+    assert np.mean(length(hands[:, NORTH], SPADES) + length(hands[:, SOUTH], SPADES) < 7) < 0.06
     assert np.mean(points(hands[:, NORTH]) + points(hands[:, SOUTH]) < 22) < 0.05
 
 

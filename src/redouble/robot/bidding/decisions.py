@@ -40,6 +40,7 @@ def bid_board(systems: SystemPair, board: Board, judge: Judge | None) -> Board:
         raise IllegalError(f"board {board.number} is an ending, and bidding needs a whole deal")
     known, remarks = board.deal.known_seats, dict[int, Remark]()
     bid = _bid_to_the_end if known[0].partner in known else _bid_without_partner
+    systems = systems.with_robots(*(seat.side for seat in known if seat.partner in known))
     state = bid(systems.state(board.dealer, board.vulnerability), board, judge, remarks)
     old = board.annotations
     sections = {name: rows for name, rows in old.sections.items() if name.lower() not in _STALE}

@@ -151,7 +151,7 @@ class Beliefs:
         splits, _ = self._splits.of_shapes(shapes, self._by_holding, self.rng("shapes"))
         fits = self._reading.likelihoods(self._layouts(splits), self.view.hidden_seats)
         weights: Weights = np.cumsum(fits.reshape(-1, _TRIES_A_SHAPE), axis=1)[:, -1]
-        return weights + _LEAST_SHARE * weights.max()
+        return weights + _LEAST_SHARE * float(weights.max())
 
     def _merged(self, hands: Hands, weights: Weights) -> tuple[Hands, Weights]:
         """Each layout once, in order of shape, so that thinning keeps every shape's share."""
@@ -224,7 +224,7 @@ class Splits:
     def of_shapes(
         self, shapes: Numbers, by_holding: list[Weights], rng: WeightedRandom
     ) -> tuple[Numbers, Weights]:
-        """A split for each of those places in `shapes`, and the product of its holdings' weights."""
+        """A split for each of those places in `shapes`, and its holdings' weights' product."""
         found, products = [], np.ones(len(shapes))
         for suit, lengths in enumerate(self.shapes[shapes].T):
             weights, own = by_holding[suit], LENGTH[self.holdings[suit]]

@@ -1,6 +1,6 @@
 """How likely an auction makes each hand, for every question that deals hands to fit one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -10,11 +10,19 @@ from redouble._native import HandScores, ScoreScale
 from redouble.bridge.annotations import Remark
 from redouble.bridge.cards import HAND_SIZE, SEATS, WHOLE_PACK, Seat
 from redouble.generator.seeds import derived_seed
-from redouble.robot.bidding.book import AuctionState, Bidders
+from redouble.robot.bidding.book import EXACT, AuctionState, Bidders
 from redouble.robot.layers import ODDS, SCORE_UNIT, likelihoods
 from redouble.robot.play.holdings import Hands, Numbers, Weights
-from redouble.robot.reading.counts import A_SUIT, HIGH_CARDS, SHORTNESS, VALUES, count_parts
+from redouble.robot.reading.counts import count_parts
 from redouble.robot.reading.inputs import IS_NAMED, IS_ROBOT, ONE, OWN, HeardCall, Inputs, inputs_of
+from redouble.robot.reading.limits import (
+    FOR_A_ROBOT,
+    FOR_PEOPLE,
+    Limit,
+    hold_to,
+    promised,
+    shown_by,
+)
 from redouble.robot.reading.network import terms_of
 from redouble.robot.reading.notes import Promise, promise_of
 from redouble.robot.reading.partnerships import joint_terms
@@ -22,10 +30,7 @@ from redouble.robot.sampling import WeightedRandom
 
 USUAL_TRUST = 0.5
 _LONGEST_ODDS = 23 * SCORE_UNIT
-# What a hand's score loses for each point or card by which it breaks an explanation, up to a most:
-# the explanation may be wrong.
-_A_POINT_OFF, _A_CARD_OFF, _MOST_OFF = 2 * SCORE_UNIT, 7 * SCORE_UNIT, 20 * SCORE_UNIT
-# What it loses for each call that a robot's book would not make with it.
+# What a hand's score loses for each call that a robot's book would not make with it.
 _OFF_THE_BOOK = 3 * SCORE_UNIT
 
 # The walk: the share of the scores that counts rises to the whole, and then stays there.
@@ -64,18 +69,19 @@ class AuctionReading:
         promises = [promise_of(*pair) for pair in zip(notes, state.calls, strict=False)]
         heard = _heard(state, bidders, promises)
         terms, joint = terms_of(_inputs(state, bidders, heard)), []
-        for step, promise in zip(state.steps, promises, strict=False):
-            _hold_to(promise, terms[step.seat])
+        for turn in range(len(SEATS)):
+            seat = state.dealer.after(turn)
+            terms[seat] *= turn < len(heard)
+            for limit in _limits(heard[turn::4], promises[turn::4], bidders[seat.side]):
+                hold_to(limit, terms[seat])
         self._off_the_book = []
         for side, known in enumerate(state.systems.bidders):
             share = trust[side] / USUAL_TRUST
             terms[side::2] = np.rint(terms[side::2] * min(share, 1))
             is_robot = known is Bidders.ROBOT
             self._off_the_book.append(round(_OFF_THE_BOOK * max(share - 1 + is_robot, 0)))
-            if bidders[side] is not Bidders.ROBOT and share >= 1:
+            if share >= 1 and not is_robot:
                 joint += joint_terms(heard, side, (side - state.dealer) % 2)
-        for turn in range(len(heard), len(SEATS)):
-            terms[state.dealer.after(turn)] = 0
         self._scores = HandScores(_scale(), terms, joint)
 
     def likelihoods(self, deals: Hands, hidden: Sequence[Seat] = SEATS) -> Weights:
@@ -193,13 +199,16 @@ def _inputs(state: AuctionState, bidders: Sequence[Bidders], heard: list[HeardCa
     return inputs
 
 
-def _hold_to(promise: Promise, terms: NDArray[np.int32]) -> None:
-    """`terms` are the bidder's."""
-    bounds = [(A_SUIT * suit, ends, _A_CARD_OFF) for suit, ends in promise.lengths.items()]
-    if promise.points:
-        bounds.append((HIGH_CARDS, promise.points, _A_POINT_OFF))
-    if promise.is_balanced:
-        bounds.append((SHORTNESS, (0, 1), _A_POINT_OFF))
-    values = np.arange(VALUES, dtype=np.int32)
-    for count, ends, cost in bounds:
-        terms[count] -= np.minimum(cost * abs(values - values.clip(*ends)), _MOST_OFF)[:, None]
+def _limits(
+    heard: Sequence[HeardCall], promises: Sequence[Promise], bidders: Bidders
+) -> Iterator[Limit]:
+    """From one seat's calls."""
+    for promise in promises:
+        yield from promised(promise)
+    if not heard or (hands := heard[-1].hands) is None or any(each.kind != EXACT for each in heard):
+        return
+    if bidders is Bidders.ROBOT:
+        yield from shown_by(hands, FOR_A_ROBOT)
+    # People stretch a natural call, and keep to a convention.
+    elif any(each.is_artificial for each in heard):
+        yield from shown_by(hands, FOR_PEOPLE)

@@ -123,7 +123,8 @@ def _add_hands(rows: NDArray[np.int64], hands: Hands) -> None:
         length, honours, points, keys = range(A_SUIT * suit, A_SUIT * (suit + 1))
         held = [2 * ONE * (counts[:, honours] >> bit & 1).sum() // len(hands) for bit in range(3)]
         rows[suit, FROM_THE_BOOK:] = (
-            mean[length] - 3 * ONE, 2 * spread[length], least[length] // 2, most[length] // 2 - 3 * ONE,
+            mean[length] - 3 * ONE, 2 * spread[length],
+            least[length] // 2, most[length] // 2 - 3 * ONE,
             *held, mean[points] // 2 - ONE, mean[keys] - ONE, 2 * spread[keys],
         )  # fmt: skip
     rows[NOTRUMP, FROM_THE_BOOK:] = (

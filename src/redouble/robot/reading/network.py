@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from redouble.robot.layers import LAYER_UNIT, SCORE_UNIT, Layers
 from redouble.robot.play.holdings import Numbers, Weights
-from redouble.robot.reading.counts import CURVE_UNIT, COUNTS, VALUES
+from redouble.robot.reading.counts import COUNTS, CURVE_UNIT, VALUES
 from redouble.robot.reading.inputs import ONE, Inputs
 
 LAYERS = Layers("redouble.robot.reading", "reading.npz")

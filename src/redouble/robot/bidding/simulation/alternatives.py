@@ -8,51 +8,69 @@ from itertools import compress, takewhile
 
 import numpy as np
 
-from redouble.bridge.auctions import CALLS, DOUBLE, PASS, Call
+from redouble.bridge.auctions import DOUBLE, PASS, Call
 from redouble.bridge.cards import SEATS, WHOLE_PACK, lengths_in
 from redouble.generator.seeds import derived_seed
-from redouble.robot.bidding.book import AuctionState, BookCall, Hands
-from redouble.robot.bidding.facts import NATURAL, AuctionFacts, Obligation
-from redouble.robot.reading.auction_reading import AuctionReading
+from redouble.robot.bidding.book import AuctionState, Bidders, BookCall, Hands
+from redouble.robot.bidding.facts import GAME_BIDS, NATURAL, AuctionFacts, Obligation
+from redouble.robot.reading.auction_reading import USUAL_TRUST, AuctionReading
 
-# The one name that marks no convention.
-_PENALTY = "penalty"
-_MOST, _MOST_WIDELY = 3, 8
+_PENALTY, _TAKEOUT = "penalty", "takeout"
+_MOST, _MOST_WIDELY = 5, 8
 # Of the 507 hands that differ by one card.
 _FEWEST_NEIGHBOURS = 10
 # In hundredths of an IMP.
 _FAR_BEHIND = 200
-_GAMES = {call for call in CALLS if call in ("3NT", "4H", "4S") or call.level >= 5}
+# In IMPs. A simulation overrates a penalty double, since the opponents know their own hands better
+# than any reading does. And partner relies on a rule that the system spells out.
+_TO_JUDGE, _TO_JUDGE_GAME, _TO_BREAK_A_RULE, _TO_DOUBLE = 0.2, 0.4, 0.8, 1.2
 
 _DEALS = 40
 _HIGHEST_PSYCHE = Call("2S")
 
 
 def bidders_layouts(state: AuctionState, hand: int) -> Callable[[int, int], Hands]:
-    """Deals for the seat whose turn it is, by count and seed. Its partner is taken to bid by the
-    book, as it will when each candidate is bid out."""
-    reading = AuctionReading(replace(state, systems=state.systems.with_robots(state.seat.side)))
+    """Deals for the seat whose turn it is, by count and seed. Partner is taken to bid by the
+    book, as it will when each candidate is bid out. Opponents whose card is known are taken at
+    their word: a looser reading undersells their hands, and tempts doubles of sound contracts."""
+    systems = state.systems.with_robots(state.seat.side)
+    one, other = (1 if each is Bidders.NAMED else USUAL_TRUST for each in systems.bidders)
+    reading = AuctionReading(replace(state, systems=systems), trust=(one, other))
     return partial(reading.layouts, [hand * (seat == state.seat) for seat in SEATS])
 
 
 def alternatives(
     state: AuctionState, hand: int, book: BookCall, *, carried: int = 0
 ) -> list[BookCall]:
-    """The likeliest first. Each is a natural call that some rule gives, so partner can read it."""
+    """The likeliest first. Each is a call that some rule gives, so partner can read it. `carried`
+    is the side's part score."""
     facts, obligations = state.facts, state.rules.obligations
-    if not facts.bid or _is_conventional(obligations.get(book.call, NATURAL)) or _is_asked(state):
+    if not facts.bid or _is_conventional(book.call, obligations) or _is_asked(state):
         return []
     votes, choices = _poll(state, hand)
-    calls = [call for call, count in votes.most_common() if count >= _FEWEST_NEIGHBOURS]
-    if book.rule and book.rule.worth:
-        judged = _judged_choices(state, hand)
-        calls, choices = [*judged, *calls], choices | judged
+    judged = _judged_choices(state, hand) if book.rule and book.rule.worth else {}
+    choices |= judged
+    # A double of an artificial bid would gain only by confusing the book.
+    near = [call for call, count in votes.most_common() if count >= _FEWEST_NEIGHBOURS]
+    near = [call for call in near if call != DOUBLE or not facts.is_artificial]
+    calls = [call for call in (*judged, *near) if _is_worth_weighing(call, book.call, facts)]
+    if carried and book.call.is_bid:
+        lower = (call for call in choices if call.is_bid and call.rank < book.call.rank)
+        calls[:0] = [PASS, *(call for call in lower if call.strain is book.call.strain)]
     return [
         choices[call]
         for call in dict.fromkeys(calls)
-        if call != book.call and call in choices
-        if not _is_conventional(obligations[call]) and _is_worth_weighing(call, book, facts)
+        if call != book.call and call in choices and not _is_conventional(call, obligations)
     ][:_MOST]
+
+
+def least_gain(rival: BookCall, book: BookCall) -> float:
+    """In IMPs: what it must gain to overrule the book."""
+    if rival.call == DOUBLE and rival.rule and rival.rule.obligation.name == _PENALTY:
+        return _TO_DOUBLE
+    is_open = book.rule is None or book.rule.is_general or book.rule.rule.judged
+    is_about_game = rival.call in GAME_BIDS or book.call in GAME_BIDS
+    return _TO_JUDGE if is_open else _TO_JUDGE_GAME if is_about_game else _TO_BREAK_A_RULE
 
 
 def wide_alternatives(state: AuctionState, hand: int, book: BookCall) -> list[BookCall]:
@@ -89,16 +107,16 @@ def _judged_choices(state: AuctionState, hand: int) -> dict[Call, BookCall]:
     return choices
 
 
-def _is_worth_weighing(call: Call, book: BookCall, facts: AuctionFacts) -> bool:
-    """Simulation gains next to nothing on a low part-score, or on one that the book spells out."""
-    is_open = book.rule is None or book.rule.is_general or book.rule.rule.judged
-    if call in _GAMES or book.call in _GAMES:
-        return is_open or facts.seats[2].actions > 0
-    return is_open and facts.level >= 2
+def _is_worth_weighing(call: Call, book: Call, facts: AuctionFacts) -> bool:
+    """At the one level the auction is long to bid out, and little is gained."""
+    return facts.level >= 2 or (bool({call, book} & GAME_BIDS) and facts.seats[2].actions > 0)
 
 
-def _is_conventional(obligation: Obligation) -> bool:
-    return obligation.artificial or obligation.name not in ("", _PENALTY)
+def _is_conventional(call: Call, obligations: dict[Call, Obligation]) -> bool:
+    """Whether to double, or to ask for aces, is as much a matter of judgement as a natural bid."""
+    obligation = obligations.get(call, NATURAL)
+    is_judged = call == "4NT" or (call == DOUBLE and obligation.name in (_PENALTY, _TAKEOUT))
+    return (obligation.artificial or bool(obligation.name)) and not is_judged
 
 
 def _is_asked(state: AuctionState) -> bool:

@@ -12,12 +12,12 @@ import numpy as np
 from redouble.bridge.auctions import Outcome
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.errors import InputError
-from redouble.bridge.scoring import IMP_STEPS, Scoring, score_with_part_score
+from redouble.bridge.scoring import Scoring, imps, score_with_part_score
 from redouble.generator.seeds import derived_seed
 from redouble.parallel.executor import INLINE, Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.robot.bidding.book import AuctionState, BookCall, Hands
-from redouble.robot.bidding.simulation.alternatives import alternatives, bidders_layouts
+from redouble.robot.bidding.simulation.alternatives import alternatives, bidders_layouts, least_gain
 from redouble.robot.bidding.simulation.likely_tricks import DRAWS, drawn_tricks
 from redouble.robot.bidding.simulation.outcomes import Branch
 from redouble.robot.play.holdings import Numbers
@@ -27,10 +27,9 @@ from redouble.stats.intervals import standard_error, student_t
 DEFAULT_SAMPLES = 300
 MAX_SAMPLES = 100_000
 # Candidates are reviewed after so many deals, and then each time that the deals have doubled.
-_FIRST_ROUND, _LARGEST_ROUND = 20, 1000
+_FIRST_ROUND, _LARGEST_ROUND, _A_JOB = 20, 1000, 250
 # In standard errors: how clearly a call must gain, and how far behind it may fall on the way.
-_CLEAR, _HOPELESS = 0.75, 1.0
-_LEAST_GAIN_IN_IMPS = 0.2
+_CLEAR, _HOPELESS = 0.75, 1.25
 
 SCORINGS = (Scoring.IMPS, Scoring.MATCHPOINTS, Scoring.TOTAL)
 # Roughly what one IMP is worth.
@@ -64,8 +63,8 @@ class Verdict(NamedTuple):
 class _Trial:
     """One candidate's gains so far. Whole sums keep its verdict the same on every machine."""
 
-    def __init__(self, state: AuctionState, choice: BookCall) -> None:
-        self.choice, self.branch = choice, Branch(state.after(choice.call))
+    def __init__(self, state: AuctionState, choice: BookCall, least: float) -> None:
+        self.choice, self.branch, self._least = choice, Branch(state.after(choice.call)), least
         self.count = self._total = self._squares = 0
 
     def add(self, gains: Numbers) -> None:
@@ -83,6 +82,10 @@ class _Trial:
     def error(self) -> float:
         return standard_error(self.count, self._total, self._squares) / DRAWS
 
+    def surplus(self, errors: float) -> float:
+        """Its gain, with so many standard errors added, beyond the least that overrules the book."""
+        return self.gain + errors * self.error - self._least
+
     def candidate(self) -> Candidate:
         choice, margin = self.choice, student_t(max(self.count - 1, 1)) * self.error
         return Candidate(call=choice.call, meaning=choice.meaning, gain=self.gain, margin=margin)
@@ -92,8 +95,9 @@ class _Trial:
 class Judge:
     """Weighs the book's call against others, on up to `samples` deals.
 
-    A verdict depends only on the settings, the hand and the auction. `progress` counts the deals of
-    one verdict. `part_scores` are North-South's and East-West's, and count at total points.
+    A verdict depends on the settings, the hand and the auction, and never on the `executor`, whose
+    threads deal. `progress` counts the deals of one verdict. `part_scores` are North-South's and
+    East-West's, and count at total points.
     """
 
     samples: int = DEFAULT_SAMPLES
@@ -124,23 +128,28 @@ class Judge:
         book = state.choose(hand)
         if rivals is None:
             rivals = alternatives(state, hand, book, carried=self.carried(state.seat.side))
-        trials = [_Trial(state, choice) for choice in rivals]
+        unit = _UNITS[self.scoring]
+        trials = [_Trial(state, choice, unit * least_gain(choice, book)) for choice in rivals]
         if not trials:
             return Verdict(book, book)
         by_the_book, layouts = Branch(state.after(book.call)), bidders_layouts(state, hand)
         random = WeightedRandom(derived_seed(self.seed, f"tricks/{state.calls}/{hand}"))
-        least, live, done = _LEAST_GAIN_IN_IMPS * _UNITS[self.scoring], trials, 0
+        live, done = trials, 0
         while live and done < self.samples:
             size = min(max(done, _FIRST_ROUND), _LARGEST_ROUND, self.samples - done)
-            deals, branches = layouts(size, random.word()), [trial.branch for trial in live]
+            jobs = [(min(_A_JOB, size - at), random.word()) for at in range(0, size, _A_JOB)]
+            deals = np.concatenate(
+                [*self.executor.local.map(lambda job: layouts(*job), jobs, quick=True)]
+            )
+            branches = [trial.branch for trial in live]
             first, *others = self._scores(state, deals, [by_the_book, *branches], random)
             for trial, scores in zip(live, others, strict=True):
                 trial.add(_gains(self.scoring, scores - first))
             self.progress(Progress(done := done + size, done / self.samples))
             if drops:
-                live = [trial for trial in live if trial.gain + _HOPELESS * trial.error > least]
-        clear = [trial for trial in live if trial.gain - _CLEAR * trial.error > least]
-        choice = max(clear, key=lambda trial: trial.gain).choice if clear else book
+                live = [trial for trial in live if trial.surplus(_HOPELESS) > 0]
+        clear = [trial for trial in live if trial.surplus(-_CLEAR) > 0]
+        choice = max(clear, key=lambda trial: trial.surplus(0)).choice if clear else book
         candidates = [Candidate(call=book.call, meaning=book.meaning, gain=0.0, margin=0.0)]
         candidates += [trial.candidate() for trial in trials]
         candidates.sort(key=lambda candidate: -candidate.gain)
@@ -177,7 +186,4 @@ def _gains(scoring: Scoring, differences: Numbers) -> Numbers:
     """At matchpoints they are in percent, against a field that makes the book's call."""
     if scoring is Scoring.TOTAL:
         return differences
-    is_imps = scoring is Scoring.IMPS
-    sizes = np.searchsorted(IMP_STEPS, abs(differences), side="right") if is_imps else 50
-    gains: Numbers = np.sign(differences) * sizes
-    return gains
+    return imps(differences) if scoring is Scoring.IMPS else 50 * np.sign(differences)
