@@ -1,8 +1,8 @@
 """Trains the networks that read auctions and estimate tricks, and replaces those in the checkout.
 
-    python -m tools.reading_training FOLDER auctions --files 40
-    python -m tools.reading_training FOLDER reading --steps 14000
-    python -m tools.reading_training FOLDER tricks --steps 30000
+    python -m tools.reading_training FOLDER auctions --files 38
+    python -m tools.reading_training FOLDER reading --steps 12000
+    python -m tools.reading_training FOLDER tricks --steps 90000
 
 `auctions` makes the files that `reading` learns from. `tricks` learns from the deals that
 tools.bidding_training has solved in the folder. The last two need the `train` extra.
@@ -46,8 +46,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("step", choices=steps)
-    parser.add_argument("--files", type=int, default=40, help="of 4,000 auctions each")
-    parser.add_argument("--steps", type=int, default=14_000, help="batches to learn from")
+    parser.add_argument("--files", type=int, default=38, help="of 4,000 auctions each")
+    parser.add_argument("--steps", type=int, default=12_000, help="batches to learn from")
     options = parser.parse_args()
     steps[options.step](options)
 

@@ -1,4 +1,4 @@
-"""Fits the network that estimates double-dummy tricks, on the deals that bidding_training solves."""
+"""Fits the network that estimates double-dummy tricks, on solved deals."""
 
 from collections.abc import Sequence
 from pathlib import Path

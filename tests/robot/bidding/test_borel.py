@@ -156,14 +156,14 @@ def test_what_is_not_simulated(after, calls, hand):
     [
         ("1NT P", "K32.Q32.AJ32.K32", ["3NT"]),
         ("1S P 2C P", "AQ432.KJ2.KJ2.32", ["3NT"]),
-        ("3H P P", "2.AKQ2.AKQ2.J432", []),
+        ("3H P P", "AKQ2.2.AKQ2.J432", ["X"]),
         ("3S P P", "2.AKQ2.AKQ2.J432", ["X"]),
         ("1NT P 2C P 2D P", "K432.Q32.KJ2.432", ["3NT"]),
     ],
     ids=[
         "no convention",
-        "no pass when forced",
-        "no takeout double",
+        "no pass when forced, and no rebid of a suit that is a card short",
+        "a takeout double",
         "a penalty double",
         "the asker may judge",
     ],

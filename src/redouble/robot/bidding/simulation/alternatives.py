@@ -8,22 +8,28 @@ from itertools import compress, takewhile
 
 import numpy as np
 
-from redouble.bridge.auctions import DOUBLE, PASS, Call
+from redouble.bridge.auctions import BIDS, DOUBLE, PASS, Call
 from redouble.bridge.cards import SEATS, WHOLE_PACK, lengths_in
+from redouble.bridge.scoring import STRAINS, Strain
 from redouble.generator.seeds import derived_seed
 from redouble.robot.bidding.book import AuctionState, Bidders, BookCall, Hands
 from redouble.robot.bidding.facts import GAME_BIDS, NATURAL, AuctionFacts, Obligation
+from redouble.robot.bidding.simulation.likely_tricks import chances_of_tricks
+from redouble.robot.play.holdings import LENGTH, holdings_of
 from redouble.robot.reading.auction_reading import USUAL_TRUST, AuctionReading
 
-_PENALTY, _TAKEOUT = "penalty", "takeout"
-_MOST, _MOST_WIDELY = 5, 8
+_PENALTY, _ASK = "penalty", Call("4NT")
+_JUDGED_DOUBLES = ("", _PENALTY, "takeout", "negative")
+_MOST, _MOST_WIDELY = 6, 8
 # Of the 507 hands that differ by one card.
-_FEWEST_NEIGHBOURS = 10
+_FEWEST_NEIGHBOURS, _FEWEST_DOUBLERS = 10, 35
 # In hundredths of an IMP.
 _FAR_BEHIND = 200
-# In IMPs. A simulation overrates a penalty double, since the opponents know their own hands better
-# than any reading does. And partner relies on a rule that the system spells out.
-_TO_JUDGE, _TO_JUDGE_GAME, _TO_BREAK_A_RULE, _TO_DOUBLE = 0.2, 0.4, 0.8, 1.2
+# From this level a player may place the contract: the deals to find it on, and its least score.
+_PLACING_LEVEL, _GLANCE, _LEAST_SCORE = 3, 16, 100
+# In IMPs. The opponents will not bid on quite as the book does, and they know their own hands
+# better than any reading. And partner relies on a rule that the system spells out.
+_TO_JUDGE, _TO_COMPETE, _TO_BREAK_A_RULE, _TO_DOUBLE = 0.25, 0.45, 0.8, 1.0
 
 _DEALS = 40
 _HIGHEST_PSYCHE = Call("2S")
@@ -50,10 +56,13 @@ def alternatives(
     votes, choices = _poll(state, hand)
     judged = _judged_choices(state, hand) if book.rule and book.rule.worth else {}
     choices |= judged
-    # A double of an artificial bid would gain only by confusing the book.
     near = [call for call, count in votes.most_common() if count >= _FEWEST_NEIGHBOURS]
-    near = [call for call in near if call != DOUBLE or not facts.is_artificial]
+    # A double of an artificial bid would gain only by confusing the book.
+    if DOUBLE in near and (facts.is_artificial or votes[DOUBLE] < _FEWEST_DOUBLERS):
+        near.remove(DOUBLE)
     calls = [call for call in (*judged, *near) if _is_worth_weighing(call, book.call, facts)]
+    if facts.level >= _PLACING_LEVEL and facts.seats[2].actions:
+        calls += _best_contracts(state, hand)
     if carried and book.call.is_bid:
         lower = (call for call in choices if call.is_bid and call.rank < book.call.rank)
         calls[:0] = [PASS, *(call for call in lower if call.strain is book.call.strain)]
@@ -64,13 +73,37 @@ def alternatives(
     ][:_MOST]
 
 
-def least_gain(rival: BookCall, book: BookCall) -> float:
+def _best_contracts(state: AuctionState, hand: int) -> list[Call]:
+    """The games and small slams that score most on a few deals, and with a slam also 4NT."""
+    deals, strains = bidders_layouts(state, hand)(_GLANCE, 0), np.arange(len(STRAINS))
+    declarers = np.full(len(strains) * _GLANCE, state.seat)
+    chances = chances_of_tricks(
+        np.tile(deals, (len(strains), 1)), strains.repeat(_GLANCE), declarers
+    )
+    tricks = np.cumsum(chances, axis=1)
+    # By strain and deal: the middle of the estimate.
+    middles = (2 * tricks < tricks[:, -1:]).sum(axis=1).reshape(len(strains), -1).tolist()
+    vulnerable = state.vulnerability.includes(state.seat)
+    scores = {
+        call: sum(contract.score(n, vulnerable=vulnerable) for n in middles[contract.strain.trump])
+        for call, obligation in state.rules.obligations.items()
+        if call in GAME_BIDS and call.level < 7 and not obligation.artificial
+        for contract in [BIDS[call]]
+    }
+    best = sorted(scores, key=lambda call: (-scores[call], call.rank))[:2]
+    best = [call for call in best if scores[call] > _LEAST_SCORE * _GLANCE]
+    return [*best, _ASK] if any(call.level == 6 for call in best) else best
+
+
+def least_gain(state: AuctionState, rival: BookCall, book: BookCall) -> float:
     """In IMPs: what it must gain to overrule the book."""
     if rival.call == DOUBLE and rival.rule and rival.rule.obligation.name == _PENALTY:
         return _TO_DOUBLE
     is_open = book.rule is None or book.rule.is_general or book.rule.rule.judged
-    is_about_game = rival.call in GAME_BIDS or book.call in GAME_BIDS
-    return _TO_JUDGE if is_open else _TO_JUDGE_GAME if is_about_game else _TO_BREAK_A_RULE
+    if not is_open and GAME_BIDS.isdisjoint((rival.call, book.call)):
+        return _TO_BREAK_A_RULE
+    is_contested = state.facts.seats[1].actions or state.facts.seats[3].actions
+    return _TO_COMPETE if is_contested else _TO_JUDGE
 
 
 def wide_alternatives(state: AuctionState, hand: int, book: BookCall) -> list[BookCall]:
@@ -84,14 +117,26 @@ def _poll(state: AuctionState, hand: int) -> tuple[Counter[Call], dict[Call, Boo
     """The calls of the hands one card away, and the likeliest rule for each call that has one."""
     votes: Counter[Call] = Counter()
     choices: dict[Call, BookCall] = {}
-    for place, count in Counter(state.choose_each(_neighbours(hand)).tolist()).most_common():
+    neighbours = _neighbours(hand)
+    places, lengths = state.choose_each(neighbours), LENGTH[holdings_of(neighbours)]
+    for place, count in Counter(places.tolist()).most_common():
         choice = state.choice_at(place)
+        if (suit := _own_suit(choice.call, state.facts)) is not None:
+            # A player stretches a point, or a raise, but does not invent a suit.
+            count = int((lengths[suit, places == place] <= lengths_in(hand)[suit]).sum())
         votes[choice.call] += count
         if choice.rule:
             choices.setdefault(choice.call, choice)
     for bound in state.rules.ranked:
         choices.setdefault(bound.call, BookCall(bound.call, bound))
     return votes, choices
+
+
+def _own_suit(call: Call, facts: AuctionFacts) -> int | None:
+    """The suit of a bid, unless partner has bid it."""
+    if call.strain is None or call.strain is Strain.NOTRUMP:
+        return None
+    return None if facts.seats[2].named[(call.rank - 1) % len(STRAINS)] else call.strain.trump
 
 
 def _judged_choices(state: AuctionState, hand: int) -> dict[Call, BookCall]:
@@ -115,8 +160,9 @@ def _is_worth_weighing(call: Call, book: Call, facts: AuctionFacts) -> bool:
 def _is_conventional(call: Call, obligations: dict[Call, Obligation]) -> bool:
     """Whether to double, or to ask for aces, is as much a matter of judgement as a natural bid."""
     obligation = obligations.get(call, NATURAL)
-    is_judged = call == "4NT" or (call == DOUBLE and obligation.name in (_PENALTY, _TAKEOUT))
-    return (obligation.artificial or bool(obligation.name)) and not is_judged
+    if call == DOUBLE:
+        return obligation.name not in _JUDGED_DOUBLES
+    return obligation.artificial and call != _ASK
 
 
 def _is_asked(state: AuctionState) -> bool:

@@ -27,9 +27,9 @@ from redouble.stats.intervals import standard_error, student_t
 DEFAULT_SAMPLES = 300
 MAX_SAMPLES = 100_000
 # Candidates are reviewed after so many deals, and then each time that the deals have doubled.
-_FIRST_ROUND, _LARGEST_ROUND, _A_JOB = 20, 1000, 250
+_FIRST_ROUND, _LARGEST_ROUND, _A_JOB = 32, 1000, 250
 # In standard errors: how clearly a call must gain, and how far behind it may fall on the way.
-_CLEAR, _HOPELESS = 0.75, 1.25
+_CLEAR, _HOPELESS = 0.5, 1.5
 
 SCORINGS = (Scoring.IMPS, Scoring.MATCHPOINTS, Scoring.TOTAL)
 # Roughly what one IMP is worth.
@@ -83,7 +83,7 @@ class _Trial:
         return standard_error(self.count, self._total, self._squares) / DRAWS
 
     def surplus(self, errors: float) -> float:
-        """Its gain, with so many standard errors added, beyond the least that overrules the book."""
+        """Its gain plus so many standard errors, less the least that overrules the book."""
         return self.gain + errors * self.error - self._least
 
     def candidate(self) -> Candidate:
@@ -129,7 +129,9 @@ class Judge:
         if rivals is None:
             rivals = alternatives(state, hand, book, carried=self.carried(state.seat.side))
         unit = _UNITS[self.scoring]
-        trials = [_Trial(state, choice, unit * least_gain(choice, book)) for choice in rivals]
+        trials = [
+            _Trial(state, choice, unit * least_gain(state, choice, book)) for choice in rivals
+        ]
         if not trials:
             return Verdict(book, book)
         by_the_book, layouts = Branch(state.after(book.call)), bidders_layouts(state, hand)
