@@ -31,7 +31,8 @@ class Layers:
         sums += LAYER_UNIT * self._weights[f"{name}.bias"]
         sums *= 1 / WEIGHT_UNIT
         np.rint(sums, out=sums)
-        return sums.reshape(*values.shape[:-1], -1)
+        shaped: Weights = sums.reshape(*values.shape[:-1], -1)
+        return shaped
 
 
 def likelihoods(scores: Numbers) -> Weights:

@@ -149,7 +149,7 @@ def test_an_unknown_notrump_may_be_weak_and_a_named_one_is_sharper():
     unknown, strong, weak = (points(drawn("1NT", s)[:, NORTH]) for s in (None, "sayc", "acol"))
     assert 0.5 < share_between(unknown, 15, 17) < share_between(strong, 15, 17) - 0.1
     assert share_between(unknown, 12, 14) > 0.1
-    assert share_between(weak, 12, 14) > 0.75
+    assert min(share_between(strong, 15, 17), share_between(weak, 12, 14)) > 0.9
 
 
 def test_a_named_convention_is_read_with_both_its_meanings():

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from redouble._native import HandScores, ScoreScale
 from redouble.bridge.annotations import Remark
+from redouble.bridge.auctions import PASS
 from redouble.bridge.cards import HAND_SIZE, SEATS, WHOLE_PACK, Seat
 from redouble.generator.seeds import derived_seed
 from redouble.robot.bidding.book import EXACT, AuctionState, Bidders
@@ -20,6 +21,7 @@ from redouble.robot.reading.limits import (
     FOR_PEOPLE,
     Limit,
     hold_to,
+    narrow_range,
     promised,
     shown_by,
 )
@@ -209,6 +211,11 @@ def _limits(
         return
     if bidders is Bidders.ROBOT:
         yield from shown_by(hands, FOR_A_ROBOT)
-    # People stretch a natural call, and keep to a convention.
-    elif any(each.is_artificial for each in heard):
+        return
+    # People stretch most natural calls, but keep to a convention, and nearly to a narrow range.
+    if (
+        first := next((each for each in heard if each.call is not PASS), heard[0]).hands
+    ) is not None:
+        yield from narrow_range(first)
+    if any(each.is_artificial for each in heard):
         yield from shown_by(hands, FOR_PEOPLE)

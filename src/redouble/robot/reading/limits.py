@@ -25,7 +25,7 @@ _A_POINT, _A_CARD, _MOST = 2, 7, 20
 # A limit of the book's counts for so much of an explanation's.
 FOR_PEOPLE, FOR_A_ROBOT = 0.2, 0.5
 # Where one hand in so many is at the end of a sample's range, a rule ends it, and not chance.
-_AT_A_LIMIT = 5
+_AT_A_LIMIT, _FEWEST_HANDS, _NARROW = 5, 32, 4
 _LENGTHS = range(0, 4 * A_SUIT, A_SUIT)
 _KEY_CARDS = range(A_SUIT - 1, 4 * A_SUIT, A_SUIT)
 
@@ -52,7 +52,11 @@ def shown_by(hands: Hands, weight: float) -> Iterator[Limit]:
     """From a sample of the hands that the book bids so."""
     counts = counts_of(hands)
     least, most = (
-        np.where(_AT_A_LIMIT * (counts == ends).sum(axis=0) >= max(len(hands), 32), ends, otherwise)
+        np.where(
+            _AT_A_LIMIT * (counts == ends).sum(axis=0) >= max(len(hands), _FEWEST_HANDS),
+            ends,
+            otherwise,
+        )
         for ends, otherwise in ((counts.min(axis=0), 0), (counts.max(axis=0), VALUES))
     )
     for count in (*_LENGTHS, HIGH_CARDS, ACES, KINGS, *_KEY_CARDS):
@@ -60,6 +64,13 @@ def shown_by(hands: Hands, weight: float) -> Iterator[Limit]:
         # Most suits' key cards just repeat the aces.
         if count not in _KEY_CARDS or most[count] == least[count]:
             yield Limit(count, int(least[count]), int(most[count]), weight * cost)
+
+
+def narrow_range(hands: Hands) -> Iterator[Limit]:
+    """Of points, as for a notrump opening, if a sample of the book's hands has one."""
+    points = counts_of(hands)[:, HIGH_CARDS]
+    if len(hands) >= _FEWEST_HANDS and points.max() - points.min() < _NARROW:
+        yield Limit(HIGH_CARDS, int(points.min()), int(points.max()), _A_POINT / 2)
 
 
 def hold_to(limit: Limit, terms: NDArray[np.int32]) -> None:
