@@ -140,12 +140,12 @@ def test_switches_set_how_calls_are_simulated(gib, monkeypatch):
 
     monkeypatch.setattr(robots, "_HASTY_SAMPLES", 2)
     monkeypatch.setattr(robots, "_PROBLEM_SAMPLES", 7)
-    assert simulation("-P") == (2, "IMPs", 2)
-    assert simulation("-PJ") == (2, "Matchpoint", 2)
-    assert simulation("-PK 0 0") == (2, "Points", 2)
+    assert simulation("-P") == (2, "IMPs", 3)
+    assert simulation("-PJ") == (2, "Matchpoint", 3)
+    assert simulation("-PK 0 0") == (2, "Points", 3)
     assert simulation("-z") is simulation("-p 0") is None
     deals, _, candidates = simulation("-A")
-    assert (deals, candidates > 2) == (7, True)
+    assert (deals, candidates > 3) == (7, True)
 
 
 @pytest.mark.parametrize(("part_scores", "call"), [("0 0", "4S"), ("60 0", "P"), ("0 60", "4S")])
@@ -153,6 +153,11 @@ def test_the_robot_stops_low_when_its_part_score_makes_that_game(gib, part_score
     out = gib(f"-qK {part_scores}", "AQ875.K4.KQJ.A52\ns\n-\n1s p 2s p\n").out
     # With a flat hand, 3NT is as good a game.
     assert f"I bid {call}\n" in re.sub("3NT?", "4S", out)
+
+
+def test_with_a_part_score_a_convention_is_weighed_against_stopping_low(gib):
+    out = gib("-qsK 70 0", "KJ32.Q95.AQ72.T9\nn\n-\n1s p\n").out
+    assert {"2NT", "2S", "P"} <= set(re.findall(r"^(\w+) +(?:book|[-+]?\d)", out, re.MULTILINE))
 
 
 def test_part_scores_reach_every_call(gib, monkeypatch):

@@ -18,10 +18,13 @@ from redouble.robot.bidding.facts import GAME_BIDS
 from redouble.robot.bidding.rule_files.names import named_card
 from redouble.robot.bidding.simulation.likely_tricks import chances_of_tricks
 from redouble.robot.bidding.system import System, load_system
+from redouble.robot.play.holdings import LENGTH, POINTS, holdings_of
 from redouble.robot.reading.inputs import HeardCall, inputs_of
 from tools.reading_training.natural import NaturalBidder
 
 AUCTIONS_A_FILE = 4_000
+# High openings are rare, so of so many more deals those that start with one are bid too.
+_DEALS_FOR_OPENINGS, _HIGH_OPENING = 30_000, Call("3NT")
 # How often each system is met, and the notrump ranges that its players choose.
 _SYSTEMS = {"standard": 44, "sayc": 30, "acol": 11, "precision": 15}
 _NOTRUMPS = ("12-14", "14-16", "14-16", "15-17", "15-17", "15-17", "16-18", "13-15", "10-12")
@@ -45,11 +48,15 @@ class Example(NamedTuple):
 
 
 def _examples(systems: SystemPair, seed: int, chance: Random) -> Iterator[Example]:
-    for deal in deals(count=AUCTIONS_A_FILE, seed=seed):
+    for number, deal in enumerate(deals(count=AUCTIONS_A_FILE + _DEALS_FOR_OPENINGS, seed=seed)):
         hands, board = list(deal.hands), (chance.choice(SEATS), chance.choice(VULNERABILITIES))
         exact = chance.random() < _BY_THE_BOOK, chance.random() < _BY_THE_BOOK
         state = systems.state(*board)
-        if chance.random() < _FREAKS:
+        if number >= AUCTIONS_A_FILE:
+            if (opening := state.choose(hands[state.seat]).call).rank < _HIGH_OPENING.rank:
+                continue
+            state = state.after(opening)
+        elif chance.random() < _FREAKS:
             exact, (state, hands) = (False, False), _after_freak(state, hands, chance)
         while not state.is_over and len(state.steps) < _LONGEST:
             hand = hands[state.seat]
@@ -159,6 +166,22 @@ def _is_accident(example: Example) -> bool:
     return is_too_high or (points >= 26 and GAME_BIDS.isdisjoint(calls) and spare > 1)
 
 
+def _is_false_opening(example: Example) -> bool:
+    """Whether it breaks what hardly anybody would: a major's length, or a pre-empt's weakness."""
+    bids = [(place, each) for place, each in enumerate(example.calls) if each.call.is_bid]
+    if not bids:
+        return False
+    (place, (call, _, kind, shown)), *_ = bids
+    hand = Hand(example.hands[example.dealer.after(place)])
+    if call in ("1H", "1S"):
+        return (
+            lengths_in(hand.bits)[call.strain.trump]
+            < LENGTH[holdings_of(shown)[call.strain.trump]].min()
+        )
+    most = POINTS[holdings_of(shown)].sum(axis=0).max() + 2 if kind == EXACT else 14
+    return call.rank >= _HIGH_OPENING.rank and call.level < 6 and hand.hcp > most
+
+
 def write_lessons(folder: Path, seed: int) -> None:
     """Each auction at its end, and at two points on the way."""
     chance, rows = Random(seed), []
@@ -167,7 +190,9 @@ def write_lessons(folder: Path, seed: int) -> None:
         each.card.notrump.low < 14 and each.card.system != "precision" for each in systems.by_side
     ]
     for example in _examples(systems, seed, chance):
-        if _is_accident(example) and chance.random() > _ACCIDENTS_KEPT:
+        if (
+            _is_accident(example) or _is_false_opening(example)
+        ) and chance.random() > _ACCIDENTS_KEPT:
             continue
         hands, dealer, vulnerability, by_the_book, calls = example
         cards = [[card.bit for card in cards_in(hand)] for hand in hands]

@@ -38,6 +38,7 @@ _WEAK_AND_NAMED = 0.65
 # People differ from the book by more than the auctions do. So cards change places after the
 # bidding: the chances of 0, 1, 2 ... exchanges in a deal, and the share that are of near ranks.
 _EXCHANGES, _NEAR_IN_RANK = (0.6, 0.24, 0.08, 0.035, 0.02, 0.01, 0.01, 0.005), 0.85
+_FROM_LONG_SUITS = 0.25
 
 _CURVES = [(count.curves.T / CURVE_UNIT).astype(np.float32) for count in COUNTS]
 _A_SUIT = sum(each.shape[1] for each in _CURVES[:A_SUIT])
@@ -88,7 +89,7 @@ def _as_known(lessons: Lessons, chance: np.random.Generator) -> tuple[Inputs, ND
     is_named = is_robot | sides(_NAMED) | np.tile(lessons.weak_notrump, 2) & sides(_WEAK_AND_NAMED)
     inputs = lessons.inputs.copy()
     inputs[~is_named, :, FROM_THE_BOOK:] = 0
-    inputs[~is_named & ~sides(_ALERTING), :, ARTIFICIAL] = 0
+    inputs[~is_named & ~sides(_ALERTING), :OWN, ARTIFICIAL] = 0
     inputs[:, :, OWN, IS_NAMED], inputs[:, :, OWN, IS_ROBOT] = ONE * is_named, ONE * is_robot
     return inputs, is_robot
 
@@ -109,9 +110,14 @@ def _exchanged(
         is_alike |= chance.random((len(rows), 1)) > _NEAR_IN_RANK
         is_elsewhere = np.arange(52) // 13 != one[:, None] // 13
         other = (chance.random(is_alike.shape) * is_alike * is_elsewhere).argmax(axis=1)
-        rows, one, other = (
-            each[is_free[rows, one] & is_free[rows, other]] for each in (rows, one, other)
+        suits = cards[rows].reshape(-1, 4, 13) // 16
+        lengths = (suits[..., None] == suits[:, :, None]).sum(axis=3).reshape(-1, 52)
+        # A long suit is mostly the one that was bid, and is seldom shorter than it was said to be.
+        may_go = is_free[rows] & (
+            (lengths < 5) | (chance.random((len(rows), 1)) < _FROM_LONG_SUITS)
         )
+        both = np.take_along_axis(may_go, np.stack([one, other], axis=1), axis=1).all(axis=1)
+        rows, one, other = rows[both], one[both], other[both]
         cards[rows, one], cards[rows, other] = cards[rows, other], cards[rows, one]
     return chance.permuted(cards.reshape(-1, 4, 13), axis=2)
 

@@ -10,10 +10,10 @@ from torch import Tensor, nn
 from redouble.robot.bidding.simulation.likely_tricks import (
     HOLDING_INPUTS,
     INPUTS,
-    NOTRUMP,
     arranged,
     chances_of_tricks,
 )
+from redouble.robot.play.carding import NOTRUMP
 from tools.reading_training.training import train
 
 _SIDE, _WIDTH = 64, 96

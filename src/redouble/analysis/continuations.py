@@ -55,7 +55,8 @@ class Continuation:
     def misunderstanding(self, deals: Deals) -> str:
         """How partner is misled by the call, on most of these deals, if at all."""
         step = self._step
-        instead = f". To play there, give 'play {step.call}'" if step.call.is_bid else ""
+        is_placing = step.call.is_bid and step.call.level > 1
+        instead = f". To play there, give 'play {step.call}'" if is_placing else ""
         if not self._is_understood:
             return f"the book has no meaning for {step.call} here, so partner has to guess{instead}"
         hands = np.ascontiguousarray(deals[:, step.seat])

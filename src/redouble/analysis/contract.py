@@ -102,8 +102,8 @@ class ContractQuestion(Question):
         if misread := misread_calls(self.known, layouts):
             self.warnings.append(
                 f"after {listed(misread)} the book expects other hands than those dealt, and it "
-                "bids on by its own meanings. Name the system that is played, or compare final "
-                "contracts, as in 'play 3NT'"
+                "bids on by its own meanings. Give a system or card that makes those calls with "
+                "such hands, or compare final contracts, as in 'play 3NT'"
             )
 
     def answer(self, differences: tuple[Board, ...] = ()) -> Comparison:

@@ -225,4 +225,6 @@ class Constraints:
         if calls := [f"{c.name} ({c.meaning})" for c in self._clues if c.condition in clash.parts]:
             known = f"{hand} and any condition"
             return IllegalError(f"no deal fits {listed(calls)} beside {known}. {_NOT_EXACT}")
+        if isinstance(own := self.situation.hand, HandClass):
+            return IllegalError(f"'{own.text:.80}' is impossible: no such hand fits what is known")
         return IllegalError(f"the condition is impossible: no deal fits it beside {hand}")

@@ -103,10 +103,17 @@ def lead_each(
     def results() -> Generator[BoardLead, None, None]:
         with executor, reporting(progress) as report:
             yield from lead_service.lead_boards(
-                boards, terms, settings, executor=executor, progress=report
+                map(_checked, boards), terms, settings, executor=executor, progress=report
             )
 
     return results()
+
+
+def _checked(board: Board) -> Board:
+    if not isinstance(board, Board):
+        kind = type(board).__name__
+        raise TypeError(f"lead_each takes Boards, such as read_boards gives, not {kind}")
+    return board
 
 
 def compare(

@@ -60,5 +60,8 @@ def _check(options: Sequence[Strategy | TriedCall]) -> None:
     name, times = Counter(each.name for each in options).most_common(1)[0]
     if times > 1:
         raise InputError(f"two options are named '{name:.80}'")
+    calls = [each.call for each in options if isinstance(each, TriedCall)]
+    if repeated := [call for call in calls if calls.count(call) > 1]:
+        raise InputError(f"two options are the same call, {repeated[0]}")
     if any(isinstance(each, Strategy) and len(each.endings) > _MAX_ENDINGS for each in options):
         raise InputError(f"a strategy has at most {_MAX_ENDINGS} contracts")

@@ -1,4 +1,4 @@
-"""The reading of an auction: its deals against weighted shuffles, and its sense against a player's."""
+"""The reading of an auction: its deals against weighted shuffles, and its sense of each call."""
 
 import math
 from itertools import permutations
@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from redouble import Deal, Hand, Seat, Vulnerability, deals
+from redouble import Deal, Hand, Vulnerability, deals
 from redouble.bridge.annotations import Remark
 from redouble.bridge.auctions import parse_calls
 from redouble.bridge.cards import SEATS, WHOLE_PACK, cards_in
@@ -212,3 +212,28 @@ def test_another_systems_auctions_seldom_surprise_it():
     dealt = [deal.hands for deal in deals(count=40, seed=3)]
     boards = [(NORTH, Vulnerability.NONE, start.bid_out(hands).calls, hands) for hands in dealt]
     assert surprises(load_systems(), boards) < 0.05
+
+
+@pytest.mark.parametrize("system", [None, "sayc"])
+@pytest.mark.parametrize(("call", "suit"), [("4H", HEARTS), ("4S", SPADES), ("5D", DIAMONDS)])
+def test_a_high_opening_is_a_pre_empt(call, suit, system):
+    opener = drawn(f"{call} P P P", system, count=300)[:, NORTH]
+    assert np.mean(points(opener) <= 14) > 0.85
+    assert np.mean(length(opener, suit) >= 7) > 0.75
+
+
+@pytest.mark.parametrize(("system", "least"), [(None, 0.4), ("acol", 0.7)])
+def test_an_opening_3nt_may_be_a_long_minor(system, least):
+    opener = drawn("3NT P P P", system, hand="K73.QT84.985.872", count=300)[:, NORTH]
+    assert np.mean(np.maximum(length(opener, DIAMONDS), length(opener, CLUBS)) >= 7) > least
+
+
+@pytest.mark.parametrize(("system", "least"), [(None, 0.8), ("sayc", 0.95)])
+def test_an_opening_major_has_five_cards(system, least):
+    opener = drawn("1S P 4S P P P", system, hand="K73.84.AJ85.Q972")[:, NORTH]
+    assert np.mean(length(opener, SPADES) >= 5) > least
+
+
+def test_an_answer_to_blackwood_shows_no_suit():
+    one, two = (drawn(f"1S P 3S P 4NT P {answer} P 6S P P P")[:, SOUTH] for answer in ("5D", "5H"))
+    assert length(two, HEARTS).mean() == pytest.approx(length(one, HEARTS).mean(), abs=0.3)

@@ -12,13 +12,13 @@ import numpy as np
 from redouble.analysis.review.agreements import CallContext
 from redouble.analysis.review.judgements import Finding
 from redouble.analysis.review.reasons import key_holding, seat_names, share_of
-from redouble.analysis.review.trials import Duel, Sample, Standard, challenger, gains_over
+from redouble.analysis.review.trials import Duel, Sample, Standard, challenger
 from redouble.bridge.auctions import PASS, Call, Outcome
 from redouble.bridge.cards import SEATS, WHOLE_PACK
 from redouble.bridge.deals import unchecked_deal
 from redouble.bridge.scoring import BOOK, Doubling
 from redouble.generator.seeds import derived_seed
-from redouble.robot.bidding.simulation.outcomes import Branch, results
+from redouble.robot.bidding.simulation.outcomes import Branch, gains_over, results
 from redouble.robot.play.holdings import Hands
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.reading.auction_reading import AuctionReading
@@ -112,7 +112,7 @@ class CallTrial:
             if (other := Duel.of(left.sample, 1, scoring)).gain < duel.gain:
                 trial, duel = left, other
         verdict = duel.verdict(self._standard)
-        if verdict == "sound" and not context.plain_fault:
+        if verdict == "sound" and not (context.plain_fault and duel.gain > 0):
             return Finding(verdict)
         if verdict == "close" and not (context.is_understood or context.plain_fault):
             return Finding("unjudged", context.unknown)

@@ -10,11 +10,12 @@ import numpy as np
 from redouble.analysis.review.judgements import Finding
 from redouble.analysis.review.lines import line_after
 from redouble.analysis.review.reasons import key_holding, seat_names, share_of
-from redouble.analysis.review.trials import Duel, Sample, Standard, Truths, challenger, gains_over
+from redouble.analysis.review.trials import Duel, Sample, Standard, Truths, challenger
 from redouble.bridge.cards import HAND_SIZE, Card
 from redouble.bridge.positions import SUITS
 from redouble.bridge.scoring import BOOK, Scoring
 from redouble.bridge.wording import counted
+from redouble.robot.bidding.simulation.outcomes import gains_over
 from redouble.robot.play.beliefs import Beliefs
 from redouble.robot.play.choices import CardOptions
 from redouble.robot.play.holdings import Hands, Numbers, Weights

@@ -17,15 +17,14 @@ from numpy.typing import NDArray
 from redouble.analysis.review.judgements import Finding, Verdict
 from redouble.bridge.auctions import Call
 from redouble.bridge.cards import Card
-from redouble.bridge.scoring import Scoring, imps
+from redouble.bridge.scoring import Scoring
+from redouble.robot.bidding.simulation.outcomes import AN_IMP, gains_over
 from redouble.robot.play.holdings import Hands, Numbers, Weights, total
 from redouble.robot.sampling import effective_size
 from redouble.stats.intervals import student_t
 
 Truths = NDArray[np.bool_]
 
-# What counts for as much as one IMP.
-_UNITS = {Scoring.IMPS: 1, Scoring.MATCHPOINTS: 15}
 # The shares of a standard's `least` that make a suspect, and a close decision.
 _SUSPECT, _CLOSE = 0.4, 0.5
 # A plainer rival is preferred if it gains this share of what the best does.
@@ -58,11 +57,6 @@ class Sample(NamedTuple):
         return total(np.multiply(self.weights, values, dtype=np.float64)) / int(self.weights.sum())
 
 
-def gains_over(scoring: Scoring, differences: Numbers) -> Numbers:
-    """At matchpoints they are in percent, against a field that makes the other choice."""
-    return 50 * np.sign(differences) if scoring is Scoring.MATCHPOINTS else imps(differences)
-
-
 @dataclass(frozen=True)
 class Duel:
     """What the `rival` gains over the choice that was made, on each layout of a sample."""
@@ -90,7 +84,7 @@ class Duel:
         return math.sqrt(sample.mean(spread * spread) / max(size - 1, 1))
 
     def verdict(self, standard: Standard) -> Verdict:
-        least = standard.least * _UNITS[self.scoring]
+        least = standard.least * AN_IMP[self.scoring]
         losses = self.sample.mean(np.maximum(-self.gains, 0))
         is_material = self.gain - (standard.doubt - 1) * losses - self.error >= least
         is_common = not standard.often or self.sample.mean(np.sign(self.gains)) >= standard.often
@@ -114,7 +108,7 @@ def _best_rival(sample: Sample, scoring: Scoring) -> Duel:
 def challenger(sample: Callable[[int], Sample], scoring: Scoring, standard: Standard) -> int | None:
     """The rival to try on a fresh sample, unless the choice is cleared. `sample` takes the stage,
     0 or 1."""
-    suspect = _SUSPECT * standard.least * _UNITS[scoring]
+    suspect = _SUSPECT * standard.least * AN_IMP[scoring]
     for stage in (0, 1):
         duel = _best_rival(sample(stage), scoring)
         if duel.gain + duel.error / 2 < suspect:

@@ -1,6 +1,6 @@
 """How likely an auction makes each hand, for every question that deals hands to fit one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -8,23 +8,14 @@ from numpy.typing import NDArray
 
 from redouble._native import HandScores, ScoreScale
 from redouble.bridge.annotations import Remark
-from redouble.bridge.auctions import PASS
 from redouble.bridge.cards import HAND_SIZE, SEATS, WHOLE_PACK, Seat
 from redouble.generator.seeds import derived_seed
-from redouble.robot.bidding.book import EXACT, AuctionState, Bidders
+from redouble.robot.bidding.book import AuctionState, Bidders
 from redouble.robot.layers import ODDS, SCORE_UNIT, likelihoods
 from redouble.robot.play.holdings import Hands, Numbers, Weights
 from redouble.robot.reading.counts import count_parts
 from redouble.robot.reading.inputs import IS_NAMED, IS_ROBOT, ONE, OWN, HeardCall, Inputs, inputs_of
-from redouble.robot.reading.limits import (
-    FOR_A_ROBOT,
-    FOR_PEOPLE,
-    Limit,
-    hold_to,
-    narrow_range,
-    promised,
-    shown_by,
-)
+from redouble.robot.reading.limits import hold_to, limits_of, opening_limits
 from redouble.robot.reading.network import terms_of
 from redouble.robot.reading.notes import Promise, promise_of
 from redouble.robot.reading.partnerships import joint_terms
@@ -70,12 +61,7 @@ class AuctionReading:
         ]
         promises = [promise_of(*pair) for pair in zip(notes, state.calls, strict=False)]
         heard = _heard(state, bidders, promises)
-        terms, joint = terms_of(_inputs(state, bidders, heard)), []
-        for turn in range(len(SEATS)):
-            seat = state.dealer.after(turn)
-            terms[seat] *= turn < len(heard)
-            for limit in _limits(heard[turn::4], promises[turn::4], bidders[seat.side]):
-                hold_to(limit, terms[seat])
+        terms, joint = _terms(state, bidders, heard, promises), []
         self._off_the_book = []
         for side, known in enumerate(state.systems.bidders):
             share = trust[side] / USUAL_TRUST
@@ -201,21 +187,21 @@ def _inputs(state: AuctionState, bidders: Sequence[Bidders], heard: list[HeardCa
     return inputs
 
 
-def _limits(
-    heard: Sequence[HeardCall], promises: Sequence[Promise], bidders: Bidders
-) -> Iterator[Limit]:
-    """From one seat's calls."""
-    for promise in promises:
-        yield from promised(promise)
-    if not heard or (hands := heard[-1].hands) is None or any(each.kind != EXACT for each in heard):
-        return
-    if bidders is Bidders.ROBOT:
-        yield from shown_by(hands, FOR_A_ROBOT)
-        return
-    # People stretch most natural calls, but keep to a convention, and nearly to a narrow range.
-    if (
-        first := next((each for each in heard if each.call is not PASS), heard[0]).hands
-    ) is not None:
-        yield from narrow_range(first)
-    if any(each.is_artificial for each in heard):
-        yield from shown_by(hands, FOR_PEOPLE)
+def _terms(
+    state: AuctionState,
+    bidders: Sequence[Bidders],
+    heard: list[HeardCall],
+    promises: Sequence[Promise],
+) -> NDArray[np.int32]:
+    """The network's, held to each seat's limits."""
+    terms = terms_of(_inputs(state, bidders, heard))
+    bids = [place for place, each in enumerate(heard) if each.call.is_bid]
+    for turn in range(len(SEATS)):
+        seat = state.dealer.after(turn)
+        terms[seat] *= turn < len(heard)
+        limits = [*limits_of(heard[turn::4], promises[turn::4], bidders[seat.side])]
+        if bids and bids[0] % len(SEATS) == turn:
+            limits += opening_limits(heard[bids[0]])
+        for limit in limits:
+            hold_to(limit, terms[seat])
+    return terms

@@ -14,6 +14,7 @@ from redouble.bridge.auctions import DOUBLE, PASS, REDOUBLE, Call
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.cards import SEATS, Seat
 from redouble.robot.bidding.book import EXACT, UNREAD, Hands, Step
+from redouble.robot.play.carding import NOTRUMP
 from redouble.robot.reading.counts import A_SUIT, ACES, HIGH_CARDS, KINGS, SHORTNESS, counts_of
 
 Inputs = NDArray[np.int8]
@@ -21,7 +22,7 @@ Inputs = NDArray[np.int8]
 # An input of 1 is stored as this.
 ONE = 16
 # A seat has a row for each suit from spades down, one for notrump, and one for itself.
-NOTRUMP, OWN, ROWS, COLUMNS = 4, 5, 6, 36
+OWN, ROWS, COLUMNS = NOTRUMP + 1, NOTRUMP + 2, 36
 # In a strain's row. The first three have a column for each level, and high levels may share one.
 _BID, _DOUBLED, _PASSED = 0, 7, 11
 _FIRST, _SECOND, _LAST, _OPENED, _RAISE, _CUE, _JUMP, _LEAP, _HIGHEST, _LEVEL = range(15, 25)
@@ -30,6 +31,8 @@ ARTIFICIAL = 25
 _POSITION = 0
 _VULNERABLE, _PASSED_HAND, _CALLS, _ACTIONS, _PASSED_LAST, _DOUBLED_LAST = range(4, 10)
 _DOUBLED_FIRST, _REDOUBLED, _PASSED_FIRST, _BALANCED, _TOP_LEVEL, _TOP_LEAP = range(10, 16)
+# A column for each bid from 5C to 6NT, as an answer to these.
+_ANSWER, _ANSWERS_LEVEL = 16, {Call("4NT"): 5, Call("5NT"): 6}
 # In every row, the columns from here on are 0 unless the system is known.
 FROM_THE_BOOK = 26
 IS_NAMED, IS_ROBOT, _OFF_THE_BOOK, _UNREAD = range(FROM_THE_BOOK, FROM_THE_BOOK + 4)
@@ -83,7 +86,10 @@ def _add_call(rows: NDArray[np.int64], before: list[Call], heard: HeardCall) -> 
     own[_DOUBLED_FIRST] |= ONE * (call is DOUBLE and not own[_ACTIONS])
     own[_REDOUBLED] |= ONE * (call is REDOUBLE)
     own[_ACTIONS] += ONE // 2
-    if call.is_bid:
+    if call.level == _ANSWERS_LEVEL.get(before[-2] if len(before) > 1 else PASS):
+        # It counts aces or kings, and says nothing of its strain.
+        own[_ANSWER + call.rank - Call("5C").rank] = ONE
+    elif call.is_bid:
         _add_bid(rows, before, call, standing)
         rows[_row(call), ARTIFICIAL] += ONE * heard.is_artificial
     elif standing:

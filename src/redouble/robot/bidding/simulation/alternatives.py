@@ -51,26 +51,40 @@ def alternatives(
     """The likeliest first. Each is a call that some rule gives, so partner can read it. `carried`
     is the side's part score."""
     facts, obligations = state.facts, state.rules.obligations
-    if not facts.bid or _is_conventional(book.call, obligations) or _is_asked(state):
+    is_conventional = _is_conventional(book.call, obligations)
+    if not facts.bid or _is_asked(state) or (is_conventional and not carried):
         return []
     votes, choices = _poll(state, hand)
     judged = _judged_choices(state, hand) if book.rule and book.rule.worth else {}
     choices |= judged
-    near = [call for call, count in votes.most_common() if count >= _FEWEST_NEIGHBOURS]
-    # A double of an artificial bid would gain only by confusing the book.
-    if DOUBLE in near and (facts.is_artificial or votes[DOUBLE] < _FEWEST_DOUBLERS):
-        near.remove(DOUBLE)
-    calls = [call for call in (*judged, *near) if _is_worth_weighing(call, book.call, facts)]
-    if facts.level >= _PLACING_LEVEL and facts.seats[2].actions:
-        calls += _best_contracts(state, hand)
+    calls = []
     if carried and book.call.is_bid:
+        strains = {state.calls[-2:][0].strain, None if is_conventional else book.call.strain}
         lower = (call for call in choices if call.is_bid and call.rank < book.call.rank)
-        calls[:0] = [PASS, *(call for call in lower if call.strain is book.call.strain)]
+        calls += [PASS, *(call for call in lower if call.strain in strains)]
+    if not is_conventional:
+        calls += _close_calls(facts, book.call, [*judged], votes)
+        if facts.level >= _PLACING_LEVEL and facts.seats[2].actions:
+            calls += _best_contracts(state, hand)
     return [
         choices[call]
         for call in dict.fromkeys(calls)
         if call != book.call and call in choices and not _is_conventional(call, obligations)
     ][:_MOST]
+
+
+def _close_calls(
+    facts: AuctionFacts, book: Call, judged: list[Call], votes: Counter[Call]
+) -> list[Call]:
+    near = [call for call, count in votes.most_common() if count >= _FEWEST_NEIGHBOURS]
+    # A double of an artificial bid would gain only by confusing the book.
+    if DOUBLE in near and (facts.is_artificial or votes[DOUBLE] < _FEWEST_DOUBLERS):
+        near.remove(DOUBLE)
+    if facts.level >= 2:
+        return judged + near
+    # At the one level the auction is long to bid out, and only a game is worth that.
+    games = [call for call in judged + near if call in GAME_BIDS or book in GAME_BIDS]
+    return games if facts.seats[2].actions else []
 
 
 def _best_contracts(state: AuctionState, hand: int) -> list[Call]:
@@ -150,11 +164,6 @@ def _judged_choices(state: AuctionState, hand: int) -> dict[Call, BookCall]:
         if worths[bound] >= max(worths.values()) - _FAR_BEHIND:
             choices.setdefault(bound.call, BookCall(bound.call, bound))
     return choices
-
-
-def _is_worth_weighing(call: Call, book: Call, facts: AuctionFacts) -> bool:
-    """At the one level the auction is long to bid out, and little is gained."""
-    return facts.level >= 2 or (bool({call, book} & GAME_BIDS) and facts.seats[2].actions > 0)
 
 
 def _is_conventional(call: Call, obligations: dict[Call, Obligation]) -> bool:

@@ -12,14 +12,14 @@ import numpy as np
 from redouble.bridge.auctions import Outcome
 from redouble.bridge.cards import HAND_SIZE
 from redouble.bridge.errors import InputError
-from redouble.bridge.scoring import Scoring, imps, score_with_part_score
+from redouble.bridge.scoring import Scoring, score_with_part_score
 from redouble.generator.seeds import derived_seed
 from redouble.parallel.executor import INLINE, Executor
 from redouble.parallel.progress import OnProgress, Progress, no_progress
 from redouble.robot.bidding.book import AuctionState, BookCall, Hands
 from redouble.robot.bidding.simulation.alternatives import alternatives, bidders_layouts, least_gain
 from redouble.robot.bidding.simulation.likely_tricks import DRAWS, drawn_tricks
-from redouble.robot.bidding.simulation.outcomes import Branch
+from redouble.robot.bidding.simulation.outcomes import AN_IMP, Branch, gains_over
 from redouble.robot.play.holdings import Numbers
 from redouble.robot.sampling import WeightedRandom
 from redouble.stats.intervals import standard_error, student_t
@@ -32,8 +32,6 @@ _FIRST_ROUND, _LARGEST_ROUND, _A_JOB = 32, 1000, 250
 _CLEAR, _HOPELESS = 0.5, 1.5
 
 SCORINGS = (Scoring.IMPS, Scoring.MATCHPOINTS, Scoring.TOTAL)
-# Roughly what one IMP is worth.
-_UNITS = {Scoring.IMPS: 1, Scoring.MATCHPOINTS: 10, Scoring.TOTAL: 40}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,7 +126,8 @@ class Judge:
         book = state.choose(hand)
         if rivals is None:
             rivals = alternatives(state, hand, book, carried=self.carried(state.seat.side))
-        unit = _UNITS[self.scoring]
+        # The book knows nothing of part scores, so then it gets no benefit of the doubt.
+        unit = 0 if self.carried(state.seat.side) else AN_IMP[self.scoring]
         trials = [
             _Trial(state, choice, unit * least_gain(state, choice, book)) for choice in rivals
         ]
@@ -146,7 +145,7 @@ class Judge:
             branches = [trial.branch for trial in live]
             first, *others = self._scores(state, deals, [by_the_book, *branches], random)
             for trial, scores in zip(live, others, strict=True):
-                trial.add(_gains(self.scoring, scores - first))
+                trial.add(gains_over(self.scoring, scores - first))
             self.progress(Progress(done := done + size, done / self.samples))
             if drops:
                 live = [trial for trial in live if trial.surplus(_HOPELESS) > 0]
@@ -182,10 +181,3 @@ class Judge:
             sign * score_with_part_score(contract, tricks, vulnerable=vulnerable, carried=carried)
             for tricks in range(HAND_SIZE + 1)
         ]
-
-
-def _gains(scoring: Scoring, differences: Numbers) -> Numbers:
-    """At matchpoints they are in percent, against a field that makes the book's call."""
-    if scoring is Scoring.TOTAL:
-        return differences
-    return imps(differences) if scoring is Scoring.IMPS else 50 * np.sign(differences)

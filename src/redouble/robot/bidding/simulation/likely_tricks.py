@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from redouble.bridge.auctions import Outcome
 from redouble.conditions.holdings import HOLDINGS
 from redouble.robot.layers import LAYER_UNIT, SCORE_UNIT, Layers, likelihoods
+from redouble.robot.play.carding import NOTRUMP
 from redouble.robot.play.holdings import LENGTH, POINTS, Hands, Numbers, Weights, holdings_of
 from redouble.robot.sampling import WeightedRandom
 
 LAYERS = Layers("redouble.robot.bidding.networks", "likely_tricks.npz")
-NOTRUMP = 4
 # Each deal counts as so many, whose tricks are spread evenly over the estimate's chances.
 DRAWS = 8
 # By holding: whether it has each card down to the eight, each length, and each of some strengths.

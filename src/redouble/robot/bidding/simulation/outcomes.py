@@ -3,13 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from redouble.bridge.auctions import Call, Outcome
 from redouble.bridge.boards import Vulnerability
 from redouble.bridge.deals import Deal
+from redouble.bridge.scoring import Scoring, imps
 from redouble.bridge.tables import TrickTable
 from redouble.robot.bidding.book import AuctionState, Hands
+from redouble.robot.play.holdings import Numbers
 from redouble.solver.solver import Solver
 
+# What counts for about as much as one IMP.
+AN_IMP = {Scoring.IMPS: 1, Scoring.MATCHPOINTS: 15, Scoring.TOTAL: 40}
 # For each candidate. A state takes some 20 kB, and many deals reach tens of thousands.
 _KEPT_STATES = 1000
 
@@ -83,3 +89,10 @@ def results(
         return ContractResult(tricks, -score if declarer.side else score)
 
     return [result(outcome) for outcome in outcomes]
+
+
+def gains_over(scoring: Scoring, differences: Numbers) -> Numbers:
+    """At matchpoints they are in percent, against a field that makes the other choice."""
+    if scoring is Scoring.TOTAL:
+        return differences
+    return 50 * np.sign(differences) if scoring is Scoring.MATCHPOINTS else imps(differences)
