@@ -101,12 +101,6 @@ def hands(options: argparse.Namespace) -> bool:
     sets = [
         ("Top-level players'", options.recorded, unknown, EXPERTS),
         ("WBridge5's", games[: options.boards], unknown, WBRIDGE5),
-        (
-            "WBridge5's, named as sayc",
-            games[: options.boards],
-            load_systems("sayc", "sayc"),
-            NO_TARGET,
-        ),
         ("Our book's", own, unknown, NO_TARGET),
         ("Our book's, named", own, named, NO_TARGET),
     ]

@@ -59,10 +59,10 @@ def test_a_simulation_reports_its_deals_and_can_be_cancelled(tmp_path, threads):
     def cancel(_):
         raise CancelledError("enough")
 
-    bidder, heard = Bidder(saved(tmp_path), samples=6, threads=threads), []
+    bidder, heard = Bidder(saved(tmp_path), samples=70, threads=threads), []
     question = "T98.QT9.KQT98.QT", "1NT P"
     decision = bidder.call(*question, progress=heard.append)
-    assert {each.done for each in heard} - {0} == set(range(1, 7))
+    assert [each.done for each in heard if each.done] == [32, 64, 70]
     assert heard[-1].share == 1
     with pytest.raises(CancelledError, match="enough"):
         bidder.call(*question, progress=cancel)

@@ -82,7 +82,7 @@ class Bidder:
     ) -> Decision:
         """For the hand whose turn it is after those calls.
 
-        `progress` is True for a bar, or a callback that hears of each simulated deal.
+        `progress` is True for a bar, or a callback that hears of the deals simulated so far.
         """
         calls, vulnerability = _auction(auction, dealer), Vulnerability.parse(vulnerability)
         hand = Hand.parse(hand)

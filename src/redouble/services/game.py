@@ -25,6 +25,7 @@ from redouble.services.solve import solve_tables
 
 # For a whole deal. With a clock, a robot does not first think through the earlier tricks.
 _SECONDS_FOR_HINTS = 120
+_systems = lru_cache(maxsize=4)(load_systems)
 
 
 class ScoredBoard(NamedTuple):
@@ -61,7 +62,7 @@ class Session:
 
     @property
     def systems(self) -> SystemPair:
-        return _systems(self._cards, 1 - self.seat.side)
+        return _systems(*self._cards)
 
     @property
     def view(self) -> PlayerView:
@@ -177,12 +178,6 @@ class Session:
         [table] = solve_tables([board.deal], executor=executor)
         best = par(table, board.dealer, board.vulnerability)
         return ScoredBoard(record, best, sign * self.game.score, sign * best.score)
-
-
-@lru_cache(maxsize=4)
-def _systems(cards: tuple[NamedCard, NamedCard], robots: int) -> SystemPair:
-    """`robots` is the side of the person's opponents."""
-    return load_systems(*cards).with_robots(robots)
 
 
 @lru_cache(maxsize=16)

@@ -35,7 +35,7 @@ def test_each_report_begins_with_the_three_mistakes_that_cost_most(redouble, pat
     assert (summary["player"], summary["mistakes"], len(boards)) == (NAME, 4, 4)
     costs = [e["cost"] for b in boards for e in b["judgements"] if e["verdict"] == "mistake"]
     assert [each["cost"] for each in summary["worst"]] == sorted(costs, reverse=True)[:3]
-    assert summary["worst"][0]["board"] == 3
+    assert summary["worst"][0]["board"] == 1 + costs.index(max(costs))
 
     top, others = text.read_text().split("Other mistakes")
     assert (top.count("East plays HK after HA H3 H2"), others.count("East plays HK")) == (3, 1)

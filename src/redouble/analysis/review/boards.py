@@ -9,7 +9,7 @@ import numpy as np
 from redouble.analysis.review.agreements import CallContext
 from redouble.analysis.review.calls import CallTrial
 from redouble.analysis.review.cards import CardTrial
-from redouble.analysis.review.judgements import Finding, JudgedBoard, Judgement
+from redouble.analysis.review.judgements import Assessment, JudgedBoard, Judgement
 from redouble.analysis.review.players import Sitting
 from redouble.bridge.boards import Board, is_passed_out
 from redouble.bridge.cards import HAND_SIZE, Seat
@@ -53,7 +53,7 @@ def _calls(
         call = board.auction[place]
         context = CallContext(states[place], Hand(view.hand), call, notes[: place + 1])
         if (trial := CallTrial(context, settings)).is_choice:
-            found = trial.finding(deal, view.outcome)
+            found = trial.assessment(deal, view.outcome)
             deal = None if found.verdict == "unlucky" else deal
             yield Judgement(board=board, place=place, seat=seat, choice=call, **found._asdict())
 
@@ -69,7 +69,11 @@ def _cards(
         view = replace(last, played=board.play[:place], dummy=last.dummy if place else 0)
         trial = CardTrial(partial(Beliefs, view, systems, notes=notes), card, settings)
         if trial.is_choice:
-            found = trial.finding(deal) if place or view.calls else Finding("unjudged", _BLIND_LEAD)
+            found = (
+                trial.assessment(deal)
+                if place or view.calls
+                else Assessment("unjudged", _BLIND_LEAD)
+            )
             yield Judgement(board=board, place=place, seat=holder, choice=card, **found._asdict())
 
 

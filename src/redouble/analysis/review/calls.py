@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble.analysis.review.agreements import CallContext
-from redouble.analysis.review.judgements import Finding
+from redouble.analysis.review.judgements import Assessment
 from redouble.analysis.review.reasons import key_holding, seat_names, share_of
-from redouble.analysis.review.trials import Duel, Sample, Standard, challenger
+from redouble.analysis.review.trials import Duel, Standard, TriedLayouts, challenger
 from redouble.bridge.auctions import PASS, Call, Outcome
 from redouble.bridge.cards import SEATS, WHOLE_PACK
 from redouble.bridge.deals import unchecked_deal
@@ -41,7 +41,7 @@ _UNDERTRICKS_TO_DOUBLE = 2
 class _Trial(NamedTuple):
     """A sample whose tricks are declarer's, with its contracts by choice and layout."""
 
-    sample: Sample
+    sample: TriedLayouts
     outcomes: list[list[Outcome]]
 
 
@@ -57,16 +57,16 @@ class CallTrial:
         """A pass with nothing else to think of is no decision."""
         return self._context.call != PASS or bool(self._context.obstacle or self._context.rivals)
 
-    def finding(self, deal: Hands | None, outcome: Outcome) -> Finding:
+    def assessment(self, deal: Hands | None, outcome: Outcome) -> Assessment:
         """The real `deal`, if it is known, and its auction's `outcome` tell only bad luck from
         none."""
         context = self._context
         if context.obstacle:
-            return Finding("unjudged", context.obstacle)
+            return Assessment("unjudged", context.obstacle)
         if not context.rivals:
-            return Finding("sound")
+            return Assessment("sound")
         # Nobody is blamed for following the system.
-        found = Finding("sound") if context.is_the_books else self._judged()
+        found = Assessment("sound") if context.is_the_books else self._judged()
         if deal is None or not context.settles_the_contract or found.verdict == "unjudged":
             return found
         real = self._tried(deal[None], context.rivals)
@@ -83,7 +83,7 @@ class CallTrial:
         duel = Duel.of(trial.sample, 1, self._settings.scoring)
         if duel.verdict(self._standard) != "sound":
             return found
-        unlucky = duel.finding("unlucky", self._why(duel, trial, rival), rival)
+        unlucky = duel.assessment("unlucky", self._why(duel, trial, rival), rival)
         return unlucky._replace(actual_cost=max(gains))
 
     @property
@@ -94,15 +94,15 @@ class CallTrial:
             return _NOT_UNDERSTOOD
         return _NAMED if self._context.is_named else _UNKNOWN
 
-    def _judged(self) -> Finding:
+    def _judged(self) -> Assessment:
         context, scoring = self._context, self._settings.scoring
 
-        def sample(stage: int) -> Sample:
+        def sample(stage: int) -> TriedLayouts:
             return self._tried(self._deals(stage), context.rivals).sample
 
         place = 1 if context.plain_fault else challenger(sample, scoring, self._standard)
         if not place:
-            return Finding("sound")
+            return Assessment("sound")
         rival = context.rivals[place - 1]
         trial = self._tried(self._deals(2), [rival])
         duel = Duel.of(trial.sample, 1, scoring)
@@ -113,12 +113,12 @@ class CallTrial:
                 trial, duel = left, other
         verdict = duel.verdict(self._standard)
         if verdict == "sound" and not (context.plain_fault and duel.gain > 0):
-            return Finding(verdict)
+            return Assessment(verdict)
         if verdict == "close" and not (context.is_understood or context.plain_fault):
-            return Finding("unjudged", context.unknown)
+            return Assessment("unjudged", context.unknown)
         why = context.plain_fault, self._why(duel, trial, rival), context.excuse
         verdict = "close" if context.excuse or verdict == "sound" else verdict
-        return duel.finding(verdict, " ".join(filter(None, why)), rival)
+        return duel.assessment(verdict, " ".join(filter(None, why)), rival)
 
     @cached_property
     def _reading(self) -> AuctionReading:
@@ -143,7 +143,7 @@ class CallTrial:
             rows.append([(each.tricks or 0, each.score) for each in found])
         tricks, scores = np.array(rows, np.int64).transpose(2, 0, 1)
         scores = -scores if state.seat.side else scores
-        return _Trial(Sample(deals, np.ones(len(deals), np.int64), scores, tricks), outcomes)
+        return _Trial(TriedLayouts(deals, np.ones(len(deals), np.int64), scores, tricks), outcomes)
 
     def _left_to_play(self, trial: _Trial) -> _Trial:
         """As if the call ended the auction, but for a double of a contract that is well down."""

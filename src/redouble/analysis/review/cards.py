@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from redouble.analysis.review.judgements import Finding
+from redouble.analysis.review.judgements import Assessment
 from redouble.analysis.review.lines import line_after
 from redouble.analysis.review.reasons import key_holding, seat_names, share_of
-from redouble.analysis.review.trials import Duel, Sample, Standard, Truths, challenger
+from redouble.analysis.review.trials import Duel, Standard, TriedLayouts, Truths, challenger
 from redouble.bridge.cards import HAND_SIZE, Card
 from redouble.bridge.positions import SUITS
 from redouble.bridge.scoring import BOOK, Scoring
@@ -67,10 +67,10 @@ class CardTrial:
         """Whether any other card could have made a difference."""
         return len(self._cards) > 1
 
-    def finding(self, deal: Hands | None) -> Finding:
+    def assessment(self, deal: Hands | None) -> Assessment:
         """The real `deal`, if it is known, tells only bad luck from none."""
         rival = challenger(self._sample, self._settings.scoring, self._standard)
-        found = self._judged(self._duel(rival)) if rival else Finding("sound")
+        found = self._judged(self._duel(rival)) if rival else Assessment("sound")
         if deal is None:
             return found
         scores = self._solved(deal[None], np.ones(1, np.int64)).scores[0]
@@ -92,18 +92,18 @@ class CardTrial:
         is_doubtful = not (self._view.trick and self._view.calls)
         return _USUAL_DEFENCE if is_usual or is_doubtful else _DEFENDER
 
-    def _drawn(self, beliefs: Beliefs, stage: int) -> Sample:
+    def _drawn(self, beliefs: Beliefs, stage: int) -> TriedLayouts:
         hands, weights, is_complete = beliefs.draw(_LAYOUTS[stage], f"review/{stage}")
         return self._solved(hands, weights)._replace(is_complete=is_complete)
 
-    def _solved(self, hands: Hands, weights: Numbers) -> Sample:
+    def _solved(self, hands: Hands, weights: Numbers) -> TriedLayouts:
         tricks = side_tricks(self._view, hands, self._cards, self._settings)
-        return Sample(hands, weights, side_scores(self._view, self._settings, tricks), tricks)
+        return TriedLayouts(hands, weights, side_scores(self._view, self._settings, tricks), tricks)
 
     def _duel(self, rival: int) -> Duel:
         return Duel.of(self._sample(2), rival, self._settings.scoring)
 
-    def _judged(self, duel: Duel) -> Finding:
+    def _judged(self, duel: Duel) -> Assessment:
         standard, target = self._standard, self._target(duel)
         better = self._cards[duel.rival]
         if not self._view.is_declaring and better == Card(self._cards[0].suit, _ACE):
@@ -113,7 +113,7 @@ class CardTrial:
             standard = standard._replace(doubt=_DOUBT_OF_A_SAFETY_PLAY)
         verdict = duel.verdict(standard)
         if verdict == "sound":
-            return Finding(verdict)
+            return Assessment(verdict)
         if duel.sample.mean(duel.gains > 0) < _NEARLY_ALWAYS:
             if self._view.is_declaring:
                 return self._by_lines(duel, standard)
@@ -121,8 +121,8 @@ class CardTrial:
                 return self._as_a_guess(duel, standard)
         if verdict == "mistake" and self._turns_on_signals(duel, standard):
             why = f"{self._why(duel)} That is if the signals are standard, and true."
-            return duel.finding("close", why, better)
-        return duel.finding(verdict, self._why(duel), better)
+            return duel.assessment("close", why, better)
+        return duel.assessment(verdict, self._why(duel), better)
 
     def _turns_on_signals(self, duel: Duel, standard: Standard) -> bool:
         """Whether a defender's card is no mistake if the spot cards so far say nothing."""
@@ -139,7 +139,7 @@ class CardTrial:
         won = len(view.history.winners) - view.declarer_tricks
         return is_winner and not view.trick and won + 1 < target
 
-    def _by_lines(self, duel: Duel, standard: Standard) -> Finding:
+    def _by_lines(self, duel: Duel, standard: Standard) -> Assessment:
         """Keeps of the rival's gain only what a line can have without seeing the cards."""
         sample, target, better = duel.sample, self._target(duel), self._cards[duel.rival]
         played, other, edge = _reaching(duel, target)
@@ -156,7 +156,7 @@ class CardTrial:
         fair = replace(duel, gains=swings * (duel.gain / max(edge, sample.mean(swings))))
         verdicts = {duel.verdict(standard._replace(often=0)), fair.verdict(standard)}
         if "sound" in verdicts:
-            return Finding("sound") if line.is_best else self._as_a_guess(duel, standard)
+            return Assessment("sound") if line.is_best else self._as_a_guess(duel, standard)
         chance = (
             f"{'at most ' if is_ceiling and played.any() else ''}{share_of(sample.mean(played))}"
         )
@@ -166,31 +166,31 @@ class CardTrial:
             f"{chance} after {self._cards[0]}."
         )
         why += self._holding(sample, swings > 0, better)
-        return fair.finding("close" if "close" in verdicts else "mistake", why, better)
+        return fair.assessment("close" if "close" in verdicts else "mistake", why, better)
 
-    def _as_a_guess(self, duel: Duel, standard: Standard) -> Finding:
+    def _as_a_guess(self, duel: Duel, standard: Standard) -> Assessment:
         """The rival may only put off a guess. Then it wins no more than the other way of guessing,
         which fails wherever the card played works."""
         better, (played, other, edge) = self._cards[duel.rival], _reaching(duel, self._target(duel))
         if edge <= 0:
-            return Finding("sound")
+            return Assessment("sound")
         swings: Weights = (other & ~played).astype(np.float64) - played
         fair = replace(duel, gains=swings * (duel.gain / edge))
         if {each.verdict(standard) for each in (duel, fair)} == {"mistake"}:
-            return fair.finding("mistake", self._why(duel), better)
+            return fair.assessment("mistake", self._why(duel), better)
         why = f"{self._why(duel)} That is double dummy, and {better} may only put off a guess."
-        return duel.finding("close", why, better)
+        return duel.assessment("close", why, better)
 
-    def _bad_luck(self, winners: list[int]) -> Finding:
+    def _bad_luck(self, winners: list[int]) -> Assessment:
         """Beside the best of the cards that would have worked."""
         duel = max(map(self._duel, winners), key=lambda each: each.gain)
         card, sample = self._cards[duel.rival], duel.sample
         if duel.verdict(self._standard) != "sound" and self._view.is_declaring:
             why = f"{card} is better only for a declarer who then guesses the layout."
-            return Finding("unlucky", why, card, samples=len(duel.gains))
+            return Assessment("unlucky", why, card, samples=len(duel.gains))
         wins, losses = (sample.mean(each) for each in (duel.gains > 0, duel.gains < 0))
         why = f"{card} gains on {share_of(wins)} of the layouts, and loses on {share_of(losses)}."
-        return duel.finding("unlucky", why + self._holding(sample, duel.gains > 0, card), card)
+        return duel.assessment("unlucky", why + self._holding(sample, duel.gains > 0, card), card)
 
     @property
     def _needed(self) -> int:
@@ -227,7 +227,7 @@ class CardTrial:
         )
         return why + self._holding(sample, more > 0, better)
 
-    def _holding(self, sample: Sample, gains: Truths, card: Card) -> str:
+    def _holding(self, sample: TriedLayouts, gains: Truths, card: Card) -> str:
         view = self._view
         names = seat_names(view.hidden_seats, view.seat, view.declarer)
         words = key_holding(sample, gains, names, view.unseen, {card.suit, self._cards[0].suit})

@@ -12,7 +12,7 @@ Verdict: TypeAlias = Literal["mistake", "close", "unlucky", "sound", "unjudged"]
 _WORST = 3
 
 
-class Finding(NamedTuple):
+class Assessment(NamedTuple):
     """A `Judgement` without its place on the board."""
 
     verdict: Verdict

@@ -7,7 +7,7 @@ that takes it. A line from the planner has to guess as a player does.
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
-from redouble.analysis.review.trials import Sample, Truths
+from redouble.analysis.review.trials import TriedLayouts, Truths
 from redouble.bridge.cards import WHOLE_PACK, Card
 from redouble.bridge.scoring import Scoring
 from redouble.bridge.views import PlayerView
@@ -39,7 +39,9 @@ class LineResult(NamedTuple):
     is_best: bool
 
 
-def line_after(beliefs: Beliefs, card: Card, target: int, sample: Sample) -> LineResult | None:
+def line_after(
+    beliefs: Beliefs, card: Card, target: int, sample: TriedLayouts
+) -> LineResult | None:
     """A line for `target` tricks that starts with the card, tried on a sample that it was not made
     for. None if the search finds no line in its time."""
     seen = {each.name: getattr(beliefs.view, each.name) for each in fields(PlayerView)}

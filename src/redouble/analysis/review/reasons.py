@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from redouble.analysis.review.trials import Sample, Truths
+from redouble.analysis.review.trials import TriedLayouts, Truths
 from redouble.bridge.cards import Seat, Suit, cards_in
 from redouble.bridge.positions import SUITS
 from redouble.robot.play.holdings import LENGTH, POINTS, Hands, holdings_of
@@ -25,7 +25,11 @@ def share_of(share: float) -> str:
 
 
 def key_holding(
-    sample: Sample, gains: Truths, names: Mapping[Seat, str], unseen: int, suits: Collection[Suit]
+    sample: TriedLayouts,
+    gains: Truths,
+    names: Mapping[Seat, str],
+    unseen: int,
+    suits: Collection[Suit],
 ) -> str:
     """Such as "mostly when West has the SQ", or nothing. `names` are those of the hidden seats,
     and `suits` those that the choice is about."""

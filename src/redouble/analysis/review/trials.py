@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from redouble.analysis.review.judgements import Finding, Verdict
+from redouble.analysis.review.judgements import Assessment, Verdict
 from redouble.bridge.auctions import Call
 from redouble.bridge.cards import Card
 from redouble.bridge.scoring import Scoring
@@ -43,7 +43,7 @@ class Standard(NamedTuple):
     clearness: float = 2.5
 
 
-class Sample(NamedTuple):
+class TriedLayouts(NamedTuple):
     """Weighted layouts, and the `scores` and `tricks` of the player's side by layout and choice.
     The choice that was made comes first. If `is_complete`, no other layout is possible."""
 
@@ -61,13 +61,13 @@ class Sample(NamedTuple):
 class Duel:
     """What the `rival` gains over the choice that was made, on each layout of a sample."""
 
-    sample: Sample
+    sample: TriedLayouts
     rival: int
     scoring: Scoring
     gains: Numbers | Weights
 
     @classmethod
-    def of(cls, sample: Sample, rival: int, scoring: Scoring) -> "Duel":
+    def of(cls, sample: TriedLayouts, rival: int, scoring: Scoring) -> "Duel":
         differences = sample.scores[:, rival] - sample.scores[:, 0]
         return cls(sample, rival, scoring, gains_over(scoring, differences))
 
@@ -92,20 +92,22 @@ class Duel:
             return "mistake"
         return "close" if self.gain >= max(_CLOSE * least, self.error) else "sound"
 
-    def finding(self, verdict: Verdict, why: str, alternative: Call | Card) -> Finding:
+    def assessment(self, verdict: Verdict, why: str, alternative: Call | Card) -> Assessment:
         count = len(self.gains)
         margin = student_t(max(count - 1, 1)) * self.error
-        return Finding(verdict, why, alternative, self.gain, margin, count)
+        return Assessment(verdict, why, alternative, self.gain, margin, count)
 
 
-def _best_rival(sample: Sample, scoring: Scoring) -> Duel:
+def _best_rival(sample: TriedLayouts, scoring: Scoring) -> Duel:
     """Of those that do about equally well, the first."""
     duels = [Duel.of(sample, rival, scoring) for rival in range(1, sample.scores.shape[1])]
     most = max(duel.gain for duel in duels)
     return next(duel for duel in duels if duel.gain >= min(most, _NEARLY * most))
 
 
-def challenger(sample: Callable[[int], Sample], scoring: Scoring, standard: Standard) -> int | None:
+def challenger(
+    sample: Callable[[int], TriedLayouts], scoring: Scoring, standard: Standard
+) -> int | None:
     """The rival to try on a fresh sample, unless the choice is cleared. `sample` takes the stage,
     0 or 1."""
     suspect = _SUSPECT * standard.least * AN_IMP[scoring]

@@ -24,20 +24,22 @@ _WIDTH, _MOST_NOTES = 100, 3
 _CALL_NAMES = {"P": "pass", "X": "double", "XX": "redouble"}
 
 
-class Section(NamedTuple):
+class ReviewPart(NamedTuple):
+    """Some decisions under one heading of a report."""
+
     title: str
     judgements: tuple[Judgement, ...]
     meaning: str = ""
 
 
-def sections(review: PlayerReview) -> list[Section]:
+def sections(review: PlayerReview) -> list[ReviewPart]:
     """Those that have something in them."""
     worst, others = review.worst, review.mistakes[len(review.worst) :]
     found = (
-        Section("The mistakes that cost most" if others else "Mistakes", worst),
-        Section("Other mistakes", others),
-        Section("Close decisions", review.having("close"), _CLOSE),
-        Section("Bad luck", review.having("unlucky"), _UNLUCKY),
+        ReviewPart("The mistakes that cost most" if others else "Mistakes", worst),
+        ReviewPart("Other mistakes", others),
+        ReviewPart("Close decisions", review.having("close"), _CLOSE),
+        ReviewPart("Bad luck", review.having("unlucky"), _UNLUCKY),
     )
     return [section for section in found if section.judgements]
 

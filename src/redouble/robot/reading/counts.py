@@ -23,7 +23,7 @@ _SHORTNESS = np.maximum(3 - LENGTH, 0)
 _NONE = np.zeros_like(LENGTH)
 
 
-class Count(NamedTuple):
+class HandCount(NamedTuple):
     """`parts` are by suit and holding. `curves` are by curve and value."""
 
     parts: Sequence[Numbers]
@@ -40,35 +40,37 @@ def _ramps(*knots: int, middle: int) -> Numbers:
     ])  # fmt: skip
 
 
-def _of_suit(suit: int) -> list[Count]:
+def _of_suit(suit: int) -> list[HandCount]:
     def only(own: Numbers, others: Numbers = _NONE) -> list[Numbers]:
         return [own if each == suit else others for each in range(4)]
 
     honours = np.array([np.arange(VALUES) >> bit & 1 for bit in range(3)]) * CURVE_UNIT
     return [
-        Count(only(LENGTH), _ramps(*range(9), 11, middle=3)),
-        Count(only(4 * _ACE + 2 * _KING + _QUEEN), honours),
-        Count(only(POINTS), _ramps(0, 2, 4, 6, 10, middle=2)),
+        HandCount(only(LENGTH), _ramps(*range(9), 11, middle=3)),
+        HandCount(only(4 * _ACE + 2 * _KING + _QUEEN), honours),
+        HandCount(only(POINTS), _ramps(0, 2, 4, 6, 10, middle=2)),
         # The key cards, were it trumps.
-        Count(only(_ACE + _KING, _ACE), _ramps(*range(6), middle=1)),
+        HandCount(only(_ACE + _KING, _ACE), _ramps(*range(6), middle=1)),
     ]
 
 
-def _longer(suit: int, other: int) -> Count:
+def _longer(suit: int, other: int) -> HandCount:
     parts = {suit: LENGTH, other: HAND_SIZE - LENGTH}
     knots = (HAND_SIZE + lead for lead in (-4, -1, 0, 1, 4))
-    return Count([parts.get(each, _NONE) for each in range(4)], _ramps(*knots, middle=HAND_SIZE))
+    return HandCount(
+        [parts.get(each, _NONE) for each in range(4)], _ramps(*knots, middle=HAND_SIZE)
+    )
 
 
 # Those of each suit in turn, and then those of the whole hand.
 A_SUIT = 4
 COUNTS = [
     *(count for suit in range(4) for count in _of_suit(suit)),
-    Count([POINTS] * 4, _ramps(0, 3, *range(5, 21), 22, 25, 29, 37, middle=10)),
-    Count([_ACE] * 4, _ramps(*range(5), middle=1)),
-    Count([_KING] * 4, _ramps(0, 1, 2, 4, middle=1)),
-    Count([POINTS + _SHORTNESS] * 4, _ramps(0, 6, 8, 10, 12, 14, 17, 20, 24, 40, middle=12)),
-    Count([_SHORTNESS] * 4, _ramps(0, 1, 2, 3, 4, 6, middle=1)),
+    HandCount([POINTS] * 4, _ramps(0, 3, *range(5, 21), 22, 25, 29, 37, middle=10)),
+    HandCount([_ACE] * 4, _ramps(*range(5), middle=1)),
+    HandCount([_KING] * 4, _ramps(0, 1, 2, 4, middle=1)),
+    HandCount([POINTS + _SHORTNESS] * 4, _ramps(0, 6, 8, 10, 12, 14, 17, 20, 24, 40, middle=12)),
+    HandCount([_SHORTNESS] * 4, _ramps(0, 1, 2, 3, 4, 6, middle=1)),
     *(_longer(*pair) for pair in combinations(range(4), 2)),
 ]
 HIGH_CARDS, ACES, KINGS, _, SHORTNESS = range(4 * A_SUIT, 4 * A_SUIT + 5)
