@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from redouble import Board, Deal, Seat, play, read_boards
+from redouble import Bidder, Board, Deal, Seat, play, read_boards
 from redouble.bridge.auctions import parse_calls
 from redouble.bridge.game import Claim
 from redouble.web import games
@@ -118,7 +118,8 @@ def test_a_whole_board_is_played_as_the_command_would_and_scored(server, tmp_pat
     (tmp_path / "played.pbn").write_bytes(base64.b64decode(saved["base64"]))
     [board] = read_boards(tmp_path / "played.pbn")
     assert (len(board.play), board.tags["East"]) == (52, "Human")
-    again = play(Board(board.deal, auction=board.auction, play=board.play, result=0), "N W", keep=0)
+    record = Board(board.deal, auction=board.auction, play=board.play, result=0)
+    again = play(record, "N W", keep=0, bidder=Bidder("standard"))
     assert again.board.play == board.play
     [result] = player.view["results"]
     assert result["tricks"] == board.position().tricks_won(Seat.NORTH)
