@@ -222,7 +222,7 @@ def has_worked(process):
 @every_job
 def test_ctrl_c_keeps_the_input_and_the_work_done(name):
     arguments, output = prepared(name, size=300 if name == "gib -d" else 5000)
-    if name in ("play", "match"):
+    if name in ("bid", "play", "match"):
         arguments.append("--threads=1")
     source = Path("in").read_bytes()
     interrupted(arguments, has_worked)
