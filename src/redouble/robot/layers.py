@@ -38,4 +38,5 @@ class Layers:
 def likelihoods(scores: Numbers) -> Weights:
     """Along the last axis, beside the highest. None is 0."""
     highest = scores.max(axis=-1, keepdims=True, initial=np.iinfo(np.int32).min)
-    return ODDS.take(highest - scores, mode="clip")
+    ratios: Weights = ODDS.take(highest - scores, mode="clip")
+    return ratios
