@@ -5,7 +5,7 @@ import pytest
 
 from redouble import Card, Seat
 from redouble.analysis.review.reasons import key_holding
-from redouble.analysis.review.trials import Duel, Sample, Standard, challenger
+from redouble.analysis.review.trials import Duel, Standard, TriedLayouts, challenger
 from redouble.bridge.cards import WHOLE_PACK
 from redouble.bridge.scoring import Scoring
 from redouble.robot.sampling import WeightedRandom
@@ -16,7 +16,7 @@ STANDARD = Standard(least=0.5, doubt=1.5)
 def sample_of(scores):
     count, scores = len(scores), np.array(scores)
     hands = WeightedRandom(1).hands(np.full(4 * count, WHOLE_PACK, np.uint64)).reshape(count, 4)
-    return Sample(hands, np.ones(count, np.int64), scores, scores)
+    return TriedLayouts(hands, np.ones(count, np.int64), scores, scores)
 
 
 @pytest.mark.parametrize(
