@@ -58,9 +58,13 @@ add_library(core STATIC EXCLUDE_FROM_ALL
   native/pbn/tags.cpp
   native/reading/hand_scores.cpp
   native/single_dummy/cashing.cpp
+  native/single_dummy/course.cpp
+  native/single_dummy/layout_stream.cpp
   native/single_dummy/line_graph.cpp
+  native/single_dummy/move_ordering.cpp
   native/single_dummy/play_state.cpp
   native/single_dummy/play_view.cpp
+  native/single_dummy/playouts.cpp
   native/single_dummy/search.cpp
   native/tcl/api.cpp
   native/tcl/dealing.cpp

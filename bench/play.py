@@ -76,7 +76,7 @@ def outcome(settings: PlaySettings, compares: bool, board: Board) -> Outcome:
     return Outcome(losses(planned), losses(board), seconds, *gain)
 
 
-def estimate(values: Sequence[int], scale: int = 1, places: int = 2) -> str:
+def estimate(values: Sequence[int], scale: float = 1, places: int = 2) -> str:
     low, high = mean_interval(len(values), sum(values), sum(value * value for value in values))
     return f"{scale * (low + high) / 2:.{places}f} ± {scale * (high - low) / 2:.{places}f}"
 

@@ -25,6 +25,23 @@ Cards closed_up(Cards cards, Cards gone) {
 
 }  // namespace
 
+Cards PlayState::working_cards() const {
+  constexpr u32 most_above = 3;
+  Cards working = 0;
+  for (Cards tops = solver::top_cards; tops; tops &= tops - 1) {
+    const Card top = first_of(tops);
+    const Cards suit = suit_of(top);
+    const auto count = [=](Cards cards) { return count_in_suit(cards & suit, top); };
+    // The lower cards of the two hands fall under the higher, unless they are used to ruff.
+    u32 rounds = std::max(count(own[0]), count(own[1])) + (suit == trumps);
+    for (Cards rest = (own[0] | own[1]) & suit; rest && rounds--; rest &= rest - 1) {
+      if (count(solver::above(first_of(rest), theirs & ~table())) > most_above) break;
+      working |= first_of(rest);
+    }
+  }
+  return working;
+}
+
 u32 PlayState::winners() const {
   const Card top = best();
   Cards cards = top;

@@ -60,6 +60,9 @@ struct PlayState {
   Cards group_from(Card top) const { return is_exact ? top : solver::run_from(top, theirs); }
   Cards group_of(Card card) const { return group_from(last_of(group_tops() & (2 * card - 1))); }
 
+  // Declarer's and dummy's cards that may well win a trick by their rank.
+  Cards working_cards() const;
+
   PlayState with(Card card) const {
     PlayState next = *this;
     next.trick[next.played++] = card;

@@ -49,6 +49,12 @@ Card PlayView::card_at(u32 bit) const {
   return Card{1} << (found - bits_.begin());
 }
 
+Hand PlayView::real(Cards cards) const {
+  Hand hand = 0;
+  for (; cards; cards &= cards - 1) hand |= Hand{1} << bit_of(cards);
+  return hand;
+}
+
 PlayView PlayView::after(u32 bit, std::vector<u32>* events) const {
   PlayView next = *this;
   Card card = card_at(bit), event = card;
@@ -100,7 +106,7 @@ Cards PlayView::layout(Hand wests) const {
     const Card card = state_.card_of(seat);
     require(!card || (card & state_.legal(state_.hand(seat, held))), "a revoke");
   }
-  return canonical_form(state_, held);
+  return state_.is_exact ? held : canonical_form(state_, held);
 }
 
 std::optional<u32> PlayLine::card() const {

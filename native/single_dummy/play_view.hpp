@@ -22,12 +22,14 @@ class PlayView {
   // With two cards of the hand to play in each other's places. None unless they are equals.
   std::optional<PlayView> exchanging(u32 bit, u32 other_bit) const;
   u32 bit_of(Card card) const { return bits_[place_of(card)]; }
+  Card card_at(u32 bit) const;
+  Hand real(Cards cards) const;
+  // The places of a real suit.
+  Cards suit_for(u32 suit) const { return solver::first_suit << suit_bits * ((suit - trump_) % 4); }
   // From West's hand as dealt. Throws if that does not fit.
   Cards layout(Hand wests) const;
 
  private:
-  Card card_at(u32 bit) const;
-
   PlayState state_;
   u32 trump_;
   // The real card at each place of the state, or `no_card`.

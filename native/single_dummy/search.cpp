@@ -24,32 +24,7 @@ u64 hash_of(const PlayState& state, const Layouts& layouts) {
 }  // namespace
 
 Planner::Planner(std::size_t memory_bytes, CodePath path, std::function<void()> check)
-    : solver_(memory_bytes, std::move(check)), path_(path) {}
-
-// The solver's tables are never cleared: the layouts share two hands, and so most of their endings.
-bool Planner::makes(const PlayState& state, Cards wests) {
-  ++work_;
-  const bool do_we_lead = state.leader % 2 == 0;
-  solver::Ending ending{};
-  ending.tricks_left = state.tricks_left;
-  ending.target = do_we_lead ? state.needed : state.tricks_left - state.needed + 1;
-  std::array<Card, 4> trick = state.trick;
-  for (u32 turn = 0; turn < 4; ++turn) {
-    const Cards hand = state.hand((state.leader + turn) % 4, wests);
-    ending.set_hand(turn, hand);
-    if (trick[turn] & state.theirs) trick[turn] = last_of(hand & state.group_of(trick[turn]));
-  }
-  const solver::SearchRoot root{ending, state.trumps != 0, {trick.data(), state.played}};
-  return search_on(path_, solver_, root).makes() == do_we_lead;
-}
-
-void Planner::makes(const PlayView& view, std::span<const Hand> wests, bool* verdicts) {
-  const PlayState& state = view.state();
-  for (const Hand hand : wests) {
-    const Cards layout = view.layout(hand);
-    *verdicts++ = state.needed <= 0 || (state.needed <= state.tricks_left && makes(state, layout));
-  }
-}
+    : solver_(memory_bytes, path, std::move(check)) {}
 
 // The weight that is lost even double dummy, counted up to `limit`. `rest` gets the other layouts.
 u64 Planner::double_dummy_loss(const PlayState& state, const Layouts& layouts, u64 limit,
@@ -58,7 +33,7 @@ u64 Planner::double_dummy_loss(const PlayState& state, const Layouts& layouts, u
   rest.clear();
   rest.reserve(layouts.size());
   for (const Layout& layout : layouts) {
-    if (work() < limits_.work_limit && makes(state, layout.wests))
+    if (work() < limits_.work_limit && solver_.makes(state, layout.wests, state.needed))
       rest.push_back(layout);
     else if ((loss += layout.weight) >= limit)
       break;
@@ -155,7 +130,7 @@ Planner::Result Planner::start_trick(const PlayState& state, const Layouts& layo
 
 Planner::Result Planner::declarer_turn(const PlayState& state, const Layouts& layouts, u64 slack,
                                        int detours, LineId guide) {
-  const OrderedMoves moves = declarer_moves(state, graph_->card(guide));
+  const OrderedMoves moves = declarer_moves(state, state.working_cards(), graph_->card(guide));
   Result best{giving_up, {}, weight_of(layouts)};
   slack = std::min(slack, best.loss);
   const auto attempt = [&](Card card, const Layouts& rest, u64 loss, int detours_left) {
@@ -209,7 +184,7 @@ Planner::Result Planner::declarer_turn(const PlayState& state, const Layouts& la
 
 Planner::Result Planner::defender_turn(const PlayState& state, const Layouts& layouts, u64 slack,
                                        int detours, LineId guide) {
-  OrderedMoves moves = defender_moves(state);
+  OrderedMoves moves = defender_groups(state);
   Result best{giving_up, {}, weight_of(layouts)};
   slack = std::min(slack, best.loss);
   for (Cards started = 0;;) {

@@ -7,8 +7,8 @@
 
 #include <unordered_map>
 
+#include "single_dummy/double_dummy.hpp"
 #include "single_dummy/play_view.hpp"
-#include "solver/search.hpp"
 
 namespace redouble::single_dummy {
 
@@ -29,14 +29,16 @@ class Planner {
   Planner(std::size_t memory_bytes, CodePath path, std::function<void()> check);
 
   // The same on every machine, and roughly in proportion to time.
-  u64 work() const { return solver_.nodes + work_ + graph_->work / layouts_per_work; }
+  u64 work() const { return solver_.work() + work_ + graph_->work / layouts_per_work; }
   u64 nodes() const { return nodes_; }
   // Whether the last search ran out of work, time or memory, and whether it passed over any card.
   bool was_stopped() const { return is_stopped_; }
   bool was_narrow() const { return is_narrow_; }
 
   // For each of West's hands as dealt: whether declarer succeeds double dummy.
-  void makes(const PlayView& view, std::span<const Hand> wests, bool* verdicts);
+  void makes(const PlayView& view, std::span<const Hand> wests, bool* verdicts) {
+    solver_.makes(view, wests, verdicts);
+  }
   // A line that loses less than `slack`, and no more than `guide`, an earlier one from this view.
   std::optional<PlayLine> search(const PlayView& view, std::span<const Hand> wests,
                                  std::span<const u64> weights, u64 slack, const PlayLine* guide,
@@ -73,7 +75,6 @@ class Planner {
     std::size_t operator()(const PlayState& state) const { return state.hash(); }
   };
 
-  bool makes(const PlayState& state, Cards wests);
   u64 double_dummy_loss(const PlayState& state, const Layouts& layouts, u64 limit, Layouts& rest);
   u64 bytes() const {
     return graph_->bytes() + state_entry_bytes * states_.size() +
@@ -94,8 +95,7 @@ class Planner {
   Result end_trick(const PlayState& state, const Layouts& layouts, u64 slack, int detours,
                    LineId guide);
 
-  solver::SearchState solver_;
-  CodePath path_;
+  DoubleDummy solver_;
   std::shared_ptr<LineGraph> graph_ = std::make_shared<LineGraph>();
   std::unordered_map<PlayState, StateEntry, StateHash> states_;
   // By a hash of the state and its layouts. A clash could only cost a better line.

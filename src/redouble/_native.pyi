@@ -162,6 +162,39 @@ class PlayLine:
     def after(self, bit: int, /) -> PlayLine | None: ...
     def wins(self, wests: _U64, /) -> NDArray[np.bool_]: ...
 
+class Directions:
+    """Declarer's cards where they are not left to Monte Carlo play."""
+
+    def __init__(
+        self, start: Sequence[int], cards: dict[int, int], proven: PlayLine | None
+    ) -> None: ...
+
+class Playouts:
+    """For one position and one thread. See native/single_dummy/playouts.hpp."""
+
+    def __init__(
+        self,
+        view: PlayView,
+        spent: Sequence[int],
+        voids: Sequence[int],
+        by_holding: NDArray[np.float64],
+        by_points: NDArray[np.float64],
+        wants_overtricks: bool,
+        seed: int,
+        memory_bytes: int,
+        path: CodePath,
+        check: Callable[[], None],
+        /,
+    ) -> None: ...
+    @property
+    def work(self) -> int: ...
+    def play(
+        self, wests: _U64, are_deceptive: NDArray[np.bool_], directions: Directions, traffic: int, /
+    ) -> bytes: ...
+    def makes(self, wests: _U64, /) -> NDArray[np.bool_]: ...
+    def card(self, played: Sequence[int], directions: Directions, /) -> int: ...
+    def options(self, played: Sequence[int], /) -> list[int]: ...
+
 class Planner:
     """For one trump suit and one thread. See native/single_dummy/search.hpp."""
 

@@ -7,7 +7,7 @@ from redouble.api.analysis import systems_of
 from redouble.api.arguments import reporting, thread_count, whole
 from redouble.api.bidding import Bidder
 from redouble.bridge.boards import Board
-from redouble.bridge.cards import Card, Seat
+from redouble.bridge.cards import Card, Seat, parse_cards
 from redouble.bridge.deals import Deal
 from redouble.bridge.errors import InputError, MalformedError
 from redouble.bridge.scoring import Scoring
@@ -15,8 +15,10 @@ from redouble.parallel.executor import open_executor
 from redouble.parallel.progress import OnProgress
 from redouble.services import plan as planning
 from redouble.services import play as playing
-from redouble.services.plan import Line
+from redouble.services.plan import Line, PlanRequest
 from redouble.services.play import DEFAULT_SAMPLES, Play, Players, PlaySettings, Seats, TableSetup
+
+_Cards = str | Card | Iterable[str | Card]
 
 
 def play(
@@ -56,7 +58,11 @@ def plan(
     board: Board | Deal | str,
     *,
     lead: Card | str | None = None,
+    after: _Cards | None = None,
     keep: int | None = None,
+    lines: Iterable[_Cards] = (),
+    candidates: bool = False,
+    scoring: str = "imps",
     a_priori: bool = False,
     samples: int = DEFAULT_SAMPLES,
     seconds: float | None = None,
@@ -67,18 +73,21 @@ def plan(
 ) -> Line:
     """Declarer's line, found without view of the defenders' cards.
 
-    It starts after `lead`, or after `keep` recorded cards: by default all of an unfinished play,
-    and the opening lead of a finished one. The robot supplies a lead that is missing. `a_priori`,
-    all layouts that fit the cards seen are equally likely. `progress` is as for `play`.
+    It starts after `lead`, after the cards `after`, or after `keep` recorded cards: by default all
+    of an unfinished play, and the opening lead of a finished one. The robot supplies a lead that is
+    missing. It compares any `lines`, each some of declarer's and dummy's next cards, and with
+    `candidates` each first card. `a_priori`, all layouts that fit the cards seen are equally
+    likely. `progress` is as for `play`.
     """
-    if lead is not None and keep is not None:
-        raise InputError("a lead replaces the recorded cards, so give lead or keep, not both")
-    setup = _setup(bidder, _settings("imps", samples, seconds, seed, plans=True), keep)
-    boards, card = [_board(board)], None if lead is None else Card.parse(lead)
+    places = {"lead": lead, "after": after, "keep": keep}
+    if len(given := [name for name, value in places.items() if value is not None]) > 1:
+        raise InputError(f"each says where to start, so give {given[0]} or {given[1]}, not both")
+    setup = _setup(bidder, _settings(scoring, samples, seconds, seed, plans=True), keep)
+    played = parse_cards(after or ()) if lead is None else (Card.parse(lead),)
+    starts = tuple(map(parse_cards, [lines] if isinstance(lines, str | Card) else lines))
+    boards, request = [_board(board)], PlanRequest(played, a_priori, starts, bool(candidates))
     with open_executor(thread_count(threads)) as executor, reporting(progress) as report:
-        [(_, line)] = planning.plan(
-            boards, setup, card, a_priori=a_priori, executor=executor, progress=report
-        )
+        [(_, line)] = planning.plan(boards, setup, request, executor=executor, progress=report)
     return line
 
 

@@ -20,7 +20,8 @@ from redouble.gib.switches import Switches
 from redouble.parallel.executor import Executor, available_cores
 from redouble.parallel.lease import IdleTools, Lease
 from redouble.reports.bid import explanation_text, verdict_text
-from redouble.reports.play import decision_lines, percent
+from redouble.reports.plan import percent
+from redouble.reports.play import decision_lines
 from redouble.robot.bidding.book import AuctionState, SystemPair
 from redouble.robot.bidding.inference.explanation import explain
 from redouble.robot.bidding.simulation.alternatives import (
@@ -259,10 +260,10 @@ def _plan_lines(plan: DeclarerPlan, defender: Seat) -> Iterator[str]:
     basis = f"on {fresh}; 95 % interval {percent(low)} to {percent(high)}"
     yield f"The line starts with {plan.card}, for {counted(plan.tricks, 'trick')}."
     yield f"Chance: {percent(plan.chance)}, {'exactly' if low == high else basis}."
-    if not plan.is_exhaustive:
+    if not plan.exhaustive:
         yield "The search was cut short, so a better line may exist."
-    yield f"{len(plan.targets)} current target(s), by {defender.label}'s hand as dealt:"
-    for target in plan.targets:
+    yield f"{len(plan.layouts)} current target(s), by {defender.label}'s hand as dealt:"
+    for target in plan.layouts:
         yield f"  {target.notation} -> {plan.tricks}"
         yield f"    {target.words}"
     if plan.coverage < 1:

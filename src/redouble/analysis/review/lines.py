@@ -9,16 +9,12 @@ from typing import NamedTuple
 
 from redouble.analysis.review.trials import TriedLayouts, Truths
 from redouble.bridge.cards import WHOLE_PACK, Card
-from redouble.bridge.scoring import Scoring
 from redouble.bridge.views import PlayerView
 from redouble.robot.play.beliefs import Beliefs
-from redouble.robot.play.results import CardDecision
-from redouble.robot.play.settings import PlaySettings
-from redouble.robot.single_dummy.plans import LineComparison
+from redouble.robot.single_dummy.proofs import FirstCard, LineComparison
 from redouble.robot.single_dummy.searches import Kinds, LayoutSample, LineSearch, SearchBudget
 
 _LAYOUTS, _WORK, _PROBES = 1000, 10_000_000, 48
-_FOR_THE_TARGET = PlaySettings(scoring=Scoring.PAR)
 
 
 @dataclass(frozen=True)
@@ -51,10 +47,8 @@ def line_after(
     search = LineSearch(Kinds(view), layouts, SearchBudget(_WORK, _PROBES))
     if not search.prepare(demotable=WHOLE_PACK):
         return None
-    comparison = LineComparison(search, CardDecision(card), _FOR_THE_TARGET, None)
-    comparison.run(lambda _: None)
-    while comparison.refine(lambda _: None):
-        pass
+    comparison = LineComparison(search, [FirstCard(card)])
+    comparison.run()
     if not (line := comparison.best):
         return None
     kinds = comparison.search.kinds

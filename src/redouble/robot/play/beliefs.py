@@ -79,13 +79,17 @@ class Beliefs:
                 np.ones(count),
             )
         else:
-            hands, weights = self._pool(size, _WORTH_A_LAYOUT * count, rng)
+            hands, weights, _ = self._pool(size, _WORTH_A_LAYOUT * count, rng)
         hands, weights = self._merged(hands, weights)
         is_complete = is_listed and len(hands) <= count
         kept, weights = rng.thinned(weights, count)
         whole = np.maximum(np.rint(weights / weights.max() * _HEAVIEST), 1).astype(np.int64)
         order = rng.order(len(kept))
         return Layouts(hands[kept[order]], whole[order] // np.gcd.reduce(whole), is_complete)
+
+    def pool(self, size: int, purpose: str) -> tuple[Hands, Weights, Weights]:
+        """Once dummy is down: layouts, with their weights as believed and as dealt at random."""
+        return self._pool(size, 0, self.rng(purpose))
 
     def weights(self, hands: Hands) -> Weights:
         """Of possible layouts, by layout and seat. Only the ratios mean anything."""
@@ -121,7 +125,7 @@ class Beliefs:
         hands[:, first], hands[:, second] = hands_of(splits), hands_of(self._splits.pack ^ splits)
         return hands
 
-    def _pool(self, size: int, worth: int, rng: WeightedRandom) -> tuple[Hands, Weights]:
+    def _pool(self, size: int, worth: int, rng: WeightedRandom) -> tuple[Hands, Weights, Weights]:
         hands, chances = np.empty((0, 4), np.uint64), np.empty(0)
         for _ in range(_MOST_POOLS):
             splits, more = self._splits.drawn(self._by_holding, self._by_shape, size, rng)
@@ -133,7 +137,7 @@ class Beliefs:
             if effective_size(weights) >= worth:
                 break
             size = len(hands)
-        return hands, weights
+        return hands, weights, 1 / chances
 
     @cached_property
     def _by_holding(self) -> list[Weights]:

@@ -21,14 +21,23 @@ class Target(NamedTuple):
     words: str
 
 
-class DeclarerPlan(NamedTuple):
-    """What the planner found: a line that starts with `card` and aims at `tricks` in all.
+class Alternative(NamedTuple):
+    """One of several lines that were compared: the best found from the cards of its `start`.
 
-    It was chosen on `samples` layouts. `chance` and its 95 % `interval` are measured on
-    `fresh_samples` others, or are exact if every possible layout was counted. `coverage` is the
-    share of that chance that lies in the `targets`. Unless `is_exhaustive`, the budget cut the
-    search short, and a better line may exist.
+    `loss` is how far it trails the best, with a 95 % `margin`: in chance, or at matchpoints in its
+    share of the matchpoints between the two.
     """
+
+    start: tuple[Card, ...]
+    chance: float
+    mean_tricks: float | None
+    loss: float
+    margin: float
+    steps: tuple[str, ...]
+
+
+class DeclarerPlan(NamedTuple):
+    """What the planner found. The fields are those of a `Line`."""
 
     card: Card
     tricks: int
@@ -36,10 +45,16 @@ class DeclarerPlan(NamedTuple):
     interval: tuple[float, float]
     samples: int
     fresh_samples: int
-    nodes: int
-    targets: tuple[Target, ...]
-    is_exhaustive: bool
-    coverage: float = 1.0
+    layouts: tuple[Target, ...]
+    coverage: float
+    exhaustive: bool
+    proven: bool = True
+    ceiling: float | None = None
+    mean_tricks: float | None = None
+    ceiling_tricks: float | None = None
+    steps: tuple[str, ...] = ()
+    why: str = ""
+    alternatives: tuple[Alternative, ...] = ()
 
 
 class CardCandidate(NamedTuple):
@@ -112,9 +127,12 @@ class Play:
 class Line:
     """Declarer's line after the cards `played`. It starts with `card`, and aims at `tricks`.
 
-    It was chosen on `samples` layouts, and its `chance` measured on `fresh_samples` others.
-    `coverage` is the share of that chance that lies in the `layouts`. If there is no line, `reason`
-    says why, and any `card` is that of Monte Carlo play.
+    `steps` tell it in words, and `why` says what it needs. It was chosen on `samples` layouts, and
+    its `chance` measured on `fresh_samples` others, beside the double-dummy `ceiling`. If it is
+    `proven`, that chance holds against any defence. Unless it is `exhaustive`, a better line may
+    exist. `coverage` is the share of the chance that lies in the `layouts`. `mean_tricks` and
+    `ceiling_tricks` are for matchpoints. If there is no line, `reason` says why, and any `card` is
+    that of Monte Carlo play.
     """
 
     board: Board
@@ -128,6 +146,13 @@ class Line:
     layouts: tuple[Target, ...] = ()
     coverage: float | None = None
     exhaustive: bool = False
+    proven: bool = False
+    ceiling: float | None = None
+    mean_tricks: float | None = None
+    ceiling_tricks: float | None = None
+    steps: tuple[str, ...] = ()
+    why: str = ""
+    alternatives: tuple[Alternative, ...] = ()
     reason: str = ""
 
     @property

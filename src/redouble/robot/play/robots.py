@@ -15,10 +15,10 @@ from redouble.robot.play.beliefs import Beliefs
 from redouble.robot.play.monte_carlo import monte_carlo
 from redouble.robot.play.results import CardDecision
 from redouble.robot.play.settings import PlaySettings
-from redouble.robot.single_dummy.plans import KeptLine, Report, planned
+from redouble.robot.single_dummy.declarer import Decided, KeptLine, planned
+from redouble.robot.single_dummy.proofs import Report
 
 Chooser = Callable[[PlayerView], CardDecision]
-_Decided = tuple[CardDecision, KeptLine | None]
 # Early tricks take far longer to solve.
 _TIME_BY_TRICKS_LEFT = {left: left**3 + 100 for left in range(2, HAND_SIZE + 1)}
 
@@ -41,7 +41,7 @@ class Robot:
         self._report, self._notes = report, notes
         self.settings = settings or PlaySettings()
         self.systems = systems or SystemPair(load_system(), load_system())
-        self._decided: dict[PlayerView, _Decided] = {}
+        self._decided: dict[PlayerView, Decided] = {}
 
     def beliefs(self, view: PlayerView) -> Beliefs:
         return Beliefs(view, self.systems, self.settings, self._notes)
@@ -70,12 +70,12 @@ class Robot:
 
     def _decided_at(
         self, view: PlayerView, kept: KeptLine | None, report: Report | None
-    ) -> _Decided:
+    ) -> Decided:
         if not (turn := self._decided.get(view)):
             turn = self._decided[view] = self._declare(view, kept and kept.at(view), report)
         return turn
 
-    def _declare(self, view: PlayerView, kept: KeptLine | None, report: Report | None) -> _Decided:
+    def _declare(self, view: PlayerView, kept: KeptLine | None, report: Report | None) -> Decided:
         beliefs, seconds = self.beliefs(view), self.seconds_for(view)
         deadline = time.monotonic() + (seconds or math.inf)
         decision = monte_carlo(beliefs, replace(self.settings, seconds=seconds and seconds / 2))

@@ -1,374 +1,243 @@
-"""Finds one line for declarer that makes on as many layouts as it can.
+"""Declarer's whole plan from one position: the best line found, its chance, and its words.
 
-It compares the lines that start with each card, and weighs them against Monte Carlo's scores.
+Where the layouts are of few kinds, the exact search proves a line. Otherwise playouts find one.
 """
 
 import math
 import time
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from redouble import _native
-from redouble.bridge.cards import WHOLE_PACK, Card, card_at
+from redouble.bridge.cards import WHOLE_PACK, Card
 from redouble.bridge.scoring import BOOK, Scoring
-from redouble.bridge.views import PlayerView
 from redouble.robot.play.beliefs import Beliefs
-from redouble.robot.play.monte_carlo import monte_carlo, payoffs
-from redouble.robot.play.results import CardDecision, DeclarerPlan
+from redouble.robot.play.holdings import Numbers
+from redouble.robot.play.results import Alternative, DeclarerPlan
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.sampling import effective_size
-from redouble.robot.single_dummy.searches import (
-    WHOLE,
-    Kinds,
-    LayoutSample,
-    LineSearch,
-    SearchBudget,
-    SearchedLine,
+from redouble.robot.single_dummy.improvement import improved
+from redouble.robot.single_dummy.playouts import Playouts, Results, Strategy, Trials
+from redouble.robot.single_dummy.proofs import (
+    FirstCard,
+    LineComparison,
+    described,
+    interval_of,
+    new_search,
 )
-from redouble.robot.single_dummy.targets import targets_of
-from redouble.stats.intervals import proportion_interval
+from redouble.robot.single_dummy.searches import FEW_KINDS, Kinds
+from redouble.robot.single_dummy.targets import Outcomes, targets_of
+from redouble.robot.single_dummy.words.courses import courses_of
+from redouble.robot.single_dummy.words.reasons import why_it_works
+from redouble.robot.single_dummy.words.steps import steps_of
+from redouble.stats.intervals import student_t
 
-Report = Callable[[str], None]
+Start = tuple[Card, ...]
 
-# For each of `declaring_samples`: the work for a card at the table, and for a problem.
-_WORK_A_CARD, _WORK_A_PROBLEM = 45_000, 400_000
-_MOST_WORK = 160_000_000
-_LAYOUTS_A_CARD, _LAYOUTS_A_PROBLEM, _MOST_LAYOUTS = 10, 40, 50_000
-_LEAST_SECONDS = 0.02
-# A draw is thinned from a pool that is worth some three times as much, and shares its error.
-_WORTH_OF_A_DRAW = 0.75
-
-
-class _Round(NamedTuple):
-    """How widely one round searches. `margin` is the least gain that is worth a detour. `trust` is
-    how far an untrusted line's chance replaces the double-dummy chance: early lines are lucky."""
-
-    detours: int
-    margin: int
-    trust: float
+# For each of `declaring_samples`: the work on a line, and the most layouts that measure it.
+_WORK_A_SAMPLE, _FRESH_A_SAMPLE = 280_000, 20
+# Shares of the work: for finding a line by playouts, and for measuring it.
+_FINDING, _MEASURING = 0.6, 0.4
+# The same for a proof: where the kinds are few, and where playouts nearly always make.
+_PROOF, _CERTIFICATE, _NEAR_THE_CEILING = 1.0, 0.15, 0.01
+# Each of several lines gets at least this share of one line's work.
+_LEAST_SHARE = 0.5
+_TRAINING_LAYOUTS, _FIRST_FRESH, _LEAST_FRESH, _TOLD_LAYOUTS = 4096, 64, 200, 400
 
 
-_ROUNDS = [
-    _Round(0, 0, 0.2),
-    _Round(1, WHOLE // 100, 0.4),
-    _Round(2, WHOLE // 300, 0.7),
-    _Round(4, WHOLE // 1000, 1),
-    _Round(99, 0, 1),
-]
-# A line is trusted after so many rounds, or if it wins so much of what makes double dummy.
-_TRUSTED_ROUNDS, _TRUSTED_SHARE = 3, 0.9
-# Where most of the double-dummy chance is out of a line's reach, real defenders give much back.
-_SLIGHT_SHARE, _TRUST_IN_A_SLIGHT_LINE = 0.4, 0.6
-# Outside par, a smaller gain in chance is not worth leaving Monte Carlo's card for.
-_LEAST_GAIN = 0.01
-# How far Monte Carlo's sample may understate a card's chance.
-_SAMPLING_DOUBT = 0.04
+class Found(NamedTuple):
+    """A line, and declarer's `tricks` from its start on the first of the fresh layouts. `playouts`
+    has those against plain defenders, if they were needed to measure it."""
 
-
-class _FirstCard(NamedTuple):
-    """One of Monte Carlo's candidates, and the `card` of it to play."""
-
-    card: Card
-    cards: tuple[Card, ...]
-    score: float
-    success: float
-
-
-class LineComparison:
-    """Chooses declarer's card, by searching each candidate's lines in ever wider rounds.
-
-    A card's merit is its Monte Carlo score, less what its line falls short of double dummy.
-    At par that is just the line's chance, and a `kept` line gives way only to one that wins
-    wherever it does. Of cards with equal merit, Monte Carlo's earlier one is the `best`.
-    """
-
-    def __init__(
-        self,
-        search: LineSearch,
-        decision: CardDecision,
-        settings: PlaySettings,
-        kept: SearchedLine | None,
-    ) -> None:
-        self.search, self._kept, self._is_par = search, kept, settings.scoring is Scoring.PAR
-        self._first_cards, self._stake = _first_cards(decision), _stake(search.kinds.view, settings)
-        self._lines: dict[Card, SearchedLine] = {}
-        self._is_settled = False
-        self.best = kept
-        self.is_exhaustive = False
-        self.nodes = 0
-
-    @property
-    def is_trusted(self) -> bool:
-        """Whether the best line so far is near enough to the true best to be held to."""
-        if self._kept or not self.best or self.search.is_partial:
-            return bool(self._kept)
-        return self._is_settled or self.best.weight >= _TRUSTED_SHARE * self.search.bound
-
-    @property
-    def overrules(self) -> bool:
-        """Whether the best line's card is not Monte Carlo's."""
-        return bool(self.best and self.best.card != self._first_cards[0].card)
-
-    def run(self, report: Report) -> None:
-        search, guides = self.search, dict[Card, SearchedLine]()
-        kinds, bound = search.kinds.count, _percent(search.bound)
-        report(f"Analysis start. Kinds of layout: {kinds}. Making double dummy: {bound}.")
-        earlier_nodes = self.nodes
-        for number, round_ in enumerate(_ROUNDS, 1):
-            before, was_trusted = self.best, self._is_par or self.is_trusted
-            is_narrow = self._round(guides, round_)
-            self.nodes = earlier_nodes + search.nodes
-            if (line := self.best) and (not before or line.weight > before.weight):
-                report(
-                    f"A line from {line.card} makes {_percent(line.weight)}. ({self.nodes} nodes)"
-                )
-            if search.is_spent:
-                self.is_exhaustive = False
-                return
-            self._is_settled |= number >= _TRUSTED_ROUNDS or not is_narrow
-            self.is_exhaustive = not (is_narrow or search.is_partial)
-            if not is_narrow and was_trusted:
-                return
-
-    def refine(self, report: Report) -> bool:
-        """Runs again with more cards told apart, if it can. The lines so far still count."""
-        line = self.best
-        is_unbeatable = line and line.wins.all() and (self._is_par or not self.overrules)
-        if is_unbeatable or not (finer := self.search.finer()):
-            return False
-
-        def remeasured(line: SearchedLine) -> SearchedLine:
-            return finer.measured(line.card, line.strategy, line.origin)
-
-        self.search = finer
-        self._kept = self._kept and remeasured(self._kept)
-        self.best = self.best and remeasured(self.best)
-        self._lines = {card: remeasured(line) for card, line in self._lines.items()}
-        self.run(report)
-        return True
-
-    def _round(self, guides: dict[Card, SearchedLine], round_: _Round) -> bool:
-        """Whether a wider search might change the result."""
-        search, kept, is_narrow = self.search, self._kept, False
-        detours, margin, trust = round_
-        trust = 1.0 if self.is_trusted else trust
-        if self.best and self.best.weight < _SLIGHT_SHARE * search.bound:
-            trust = min(trust, _TRUST_IN_A_SLIGHT_LINE)
-        trust = 1.0 if self._is_par else trust
-        gain = margin / WHOLE / 10 if self._is_par else trust * _LEAST_GAIN
-        best, to_beat = kept, self._kept_merit(kept, trust) if kept else -math.inf
-        for first in self._first_cards:
-            card, least = first.card, self._weight_for(first, to_beat, trust)
-            line = self._lines.get(card)
-            hope = 1 if self._is_par else first.success + _SAMPLING_DOUBT
-            wanted = max(least, line.weight + 1) if line and card not in guides else least
-            is_perfect = line and line.weight >= search.bound
-            if wanted <= min(search.bound, hope * WHOLE) and not (is_perfect or search.is_spent):
-                found = search.line_from(card, wanted, guides.get(card), detours, margin)
-                is_narrow |= search.was_narrow
-                if found:
-                    line = guides[card] = self._lines[card] = found
-            if line and line.weight >= least and self._honours_kept(line):
-                best, to_beat = line, self._merit(first, line.weight, trust) + gain + 1 / WHOLE
-            elif best and best is kept and kept.card in first.cards:
-                # The cards that Monte Carlo ranks higher had only to equal it.
-                to_beat += gain + 1 / WHOLE
-        self.best = best
-        return is_narrow
-
-    def _kept_merit(self, kept: SearchedLine, trust: float) -> float:
-        own = (each for each in self._first_cards if kept.card in each.cards)
-        return self._merit(next(own, self._first_cards[0]), kept.weight, trust)
-
-    def _honours_kept(self, line: SearchedLine) -> bool:
-        return not (self._is_par and self._kept and (self._kept.wins & ~line.wins).any())
-
-    def _merit(self, first: _FirstCard, weight: int, trust: float) -> float:
-        """As a chance of making."""
-        if self._is_par:
-            return weight / WHOLE
-        return first.score / self._stake + trust * (weight / WHOLE - first.success)
-
-    def _weight_for(self, first: _FirstCard, merit: float, trust: float) -> int:
-        wanting = (merit - self._merit(first, 0, trust)) / trust
-        return max(math.ceil(wanting * WHOLE - 0.01), 1) if wanting > 0 else 1
-
-
-def _stake(view: PlayerView, settings: PlaySettings) -> float:
-    """What going one down costs, in the units of a score."""
-    tricks = BOOK + view.contract.level
-    made, down = payoffs(view, settings, np.array([[tricks, tricks - 1]]), np.ones(1, np.int64))[0]
-    return float(made - down)
-
-
-def _percent(weight: int) -> str:
-    return f"{100 * weight / WHOLE:.1f} %"
-
-
-def _first_cards(decision: CardDecision) -> list[_FirstCard]:
-    """No card scores more than Monte Carlo's choice, which has allowed for chance."""
-    if not decision.candidates:
-        return [_FirstCard(decision.card, (decision.card,), 0, 1)]
-    most = decision.candidates[0].score
-    return [
-        _FirstCard(
-            decision.card if decision.card in each.cards else each.cards[-1],
-            each.cards,
-            min(each.score, most),
-            each.success,
-        )
-        for each in decision.candidates
-    ]
-
-
-class KeptLine(NamedTuple):
-    """A line that declarer is following, after so many cards `played`."""
-
-    strategy: _native.PlayLine
-    played: int
-    origin: Kinds
-
-    def at(self, view: PlayerView) -> "KeptLine | None":
-        """None if the play since has left the line."""
-        strategy: _native.PlayLine | None = self.strategy
-        for card in view.played[self.played :]:
-            strategy = strategy and strategy.after(card.bit)
-        if not strategy or strategy.card is None:
-            return None
-        return KeptLine(strategy, len(view.played), self.origin)
-
-    def next_card(self, wished: Card) -> tuple[Card, _native.PlayLine]:
-        """The line's card, or the one `wished` for if they are equals, and the line after it."""
-        assert self.strategy.card is not None
-        card = wished if self.strategy.after(wished.bit) else card_at(self.strategy.card)
-        strategy = self.strategy.after(card.bit)
-        assert strategy
-        return card, strategy
+    strategy: Strategy
+    plan: DeclarerPlan
+    tricks: Numbers
+    playouts: Results | None = None
 
 
 def plan(
-    beliefs: Beliefs, settings: PlaySettings, report: Report = lambda _: None
+    beliefs: Beliefs, settings: PlaySettings, starts: Sequence[Start] = ()
 ) -> DeclarerPlan | None:
     """For declarer's view, at declarer's or dummy's turn. None if no line is found.
 
-    It aims at the contract, whatever the scoring. The effort is in proportion to
-    `settings.declaring_samples`, and `settings.seconds` is the time for this one call.
+    It plays for the contract, or at matchpoints for every trick. The effort is in proportion to
+    `settings.declaring_samples`, and `settings.seconds` is the time for this one call. Given some
+    `starts`, it compares the lines that begin with those cards of declarer's and dummy's.
     """
-    deadline = time.monotonic() + (settings.seconds or math.inf)
-    if beliefs.view.tricks_needed > beliefs.view.tricks_left:
+    if beliefs.view.tricks_needed > beliefs.view.tricks_left and not _wants_overtricks(settings):
         return None
-    seconds = settings.seconds and settings.seconds / 4
-    settings = replace(settings, scoring=Scoring.PAR, breadth=0, seconds=seconds)
-    decision = monte_carlo(beliefs, settings)
-    search = _search(beliefs, settings, Kinds(beliefs.view), deadline, is_problem=True)
-    report(f"Dealt {len(search.sample.wests)} layouts.")
-    if not search.prepare(demotable=WHOLE_PACK, insists=True):
+    problem = Problem(beliefs, settings, max(len(starts), 1))
+    lines = [problem.line(start) for start in starts or [()]]
+    best = max(lines, key=lambda line: (line.plan.mean_tricks or 0, line.plan.chance))
+    if not (best.plan.chance or starts or _wants_overtricks(settings)):
         return None
-    comparison = LineComparison(search, decision, settings, None)
-    comparison.run(report)
-    while comparison.refine(report):
-        pass
-    return comparison.best and _described(beliefs, comparison, comparison.best, report)
+    alternatives = [problem.alternative(*pair, best) for pair in zip(starts, lines, strict=False)]
+    alternatives.sort(key=lambda each: each.loss)
+    return problem.told(best)._replace(alternatives=tuple(alternatives))
 
 
-def planned(
-    beliefs: Beliefs,
-    settings: PlaySettings,
-    decision: CardDecision,
-    kept: KeptLine | None,
-    deadline: float,
-    report: Report | None = None,
-) -> tuple[CardDecision, KeptLine | None]:
-    """Monte Carlo's `decision` as the planner would have it, and the line to keep. A line is
-    described and reported when it is first taken up."""
-    view, messages = beliefs.view, list[str]()
-    if deadline - time.monotonic() < _LEAST_SECONDS:
-        return _followed(decision, kept)
-    is_problem = settings.scoring is Scoring.PAR and not kept
-    kinds = replace(kept.origin, view=view) if kept else Kinds(view)
-    search = _search(beliefs, settings, kinds, deadline, is_problem=is_problem)
-    if not search.prepare(demotable=0 if kept else WHOLE_PACK):
-        return _followed(decision, kept if search.is_partial else None)
-    old = kept and search.measured(*kept.next_card(decision.card), kept.origin)
-    messages.append(f"Dealt {len(search.sample.wests)} layouts.")
-    comparison = LineComparison(search, decision, settings, old)
-    comparison.run(messages.append)
-    # A card must not lose to another only because its line needs cards that were not told apart.
-    while is_problem or comparison.overrules:
-        if not comparison.refine(messages.append):
-            break
-    if not (line := comparison.best):
-        return decision, None
-    if not comparison.is_trusted:
-        return decision._replace(card=line.card, is_planned=comparison.overrules), None
-    described = None if kept else _described(beliefs, comparison, line, messages.append)
-    if described and report:
-        for message in messages:
-            report(message)
-    following = KeptLine(line.strategy, len(view.played) + 1, line.origin)
-    return decision._replace(card=line.card, is_planned=True, plan=described), following
+def first_cards(beliefs: Beliefs, settings: PlaySettings) -> list[Start]:
+    """Those that a player would think of."""
+    return [(card,) for card in Problem(beliefs, settings, 1).playouts.options()]
 
 
-def _followed(
-    decision: CardDecision, kept: KeptLine | None
-) -> tuple[CardDecision, KeptLine | None]:
-    """Without a new search."""
-    if not kept:
-        return decision, None
-    card, strategy = kept.next_card(decision.card)
-    following = KeptLine(strategy, kept.played + 1, kept.origin)
-    return decision._replace(card=card, is_planned=True), following
+def _wants_overtricks(settings: PlaySettings) -> bool:
+    return settings.scoring is Scoring.MATCHPOINTS
 
 
-def _search(
-    beliefs: Beliefs, settings: PlaySettings, kinds: Kinds, deadline: float, *, is_problem: bool
-) -> LineSearch:
-    samples = settings.declaring_samples
-    work = min(samples * (_WORK_A_PROBLEM if is_problem else _WORK_A_CARD), _MOST_WORK)
-    count = min(samples * (_LAYOUTS_A_PROBLEM if is_problem else _LAYOUTS_A_CARD), _MOST_LAYOUTS)
-    probes = max(samples * 2 if is_problem else samples // 2, 32)
-    budget = SearchBudget(work, probes, deadline, while_thinking=settings.while_thinking)
-    is_even = not (beliefs.view.calls or settings.reads_cards)
-    return LineSearch(kinds, _sample(beliefs, count, "line", is_even), budget)
+class Problem:
+    """One position, from which so many `lines` are to be found. They share their playouts' work,
+    and are measured on the same fresh layouts."""
 
+    def __init__(self, beliefs: Beliefs, settings: PlaySettings, lines: int) -> None:
+        self._beliefs, self._settings, self._view = beliefs, settings, beliefs.view
+        self._work = settings.declaring_samples * _WORK_A_SAMPLE * max(1 / lines, _LEAST_SHARE)
+        self._seconds = (settings.seconds or math.inf) / lines
+        self._for_tricks = _wants_overtricks(settings) or self._view.tricks_needed <= 0
+        self.playouts = Playouts(beliefs, settings, math.inf, wants_overtricks=self._for_tricks)
+        self._measured = 0
 
-def _sample(beliefs: Beliefs, count: int, purpose: str, is_even: bool) -> LayoutSample:
-    hands, weights, is_complete = beliefs.draw(count, purpose)
-    return LayoutSample(
-        hands[:, beliefs.view.declarer.after()].copy(), weights, is_complete, is_even
-    )
+    @cached_property
+    def _training(self) -> Trials:
+        return Trials.drawn(self._beliefs, _TRAINING_LAYOUTS, "playouts/line")
 
+    @cached_property
+    def _fresh(self) -> Trials:
+        count = max(self._settings.declaring_samples * _FRESH_A_SAMPLE, _LEAST_FRESH)
+        return Trials.drawn(self._beliefs, count, "playouts/check")
 
-def _described(
-    beliefs: Beliefs, comparison: LineComparison, line: SearchedLine, report: Report
-) -> DeclarerPlan:
-    kinds, sample = comparison.search.kinds, comparison.search.sample
-    if line.weight < comparison.search.bound:
-        report("No guarantees: the line fails on some layouts that make double dummy.")
-    report("Checking for bogus discovery plays.")
-    fresh = sample
-    if sample.is_even or sample.is_complete or line.wins.all():
-        checked, won = int(kinds.sizes.sum()), int(kinds.sizes[line.wins].sum())
-        chance = won / checked if sample.is_even else _share(kinds, line, sample)
-        interval = chance, chance
-    else:
-        fresh = _sample(beliefs, len(sample.wests), "check", is_even=False)
-        checked, chance = len(fresh.wests), _share(kinds, line, fresh)
-        size = max(int(_WORTH_OF_A_DRAW * effective_size(fresh.weights.astype(float))), 1)
-        ends = (proportion_interval(size, n(chance * size)) for n in (math.floor, math.ceil))
-        interval = next(ends)[0], next(ends)[1]
-    targets, coverage = targets_of(kinds, line.wins, fresh)
-    tricks = BOOK + beliefs.view.contract.level
-    report(f"Analysis complete! {comparison.nodes} nodes.")
-    counts = len(sample.wests), checked, comparison.nodes
-    return DeclarerPlan(
-        line.card, tricks, chance, interval, *counts, targets, comparison.is_exhaustive, coverage
-    )
+    def line(self, start: Start) -> Found:
+        """A proven line is preferred, unless playouts clearly beat it."""
+        begun = time.monotonic()
+        is_one_card = len(start) < 2 and set(start) <= set(self._view.legal_cards())
+        may_be_proven = is_one_card and not _wants_overtricks(self._settings)
+        is_small = may_be_proven and Kinds(self._view).count <= FEW_KINDS
+        proven = self._proven(start, _PROOF, begun + self._seconds / 2) if is_small else None
+        if proven and proven.plan.exhaustive:
+            return proven
+        played = self._played_out(start, begun + self._seconds)
+        gap = (played.plan.ceiling or 0) - played.plan.chance
+        if may_be_proven and not is_small and played.plan.chance and gap <= _NEAR_THE_CEILING:
+            proven = self._proven(start, _CERTIFICATE, begun + self._seconds)
+        return proven if proven and proven.plan.chance >= played.plan.interval[0] else played
 
+    def _proven(self, start: Start, share: float, deadline: float) -> Found | None:
+        beliefs, playouts, fresh = self._beliefs, self.playouts, self._fresh
+        work = int(share * self._work)
+        search = new_search(beliefs, self._settings, Kinds(self._view), work, deadline)
+        if not search.prepare(demotable=WHOLE_PACK, insists=share == _PROOF):
+            return None
+        natural = [playouts.card(Strategy()), *playouts.options(), *self._view.legal_cards()[::-1]]
+        cards = start or dict.fromkeys(natural)
+        comparison = LineComparison(search, [FirstCard(card) for card in cards])
+        comparison.run()
+        if not (line := comparison.best):
+            return None
+        found, kinds = described(beliefs, comparison, line), comparison.search.kinds
+        wins = line.wins[kinds.numbers(fresh.wests)]
+        # The gap is measured, and not the ceiling itself, so that noise cannot put it too low.
+        missed = np.zeros(fresh.size, np.bool_)
+        missed[~wins] = playouts.makes(fresh.wests[~wins])
+        is_closed = not missed.any() or (found.exhaustive and not kinds.demoted)
+        found = found._replace(
+            ceiling=min(found.chance + fresh.mean(missed), 1), exhaustive=is_closed
+        )
+        strategy = Strategy((line.card,), proven=line.strategy)
+        return Found(strategy, found, self._view.tricks_needed - (~wins).astype(np.int64))
 
-def _share(kinds: Kinds, line: SearchedLine, sample: LayoutSample) -> float:
-    wins = line.wins[kinds.numbers(sample.wests)]
-    return int(sample.weights[wins].sum()) / int(sample.weights.sum())
+    def _played_out(self, start: Start, deadline: float) -> Found:
+        playouts, needed = self.playouts, self._view.tricks_needed
+        playouts.deadline = (
+            deadline - _MEASURING * self._seconds if self._settings.seconds else deadline
+        )
+        limit = playouts.work + _FINDING * self._work
+        strategy, samples = improved(playouts, Strategy(start), self._training, limit)
+        playouts.deadline = deadline
+        both = self._tried(strategy)
+        fresh, ceilings = self._fresh.at(slice(both.shape[1])), both[0]["ceiling"].astype(np.int64)
+        # Whichever kind of defender does better over all is the one that counts.
+        tricks = min(both["tricks"].astype(np.int64), key=fresh.mean)
+        chance, won = fresh.mean(tricks >= needed), self._view.declarer_tricks
+        outcomes = Outcomes(
+            fresh.wests, np.rint(fresh.weights * 2**20).astype(np.int64) + 1, tricks >= needed
+        )
+        layouts, coverage = (
+            targets_of(Kinds(self._view), outcomes, outcomes) if chance else ((), 0.0)
+        )
+        found = DeclarerPlan(
+            card=playouts.card(strategy),
+            tricks=BOOK + self._view.contract.level,
+            chance=chance,
+            interval=(chance, chance) if fresh.is_complete else interval_of(chance, fresh.weights),
+            samples=samples,
+            fresh_samples=fresh.size,
+            layouts=layouts,
+            coverage=coverage,
+            exhaustive=False,
+            proven=False,
+            ceiling=fresh.mean(ceilings >= needed),
+        )
+        if _wants_overtricks(self._settings):
+            means = won + fresh.mean(tricks), won + fresh.mean(ceilings)
+            found = found._replace(mean_tricks=means[0], ceiling_tricks=means[1])
+        return Found(strategy, found, tricks, both[0])
+
+    def _tried(self, strategy: Strategy) -> Results:
+        """On fresh layouts, against plain and against deceptive defenders. Every line gets as many
+        layouts as the first."""
+        playouts, rounds = self.playouts, []
+        limit = playouts.work + _MEASURING * self._work
+        for some in self._fresh.at(slice(self._measured or None)).batches(_FIRST_FRESH):
+            pair = (some.defended(deceptively=each) for each in (False, True))
+            rounds.append([playouts.play(strategy, trials) for trials in pair])
+            if not (self._measured or playouts.has_time(limit)):
+                break
+        both: Results = np.concatenate(rounds, axis=1)
+        self._measured = both.shape[1]
+        return both
+
+    def told(self, line: Found) -> DeclarerPlan:
+        trials = self._fresh.at(slice(min(len(line.tricks), _TOLD_LAYOUTS)))
+        results = line.playouts
+        if results is None:
+            results = self.playouts.play(line.strategy, trials.defended(deceptively=False))
+        courses = courses_of(
+            self._view, results[: trials.size], trials.weights, for_tricks=self._for_tricks
+        )
+        why = why_it_works(
+            self._view,
+            courses,
+            self._fresh.at(slice(len(line.tricks))),
+            line.tricks,
+            for_tricks=_wants_overtricks(self._settings),
+            is_sure=line.plan.proven and line.plan.chance == 1,
+        )
+        return line.plan._replace(steps=steps_of(self._view, courses, line.plan.card), why=why)
+
+    def alternative(self, start: Start, line: Found, best: Found) -> Alternative:
+        """What it loses to the best: in chance, or at matchpoints in its share head to head."""
+        count = min(len(line.tricks), len(best.tricks))
+        fresh, losses = (
+            self._fresh.at(slice(count)),
+            np.sign(best.tricks[:count] - line.tricks[:count]),
+        )
+        scale = 0.5 if _wants_overtricks(self._settings) else 1
+        loss, size = fresh.mean(losses), effective_size(fresh.weights)
+        spread = fresh.mean((losses - loss) * (losses - loss))
+        margin = student_t(max(count - 1, 1)) * math.sqrt(spread / max(size - 1, 1))
+        plan, plans = self.told(line), (line.plan, best.plan)
+        if not _wants_overtricks(self._settings):
+            loss = best.plan.chance - plan.chance
+        is_counted = fresh.is_complete or all(
+            low == high for low, high in (p.interval for p in plans)
+        )
+        return Alternative(
+            start=start,
+            chance=plan.chance,
+            mean_tricks=plan.mean_tricks,
+            loss=scale * loss,
+            margin=0.0 if is_counted else scale * margin,
+            steps=plan.steps,
+        )

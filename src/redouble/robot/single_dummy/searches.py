@@ -26,6 +26,8 @@ Verdicts = NDArray[np.bool_]
 
 # The weight of all layouts together.
 WHOLE = 2**40
+# With no more kinds than this before any card is demoted, a search usually finishes.
+FEW_KINDS = 3000
 # About the least work that any line takes for each kind, and that a good one takes.
 _WORK_A_KIND, _AMPLE_WORK_A_KIND = 1500, 10_000
 _MOST_KINDS = 50_000

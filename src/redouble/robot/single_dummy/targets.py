@@ -11,9 +11,9 @@ import numpy as np
 from redouble.bridge.cards import RANKS, SUIT_SYMBOLS, Suit, cards_in
 from redouble.bridge.positions import SUITS
 from redouble.bridge.wording import listed
-from redouble.robot.play.holdings import Hands
+from redouble.robot.play.holdings import Hands, Numbers
 from redouble.robot.play.results import Target
-from redouble.robot.single_dummy.searches import Kinds, LayoutSample, Verdicts, singles
+from redouble.robot.single_dummy.searches import Kinds, Verdicts, singles
 
 _MOST_TARGETS, _STARTS = 8, 6
 # Once there is a target, another must add this share of the line's chance.
@@ -33,26 +33,31 @@ class _Clause(NamedTuple):
         return verdicts
 
 
-def targets_of(
-    kinds: Kinds, wins: Verdicts, sample: LayoutSample
-) -> tuple[tuple[Target, ...], float]:
-    """The line wins on every layout of each target. Also the share of its wins in the sample that
-    they cover."""
-    left = np.where(wins[kinds.numbers(sample.wests)], sample.weights, 0)
-    whole, lost = int(left.sum()), kinds.wests[~wins]
-    if not whole:
-        west = int(kinds.wests[wins][0])
-        return (_described(kinds, next(_boxes(kinds, lost, west))),), 0.0
+class Outcomes(NamedTuple):
+    """Layouts by the hand on declarer's left, with their weights, and whether a line `wins`."""
+
+    wests: Hands
+    weights: Numbers
+    wins: Verdicts
+
+
+def targets_of(kinds: Kinds, known: Outcomes, sample: Outcomes) -> tuple[tuple[Target, ...], float]:
+    """The line wins on every `known` layout of each target: one of each kind, or those tried. Also
+    the share of its wins in the sample that the targets cover."""
+    left = np.where(sample.wins, sample.weights, 0)
+    if not (whole := int(left.sum())):
+        west = int(known.wests[known.wins][0])
+        return (_described(kinds, known, next(_boxes(kinds, known, west))),), 0.0
     targets: list[Target] = []
     while left.any() and len(targets) < _MOST_TARGETS:
         starts = sample.wests[left > 0][:_STARTS].tolist()
-        boxes = [box for west in starts for box in _boxes(kinds, lost, west)]
+        boxes = [box for west in starts for box in _boxes(kinds, known, west)]
         inside = [_inside(box, sample.wests) for box in boxes]
         gains = [int(left[each].sum()) for each in inside]
         best = gains.index(max(gains))
         if targets and gains[best] < _LEAST_SHARE * whole:
             break
-        targets.append(_described(kinds, boxes[best]))
+        targets.append(_described(kinds, known, boxes[best]))
         left = np.where(inside[best], 0, left)
     return tuple(targets), 1 - int(left.sum()) / whole
 
@@ -61,8 +66,9 @@ def _inside(box: list[_Clause], wests: Hands) -> Verdicts:
     return reduce(np.logical_and, (each.holds(wests) for each in box), np.ones(len(wests), bool))
 
 
-def _boxes(kinds: Kinds, lost: Hands, west: int) -> Iterator[list[_Clause]]:
-    """Sets of clauses that are true of this hand and of no layout of a lost kind."""
+def _boxes(kinds: Kinds, known: Outcomes, west: int) -> Iterator[list[_Clause]]:
+    """Sets of clauses that are true of this hand and of no layout that is known to be lost."""
+    lost = known.wests[~known.wins]
     keys, lengths, next_named = [], [], dict[_Clause, _Clause]()
     for group in kinds.groups:
         # So many named cards say that West has at least, or at most, so many of the group.
@@ -79,7 +85,7 @@ def _boxes(kinds: Kinds, lost: Hands, west: int) -> Iterator[list[_Clause]]:
         bounds += [_Clause(suit, 0, most) for most in range(length, 13)]
         lengths += [(bound, bound) for bound in bounds]
     keys.sort(key=lambda pair: (pair[0].cards.bit_length() - 1) % 16)
-    lengths.sort(key=lambda pair: int(pair[0].holds(kinds.wests) @ kinds.sizes))
+    lengths.sort(key=lambda pair: int(pair[0].holds(known.wests) @ known.weights))
     ruled_out = {
         said: int.from_bytes(np.packbits(~implied.holds(lost)).tobytes())
         for said, implied in keys + lengths
@@ -97,7 +103,7 @@ def _boxes(kinds: Kinds, lost: Hands, west: int) -> Iterator[list[_Clause]]:
         yield box
 
 
-def _described(kinds: Kinds, box: list[_Clause]) -> Target:
+def _described(kinds: Kinds, known: Outcomes, box: list[_Clause]) -> Target:
     held = sum(each.cards for each in box if each.cards not in SUITS and each.least)
     lacked = sum(each.cards for each in box if each.cards not in SUITS and not each.most)
     bounds = [each for each in box if each.cards in SUITS]
@@ -105,7 +111,7 @@ def _described(kinds: Kinds, box: list[_Clause]) -> Target:
         _Clause(group, (group & held).bit_count(), (group & ~lacked).bit_count())
         for group in kinds.groups
     ]
-    wests = kinds.wests[_inside(bounds + room, kinds.wests)]
+    wests = known.wests[_inside(bounds + room, known.wests)]
     ranges, phrases = [], []
     for suit in Suit:
         lengths = np.bitwise_count(wests & np.uint64(SUITS[suit]))

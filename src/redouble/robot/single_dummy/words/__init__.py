@@ -1,0 +1,1 @@
+"""Tells a line in a player's words, from its playouts."""

@@ -1,0 +1,143 @@
+"""The words for one manoeuvre, and for the trick on the table."""
+
+from collections.abc import Sequence
+
+from redouble.bridge.cards import RANKS, SUIT_SYMBOLS, Card, Suit, cards_in
+from redouble.bridge.positions import SUITS
+from redouble.bridge.wording import listed
+from redouble.robot.single_dummy.words.courses import Kind, Manoeuvre, Trick
+
+NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+RANK_NAMES = [*NUMBERS, "jack", "queen", "king", "ace"]
+NUMBERS += ["eleven", "twelve", "thirteen"]
+PLACES = {0: "hand", 2: "dummy"}
+_MOST_NAMED = 3
+
+
+def card_name(card: Card) -> str:
+    return SUIT_SYMBOLS[card.suit] + RANKS[card.rank - 2].replace("T", "10")
+
+
+def _some(count: int, suit: Suit) -> str:
+    return f"{NUMBERS[count]} {suit.label}" if count > 1 else f"a {suit.label[:-1]}"
+
+
+def _holding(trick: Trick, seat: int, suit: Suit) -> list[Card]:
+    return cards_in(trick.hands[seat] & SUITS[suit])
+
+
+def _has_the_master(trick: Trick, suit: Suit) -> bool:
+    return any(not trick.higher(card) for seat in PLACES for card in _holding(trick, seat, suit))
+
+
+def _unblocked(tricks: Sequence[Trick]) -> str:
+    """Of cards that were thrown under a winner, by a hand with lower ones that are not equals."""
+    cards = []
+    for trick in tricks:
+        if trick.cards[0].suit == trick.cards[2].suit:
+            seat = trick.leader if trick.cards[0].rank < trick.cards[2].rank else 2 - trick.leader
+            card = trick.cards[0 if seat == trick.leader else 2]
+            lowest = _holding(trick, seat, card.suit)[-1]
+            between = SUITS[card.suit] & (1 << card.bit) - (1 << lowest.bit)
+            cards += [card] * bool(between & trick.hands[2 - seat])
+    return f" (unblocking the {listed(map(card_name, cards))})" if cards else ""
+
+
+def winners(manoeuvre: Manoeuvre) -> str:
+    """What is cashed."""
+    cards = manoeuvre.cards
+    names = manoeuvre.suit.label if len(cards) > _MOST_NAMED else listed(map(card_name, cards))
+    return f"the {names}{_unblocked(manoeuvre.tricks)}"
+
+
+def phrase(manoeuvre: Manoeuvre) -> str:
+    kind, suit, cards, tricks = manoeuvre[:4]
+    trick, card, count = tricks[0], cards[0], len(cards)
+    name, one, rank = card_name(card), _some(1, suit), RANK_NAMES[card.rank]
+    here, there = PLACES.get(trick.leader), PLACES.get(2 - trick.leader)
+    match kind:
+        case Kind.DRAW if manoeuvre.is_finished and len(_holding(trick, 1, suit)) == 1:
+            return "draw the last trump"
+        case Kind.DRAW if manoeuvre.is_finished:
+            # Which honour comes first matters only while they hold one that it might not catch.
+            is_open = any(each.rank > 9 for each in _holding(trick, 1, suit))
+            return f"draw trumps{f', starting with the {name}' * is_open}"
+        case Kind.DRAW:
+            rounds = f"{NUMBERS[count]} rounds" if count > 1 else "one round"
+            return f"draw {rounds} of trumps with {winners(manoeuvre)}"
+        case Kind.CASH:
+            return f"{'run' if count > _MOST_NAMED else 'cash'} {winners(manoeuvre)}"
+        case Kind.DISCARD:
+            thrown = [each.cards[2].suit for each in tricks]
+            losers = listed(_some(thrown.count(each), each) for each in dict.fromkeys(thrown))
+            return f"throw {losers} from {there} on {winners(manoeuvre)}"
+        case Kind.RUFF:
+            is_high = card != _holding(trick, 2 - trick.leader, card.suit)[-1]
+            return f"ruff {one} in {there}{f' with the {name}' * is_high}"
+        case Kind.LOSER_ON_LOSER:
+            cover = ", unless it is covered" * (trick.higher(card).bit_count() == 1)
+            return f"lead the {name} and throw {_some(1, trick.cards[2].suit)} from {there}{cover}"
+        case Kind.DRIVE_OUT if trick.higher(card).bit_count() > count:
+            return f"play the {name} to force out a higher {suit.label[:-1]}"
+        case Kind.DRIVE_OUT:
+            stoppers = listed(map(card_name, cards_in(trick.higher(card))))
+            return f"play {suit.label} to drive out the {stoppers}"
+        case Kind.FINESSE:
+            return f"lead {one} from {here} and finesse the {rank}"
+        case Kind.RUN:
+            return f"lead the {name} from {here} and let it run"
+        case Kind.LEAD_UP:
+            return f"lead {one} from {here} to the {rank}"
+        case Kind.DUCK if card.rank > 10:
+            return f"give up {one} by leading the {name}"
+        case Kind.DUCK:
+            return f"{'duck' if _has_the_master(trick, suit) else 'give up'} {one}"
+        case Kind.HOLD_UP:
+            times = {1: "once", 2: "twice"}.get(count, f"{NUMBERS[count]} times")
+            return f"when they lead {suit.label}, hold up the {name} {times}"
+
+
+def third_hand(manoeuvre: Manoeuvre, card: Card) -> str:
+    """The card for a trick that declarer's side has already led to."""
+    name = card_name(card)
+    if card.suit != manoeuvre.suit:
+        return f"ruff with the {name}" if manoeuvre.kind is Kind.RUFF else f"throw the {name}"
+    match manoeuvre.kind:
+        case Kind.FINESSE:
+            return f"finesse the {name}"
+        case Kind.RUN:
+            return f"let it run, playing the {name}"
+        case Kind.DUCK if _has_the_master(manoeuvre.tricks[0], card.suit):
+            return f"duck, playing the {name}"
+    return f"play the {name}"
+
+
+def reply(trick: Trick, seat: int, *, is_sure: bool) -> str:
+    """The usual way with a defender's lead, from `seat`'s card on. Unless it `is_sure`, that
+    depends on third hand's card."""
+    first, led = trick.card_of(seat), trick.cards[0]
+    assert first
+    name, place = card_name(first), PLACES[seat]
+    is_low = first == _holding(trick, seat, first.suit)[-1] and trick.winner != seat
+    verb = "play" if first.suit == led.suit else "throw"
+    start = f"{verb} the {name} from {place}"
+    if not trick.is_won:
+        return (
+            f"duck: {start}"
+            if is_low and verb == "play" and _has_the_master(trick, led.suit)
+            else start
+        )
+    assert trick.winner is not None
+    card, winner = trick.card_of(trick.winner), PLACES[trick.winner]
+    assert card
+    if trick.winner == seat and trick.higher(card) and card.suit == led.suit and not is_sure:
+        return f"try the {name} from {place}"
+    way = (
+        f"with the {card_name(card)}"
+        if is_sure or card.suit != led.suit
+        else "as cheaply as you can"
+    )
+    win = f"{'win' if card.suit == led.suit else 'ruff'} in {winner} {way}"
+    if trick.winner == seat:
+        return win
+    return f"{start}, and {win}" if trick.leader == (seat - 1) % 4 else start

@@ -1,0 +1,242 @@
+"""Says why a line works: where its tricks come from, and which lies of the cards it needs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from redouble.bridge.cards import WHOLE_PACK, Suit, cards_in
+from redouble.bridge.positions import SUITS
+from redouble.bridge.views import PlayerView
+from redouble.bridge.wording import listed, plural
+from redouble.robot.play.holdings import Hands, Numbers
+from redouble.robot.single_dummy.playouts import Trials
+from redouble.robot.single_dummy.searches import Verdicts
+from redouble.robot.single_dummy.words.courses import Course
+from redouble.robot.single_dummy.words.phrases import NUMBERS, card_name
+from redouble.robot.single_dummy.words.steps import usual
+
+_NINE, _TEN = 9, 10
+# Below the first chance, it tells when the line makes. Above the second, when it fails.
+_EVEN, _USUAL = 0.6, 0.8
+_MOST_CASES, _MOST_FACTS, _STARTS = 3, 2, 12
+# A case holds this share of the layouts to be explained, and so many of them unless all are known.
+_LEAST_SHARE, _FEWEST_LAYOUTS = 0.08, 10
+# The share of a case's layouts on which the line makes, or on which it fails.
+_SURE_TO_MAKE, _LIKELY_TO_FAIL = 0.9, 0.7
+# An account is given if its cases hold this share of the wins, or of the losses.
+_MOST_WINS, _MOST_LOSSES = 0.75, 0.6
+# A fact that holds less often than this is told as a danger.
+_RARE = 0.3
+# The main danger accounts for this share of the failures.
+_MAIN_DANGER = 0.5
+# The least squared correlation times the layouts. Among some hundred facts, chance reaches 9.
+_CLEAR_LINK = 12
+_SHARE_IF_NOT_PLAIN = 0.75
+# What each fact costs an account, as a share of what it explains.
+_COST_OF_A_FACT = 0.04
+
+
+class _Fact(NamedTuple):
+    words: str
+    holds: Verdicts
+    is_plain: bool = True
+
+
+class _Account(NamedTuple):
+    """Cases, each a list of facts. They hold a `share` of the layouts to be explained, and on
+    `surety` of their own layouts the outcome is the one explained."""
+
+    cases: list[list[_Fact]]
+    share: float
+    surety: float
+
+    @property
+    def merit(self) -> float:
+        return self.share * self.surety - _COST_OF_A_FACT * sum(map(len, self.cases))
+
+    def __str__(self) -> str:
+        cases = (
+            " and ".join(sorted((fact.words for fact in case), key=str.islower))
+            for case in self.cases
+        )
+        return ", or when ".join(re.sub(r"^(\w+ has )(.+ and )\1", r"\1\2", case) for case in cases)
+
+
+def why_it_works(
+    view: PlayerView,
+    courses: Sequence[Course],
+    trials: Trials,
+    tricks: Numbers,
+    *,
+    for_tricks: bool,
+    is_sure: bool,
+) -> str:
+    """`tricks` are the line's from its start, on the `trials`. `for_tricks`, it explains the trick
+    that is most in doubt."""
+    needed, aim = view.tricks_needed, "makes"
+    if for_tricks:
+        needed = min(
+            range(1, view.tricks_left + 1), key=lambda n: abs(trials.mean(tricks >= n) - 0.5)
+        )
+        aim = f"takes {NUMBERS[view.declarer_tricks + needed]} tricks"
+    if not any(each.is_made for each in courses):
+        return ""
+    needs = (
+        "No lie of the cards can beat it."
+        if is_sure
+        else _needs(view, trials, tricks >= needed, aim)
+    )
+    return f"{_sources(courses)} {needs}".strip()
+
+
+def _sources(courses: Sequence[Course]) -> str:
+    made = [
+        (tuple(each.sources[suit] for suit in (*Suit, None)), each.weight)
+        for each in courses
+        if each.is_made
+    ]
+    counts = usual(made)[0]
+    nouns = [*(suit.label[:-1] for suit in Suit), "ruff"]
+    parts = [f"{NUMBERS[n]} {plural(n, noun)}" for n, noun in zip(counts, nouns, strict=True) if n]
+    return f"It plays for {listed(parts)}." if parts else ""
+
+
+def _needs(view: PlayerView, trials: Trials, made: Verdicts, aim: str) -> str:
+    if made.all():
+        return f"It {aim} on every layout{'' if trials.is_complete else ' tried'}."
+    facts = [fact for fact in _facts(view, trials.wests) if 0 < fact.holds.sum() < trials.size]
+    if not (facts and made.any()):
+        return ""
+    chance = trials.mean(made)
+    making = _account(facts, trials, made, _SURE_TO_MAKE)
+    failing = _account(facts, trials, ~made, _LIKELY_TO_FAIL)
+    is_better = chance < _EVEN or (chance < _USUAL and making.merit >= failing.merit)
+    if making.share >= _MOST_WINS and is_better:
+        rest = "" if making.share > _SURE_TO_MAKE else " It has some smaller chances too."
+        return f"It {'' if making.surety == 1 else 'nearly always '}{aim} when {making}.{rest}"
+    if failing.share >= _MOST_LOSSES and chance >= _EVEN:
+        return f"It fails {'only' if failing.share == 1 else 'mainly'} when {failing}."
+    return _strongest_fact(facts, trials, made, aim)
+
+
+def _strongest_fact(facts: Sequence[_Fact], trials: Trials, made: Verdicts, aim: str) -> str:
+    """The one that goes most closely with the outcome, if that is closer than chance allows."""
+    chance, found = trials.mean(made), []
+    for fact in facts:
+        often, both = trials.mean(fact.holds), trials.mean(fact.holds & made)
+        link = both - often * chance
+        closeness = link * link / (often * (1 - often) * chance * (1 - chance))
+        is_clear = trials.is_complete or closeness * trials.size > _CLEAR_LINK
+        # A common fact is told if it helps, and a rare one either way.
+        if is_clear and often < 1 - _RARE and (link > 0 or often < _RARE):
+            shares = round(100 * both / often), round(100 * (chance - both) / (1 - often))
+            is_main = often - both >= _MAIN_DANGER * (1 - chance)
+            merit = closeness * (1 if fact.is_plain else _SHARE_IF_NOT_PLAIN)
+            found.append((merit, fact.words, shares, "The main" if is_main else "One"))
+    if not found:
+        return "No one lie of the cards decides it."
+    _, words, (if_so, if_not), which = max(found, key=lambda each: each[0])
+    if if_so < if_not:
+        return f"{which} danger is that {words}: it then {aim} {if_so} % of the time."
+    return f"It {aim} {if_so} % of the time when {words}, and {if_not} % otherwise."
+
+
+def _account(facts: Sequence[_Fact], trials: Trials, outcome: Verdicts, surety: float) -> _Account:
+    """Adds the case that explains most of what is left, while one is sure enough."""
+    # Whole numbers, so that every machine picks the same facts.
+    weights = np.rint(trials.weights * 1024).astype(np.int64) + 1
+    table = np.array([fact.holds for fact in facts])
+    whole, fewest = int(weights[outcome].sum()), 1 if trials.is_complete else _FEWEST_LAYOUTS
+    cases, covered = [], np.zeros(trials.size, np.bool_)
+    penalty = round(surety / (1 - surety))
+
+    def scores(holds: Verdicts) -> tuple[Numbers, Verdicts]:
+        gains, errors = (holds @ (weights * (each & ~covered)) for each in (outcome, ~outcome))
+        is_fit = (gains >= penalty * errors) & (gains >= _LEAST_SHARE * whole)
+        return gains - errors * penalty // 2, is_fit & (
+            (holds & outcome & ~covered).sum(axis=1) >= fewest
+        )
+
+    while len(cases) < _MOST_CASES:
+        singles, are_fit = scores(table)
+        options = [(int(singles[n]), [n]) for n in np.flatnonzero(are_fit)]
+        left = weights * ~covered
+        lift = table @ (left * outcome) * int(left.sum()) - table @ left * int(left[outcome].sum())
+        for first in np.argsort(-lift, kind="stable")[:_STARTS]:
+            pairs, are_fit = scores(table & table[first])
+            cost = int(_COST_OF_A_FACT * whole)
+            options += [(int(pairs[n]) - cost, [first, n]) for n in np.flatnonzero(are_fit)]
+        if not options:
+            break
+        numbers = max(options, key=lambda option: option[0])[1]
+        cases.append([facts[n] for n in numbers])
+        covered |= table[numbers].all(axis=0)
+    explained = int(weights[covered & outcome].sum())
+    return _Account(cases, explained / whole, explained / max(int(weights[covered].sum()), 1))
+
+
+def _facts(view: PlayerView, wests: Hands) -> Iterator[_Fact]:
+    """About the defenders' hands as dealt, the plainest first."""
+    theirs = WHOLE_PACK ^ view.hand ^ view.dummy
+    hands = {
+        view.declarer.after().label: wests,
+        view.declarer.after(3).label: wests ^ np.uint64(theirs),
+    }
+    lengths = {
+        name: [np.bitwise_count(held & np.uint64(SUITS[suit])) for suit in Suit]
+        for name, held in hands.items()
+    }
+    ours = cards_in(view.held(view.declarer) | view.held(view.dummy_seat))
+    # Any other honour would only stand in for a length.
+    honours = [
+        card
+        for card in cards_in(view.unseen)
+        if card.rank >= _TEN
+        and any(own.suit == card.suit and _NINE <= own.rank < card.rank for own in ours)
+    ]
+    for card in honours:
+        for name, held in hands.items():
+            yield _Fact(f"{name} has the {card_name(card)}", held & np.uint64(1 << card.bit) > 0)
+    west, east = lengths.values()
+    for suit in Suit:
+        out, longer = (theirs & SUITS[suit]).bit_count(), np.maximum(west[suit], east[suit])
+        name = "trumps" if suit == view.trump else suit.label
+        for most in range((out + 1) // 2, out):
+            split = f"{most}-{out - most}"
+            yield _Fact(
+                f"{name} break {split}"
+                if 2 * most <= out + 1
+                else f"{name} are no worse than {split}",
+                longer <= most,
+            )
+            yield _Fact(
+                f"{name} break {most + 1}-{out - most - 1}{' or worse' * (most + 1 < out)}",
+                longer > most,
+            )
+    for card in honours:
+        held = np.where(wests & np.uint64(1 << card.bit), west[card.suit], east[card.suit])
+        for most, words in enumerate(
+            ("singleton", "singleton or doubleton", "in a holding of three or fewer"), 1
+        ):
+            yield _Fact(f"the {card_name(card)} is {words}", held <= most, False)
+        for least in (3, 4):
+            words = f"the {card_name(card)} is in a holding of {NUMBERS[least]} or more"
+            yield _Fact(words, held >= least, False)
+    for high, low in (pair for pair in pairwise(honours) if pair[0].suit == pair[1].suit):
+        both, names = np.uint64(1 << high.bit | 1 << low.bit), (card_name(high), card_name(low))
+        for name, held in hands.items():
+            yield _Fact(f"{name} has the {names[0]} or {names[1]}", held & both > 0, False)
+            yield _Fact(f"{name} has the {names[0]} and {names[1]}", held & both == both, False)
+    for name, by_suit in lengths.items():
+        for suit in Suit:
+            yield _Fact(f"{name} is void in {suit.label}", by_suit[suit] == 0)
+            yield _Fact(f"{name} has at most one {suit.label[:-1]}", by_suit[suit] <= 1)
+            for least in range(2, (theirs & SUITS[suit]).bit_count() + 1):
+                yield _Fact(
+                    f"{name} has at least {NUMBERS[least]} {plural(least, suit.label[:-1])}",
+                    by_suit[suit] >= least,
+                    False,
+                )
