@@ -66,6 +66,9 @@ add_library(core STATIC EXCLUDE_FROM_ALL
   native/single_dummy/play_view.cpp
   native/single_dummy/playouts.cpp
   native/single_dummy/search.cpp
+  native/suit/choices.cpp
+  native/suit/solver.cpp
+  native/suit/target.cpp
   native/tcl/api.cpp
   native/tcl/dealing.cpp
   native/tcl/deck.cpp
@@ -102,6 +105,7 @@ if(SKBUILD)
     native/bindings/reading.cpp
     native/bindings/single_dummy.cpp
     native/bindings/solver.cpp
+    native/bindings/suit.cpp
     native/bindings/tcl.cpp
   )
   # As one unit, so that nanobind's headers are compiled once.

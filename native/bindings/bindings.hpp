@@ -78,6 +78,7 @@ namespace pbn { void bind(nb::module_& module); }
 namespace tcl { void bind(nb::module_& module); }
 namespace bidding { void bind(nb::module_& module); }
 namespace reading { void bind(nb::module_& module); }
+namespace suit { void bind(nb::module_& module); }
 // clang-format on
 
 }  // namespace redouble

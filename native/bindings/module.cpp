@@ -16,4 +16,5 @@ NB_MODULE(_native, module) {
   tcl::bind(module);
   bidding::bind(module);
   reading::bind(module);
+  suit::bind(module);
 }

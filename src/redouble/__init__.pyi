@@ -10,6 +10,9 @@ from redouble.analysis.review.double_dummy import Slip as Slip
 from redouble.analysis.review.judgements import JudgedBoard as JudgedBoard
 from redouble.analysis.review.judgements import Judgement as Judgement
 from redouble.analysis.review.judgements import PlayerReview as PlayerReview
+from redouble.analysis.suit.answers import SuitAnalysis as SuitAnalysis
+from redouble.analysis.suit.answers import SuitLine as SuitLine
+from redouble.analysis.suit.splits import SuitSplit as SuitSplit
 from redouble.api.analysis import compare as compare
 from redouble.api.analysis import lead as lead
 from redouble.api.analysis import lead_each as lead_each
@@ -39,6 +42,7 @@ from redouble.api.review import review as review
 from redouble.api.review import review_player as review_player
 from redouble.api.solving import solve_each as solve_each
 from redouble.api.solving import solve_tables as solve_tables
+from redouble.api.suit import suit as suit
 from redouble.bridge.boards import Board as Board
 from redouble.bridge.boards import Vulnerability as Vulnerability
 from redouble.bridge.cards import Card as Card

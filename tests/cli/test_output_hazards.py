@@ -55,7 +55,7 @@ JOBS = {
     "gib -H": Job("gib -H -z -m 1 1 -N -E -S -W -f OUT IN", "records", ".txt", few=1),
 }
 # A Tcl script opens its own files.
-WRITE_NOTHING = {"odds", "plan", "join", "serve", "tcl"}
+WRITE_NOTHING = {"odds", "plan", "suit", "join", "serve", "tcl"}
 # Their files grow as they go, as in the programs that they stand in for.
 IN_PLACE = {"dealer -C", "gib -H"}
 every_job = pytest.mark.parametrize("name", JOBS)

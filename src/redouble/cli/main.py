@@ -20,6 +20,7 @@ _COMMANDS = {
     "compare": "rank calls, contracts, or strategies that depend on partner's hand",
     "play": "play out a file's contracts, with the robot in any or all seats",
     "plan": "find declarer's line, its chance, and the layouts on which it works",
+    "suit": "find the best lines in one suit, and the chance of each number of tricks",
     "review": "find a player's mistakes, or the cards that cost a trick",
     "match": "play a duplicate match between two bidders, two robots or other programs",
     "join": "bid and play in one seat at another program's table",

@@ -1,0 +1,1 @@
+"""Suit combinations: the best lines in one suit, their exact chances, and their words."""
