@@ -26,7 +26,8 @@ class Solver {
   const Groups& groups() const { return groups_; }
 
   // Up to `most` of the lines that are worth most, if that is more than `to_beat`. `gains` has, for
-  // each layout in turn, the worth of the first trick, the second, and so on.
+  // each layout in turn, the worth of the first trick, the second, and so on. A trick that is worth
+  // nothing counts as lost.
   std::vector<Tricks> best(std::span<const i64> gains, i64 to_beat, std::size_t most) const;
 
   // The most that any line takes in each layout.

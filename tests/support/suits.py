@@ -42,7 +42,7 @@ class Spot(NamedTuple):
         return sorted({card for layout in layouts for card in layout[defender] or (0,)})
 
     def rounds(self, hand, lead, second, third):
-        """For each card of fourth hand's: it, the trick, the new spot, and the layouts' new names."""
+        """Each card of fourth hand's, with the trick, the new spot and the new layouts."""
         fitting = [each for each in self.layouts if second in (each[hand] or (0,))]
         for fourth in self.plays(1 - hand, fitting):
             order = -1 if hand else 1
@@ -126,7 +126,7 @@ def results_of(spot):
 def result_in_table(answer, line, layouts):
     """What the table of splits gives for the line in each layout."""
     missing = [RANKS[rank] for rank in answer.missing.strip("-")]
-    shown = {rank: "x" for rank in missing}
+    shown = dict.fromkeys(missing, "x")
     for split in answer.splits:
         shown |= {RANKS[rank]: rank for rank in (split.west + split.east) if rank in RANKS}
     for equals in answer.equals:

@@ -33,7 +33,8 @@ def as_text(combination: Combination, answer: SuitAnalysis, is_full: bool) -> st
         return f"{parts[0]}\nNo line takes a trick against the best defence.\n"
     parts.append(_chances(answer))
     parts += [_line(*each, is_full) for each in zip(_names(answer), answer.lines, strict=True)]
-    notes = [_UNSAID] if len(answer.splits) > 1 else []
+    splits_matter = len({split.tricks for split in answer.splits}) > 1
+    notes = [_UNSAID] if splits_matter else []
     if not answer.unbeaten:
         notes.append(
             "At matchpoints, each line tried loses to some other. The one named loses least."
@@ -42,7 +43,7 @@ def as_text(combination: Combination, answer: SuitAnalysis, is_full: bool) -> st
         notes.append("--full adds the rarer cases, which the figures count.")
     if notes:
         parts.append(fill(" ".join(notes), _WIDTH, break_on_hyphens=False) + "\n")
-    if len({split.tricks for split in answer.splits}) > 1:
+    if splits_matter:
         parts.append(_splits(answer, is_full))
     return "\n".join(parts)
 
@@ -105,6 +106,9 @@ def _splits(answer: SuitAnalysis, is_full: bool) -> str:
             figures = [str(split.cases), _percent(split.chance), *map(str, split.tricks)]
             rows.append([split.west, split.east, *figures])
     notes = [f"{listed(cards)} count as equals." for cards in answer.equals]
+    named = {rank for split in answer.splits for rank in split.west}
+    if len(small := "".join(rank for rank in answer.missing if rank not in named)) > 1:
+        notes.append(f"An x is any of {small}.")
     if hidden:
         share = _percent(sum(split.chance for split in hidden))
         notes.append(f"--full adds {counted(len(hidden), 'rarer split')}, with {share} in all.")

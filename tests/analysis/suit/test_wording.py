@@ -3,6 +3,7 @@
 import random
 import re
 from collections import defaultdict
+from itertools import accumulate
 from math import comb, prod
 from typing import NamedTuple
 
@@ -29,19 +30,20 @@ class Words(NamedTuple):
 
 def split(text, separator):
     """Outside brackets."""
-    parts = [""]
+    parts = []
     for piece in text.split(separator):
-        is_open = parts[-1].count("(") > parts[-1].count(")")
-        parts[-1:] = [parts[-1] + separator + piece] if is_open else [parts[-1], piece]
-    return parts[1:]
+        is_open = parts and parts[-1].count("(") > parts[-1].count(")")
+        parts.append(parts.pop() + separator + piece if is_open else piece)
+    return parts
 
 
 def unbracketed(text):
     """The parts of an exception, all but the first of which stand in its last brackets."""
-    *first, last = split(text, " (")
-    if not first or not last.endswith(")") or re.match(rf"{SECOND_HAND}, {THIRD_HAND}[;)]", last):
+    depths = list(accumulate((letter == "(") - (letter == ")") for letter in text))
+    opening = max(place for place, depth in enumerate(depths[:-1]) if not depth) + 2
+    if text[-1] != ")" or re.match(rf"{SECOND_HAND}, {THIRD_HAND}[;)]", text[opening:]):
         return [text]
-    return [" (".join(first), *split(last[:-1], "; ")] if split(last, ")")[1:] == [] else [text]
+    return [text[: opening - 2], *split(text[opening:-1], "; ")]
 
 
 def clauses(run):

@@ -31,7 +31,7 @@ class Cue(NamedTuple):
 
 
 class CueFinder:
-    """Courses of the play, each a `Fall` for every round so far. A set of them is a bit for each."""
+    """Takes courses of the play, with a `Fall` for each round. A set of them is a bit for each."""
 
     def __init__(self, courses: Sequence[Sequence[Fall]], groups: Sequence[int]) -> None:
         self._groups = groups

@@ -1,6 +1,7 @@
 """Finds the best line for each goal: so many tricks, the most on average, and matchpoints."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 from math import comb, prod
 from operator import mul
 
@@ -70,7 +71,8 @@ class LineFinder:
 
         Failing that, the line tried that loses least to its strongest rival, and False.
         """
-        tried, worst = list(known), {}
+        tried = list(known)
+        worst: dict[Tricks, int] = {}
         while len(worst) < _MOST_RIVALS and (untested := [x for x in tried if x not in worst]):
             line = max(untested, key=lambda x: min(self.margin(x, rival) for rival in tried))
             # A rival scores a matchpoint for equalling the line, and another for a trick more.
@@ -86,23 +88,17 @@ class LineFinder:
 
         `scoring` says for each layout which tricks score: the fourth, say.
         """
-        gains = [
-            deals * (1 + _PRIORITY * (level in levels))
-            for deals, levels in zip(self.deals, scoring, strict=True)
-            for level in self._levels
-        ]
+        deals = [each for each in self.deals for _ in self._levels]
+        scores = list(map(mul, deals, (n in levels for levels in scoring for n in self._levels)))
         score = -1
         if to_beat is not None:
-            each_layout = zip(self.deals, to_beat, scoring, strict=True)
-            score = sum(
-                deals
-                for deals, tricks, levels in each_layout
-                for level in levels
-                if 0 < level <= tricks
-            )
-        return list(
-            map(self._possible, self.solver.best(gains, (score + 1) * _PRIORITY - 1, _MOST_TIES))
-        )
+            score = sum(compress(scores, (n <= tricks for tricks in to_beat for n in self._levels)))
+            # Without the average to break ties, it is far quicker to show that there is none.
+            if not self.solver.best(scores, score, 1):
+                return []
+        gains = [_PRIORITY * first + second for first, second in zip(scores, deals, strict=True)]
+        lines = self.solver.best(gains, (score + 1) * _PRIORITY - 1, _MOST_TIES)
+        return list(map(self._possible, lines))
 
     def _possible(self, line: Sequence[int]) -> Tricks:
         """With no tricks in the layouts that the vacant places rule out."""

@@ -30,7 +30,7 @@ def split_table(finder: LineFinder, lines: Sequence[Tricks]) -> tuple[list[SuitS
     """The splits from West's longest down, and the named cards that count as equals, such as QJ."""
     groups = list(finder.groups)
     rows = {
-        layout: _Row(finder.cases[place], finder.deals[place], tricks)
+        layout: _Row(finder.cases[place], finder.deals[place], tuple(tricks))
         for place, (layout, *tricks) in enumerate(zip(finder.layouts, *lines, strict=True))
         if finder.deals[place]
     }
@@ -48,7 +48,7 @@ def split_table(finder: LineFinder, lines: Sequence[Tricks]) -> tuple[list[SuitS
         west = sum(sum(each_card(g)[::-1][:count]) for g, count in zip(groups, layout, strict=True))
         holdings = holding_with_x(west, small), holding_with_x(sum(groups) ^ west, small)
         cases, deals, tricks = rows[layout]
-        splits.append(SuitSplit(*holdings, cases, deals / finder.all_deals, tuple(tricks)))
+        splits.append(SuitSplit(*holdings, cases, deals / finder.all_deals, tricks))
     equals = [group for group in reversed(groups) if group not in (small, highest(group))]
     return splits, [holding_with_x(group, 0) for group in equals]
 

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from redouble.analysis.suit.combination import DEFENDERS, HANDS, TEN, each_card, highest, lowest
 from redouble.analysis.suit.cues import Cue
-from redouble.analysis.suit.instructions import Instruction, RoundPlay, ThirdHand
+from redouble.analysis.suit.instructions import Instruction, ThirdHand
+from redouble.analysis.suit.plays import RoundPlay
 from redouble.bridge.wording import listed
 
 _NAMES = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
@@ -80,9 +81,7 @@ def _parts(instructions: Sequence[Instruction], before: tuple[RoundPlay, ...]) -
     for round, (each, play) in enumerate(zip(run, plays, strict=False), len(before)):
         so_far = (*before, *plays)[:round]
         parts += [
-            f"{_second_plays(hand, play)} on the {_ORDINALS[round]} round, {_going_on(hand, play, so_far)}"
-            for hand in each.third_hands
-            if hand.then is not None
+            _side_line(hand, play, so_far) for hand in each.third_hands if hand.then is not None
         ]
     return parts
 
@@ -181,11 +180,12 @@ def _third_plays(hand: ThirdHand, play: RoundPlay) -> str:
     return f"{'cover with' if is_cover else 'play'} the {_name(hand.card)}"
 
 
-def _going_on(hand: ThirdHand, play: RoundPlay, before: tuple[RoundPlay, ...]) -> str:
+def _side_line(hand: ThirdHand, play: RoundPlay, before: tuple[RoundPlay, ...]) -> str:
     parts = _parts(hand.then or (), (*before, play._replace(third=hand.card)))
+    when = f"{_second_plays(hand, play)} on the {_ORDINALS[len(before)]} round"
     if parts[0].startswith("if "):
-        return _as_one([_third_plays(hand, play), *parts])
-    return f"{_third_plays(hand, play)}, then {_as_one(parts)}"
+        return f"{when}, {_as_one([_third_plays(hand, play), *parts])}"
+    return f"{when}, {_third_plays(hand, play)}, then {_as_one(parts)}"
 
 
 def _cards(cards: int, missing: int) -> str:
