@@ -141,7 +141,9 @@ def _compare(
     row("SuitC's time over the whole answer's", *(f"{ratio:.2f}" for ratio in ratios))
     agreeing = sum(bool(answer and answer.agrees_with(ours[each])) for each, answer in answers)
     unanswered = [_arguments(each) for each, answer in answers if not answer]
-    print(f"\n{agreeing} agree. SuitC gave no answer to {len(unanswered)}: {', '.join(unanswered)}")
+    print(f"\n{agreeing} of {len(answers)} agree.")
+    for arguments in unanswered:
+        print(f"{arguments}: SuitC gave no answer")
     for each, answer in answers:
         if answer and not answer.agrees_with(ours[each]):
             print(f"{_arguments(each)}: ours {ours[each][:2]}, SuitC's {answer[:2]}")

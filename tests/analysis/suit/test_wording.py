@@ -67,7 +67,9 @@ def parse(parts, round):
             when, rest = ROUNDS[match[2]], match[4]
             then = unbracketed(rest[7:]) if rest.startswith(", then ") else split(rest[2:-1], "; ")
             rounds[when].third_hands.append((match[1], match[3], parse(then, when + 1)))
-        elif match := re.fullmatch(r"if (.*?), ((?:cash|lead|run|finesse|duck|play) .*)", part):
+        elif match := re.fullmatch(
+            r"if (.*?), ((?:cash|lead|run|finesse|duck|play|overtake) .*)", part
+        ):
             rounds[round].exceptions.append((match[1], parse(unbracketed(match[2]), round)))
         else:
             for words, asides in clauses(part):
@@ -257,6 +259,17 @@ def test_the_words_take_the_tables_tricks(seed):
 )
 def test_the_classics_read_as_in_a_textbook(hands, words):
     assert " ".join(suit(*hands.split()).lines[0].steps) == words
+
+
+def test_a_hand_with_no_entry_overtakes():
+    [line] = suit("AKQxx", "J", north_entries=0).lines
+    assert line.steps[0].startswith("Overtake the jack with the ace")
+
+
+def test_a_play_that_is_all_exceptions_is_still_described():
+    limits = {"north_entries": 1, "south_entries": 0, "leader": "North"}
+    answer = suit("K98765", "J32", **limits)
+    assert all(follows(answer, line, line, **limits) for line in range(len(answer.lines)))
 
 
 def test_a_lines_rarer_cases_are_kept_apart():

@@ -1,6 +1,6 @@
 """The courses that the play of a line may have taken, and which play next suits which of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from math import fsum
 from operator import or_
@@ -109,7 +109,7 @@ class CoursePool:
         if not courses & ~self._end.suits and not any(c.at_stake for c in self.members(courses)):
             return [self._end]
         if first not in self._options:
-            self._options[first] = list(self._options_for(*self.members(first)))
+            self._options[first] = self._options_for(*self.members(first))
         options = self._options[first]
         if first & self._end.suits and not self.members(first)[0].at_stake:
             options = [*options, self._end]
@@ -121,14 +121,18 @@ class CoursePool:
             return (unsuited, -1)
         return (unsuited, len(set(option.exceptions.values())), *oddness(option.play))
 
-    def _options_for(self, first: Course) -> Iterator[PlayOption]:
-        for play in plays_in(first.position, missing_in(self._courses)):
-            if not (thirds := first.thirds(play.lead)):
-                continue
-            # The play is named for what it does when second hand plays his lowest card.
-            (low, allowed), *_ = thirds.items()
-            if play.usual_third(low) == play.third and allowed & (play.third or SuitTarget.NO_CARD):
-                yield self._option(play, first)
+    def _options_for(self, first: Course) -> list[PlayOption]:
+        plays = plays_in(first.position, missing_in(self._courses))
+        sound = [play for play in plays if first.thirds(play.lead)]
+
+        def is_well_named(play: RoundPlay) -> bool:
+            """Whether it is named for what happens when second hand plays his lowest card."""
+            (low, allowed), *_ = first.thirds(play.lead).items()
+            return play.usual_third(low) == play.third and bool(
+                allowed & (play.third or SuitTarget.NO_CARD)
+            )
+
+        return [self._option(play, first) for play in list(filter(is_well_named, sound)) or sound]
 
     def _option(self, play: RoundPlay, first: Course) -> PlayOption:
         exceptions, suits = {}, 0

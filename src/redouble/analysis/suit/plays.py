@@ -46,6 +46,8 @@ class RoundPlay(NamedTuple):
             return self.lead != lowest(self.hands[self.hand]) and self.lead > lowest(self.missing)
         if self.third != lowest(self.opposite):
             return self.third > lowest(self.missing)
+        if self.third > self.missing and self.third == self.opposite:
+            return True
         solid = self.lead | self.lead >> 1 | self.lead >> 2
         is_bare = bool(solid & self.missing) and not self.is_finesse
         return bool(self.third) and is_bare and TEN <= self.lead < self.missing

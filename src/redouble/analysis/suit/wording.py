@@ -140,6 +140,8 @@ def _play(play: RoundPlay) -> str:
         return f"{verb} the {lead}" + ("" if follows_low else f", unblocking the {third}")
     if not play.covers and play.is_finesse:
         return f"lead low from {hand}, and play the {third} whatever {_second(play)} does"
+    if play.lead > play.missing and not leads_low:
+        return f"overtake the {lead} with the {third}"
     if not leads_low:
         return f"lead the {lead} to the {third}"
     is_tenace = play.is_finesse and play.third >= _EIGHT and play.opposite >= _QUEEN
