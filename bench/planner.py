@@ -79,7 +79,7 @@ def planned(settings: PlaySettings, checks: int, board: Board) -> Planned:
     view = after_the_lead(board)[0]
     started = time.process_time()
     beliefs = Robot(settings).beliefs(view if settings.reads_cards else replace(view, calls=()))
-    problem = Problem(beliefs, settings, 1)
+    problem = Problem(beliefs, settings)
     line = problem.line(())
     found = problem.told(line)
     seconds = time.process_time() - started

@@ -18,6 +18,8 @@ constexpr u32 most_draws = 4;
 // card must gain a further 1 in so many on the most natural.
 constexpr int plain_ending = 7;
 constexpr u64 handicap_a_trick = 400;
+// Defenders who cannot beat the contract go on to fight for so many overtricks.
+constexpr int overtricks_denied = 2;
 // In nodes of the double-dummy search.
 constexpr u64 work_per_card = 6, work_per_choice = 200;
 
@@ -59,6 +61,25 @@ Card card_towards(const Course& start, const Course& course, Card card) {
       card == low && (card & (state.led_suit() | state.trumps) || !(card & course.working_cards()));
   if (is_spare || (!is_winner_led && state.with(card).best() == card)) return card;
   return card & state.led_suit() ? low : 0;
+}
+
+// Whether a defender's card may matter. Early on, to prove that it gives nothing away is the
+// dearest thing in a playout, so he follows low unasked when he can do nothing to the trick.
+bool has_a_choice(const Course& course, Cards layout) {
+  const PlayState& state = course.state();
+  const Cards hand = state.hand(state.turn(), layout) & state.led_suit();
+  if (!hand || state.tricks_left < dear_tricks) return true;
+  const Card top = first_of(hand);
+  if (state.with(top).best() != top) return false;
+  if (state.played == 3) return true;
+  const Cards next = state.own[(state.turn() + 1) % 4 / 2] & state.led_suit();
+  const Cards partners = state.played == 1 ? state.theirs & state.led_suit() & ~hand : 0;
+  // The card with which declarer wins if this defender plays low.
+  const Card to_beat = first_of(state.best() | partners | last_of(hand));
+  const Card winner = to_beat == state.trick[0] && state.played == 1
+                          ? to_beat
+                          : last_of(solver::above(to_beat, next));
+  return top < solver::either(winner, to_beat);
 }
 
 void require_declarers_turn(const Course& course) {
@@ -111,10 +132,10 @@ Playouts::Playouts(const Course& start, Prior prior, bool wants_overtricks, u64 
       "the prior's tables are of the wrong size");
 }
 
-// For a contract, it does not look beyond one trick more or fewer.
+// For a contract, it asks only whether that makes.
 int Playouts::tricks_on(const PlayState& state, Cards wests, int guess) {
-  int low = wants_overtricks_ ? 0 : state.needed - 1;
-  int high = wants_overtricks_ ? state.tricks_left : std::min(state.needed + 1, state.tricks_left);
+  if (!wants_overtricks_) return state.needed - !solver_.makes(state, wests, state.needed);
+  int low = 0, high = state.tricks_left;
   while (low < high) {
     guess = std::clamp(guess, low + 1, high);
     if (solver_.makes(state, wests, guess))
@@ -206,9 +227,12 @@ u32 Playouts::defenders_card(const Trial& trial) {
   const u64 deception =
       trial.is_deceptive ? scramble(seed_ + trial.wests, trial.played / 4) | 1 : 0;
   const OrderedMoves moves = defender_moves(course, layout, deception);
-  if (moves.count > 1 && !trial.progress.is_cashing)
+  const bool is_open =
+      moves.count > 1 && !trial.progress.is_cashing && has_a_choice(course, layout);
+  // For a contract, `to_come` is only the least that declarer can take.
+  for (int more = 1; is_open && more <= (wants_overtricks_ ? 1 : overtricks_denied); ++more)
     for (const ScoredMove& move : moves)
-      if (!solver_.makes(course.state().with(move.card), layout, trial.to_come + 1))
+      if (!solver_.makes(course.state().with(move.card), layout, trial.to_come + more))
         return course.view.bit_of(move.card);
   return course.view.bit_of(moves.all[0].card);
 }
@@ -253,7 +277,7 @@ std::vector<Playout> Playouts::play(std::span<const Hand> wests,
       trials, {}, [](const Trial& trial) { return shape_code<PortableBits>(trial.wests); });
   int guess = needed;
   for (Trial& trial : trials) {
-    trial.to_come = tricks_on(trial.state(), trial.layout(), wants_overtricks_ ? guess : needed);
+    trial.to_come = tricks_on(trial.state(), trial.layout(), guess);
     guess = trial.to_come;
     trial.playout->cards.fill(Playout::no_card);
     trial.playout->ceiling = reported(trial.to_come);

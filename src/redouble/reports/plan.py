@@ -12,6 +12,8 @@ from redouble.reports.play import board_keys, opening_lines
 from redouble.robot.play.results import Alternative, Line
 
 _WIDTH = 100
+# With more lines than this, only the best is told.
+_MOST_TOLD = 3
 
 
 def line_text(line: Line, with_layouts: bool) -> str:
@@ -68,7 +70,8 @@ def _chance_lines(line: Line) -> Iterator[str]:
         yield f"That is against {defence}, counted over every possible layout."
     else:
         fresh = counted(line.fresh_samples, "fresh layout")
-        yield f"That is against {defence} on {fresh}; 95 % interval {percent(low)} to {percent(high)}."
+        interval = f"95 % interval {percent(low)} to {percent(high)}"
+        yield f"That is against {defence} on {fresh}; {interval}."
 
 
 def _comparison(alternatives: Sequence[Alternative]) -> Iterator[str]:
@@ -87,6 +90,8 @@ def _comparison(alternatives: Sequence[Alternative]) -> Iterator[str]:
     close = [_names(each.start) for each in alternatives[1:] if 0 < each.margin >= each.loss]
     if close:
         yield f"Too close to {_names(best.start)} to call: {'; '.join(close)}."
+    for each in alternatives[1:] if len(alternatives) <= _MOST_TOLD else ():
+        yield from ("", f"The best line from {_names(each.start)}:", *_numbered(each.steps))
 
 
 def _names(cards: Sequence[Card]) -> str:

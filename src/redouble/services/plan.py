@@ -84,7 +84,7 @@ def _plan_board(request: PlanRequest, setup: TableSetup, board: Board) -> Line:
     for card in (card for start in request.lines for card in start if not held >> card.bit & 1):
         whose = "has been played" if card in view.played else "is a defender's"
         raise IllegalError(
-            f"board {board.number}: a line has only declarer's and dummy's cards, and {card} {whose}"
+            f"board {board.number}: {card} {whose}, and a line has declarer's and dummy's cards"
         )
     settings = replace(setup.settings, plans=False, reads_cards=not request.a_priori)
     robot = replace(setup, settings=settings).robot(board)
@@ -101,9 +101,8 @@ def _why_settled(view: PlayerView, scoring: Scoring) -> str:
 
 def _planned(line: Line, view: PlayerView, robot: Robot, request: PlanRequest) -> Line:
     beliefs, settings = robot.beliefs(view), robot.settings
-    firsts = plans.first_cards(beliefs, settings) if request.candidates else []
-    starts = list(dict.fromkeys([*request.lines, *firsts]))
-    if (found := plans.plan(beliefs, settings, starts)) is None:
+    found = plans.plan(beliefs, settings, request.lines, candidates=request.candidates)
+    if found is None:
         reason = "the planner found no line that makes the contract"
         if settings.seconds is not None:
             reason += " in the time allowed"

@@ -149,7 +149,7 @@ def _by_playouts(
         if not playouts.has_time(_OWN_SHARE * limit):
             break
     held = np.concatenate(results)
-    trials = trials.at(slice(len(held)))
+    trials = trials.first(len(held))
     chance = trials.mean(held["tricks"] >= beliefs.view.tricks_needed)
     rivals = [
         Rival(Strategy((each.card,)), each.bonus - own.bonus - _LEAST_GAIN)

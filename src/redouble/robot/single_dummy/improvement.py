@@ -11,7 +11,7 @@ from redouble.robot.single_dummy.playouts import Playouts, Results, Strategy, Tr
 
 _FIRST_TRIALS, _FIRST_RESCUES = 32, 16
 # Cards are not compared on fewer trials than this, or on half as many if a trial is dear.
-_LEAST_TRIALS, _DEAR_TRIAL = 256, 40_000
+_LEAST_TRIALS, _DEAR_TRIAL = 256, 20_000
 # In standard errors: what a change of card must gain. It takes four trials' worth at the least.
 _CLEAR_GAIN, _LEAST_LOST = 2.0, 4
 # A rival is tried on few layouts at first. This keeps its later cards from being chosen on fewer.
@@ -105,17 +105,15 @@ def improved(
     start, size = playouts.work, 0
     while size < trials.size:
         before, size = playouts.work, max(2 * size, _FIRST_TRIALS)
-        some = trials.at(slice(size))
+        some = trials.first(size)
         results = playouts.play(strategy, some)
         cost = playouts.work - before
-        least = _LEAST_TRIALS // (2 if cost > _DEAR_TRIAL * size // 2 else 1)
+        least = _LEAST_TRIALS // (2 if cost > _DEAR_TRIAL * size else 1)
         if size >= min(least, trials.size):
-            share = playouts.work + 2 * (playouts.work - start)
-            is_last = size >= trials.size
-            strategy = _mended(
-                playouts, strategy, some, results, limit if is_last else min(share, limit)
-            )
-        if not playouts.has_time(limit - 3 * cost):
+            # Some work is kept for more trials, which show smaller gains.
+            share = limit if size >= trials.size else 3 * playouts.work - 2 * start
+            strategy = _mended(playouts, strategy, some, results, min(share, limit))
+        if not playouts.has_time(limit - 2 * cost):
             break
     return strategy, min(size, trials.size)
 

@@ -6,7 +6,7 @@ Where the layouts are of few kinds, the exact search proves a line. Otherwise pl
 import math
 import time
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -36,15 +36,18 @@ from redouble.stats.intervals import student_t
 
 Start = tuple[Card, ...]
 
-# For each of `declaring_samples`: the work on a line, and the most layouts that measure it.
-_WORK_A_SAMPLE, _FRESH_A_SAMPLE = 280_000, 20
-# Shares of the work: for finding a line by playouts, and for measuring it.
-_FINDING, _MEASURING = 0.6, 0.4
-# The same for a proof: where the kinds are few, and where playouts nearly always make.
+# For each of `declaring_samples`: the work on a line, and the most layouts that measure it. Lines
+# that are compared need more, and a line for every trick is dearer.
+_WORK_A_SAMPLE, _FRESH_A_SAMPLE, _FRESH_TO_COMPARE, _DEARER_FOR_TRICKS = 280_000, 20, 200, 3
+_LEAST_FRESH, _MOST_FRESH, _FIRST_FRESH, _TRAINING_LAYOUTS = 200, 50_000, 64, 4096
+# The share of the work that may go to finding a line by playouts. The rest measures it.
+_FINDING = 0.65
+# The share for a proof: where the kinds are few, and where playouts nearly always make.
 _PROOF, _CERTIFICATE, _NEAR_THE_CEILING = 1.0, 0.15, 0.01
-# Each of several lines gets at least this share of one line's work.
-_LEAST_SHARE = 0.5
-_TRAINING_LAYOUTS, _FIRST_FRESH, _LEAST_FRESH, _TOLD_LAYOUTS = 4096, 64, 200, 400
+# So many lines each get a whole line's work. More share it, down to the least.
+_WHOLE_LINES, _LEAST_SHARE = 2, 0.4
+# The layouts from which a line's steps are told, and its reasons.
+_FOR_STEPS, _FOR_REASONS = 400, 2000
 
 
 class Found(NamedTuple):
@@ -58,45 +61,54 @@ class Found(NamedTuple):
 
 
 def plan(
-    beliefs: Beliefs, settings: PlaySettings, starts: Sequence[Start] = ()
+    beliefs: Beliefs,
+    settings: PlaySettings,
+    starts: Sequence[Start] = (),
+    *,
+    candidates: bool = False,
 ) -> DeclarerPlan | None:
     """For declarer's view, at declarer's or dummy's turn. None if no line is found.
 
     It plays for the contract, or at matchpoints for every trick. The effort is in proportion to
-    `settings.declaring_samples`, and `settings.seconds` is the time for this one call. Given some
-    `starts`, it compares the lines that begin with those cards of declarer's and dummy's.
+    `settings.declaring_samples`, and `settings.seconds` is the time for this one call. It compares
+    the lines that begin with any `starts`, and with `candidates` those from each first card.
     """
-    if beliefs.view.tricks_needed > beliefs.view.tricks_left and not _wants_overtricks(settings):
+    view, is_matchpoints = beliefs.view, settings.scoring is Scoring.MATCHPOINTS
+    if view.tricks_needed > view.tricks_left and not is_matchpoints:
         return None
-    problem = Problem(beliefs, settings, max(len(starts), 1))
-    lines = [problem.line(start) for start in starts or [()]]
+    problem = Problem(beliefs, settings, starts, candidates=candidates)
+    lines = [problem.line(start) for start in problem.starts or [()]]
     best = max(lines, key=lambda line: (line.plan.mean_tricks or 0, line.plan.chance))
-    if not (best.plan.chance or starts or _wants_overtricks(settings)):
+    if not (best.plan.chance or starts or is_matchpoints):
         return None
-    alternatives = [problem.alternative(*pair, best) for pair in zip(starts, lines, strict=False)]
-    alternatives.sort(key=lambda each: each.loss)
-    return problem.told(best)._replace(alternatives=tuple(alternatives))
-
-
-def first_cards(beliefs: Beliefs, settings: PlaySettings) -> list[Start]:
-    """Those that a player would think of."""
-    return [(card,) for card in Problem(beliefs, settings, 1).playouts.options()]
-
-
-def _wants_overtricks(settings: PlaySettings) -> bool:
-    return settings.scoring is Scoring.MATCHPOINTS
+    alternatives = map(partial(problem.alternative, best), problem.starts, lines)
+    return problem.told(best)._replace(
+        alternatives=tuple(sorted(alternatives, key=lambda each: each.loss))
+    )
 
 
 class Problem:
-    """One position, from which so many `lines` are to be found. They share their playouts' work,
-    and are measured on the same fresh layouts."""
+    """One position. Its lines share their playouts' work, and are measured on the same layouts."""
 
-    def __init__(self, beliefs: Beliefs, settings: PlaySettings, lines: int) -> None:
+    def __init__(
+        self,
+        beliefs: Beliefs,
+        settings: PlaySettings,
+        starts: Sequence[Start] = (),
+        *,
+        candidates: bool = False,
+    ) -> None:
         self._beliefs, self._settings, self._view = beliefs, settings, beliefs.view
-        self._work = settings.declaring_samples * _WORK_A_SAMPLE * max(1 / lines, _LEAST_SHARE)
+        self._is_matchpoints = settings.scoring is Scoring.MATCHPOINTS
+        for_tricks = self._is_matchpoints or self._view.tricks_needed <= 0
+        self.playouts = Playouts(beliefs, settings, math.inf, wants_overtricks=for_tricks)
+        firsts = [(card,) for card in self.playouts.options() if candidates]
+        self.starts = list(dict.fromkeys([*starts, *firsts]))
+        lines = max(len(self.starts), 1)
+        share = min(max(_WHOLE_LINES / lines, _LEAST_SHARE), 1)
+        dearness = _DEARER_FOR_TRICKS if for_tricks else 1
+        self._work = settings.declaring_samples * _WORK_A_SAMPLE * share * dearness
         self._seconds = (settings.seconds or math.inf) / lines
-        self._for_tricks = _wants_overtricks(settings) or self._view.tricks_needed <= 0
-        self.playouts = Playouts(beliefs, settings, math.inf, wants_overtricks=self._for_tricks)
         self._measured = 0
 
     @cached_property
@@ -105,14 +117,15 @@ class Problem:
 
     @cached_property
     def _fresh(self) -> Trials:
-        count = max(self._settings.declaring_samples * _FRESH_A_SAMPLE, _LEAST_FRESH)
+        each = _FRESH_TO_COMPARE if len(self.starts) > 1 else _FRESH_A_SAMPLE
+        count = min(max(self._settings.declaring_samples * each, _LEAST_FRESH), _MOST_FRESH)
         return Trials.drawn(self._beliefs, count, "playouts/check")
 
     def line(self, start: Start) -> Found:
         """A proven line is preferred, unless playouts clearly beat it."""
         begun = time.monotonic()
         is_one_card = len(start) < 2 and set(start) <= set(self._view.legal_cards())
-        may_be_proven = is_one_card and not _wants_overtricks(self._settings)
+        may_be_proven = is_one_card and not self._is_matchpoints
         is_small = may_be_proven and Kinds(self._view).count <= FEW_KINDS
         proven = self._proven(start, _PROOF, begun + self._seconds / 2) if is_small else None
         if proven and proven.plan.exhaustive:
@@ -121,54 +134,52 @@ class Problem:
         gap = (played.plan.ceiling or 0) - played.plan.chance
         if may_be_proven and not is_small and played.plan.chance and gap <= _NEAR_THE_CEILING:
             proven = self._proven(start, _CERTIFICATE, begun + self._seconds)
-        return proven if proven and proven.plan.chance >= played.plan.interval[0] else played
+        if not proven:
+            return played
+        loss, margin = self._loss(proven, played)
+        return played if loss > margin else proven
 
     def _proven(self, start: Start, share: float, deadline: float) -> Found | None:
-        beliefs, playouts, fresh = self._beliefs, self.playouts, self._fresh
+        beliefs, playouts = self._beliefs, self.playouts
         work = int(share * self._work)
         search = new_search(beliefs, self._settings, Kinds(self._view), work, deadline)
         if not search.prepare(demotable=WHOLE_PACK, insists=share == _PROOF):
             return None
         natural = [playouts.card(Strategy()), *playouts.options(), *self._view.legal_cards()[::-1]]
-        cards = start or dict.fromkeys(natural)
-        comparison = LineComparison(search, [FirstCard(card) for card in cards])
+        comparison = LineComparison(search, list(map(FirstCard, start or dict.fromkeys(natural))))
         comparison.run()
         if not (line := comparison.best):
             return None
         found, kinds = described(beliefs, comparison, line), comparison.search.kinds
-        wins = line.wins[kinds.numbers(fresh.wests)]
+        wins = line.wins[kinds.numbers(self._fresh.wests)]
         # The gap is measured, and not the ceiling itself, so that noise cannot put it too low.
-        missed = np.zeros(fresh.size, np.bool_)
-        missed[~wins] = playouts.makes(fresh.wests[~wins])
-        is_closed = not missed.any() or (found.exhaustive and not kinds.demoted)
+        some = self._fresh.first(_FOR_REASONS)
+        missed = ~wins[: some.size]
+        missed[missed] = playouts.makes(some.wests[missed])
         found = found._replace(
-            ceiling=min(found.chance + fresh.mean(missed), 1), exhaustive=is_closed
+            ceiling=min(found.chance + some.mean(missed), 1),
+            exhaustive=not missed.any() or (found.exhaustive and not kinds.demoted),
         )
         strategy = Strategy((line.card,), proven=line.strategy)
         return Found(strategy, found, self._view.tricks_needed - (~wins).astype(np.int64))
 
     def _played_out(self, start: Start, deadline: float) -> Found:
-        playouts, needed = self.playouts, self._view.tricks_needed
-        playouts.deadline = (
-            deadline - _MEASURING * self._seconds if self._settings.seconds else deadline
-        )
-        limit = playouts.work + _FINDING * self._work
+        playouts, view, before = self.playouts, self._view, self.playouts.work
+        playouts.deadline = min(deadline, time.monotonic() + _FINDING * self._seconds)
+        limit = before + _FINDING * self._work
         strategy, samples = improved(playouts, Strategy(start), self._training, limit)
         playouts.deadline = deadline
-        both = self._tried(strategy)
-        fresh, ceilings = self._fresh.at(slice(both.shape[1])), both[0]["ceiling"].astype(np.int64)
+        both = self._tried(strategy, before + self._work)
+        fresh, ceilings = self._fresh.first(both.shape[1]), both[0]["ceiling"].astype(np.int64)
         # Whichever kind of defender does better over all is the one that counts.
         tricks = min(both["tricks"].astype(np.int64), key=fresh.mean)
-        chance, won = fresh.mean(tricks >= needed), self._view.declarer_tricks
-        outcomes = Outcomes(
-            fresh.wests, np.rint(fresh.weights * 2**20).astype(np.int64) + 1, tricks >= needed
-        )
-        layouts, coverage = (
-            targets_of(Kinds(self._view), outcomes, outcomes) if chance else ((), 0.0)
-        )
+        made = tricks >= view.tricks_needed
+        chance, some = fresh.mean(made), fresh.first(_FOR_REASONS)
+        tried = Outcomes(some.wests, some.whole_weights, made[: some.size])
+        layouts, coverage = targets_of(Kinds(view), tried, tried) if tried.wins.any() else ((), 0)
         found = DeclarerPlan(
             card=playouts.card(strategy),
-            tricks=BOOK + self._view.contract.level,
+            tricks=BOOK + view.contract.level,
             chance=chance,
             interval=(chance, chance) if fresh.is_complete else interval_of(chance, fresh.weights),
             samples=samples,
@@ -177,19 +188,18 @@ class Problem:
             coverage=coverage,
             exhaustive=False,
             proven=False,
-            ceiling=fresh.mean(ceilings >= needed),
+            ceiling=fresh.mean(ceilings >= view.tricks_needed),
         )
-        if _wants_overtricks(self._settings):
-            means = won + fresh.mean(tricks), won + fresh.mean(ceilings)
-            found = found._replace(mean_tricks=means[0], ceiling_tricks=means[1])
+        if self._is_matchpoints:
+            ours, best = (view.declarer_tricks + fresh.mean(each) for each in (tricks, ceilings))
+            found = found._replace(mean_tricks=ours, ceiling_tricks=best)
         return Found(strategy, found, tricks, both[0])
 
-    def _tried(self, strategy: Strategy) -> Results:
+    def _tried(self, strategy: Strategy, limit: float) -> Results:
         """On fresh layouts, against plain and against deceptive defenders. Every line gets as many
         layouts as the first."""
         playouts, rounds = self.playouts, []
-        limit = playouts.work + _MEASURING * self._work
-        for some in self._fresh.at(slice(self._measured or None)).batches(_FIRST_FRESH):
+        for some in self._fresh.first(self._measured or _MOST_FRESH).batches(_FIRST_FRESH):
             pair = (some.defended(deceptively=each) for each in (False, True))
             rounds.append([playouts.play(strategy, trials) for trials in pair])
             if not (self._measured or playouts.has_time(limit)):
@@ -198,46 +208,38 @@ class Problem:
         self._measured = both.shape[1]
         return both
 
-    def told(self, line: Found) -> DeclarerPlan:
-        trials = self._fresh.at(slice(min(len(line.tricks), _TOLD_LAYOUTS)))
-        results = line.playouts
-        if results is None:
-            results = self.playouts.play(line.strategy, trials.defended(deceptively=False))
-        courses = courses_of(
-            self._view, results[: trials.size], trials.weights, for_tricks=self._for_tricks
-        )
-        why = why_it_works(
-            self._view,
-            courses,
-            self._fresh.at(slice(len(line.tricks))),
-            line.tricks,
-            for_tricks=_wants_overtricks(self._settings),
-            is_sure=line.plan.proven and line.plan.chance == 1,
-        )
-        return line.plan._replace(steps=steps_of(self._view, courses, line.plan.card), why=why)
-
-    def alternative(self, start: Start, line: Found, best: Found) -> Alternative:
-        """What it loses to the best: in chance, or at matchpoints in its share head to head."""
-        count = min(len(line.tricks), len(best.tricks))
-        fresh, losses = (
-            self._fresh.at(slice(count)),
-            np.sign(best.tricks[:count] - line.tricks[:count]),
-        )
-        scale = 0.5 if _wants_overtricks(self._settings) else 1
+    def _loss(self, line: Found, better: Found) -> tuple[float, float]:
+        """How much more often it takes fewer tricks than more, with a 95 % margin."""
+        fresh = self._fresh.first(min(len(line.tricks), len(better.tricks)))
+        losses = np.sign(better.tricks[: fresh.size] - line.tricks[: fresh.size])
         loss, size = fresh.mean(losses), effective_size(fresh.weights)
+        if fresh.is_complete:
+            return loss, 0.0
         spread = fresh.mean((losses - loss) * (losses - loss))
-        margin = student_t(max(count - 1, 1)) * math.sqrt(spread / max(size - 1, 1))
-        plan, plans = self.told(line), (line.plan, best.plan)
-        if not _wants_overtricks(self._settings):
-            loss = best.plan.chance - plan.chance
-        is_counted = fresh.is_complete or all(
-            low == high for low, high in (p.interval for p in plans)
+        return loss, student_t(max(fresh.size - 1, 1)) * math.sqrt(spread / max(size - 1, 1))
+
+    def told(self, line: Found) -> DeclarerPlan:
+        """With its steps and its reasons."""
+        view, results = self._view, line.playouts
+        few, many = (
+            self._fresh.first(min(len(line.tricks), n)) for n in (_FOR_STEPS, _FOR_REASONS)
         )
-        return Alternative(
-            start=start,
-            chance=plan.chance,
-            mean_tricks=plan.mean_tricks,
-            loss=scale * loss,
-            margin=0.0 if is_counted else scale * margin,
-            steps=plan.steps,
+        if results is None:
+            results = self.playouts.play(line.strategy, few.defended(deceptively=False))
+        for_tricks = self.playouts.wants_overtricks
+        courses = courses_of(view, results[: few.size], few.weights, for_tricks=for_tricks)
+        is_sure = line.plan.proven and line.plan.chance == 1
+        tricks = line.tricks[: many.size]
+        why = why_it_works(
+            view, courses, many, tricks, for_tricks=self._is_matchpoints, is_sure=is_sure
         )
+        return line.plan._replace(steps=steps_of(view, courses, line.plan.card), why=why)
+
+    def alternative(self, best: Found, start: Start, line: Found) -> Alternative:
+        found, (loss, margin) = self.told(line), self._loss(line, best)
+        if self._is_matchpoints:
+            loss, margin = loss / 2, margin / 2
+        else:
+            is_counted = all(each.interval[0] == each.interval[1] for each in (found, best.plan))
+            loss, margin = best.plan.chance - found.chance, 0.0 if is_counted else margin
+        return Alternative(start, found.chance, found.mean_tricks, loss, margin, found.steps)

@@ -36,6 +36,7 @@ _PLAYOUT = np.dtype(
     align=True,
 )
 _NO_CARD = 64
+_WHOLE_WEIGHT = 4096
 _MEMORY = 200 << 20
 _PRIOR_LAYOUTS, _PRIOR_PASSES = 4000, 4
 # In layouts: keeps a value that is seldom drawn from getting a wild weight.
@@ -90,6 +91,15 @@ class Trials(NamedTuple):
         wests = self.wests[places]
         is_complete = self.is_complete and len(wests) == self.size
         return Trials(wests, self.weights[places], self.are_deceptive[places], is_complete)
+
+    def first(self, count: int) -> "Trials":
+        return self.at(slice(count))
+
+    @property
+    def whole_weights(self) -> Numbers:
+        """Sums of these are the same on every machine, in any order."""
+        whole: Numbers = np.rint(self.weights * _WHOLE_WEIGHT).astype(np.int64) + 1
+        return whole
 
     def batches(self, first: int) -> Iterator["Trials"]:
         """Each is a quarter of those before it, so that stopping after one overshoots little."""

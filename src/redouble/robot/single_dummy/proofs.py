@@ -207,7 +207,9 @@ def described(
         card=line.card,
         tricks=BOOK + beliefs.view.contract.level,
         chance=chance,
-        interval=(chance, chance) if is_counted else interval_of(chance, 1.0 * fresh.weights),
+        interval=(chance, chance)
+        if is_counted
+        else interval_of(chance, fresh.weights.astype(float)),
         samples=len(sample.wests),
         fresh_samples=checked,
         layouts=targets,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from redouble.bridge.cards import WHOLE_PACK, Card, Suit, cards_in
+from redouble.bridge.cards import WHOLE_PACK, Card, Seat, Suit, cards_in
 from redouble.bridge.positions import SUITS, order_of_play
 from redouble.bridge.views import PlayerView
 from redouble.robot.play.holdings import Weights
@@ -118,7 +118,7 @@ def courses_of(
 
 
 def _tricks(view: PlayerView, cards: Sequence[Card]) -> Iterator[Trick]:
-    seats = order_of_play([card.bit for card in cards], 1, view.trump)
+    seats = order_of_play([card.bit for card in cards], Seat(1), view.trump)
     hands = view.hand, WHOLE_PACK ^ view.hand ^ view.dummy, view.dummy
     for start in range(0, len(cards), 4):
         some = tuple(cards[start : start + 4])

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from redouble.bridge.cards import RANKS, SUIT_SYMBOLS, Card, Suit, cards_in
 from redouble.bridge.positions import SUITS
-from redouble.bridge.wording import listed
+from redouble.bridge.wording import listed, plural
 from redouble.robot.single_dummy.words.courses import Kind, Manoeuvre, Trick
 
 NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 RANK_NAMES = [*NUMBERS, "jack", "queen", "king", "ace"]
 NUMBERS += ["eleven", "twelve", "thirteen"]
 PLACES = {0: "hand", 2: "dummy"}
-_MOST_NAMED = 3
+_MOST_NAMED, _TEN = 3, 10
 
 
 def card_name(card: Card) -> str:
@@ -56,15 +56,8 @@ def phrase(manoeuvre: Manoeuvre) -> str:
     name, one, rank = card_name(card), _some(1, suit), RANK_NAMES[card.rank]
     here, there = PLACES.get(trick.leader), PLACES.get(2 - trick.leader)
     match kind:
-        case Kind.DRAW if manoeuvre.is_finished and len(_holding(trick, 1, suit)) == 1:
-            return "draw the last trump"
-        case Kind.DRAW if manoeuvre.is_finished:
-            # Which honour comes first matters only while they hold one that it might not catch.
-            is_open = any(each.rank > 9 for each in _holding(trick, 1, suit))
-            return f"draw trumps{f', starting with the {name}' * is_open}"
         case Kind.DRAW:
-            rounds = f"{NUMBERS[count]} rounds" if count > 1 else "one round"
-            return f"draw {rounds} of trumps with {winners(manoeuvre)}"
+            return _drawing(manoeuvre)
         case Kind.CASH:
             return f"{'run' if count > _MOST_NAMED else 'cash'} {winners(manoeuvre)}"
         case Kind.DISCARD:
@@ -77,24 +70,40 @@ def phrase(manoeuvre: Manoeuvre) -> str:
         case Kind.LOSER_ON_LOSER:
             cover = ", unless it is covered" * (trick.higher(card).bit_count() == 1)
             return f"lead the {name} and throw {_some(1, trick.cards[2].suit)} from {there}{cover}"
-        case Kind.DRIVE_OUT if trick.higher(card).bit_count() > count:
-            return f"play the {name} to force out a higher {suit.label[:-1]}"
-        case Kind.DRIVE_OUT:
-            stoppers = listed(map(card_name, cards_in(trick.higher(card))))
-            return f"play {suit.label} to drive out the {stoppers}"
         case Kind.FINESSE:
             return f"lead {one} from {here} and finesse the {rank}"
         case Kind.RUN:
             return f"lead the {name} from {here} and let it run"
         case Kind.LEAD_UP:
             return f"lead {one} from {here} to the {rank}"
-        case Kind.DUCK if card.rank > 10:
-            return f"give up {one} by leading the {name}"
-        case Kind.DUCK:
-            return f"{'duck' if _has_the_master(trick, suit) else 'give up'} {one}"
+        case Kind.DRIVE_OUT | Kind.DUCK:
+            return _losing(manoeuvre)
         case Kind.HOLD_UP:
             times = {1: "once", 2: "twice"}.get(count, f"{NUMBERS[count]} times")
             return f"when they lead {suit.label}, hold up the {name} {times}"
+
+
+def _drawing(manoeuvre: Manoeuvre) -> str:
+    theirs, count = _holding(manoeuvre.tricks[0], 1, manoeuvre.suit), len(manoeuvre.cards)
+    if not manoeuvre.is_finished:
+        return f"draw {NUMBERS[count]} {plural(count, 'round')} of trumps with {winners(manoeuvre)}"
+    if len(theirs) == 1:
+        return "draw the last trump"
+    # Which honour comes first matters only while they hold one.
+    start = f", starting with the {card_name(manoeuvre.cards[0])}"
+    return f"draw trumps{start * (theirs[0].rank >= _TEN)}"
+
+
+def _losing(manoeuvre: Manoeuvre) -> str:
+    suit, card, trick = manoeuvre.suit, manoeuvre.cards[0], manoeuvre.tricks[0]
+    stoppers, one = cards_in(trick.higher(card)), _some(1, suit)
+    if manoeuvre.kind is Kind.DRIVE_OUT and len(stoppers) <= len(manoeuvre.cards):
+        return f"play {suit.label} to drive out the {listed(map(card_name, stoppers))}"
+    if manoeuvre.kind is Kind.DRIVE_OUT:
+        return f"play the {card_name(card)} to force out a higher {suit.label[:-1]}"
+    if card.rank > _TEN:
+        return f"give up {one} by leading the {card_name(card)}"
+    return f"{'duck' if _has_the_master(trick, suit) else 'give up'} {one}"
 
 
 def third_hand(manoeuvre: Manoeuvre, card: Card) -> str:

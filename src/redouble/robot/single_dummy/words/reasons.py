@@ -1,24 +1,22 @@
 """Says why a line works: where its tricks come from, and which lies of the cards it needs."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from redouble.bridge.cards import WHOLE_PACK, Suit, cards_in
-from redouble.bridge.positions import SUITS
+from redouble.bridge.cards import Suit
 from redouble.bridge.views import PlayerView
 from redouble.bridge.wording import listed, plural
-from redouble.robot.play.holdings import Hands, Numbers
+from redouble.robot.play.holdings import Numbers
 from redouble.robot.single_dummy.playouts import Trials
 from redouble.robot.single_dummy.searches import Verdicts
 from redouble.robot.single_dummy.words.courses import Course
-from redouble.robot.single_dummy.words.phrases import NUMBERS, card_name
+from redouble.robot.single_dummy.words.facts import Fact, facts_of
+from redouble.robot.single_dummy.words.phrases import NUMBERS
 from redouble.robot.single_dummy.words.steps import usual
 
-_NINE, _TEN = 9, 10
 # Below the first chance, it tells when the line makes. Above the second, when it fails.
 _EVEN, _USUAL = 0.6, 0.8
 _MOST_CASES, _MOST_FACTS, _STARTS = 3, 2, 12
@@ -39,17 +37,11 @@ _SHARE_IF_NOT_PLAIN = 0.75
 _COST_OF_A_FACT = 0.04
 
 
-class _Fact(NamedTuple):
-    words: str
-    holds: Verdicts
-    is_plain: bool = True
-
-
 class _Account(NamedTuple):
     """Cases, each a list of facts. They hold a `share` of the layouts to be explained, and on
     `surety` of their own layouts the outcome is the one explained."""
 
-    cases: list[list[_Fact]]
+    cases: list[list[Fact]]
     share: float
     surety: float
 
@@ -107,7 +99,7 @@ def _sources(courses: Sequence[Course]) -> str:
 def _needs(view: PlayerView, trials: Trials, made: Verdicts, aim: str) -> str:
     if made.all():
         return f"It {aim} on every layout{'' if trials.is_complete else ' tried'}."
-    facts = [fact for fact in _facts(view, trials.wests) if 0 < fact.holds.sum() < trials.size]
+    facts = [fact for fact in facts_of(view, trials.wests) if 0 < fact.holds.sum() < trials.size]
     if not (facts and made.any()):
         return ""
     chance = trials.mean(made)
@@ -122,7 +114,7 @@ def _needs(view: PlayerView, trials: Trials, made: Verdicts, aim: str) -> str:
     return _strongest_fact(facts, trials, made, aim)
 
 
-def _strongest_fact(facts: Sequence[_Fact], trials: Trials, made: Verdicts, aim: str) -> str:
+def _strongest_fact(facts: Sequence[Fact], trials: Trials, made: Verdicts, aim: str) -> str:
     """The one that goes most closely with the outcome, if that is closer than chance allows."""
     chance, found = trials.mean(made), []
     for fact in facts:
@@ -144,21 +136,18 @@ def _strongest_fact(facts: Sequence[_Fact], trials: Trials, made: Verdicts, aim:
     return f"It {aim} {if_so} % of the time when {words}, and {if_not} % otherwise."
 
 
-def _account(facts: Sequence[_Fact], trials: Trials, outcome: Verdicts, surety: float) -> _Account:
+def _account(facts: Sequence[Fact], trials: Trials, outcome: Verdicts, surety: float) -> _Account:
     """Adds the case that explains most of what is left, while one is sure enough."""
-    # Whole numbers, so that every machine picks the same facts.
-    weights = np.rint(trials.weights * 1024).astype(np.int64) + 1
-    table = np.array([fact.holds for fact in facts])
+    weights, table = trials.whole_weights, np.array([fact.holds for fact in facts])
     whole, fewest = int(weights[outcome].sum()), 1 if trials.is_complete else _FEWEST_LAYOUTS
-    cases, covered = [], np.zeros(trials.size, np.bool_)
+    cases, covered = list[list[Fact]](), np.zeros(trials.size, np.bool_)
     penalty = round(surety / (1 - surety))
 
     def scores(holds: Verdicts) -> tuple[Numbers, Verdicts]:
         gains, errors = (holds @ (weights * (each & ~covered)) for each in (outcome, ~outcome))
         is_fit = (gains >= penalty * errors) & (gains >= _LEAST_SHARE * whole)
-        return gains - errors * penalty // 2, is_fit & (
-            (holds & outcome & ~covered).sum(axis=1) >= fewest
-        )
+        is_seen = (holds & outcome & ~covered).sum(axis=1) >= fewest
+        return gains - errors * penalty // 2, is_fit & is_seen
 
     while len(cases) < _MOST_CASES:
         singles, are_fit = scores(table)
@@ -172,71 +161,7 @@ def _account(facts: Sequence[_Fact], trials: Trials, outcome: Verdicts, surety: 
         if not options:
             break
         numbers = max(options, key=lambda option: option[0])[1]
-        cases.append([facts[n] for n in numbers])
+        cases.append([facts[int(n)] for n in numbers])
         covered |= table[numbers].all(axis=0)
     explained = int(weights[covered & outcome].sum())
     return _Account(cases, explained / whole, explained / max(int(weights[covered].sum()), 1))
-
-
-def _facts(view: PlayerView, wests: Hands) -> Iterator[_Fact]:
-    """About the defenders' hands as dealt, the plainest first."""
-    theirs = WHOLE_PACK ^ view.hand ^ view.dummy
-    hands = {
-        view.declarer.after().label: wests,
-        view.declarer.after(3).label: wests ^ np.uint64(theirs),
-    }
-    lengths = {
-        name: [np.bitwise_count(held & np.uint64(SUITS[suit])) for suit in Suit]
-        for name, held in hands.items()
-    }
-    ours = cards_in(view.held(view.declarer) | view.held(view.dummy_seat))
-    # Any other honour would only stand in for a length.
-    honours = [
-        card
-        for card in cards_in(view.unseen)
-        if card.rank >= _TEN
-        and any(own.suit == card.suit and _NINE <= own.rank < card.rank for own in ours)
-    ]
-    for card in honours:
-        for name, held in hands.items():
-            yield _Fact(f"{name} has the {card_name(card)}", held & np.uint64(1 << card.bit) > 0)
-    west, east = lengths.values()
-    for suit in Suit:
-        out, longer = (theirs & SUITS[suit]).bit_count(), np.maximum(west[suit], east[suit])
-        name = "trumps" if suit == view.trump else suit.label
-        for most in range((out + 1) // 2, out):
-            split = f"{most}-{out - most}"
-            yield _Fact(
-                f"{name} break {split}"
-                if 2 * most <= out + 1
-                else f"{name} are no worse than {split}",
-                longer <= most,
-            )
-            yield _Fact(
-                f"{name} break {most + 1}-{out - most - 1}{' or worse' * (most + 1 < out)}",
-                longer > most,
-            )
-    for card in honours:
-        held = np.where(wests & np.uint64(1 << card.bit), west[card.suit], east[card.suit])
-        for most, words in enumerate(
-            ("singleton", "singleton or doubleton", "in a holding of three or fewer"), 1
-        ):
-            yield _Fact(f"the {card_name(card)} is {words}", held <= most, False)
-        for least in (3, 4):
-            words = f"the {card_name(card)} is in a holding of {NUMBERS[least]} or more"
-            yield _Fact(words, held >= least, False)
-    for high, low in (pair for pair in pairwise(honours) if pair[0].suit == pair[1].suit):
-        both, names = np.uint64(1 << high.bit | 1 << low.bit), (card_name(high), card_name(low))
-        for name, held in hands.items():
-            yield _Fact(f"{name} has the {names[0]} or {names[1]}", held & both > 0, False)
-            yield _Fact(f"{name} has the {names[0]} and {names[1]}", held & both == both, False)
-    for name, by_suit in lengths.items():
-        for suit in Suit:
-            yield _Fact(f"{name} is void in {suit.label}", by_suit[suit] == 0)
-            yield _Fact(f"{name} has at most one {suit.label[:-1]}", by_suit[suit] <= 1)
-            for least in range(2, (theirs & SUITS[suit]).bit_count() + 1):
-                yield _Fact(
-                    f"{name} has at least {NUMBERS[least]} {plural(least, suit.label[:-1])}",
-                    by_suit[suit] >= least,
-                    False,
-                )
