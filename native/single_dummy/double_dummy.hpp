@@ -10,7 +10,7 @@ namespace redouble::single_dummy {
 class DoubleDummy {
  public:
   DoubleDummy(std::size_t memory_bytes, CodePath path, std::function<void()> check)
-      : solver_(memory_bytes, std::move(check)), path_(path) {}
+      : solver_(memory_bytes, std::move(check), longest_chain), path_(path) {}
 
   u64 work() const { return solver_.nodes + calls_; }
   void check_if_due() { solver_.check_if_due(); }
@@ -40,6 +40,9 @@ class DoubleDummy {
   }
 
  private:
+  // Longer ones save about as much time as they take to read, and `work` would not count that.
+  static constexpr u32 longest_chain = 128;
+
   solver::SearchState solver_;
   CodePath path_;
   u64 calls_ = 0;

@@ -11,9 +11,10 @@ const leads::Weights leads::weights = {{
 }};
 
 // Large endings have a table of their own, so that the many small ones never push them out.
-SearchState::SearchState(std::size_t memory_bytes, std::function<void()> check_now)
-    : large_endings(memory_bytes / 4),
-      small_endings(memory_bytes / 4 * 3),
+SearchState::SearchState(std::size_t memory_bytes, std::function<void()> check_now,
+                         u32 longest_chain)
+    : large_endings(memory_bytes / 4, longest_chain),
+      small_endings(memory_bytes / 4 * 3, longest_chain),
       check(std::move(check_now)) {}
 
 void SearchState::clear() {

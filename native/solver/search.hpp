@@ -16,7 +16,8 @@ struct SearchState {
   // The cards of so many tricks fit in 32 bits.
   static constexpr int small_ending_tricks = 8;
 
-  SearchState(std::size_t memory_bytes, std::function<void()> check_now);
+  SearchState(std::size_t memory_bytes, std::function<void()> check_now,
+              u32 longest_chain = any_chain);
 
   void clear();
   void check_if_due();

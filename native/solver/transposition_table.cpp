@@ -22,10 +22,11 @@ void push_front(Array& array, Value value) {
 // A sixth of the memory is for the index and three quarters for buckets. What is left over lets
 // the old index stand beside the new one while it grows.
 template <class Word>
-TranspositionTable<Word>::TranspositionTable(std::size_t memory_bytes)
+TranspositionTable<Word>::TranspositionTable(std::size_t memory_bytes, u32 longest_chain)
     : slot_limit_(std::bit_floor(std::max(memory_bytes / 6 / sizeof(u32), least_slots))),
       bucket_limit_(static_cast<u32>(
-          std::clamp(memory_bytes / 4 * 3 / sizeof(Bucket<Word>), least_buckets, most_buckets))) {
+          std::clamp(memory_bytes / 4 * 3 / sizeof(Bucket<Word>), least_buckets, most_buckets))),
+      longest_chain_(longest_chain) {
   buckets_.reset(new Bucket<Word>[bucket_limit_]);
   buckets_[0] = {};
   clear();
@@ -63,9 +64,13 @@ void TranspositionTable<Word>::grow_index() {
 // Moves a full bucket's proofs to its overflow, which doubles whenever it is full.
 template <class Word>
 bool TranspositionTable<Word>::make_room(Bucket<Word>& home) {
-  const u32 count = home.overflow ? static_cast<u32>(overflow(home).lengths) + 1 : 0;
+  u32 count = home.overflow ? static_cast<u32>(overflow(home).lengths) + 1 : 0;
   u32 number = home.overflow + 1;
-  if ((count & (count - 1)) == 0) {
+  if (count == longest_chain_) {
+    count /= 2;
+    number -= count;
+    std::copy_n(&buckets_[number], count, &buckets_[number - count]);
+  } else if ((count & (count - 1)) == 0) {
     const u32 room = std::max(2 * count, 1u);
     if (room > bucket_limit_ - buckets_used_) return false;
     std::copy_n(&buckets_[number - count], count, &buckets_[buckets_used_]);

@@ -11,6 +11,8 @@ namespace redouble::solver {
 
 constexpr u32 bucket_number_bits = 32 - card_code_bits;
 
+constexpr u32 any_chain = 1 << bucket_number_bits;
+
 // Who holds each card of an ending, a bit a card.
 template <class Word>
 struct Holders {
@@ -40,7 +42,8 @@ struct alignas(cache_line) Bucket {
 template <class Word>
 class TranspositionTable {
  public:
-  explicit TranspositionTable(std::size_t memory_bytes);
+  // An overflow of `longest_chain` buckets, a power of two, loses its older half.
+  TranspositionTable(std::size_t memory_bytes, u32 longest_chain);
 
   void clear();
   std::size_t bytes() const;
@@ -73,7 +76,7 @@ class TranspositionTable {
   u32 shift_ = 0;
   // Bucket 0 stays empty. Memory is touched only as it is used.
   std::unique_ptr<Bucket<Word>[]> buckets_;
-  u32 bucket_limit_;
+  u32 bucket_limit_, longest_chain_;
   u32 buckets_used_ = 1;
 };
 

@@ -28,7 +28,7 @@ from redouble.robot.single_dummy.searches import FEW_KINDS, Kinds
 
 # For each of `declaring_samples`: the work for a proof, for a new one at par, and for playouts.
 _WORK_A_PROOF, _WORK_AT_PAR, _WORK_A_TEST = 30_000, 400_000, 90_000
-_TRIALS_A_SAMPLE, _FIRST_TRIALS = 6, 48
+_TRIALS_A_SAMPLE, _FIRST_TRIALS = 8, 48
 # The share of the work that goes to Monte Carlo's own card.
 _OWN_SHARE = 0.3
 _LEAST_SECONDS = 0.02

@@ -169,7 +169,9 @@ class Problem:
         limit = before + _FINDING * self._work
         strategy, samples = improved(playouts, Strategy(start), self._training, limit)
         playouts.deadline = deadline
-        both = self._tried(strategy, before + self._work)
+        # A dear batch may have overrun its share, but a chance must still be measured.
+        least = playouts.work + (1 - _FINDING) * self._work / 2
+        both = self._tried(strategy, max(before + self._work, least))
         fresh, ceilings = self._fresh.first(both.shape[1]), both[0]["ceiling"].astype(np.int64)
         # Whichever kind of defender does better over all is the one that counts.
         tricks = min(both["tricks"].astype(np.int64), key=fresh.mean)

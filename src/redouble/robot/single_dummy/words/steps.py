@@ -131,7 +131,7 @@ def steps_of(view: PlayerView, courses: Sequence[Course], first: Card) -> tuple[
         if aim is None:
             telling.say("")
             if telling.condition or any(p.end < len(p.course.manoeuvres) for p in places):
-                telling.say(f"{'' if telling.condition else 'then '}take your winners")
+                telling.say(f"{'' if telling.condition else 'then '}{_home(places)}")
             return tuple(telling.sentences)
         last, places = _usual_manoeuvre([place for place in places if place.aim == aim])
         telling.add(last)
@@ -208,18 +208,15 @@ def _after_one_trick(place: _Place) -> _Place:
 
 
 def _usual_manoeuvre(places: Sequence[_Place]) -> tuple[Manoeuvre, list[_Place]]:
-    """Of places with one aim. Also those that have made it, or met a card that prevented it."""
+    """Of places with one aim. Also those that have made it, or have won a high card instead."""
     free = [place for place in places if not place.next.is_forced] or places
     kind = usual((place.next.kind, place.course.weight) for place in free)[0]
     alike = [place for place in free if place.next.kind is kind]
     cards = usual((place.next.cards, place.course.weight) for place in alike)[0]
     sample = next(place.next for place in alike if place.next.cards == cards)
     finished = _weight(place for place in alike if place.next.is_finished) / _weight(alike)
-    later = [
-        place._replace(told=place.told + 1)
-        for place in places
-        if place.next.kind is kind or place.next.is_forced
-    ]
+    forced = [place for place in places if place.next.is_forced and free is not places]
+    later = [p._replace(told=p.told + 1) for p in alike + forced * sample.is_from_the_top]
     return sample._replace(is_finished=finished > _NEARLY_ALWAYS), later
 
 
@@ -258,11 +255,14 @@ def _fork(places: Sequence[_Place], last: Manoeuvre, fewest: int) -> _Fork | Non
 
 
 def _home(places: Sequence[_Place]) -> str:
-    draws = usual(
-        (any(each.kind is Kind.DRAW for each in p.course.manoeuvres[p.told :]), p.course.weight)
-        for p in places
-    )[0]
-    return f"{'draw trumps and ' * draws}take your winners"
+    """For courses in which nothing is left to set up."""
+
+    def is_usual(kind: Kind) -> bool:
+        having = (p for p in places if any(m.kind is kind for m in p.course.manoeuvres[p.told :]))
+        return 2 * _weight(having) > _weight(places)
+
+    draws, ruffs = is_usual(Kind.DRAW), is_usual(Kind.RUFF)
+    return f"{'draw trumps and ' * draws}take your winners{' and ruffs' * ruffs}"
 
 
 def _signs(last: Manoeuvre) -> Iterator[tuple[Callable[[Manoeuvre], bool], tuple[str, str]]]:
