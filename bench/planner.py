@@ -35,6 +35,8 @@ Declarer = Callable[[tuple[Card, ...]], Card]
 
 GAP, SECONDS, MEGABYTES, MORE_MADE = 0.10, 5, 500, 0.02
 WIDEST = 10
+# The games on which the planner was tuned.
+TUNING = range(2001, 4001)
 
 
 def after_the_lead(board: Board) -> tuple[PlayerView, Position]:
@@ -214,15 +216,15 @@ def main() -> int:
     add("--games", type=Path, default=GAMES, metavar="FILE")
     add("--plans", type=whole_number(0), default=100, help="game and slam contracts to plan")
     add("--checks", type=whole_number(1), default=100, help="fresh layouts to follow each line on")
-    add("--boards", type=whole_number(0), default=500, help="contracts in doubt to play")
-    add("--skip", type=whole_number(0), default=0, help="so many contracts at the file's start")
+    add("--boards", type=whole_number(0), default=850, help="contracts in doubt to play")
+    add("--tuning", action="store_true", help="use the games that are otherwise left out")
     add("--a-priori", action="store_true", help="infer nothing from the calls or the cards")
     add("--samples", type=whole_number(1), default=DEFAULT_SAMPLES)
     add("--threads", type=thread_count, default=available_cores())
     options = parser.parse_args()
     if not options.games.is_file():
         parser.error(f"there is no file {options.games}; name WBridge5's games with --games")
-    boards = list(islice(games(options.games), options.skip, None))
+    boards = [each for each in games(options.games) if (each.number in TUNING) == options.tuning]
     settings = PlaySettings(declaring_samples=options.samples, reads_cards=not options.a_priori)
     met = []
     if options.plans > 1:
