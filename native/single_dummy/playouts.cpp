@@ -209,8 +209,9 @@ std::optional<u32> Playouts::directed(Progress& progress, const Directions& dire
   }
   if (wants_overtricks_ || state.needed <= 0) state.needed = state.tricks_left;
   if (!state.played && !progress.is_cashing) progress.is_cashing = can_cash_quickly(state, work_);
-  if (progress.is_cashing)
-    if (const Card card = card_to_cash(state)) return course.view.bit_of(card);
+  if (const Card card = progress.is_cashing ? card_to_cash(state) : 0)
+    return course.view.bit_of(card);
+  progress.is_cashing = false;
   if (progress.proven)
     if (const std::optional<u32> bit = progress.proven->card()) return bit;
   const Cards legal = state.legal(state.own[state.turn() / 2]);

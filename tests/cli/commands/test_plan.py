@@ -10,6 +10,7 @@ from redouble import Board, Card, Deal, InputError, plan, read_boards, write_boa
 from redouble.robot.play.results import DeclarerPlan, Target
 from redouble.robot.single_dummy import plans
 from tests.support.common import ROOT
+from tests.support.textbook_problems import PROBLEMS
 
 RECORD = next(read_boards(ROOT / "examples" / "played.pbn"))
 FINESSE = next(read_boards(ROOT / "examples" / "finesse.pbn"))
@@ -20,10 +21,12 @@ SAMPLED = DeclarerPlan(
     (0.9981, 0.99999),
     samples=100,
     fresh_samples=2500,
-    nodes=1,
-    targets=(Target("23S + C9", "South has 2-3 spades and the ♣9"),),
-    is_exhaustive=False,
+    layouts=(Target("23S + C9", "South has 2-3 spades and the ♣9"),),
+    exhaustive=False,
     coverage=0.8,
+    ceiling=1.0,
+    steps=("Win in dummy with the ♠J.", "Then take your winners."),
+    why="It plays for nine spades.",
 )
 
 
@@ -42,7 +45,9 @@ def planner_finds(monkeypatch):
 
     def install(found):
         views = []
-        monkeypatch.setattr(plans, "plan", lambda beliefs, _: views.append(beliefs.view) or found)
+        monkeypatch.setattr(
+            plans, "plan", lambda beliefs, *_, **__: views.append(beliefs.view) or found
+        )
         return views
 
     return install
@@ -55,7 +60,7 @@ def test_a_finesse_is_counted_exactly(planned):
     assert 12 / 25 + comb(18, 12) / comb(25, 13) <= found["chance"] < 0.5
     assert found["interval"] == [found["chance"]] * 2
     assert (found["card"][0], found["tricks"], found["exact"]) == ("S", 12, True)
-    assert found["layouts"][0]["words"] == "West has the ♥K"
+    assert found["layouts"][0]["words"].endswith("the ♥K")
     assert found["layouts"][0]["notation"].endswith("+ HK")
 
 
@@ -80,11 +85,20 @@ def test_a_contract_that_cannot_be_made_has_no_line():
 
 def test_a_sampled_line_in_text_and_json(planned, planner_finds):
     planner_finds(SAMPLED)
-    assert planned([RECORD]).out.splitlines()[2:] == [
+    plain = planned([RECORD]).out.splitlines()
+    assert plain[2:] == [
         "3NT by East. South leads SK.",
-        "Play SJ from dummy, for 9 tricks.",
-        "Chance: 99.9 % on 2,500 fresh layouts; 95 % interval 99.8 % to 99.9 %.",
-        "The search was cut short, so a better line may exist.",
+        "",
+        " 1. Win in dummy with the ♠J.",
+        " 2. Then take your winners.",
+        "",
+        "It plays for nine spades.",
+        "Chance: at least 99.9 %. Double dummy: 100.0 %.",
+        "That is against any defence on 2,500 fresh layouts; 95 % interval 99.8 % to 99.9 %.",
+    ]
+    assert planned([RECORD], "--layouts").out.splitlines() == [
+        *plain,
+        "",
         "It works on these layouts, by South's hand as dealt:",
         "  23S + C9",
         "    South has 2-3 spades and the ♣9",
@@ -93,7 +107,50 @@ def test_a_sampled_line_in_text_and_json(planned, planner_finds):
     found = json.loads(planned([RECORD], "--json").out)
     assert (found["card"], found["tricks"], found["exact"]) == ("SJ", 9, False)
     assert (found["chance"], found["interval"]) == (0.9996, [0.9981, 0.99999])
-    assert found["layouts"] == [SAMPLED.targets[0]._asdict()]
+    assert found["layouts"] == [SAMPLED.layouts[0]._asdict()]
+    assert (found["ceiling"], found["steps"]) == (1, list(SAMPLED.steps))
+
+
+def test_a_closed_gap_is_not_told_as_at_least(planned, planner_finds):
+    planner_finds(SAMPLED._replace(exhaustive=True))
+    assert "\nChance: 99.9 %." in planned([RECORD]).out
+
+
+@pytest.mark.slow
+def test_two_lines_are_compared_from_any_card(planned):
+    problem = next(each for each in PROBLEMS if each.name == "eight-ever")
+    board = Board(problem.deal, contract=problem.contract, declarer=problem.declarer)
+    options = "--after", problem.played, "--line", "DK", "--line", "♦J", "--a-priori"
+    found = json.loads(planned([board], *options, "--samples", 10, "--json").out)
+    finesse, drop = found["alternatives"]
+    assert (finesse["start"], drop["start"], found["card"]) == (["DJ"], ["DK"], "DJ")
+    assert finesse["chance"] == pytest.approx(float(problem.chance))
+    assert (drop["loss"], drop["margin"]) == (finesse["chance"] - drop["chance"], 0)
+    assert drop["loss"] > 0.1
+    text = planned([board], *options, "--samples", 10).out
+    assert f"DK      {100 * drop['chance']:.1f} %  {100 * drop['loss']:.1f}\n" in text
+    assert "The best line from DK:\n 1. Play the ♦K." in text
+    line = plan(board, after=problem.played, candidates=True, a_priori=True, samples=10)
+    assert [each.chance for each in line.alternatives] == [finesse["chance"], drop["chance"]]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--line", "SQ"], "SQ is a defender's"),
+        (["--keep", "4", "--line", "SJ"], "SJ has been played"),
+        (["--line", "SA SA"], "a line plays SA twice"),
+        (["--line", ""], "a line needs at least one card"),
+        (["--line", "SA"] * 13, "at most 12 lines"),
+        (["--after", "SK SA"], "West is to play, but SA is East's card"),
+        (["--after", "SK", "--lead", "SK"], "drop --lead"),
+        (["--after", "SK", "--keep", "1"], "drop --keep"),
+    ],
+)
+def test_cards_that_cannot_start_a_line(planned, options, cause):
+    result = planned([RECORD], *options)
+    assert result.status == 2
+    assert cause in result.err
 
 
 @pytest.mark.parametrize(
@@ -103,6 +160,7 @@ def test_a_sampled_line_in_text_and_json(planned, planner_finds):
         ({}, ["--keep", "3"], "SK SJ S3", ["record"] * 3),
         ({}, ["--keep", "2"], "SK SJ", ["record", "record", "robot"]),
         ({}, ["--lead", "♥8"], "H8", ["human"]),
+        ({}, ["--after", "SK SJ"], "SK SJ", ["human", "human", "robot"]),
         ({}, ["--keep", "none"], "", ["robot"]),
         ({"play": ()}, [], "", ["robot"]),
         ({"result": None}, [], " ".join(map(str, RECORD.play)), ["record"] * 20),

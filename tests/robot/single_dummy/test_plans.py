@@ -1,5 +1,6 @@
 """Whole problems: textbook hands, GIB's par deal, and the robot following its line."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +10,12 @@ from redouble import Board, Card, Deal, Seat
 from redouble.bridge.cards import parse_cards
 from redouble.bridge.scoring import Scoring
 from redouble.robot.play.beliefs import Beliefs
+from redouble.robot.play.monte_carlo import monte_carlo
+from redouble.robot.play.results import CardDecision
 from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings
-from redouble.robot.single_dummy.plans import plan
+from redouble.robot.single_dummy import declarer
+from redouble.robot.single_dummy.plans import Problem, plan
 from tests.support.card_play import play_out, seats_view
 from tests.support.plain_declarer import (
     against,
@@ -71,7 +75,7 @@ def test_a_textbook_problem_gets_its_card_and_its_chance(problem):
     assert found.coverage > 0.95
     for case in problem.cases:
         left = problem.layout(problem.groups, case.counts).hands[problem.declarer.after()]
-        assert case.wins or not any(is_in_target(each.notation, left) for each in found.targets)
+        assert case.wins or not any(is_in_target(each.notation, left) for each in found.layouts)
 
 
 @pytest.mark.slow
@@ -97,7 +101,7 @@ def test_the_robot_makes_a_textbook_problem_against_double_dummy_defence(problem
     ],
 )
 def test_a_target_is_put_in_notation_and_in_words(name, notation, words):
-    assert plan(Robot(EVEN).beliefs(NAMED[name].view), EVEN).targets == ((notation, words),)
+    assert plan(Robot(EVEN).beliefs(NAMED[name].view), EVEN).layouts == ((notation, words),)
 
 
 @pytest.mark.slow
@@ -127,7 +131,7 @@ def test_the_par_deal_is_planned_and_made():
     assert first.card in parse_cards("HA HK")
     # GIB's line made on about 211 of its 250 deals.
     assert 0.75 < first.plan.interval[0] < first.plan.chance < first.plan.interval[1] < 0.9
-    crucial = [t for t in first.plan.targets if is_in_target(t.notation, deal.hands[Seat.WEST])]
+    crucial = [t for t in first.plan.layouts if is_in_target(t.notation, deal.hands[Seat.WEST])]
     assert "the ♣9" in crucial[0].words
     assert "Checking for bogus discovery plays." in progress
     assert [decision.plan for _, decision in turns[1:]] == [None] * 50
@@ -150,7 +154,7 @@ def test_at_par_the_robot_makes_on_as_many_layouts_as_it_says():
                 is_made = tricks >= stated.tricks
                 made += is_made
                 left = hands[board.declarer.after()]
-                assert is_made or not any(is_in_target(t.notation, left) for t in stated.targets)
+                assert is_made or not any(is_in_target(t.notation, left) for t in stated.layouts)
             assert made >= round(stated.chance * len(layouts))
     assert risky == 2
 
@@ -212,3 +216,79 @@ def test_the_robot_falls_back_on_monte_carlo_play(change):
     decision = Robot(replace(EVEN, **change)).decide(view)
     assert decision.candidates
     assert not decision.is_planned
+
+
+ORDINARY = [
+    ("N:65.KJ3.Q83.AKJ92 K9732.T8654.T7.6 AQ84.Q72.K42.Q84 JT.A9.AJ965.T753", "3NT", "N", "S3"),
+    ("N:J76.KT874.A8.K93 32.A96532.T5.Q84 AQT94.Q.J3.AJ652 K85.J.KQ97642.T7", "4S", "S", "D7"),
+    ("S:AJ65.T94.AK98.K5 K82.K62.7632.943 43.AQ7.JT54.AT76 QT97.J853.Q.QJ82", "3NT", "S", "C9"),
+]
+
+
+def ordinary(number):
+    deal, contract, seat, lead = ORDINARY[number]
+    return view_of(Board(deal, contract=contract, declarer=seat, play=lead))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("number", "least", "ceiling"), [(0, 0.85, 0.997), (1, 0.6, 0.92), (2, 0.4, 0.9)]
+)
+def test_an_ordinary_contract_gets_a_true_chance_at_trick_one(number, least, ceiling):
+    found = plan(Robot(EVEN).beliefs(ordinary(number)), EVEN)
+    assert least < found.chance <= found.ceiling == pytest.approx(ceiling, abs=0.08)
+    assert (found.proven, found.exhaustive) == (False, False)
+    assert len(found.steps) > 2
+
+
+@pytest.mark.slow
+def test_a_line_makes_as_often_as_stated_against_the_plain_solver():
+    view = ordinary(0)
+    beliefs = Robot(EVEN).beliefs(view)
+    problem, made = Problem(beliefs, EVEN), []
+    line = problem.line(())
+
+    def follow(now):
+        return CardDecision(problem.playouts.card(line.strategy, now.played[1:]))
+
+    for seed, hands in enumerate(beliefs.draw(40, "test").hands.tolist()):
+        board = Board(Deal(tuple(hands)), contract="3NT", declarer=view.declarer)
+        choosers = dict.fromkeys(Seat, all_seeing_defender(board.deal, seed))
+        turns = play_out(board, choosers | {view.declarer: follow}, view.played)
+        made.append(tricks_taken(list(turns)) >= 9)
+    assert np.mean(made) > line.plan.chance - 0.08
+
+
+@pytest.mark.slow
+def test_a_two_way_guess_is_far_below_its_ceiling():
+    problem = NAMED["nine-never"]
+    found = plan(Robot(EVEN).beliefs(problem.view), EVEN)
+    assert (found.chance, found.exhaustive) == (pytest.approx(problem.chance), True)
+    assert found.ceiling == pytest.approx(1, abs=0.03)
+
+
+@pytest.mark.slow
+def test_at_matchpoints_the_overtrick_is_worth_more_than_the_safety_play():
+    view, settings = (
+        NAMED["duck-with-no-side-entry"].view,
+        replace(EVEN, scoring=Scoring.MATCHPOINTS),
+    )
+    found = plan(Robot(settings).beliefs(view), settings, [parse_cards("C2"), parse_cards("CA")])
+    top, duck = found.alternatives
+    assert (found.card, top.start) == (Card.parse("CA"), parse_cards("CA"))
+    # The ace gains a trick when clubs are 3-2, and loses the contract when they are 4-1.
+    assert top.chance == pytest.approx(0.7, abs=0.05)
+    assert duck.chance > 0.94
+    assert duck.loss == pytest.approx((0.7 - 0.26) / 2, abs=0.04)
+
+
+@pytest.mark.slow
+def test_the_robot_tests_its_card_by_playouts_where_nothing_can_be_proven(monkeypatch):
+    monkeypatch.setattr(declarer, "FEW_KINDS", 0)
+    problem, settings = NAMED["duck-and-keep-the-link"], replace(EVEN, declaring_samples=60)
+    beliefs = Robot(settings).beliefs(problem.view)
+    decision = monte_carlo(beliefs, settings)
+    found, kept = declarer.planned(beliefs, settings, decision, None, math.inf)
+    # Double dummy, it can always tell whether to duck the second round.
+    assert decision.card in problem.wrong_cards
+    assert (found.is_planned, found.card in problem.right_cards, kept) == (True, True, None)

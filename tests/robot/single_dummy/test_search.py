@@ -13,7 +13,7 @@ from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.single_dummy.plans import plan
 from redouble.robot.single_dummy.searches import Kinds, LayoutSample, LineSearch, SearchBudget
-from redouble.robot.single_dummy.targets import targets_of
+from redouble.robot.single_dummy.targets import Outcomes, targets_of
 from redouble.solver.solver import Solver
 from tests.support.plain_declarer import (
     endings,
@@ -119,8 +119,9 @@ def test_targets_hold_only_layouts_that_win_and_cover_what_they_say(tricks, coun
         view = view_of(board)
         for kinds in (Kinds(view), Kinds(view, is_exact=tricks < 7)):
             for line, sample in list(lines_in(kinds, layouts_of(view)))[:1]:
-                targets, coverage = targets_of(kinds, line.wins, sample)
                 wins, hands = line.strategy.wins(sample.wests), sample.wests.tolist()
+                known = Outcomes(kinds.wests, kinds.sizes, line.wins)
+                targets, coverage = targets_of(kinds, known, Outcomes(*sample[:2], wins))
                 inside = [any(is_in_target(t.notation, hand) for t in targets) for hand in hands]
                 assert wins[inside].all()
                 assert coverage == pytest.approx(sum(inside) / wins.sum())
@@ -142,7 +143,7 @@ def test_a_double_finesse_is_found_with_little_effort_and_names_both_cards(
     board = Board(deal, contract="7NT", declarer="S", play="SJ")
     settings = replace(EVEN, declaring_samples=10)
     found = plan(Robot(settings).beliefs(view_of(board)), settings)
-    assert found.targets[0].words == words
+    assert found.layouts[0].words == words
     assert found.chance == pytest.approx(ways / math.comb(25, 12), abs=0.002)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble import _native
-from redouble.bridge.cards import WHOLE_PACK, Card, card_at
+from redouble.bridge.cards import HAND_SIZE, WHOLE_PACK, Card, card_at
 from redouble.bridge.scoring import BOOK, Scoring
 from redouble.bridge.views import PlayerView
 from redouble.robot.play.beliefs import Beliefs
@@ -31,7 +31,9 @@ _WORK_A_PROOF, _WORK_AT_PAR, _WORK_A_TEST = 30_000, 400_000, 90_000
 _TRIALS_A_SAMPLE, _FIRST_TRIALS = 8, 48
 # The share of the work that goes to Monte Carlo's own card.
 _OWN_SHARE = 0.3
-_LEAST_SECONDS = 0.02
+_LEAST_SECONDS, _LEAST_SAMPLES = 0.02, 20
+# At trick one. It halves with each trick.
+_SECONDS_FOR_A_BATCH = 0.6
 # Outside par, a smaller gain in chance is not worth leaving Monte Carlo's card for.
 _LEAST_GAIN = 0.01
 # In standard errors: what a card must gain in the playouts.
@@ -135,7 +137,10 @@ def _by_playouts(
     beliefs: Beliefs, settings: PlaySettings, decision: CardDecision, deadline: float
 ) -> CardDecision:
     own, *others = _first_cards(beliefs.view, settings, decision)
-    if not others:
+    # The first batch cannot be cut short, and fewer trials would seldom show a gain.
+    seconds = _SECONDS_FOR_A_BATCH / 2 ** (HAND_SIZE - beliefs.view.tricks_left)
+    is_hurried = deadline - time.monotonic() < seconds
+    if not others or is_hurried or settings.declaring_samples < _LEAST_SAMPLES:
         return decision
     playouts = Playouts(beliefs, settings, deadline, wants_overtricks=False)
     plausible = set(playouts.options())

@@ -86,8 +86,9 @@ class Manoeuvre(NamedTuple):
 
 
 class Course(NamedTuple):
-    """One playout. `opening` is the trick on the table, if a defender led to it. Declarer could
-    claim after the first `settled` manoeuvres. `sources` has his tricks by suit, and his ruffs."""
+    """One playout. `opening` is the trick on the table, if a defender led to it. Declarer has
+    only winners after the first `settled` manoeuvres. `sources` has his tricks by suit, and his
+    ruffs."""
 
     weight: float
     opening: Trick | None
@@ -111,6 +112,9 @@ def courses_of(
         claimed = (len(view.played) + int(result["settled"]) + 3) // 4 - first - bool(opening)
         settled = len(_manoeuvres(rest[: max(claimed, 0)], view.trump))
         manoeuvres = _manoeuvres(rest, view.trump)
+        # A ruff is sure only at its own time.
+        ruffs = (count for count, each in enumerate(manoeuvres, 1) if each.kind is Kind.RUFF)
+        settled = max([settled, *ruffs])
         is_made = for_tricks or int(result["tricks"]) >= view.tricks_needed
         sources = Counter(_source(trick, view.trump) for trick in tricks if trick.is_won)
         courses.append(Course(weight, opening, manoeuvres, settled, is_made, sources))

@@ -1,5 +1,6 @@
 """The words for one manoeuvre, and for the trick on the table."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from redouble.bridge.cards import RANKS, SUIT_SYMBOLS, Card, Suit, cards_in
@@ -81,6 +82,23 @@ def phrase(manoeuvre: Manoeuvre) -> str:
         case Kind.HOLD_UP:
             times = {1: "once", 2: "twice"}.get(count, f"{NUMBERS[count]} times")
             return f"when they lead {suit.label}, hold up the {name} {times}"
+
+
+def cashing(manoeuvres: Sequence[Manoeuvre]) -> str:
+    """Of winners that are cashed one after another. If they go to and fro, it only counts them."""
+    if len(manoeuvres) == 1:
+        return phrase(manoeuvres[0])
+    by_suit: dict[Suit, list[Card]] = defaultdict(list)
+    for each in manoeuvres:
+        by_suit[each.suit] += each.cards
+    if len(manoeuvres) <= max(len(by_suit), _MOST_NAMED):
+        return f"cash {', then '.join(map(winners, manoeuvres))}"
+    names = (
+        _some(len(cards), suit) if cards[1:] else f"the {card_name(cards[0])}"
+        for suit, cards in by_suit.items()
+    )
+    last = card_name(manoeuvres[-1].cards[-1])
+    return f"cash {listed(names)}, ending with the {last}"
 
 
 def _drawing(manoeuvre: Manoeuvre) -> str:

@@ -95,10 +95,8 @@ class _Telling:
 
     def say(self, text: str) -> None:
         cashed, self._cashed = self._cashed, []
-        if len(cashed) == 1:
-            self.say(phrases.phrase(cashed[0]))
-        elif cashed:
-            self.say(f"cash {', then '.join(map(phrases.winners, cashed))}")
+        if cashed:
+            self.say(phrases.cashing(cashed))
         if text:
             text = f"if {self.condition}, {text}" if self.condition else text
             self.sentences.append(f"{text[0].upper()}{text[1:]}.")
@@ -256,13 +254,8 @@ def _fork(places: Sequence[_Place], last: Manoeuvre, fewest: int) -> _Fork | Non
 
 def _home(places: Sequence[_Place]) -> str:
     """For courses in which nothing is left to set up."""
-
-    def is_usual(kind: Kind) -> bool:
-        having = (p for p in places if any(m.kind is kind for m in p.course.manoeuvres[p.told :]))
-        return 2 * _weight(having) > _weight(places)
-
-    draws, ruffs = is_usual(Kind.DRAW), is_usual(Kind.RUFF)
-    return f"{'draw trumps and ' * draws}take your winners{' and ruffs' * ruffs}"
+    drawing = (p for p in places if any(m.kind is Kind.DRAW for m in p.course.manoeuvres[p.told :]))
+    return f"{'draw trumps and ' * (2 * _weight(drawing) > _weight(places))}take your winners"
 
 
 def _signs(last: Manoeuvre) -> Iterator[tuple[Callable[[Manoeuvre], bool], tuple[str, str]]]:
