@@ -22,7 +22,8 @@ constexpr int discard_high = 10, needless_ruff = 5, discarding_winner = -8;
 constexpr int guide_score = 1000;
 
 namespace defence_scores {
-constexpr int taking_the_trick = 40, lowest_card = 20, cashing = 30, needless_ruff = -40;
+constexpr int taking_the_trick = 40, third_hand_high = 30, lowest_card = 20, cashing = 30,
+              needless_ruff = -40;
 constexpr int ruff_and_discard = -30;
 // For each of declarer's working cards in the suit that is not yet a winner.
 constexpr int opening_a_suit = -8;
@@ -118,6 +119,8 @@ int defenders_score(const PlayState& state, Cards working, Cards hand, Card card
     const Cards next = state.played == 3 ? 0 : state.own[(state.turn() + 1) % 4 / 2] & suit;
     const bool is_second_hand_low = follows && state.played == 1 && !(state.trick[0] & working);
     if (!solver::above(card, next) && !is_second_hand_low) return taking_the_trick;
+    const bool is_highest = card & solver::run_from(first_of(hand & suit), hand);
+    if (follows && state.played == 2 && is_highest) return third_hand_high;
   }
   if (follows) return lowness;
   return lowness + length + unguarding * threats + needless_ruff * (suit == state.trumps);

@@ -35,8 +35,8 @@ OrderedMoves declarer_moves(const PlayState& state, Cards working, Card guide_ca
 // least and so settle which layouts the line gives up.
 OrderedMoves defender_groups(const PlayState& state);
 
-// On one layout. A plain defender wins when he can and leads passively. With a seed for his
-// `deception`, he plays low instead and leads a suit at random.
+// On one layout. A plain defender wins when he can, plays high in third seat and leads passively.
+// With a seed for his `deception`, he plays low instead and leads a suit at random.
 OrderedMoves defender_moves(const Course& course, Cards layout, u64 deception);
 
 // Whether declarer might choose the card for a reason that double dummy does not show.

@@ -45,22 +45,22 @@ bool is_forestalled(const Course& start, const Course& course, u32 bit) {
          (real & ((course.voids[0] ^ start.voids[0]) | (course.voids[1] ^ start.voids[1])));
 }
 
-// The start's card, or the low card that a player would leave unsaid. 0 if it must wait.
-Card card_towards(const Course& start, const Course& course, Card card) {
+// The start's next card, or the low card that a player would leave unsaid. 0 if it must wait.
+// If it `follows_on`, the card led was the one before it.
+Card card_towards(const Course& start, const Course& course, Card card, bool follows_on) {
   const PlayState& state = course.state();
-  const Cards legal = state.legal(state.own[state.turn() / 2]),
-              low = last_of(legal & suit_of(card));
+  const Cards legal = state.legal(state.own[state.turn() / 2]);
+  const Card low = last_of(legal & suit_of(card));
   if (!state.played) return solver::either(card & legal, low);
   if (state.leader % 2 || course.spent == start.spent)
     return state.tricks_left == start.state().tricks_left ? card & legal : 0;
-  if (!(card & legal)) return 0;
+  const bool follows_suit = card & state.led_suit();
+  if (!(card & legal) || !(follows_suit || follows_on)) return 0;
   // Partner's winner is not overtaken, or played under, with a card that is meant for later.
-  const Card led = state.trick[0];
-  const bool is_winner_led = !solver::above(led, state.theirs & state.led_suit());
-  const bool is_spare =
-      card == low && (card & (state.led_suit() | state.trumps) || !(card & course.working_cards()));
+  const bool is_winner_led = !solver::above(state.trick[0], state.theirs & state.led_suit());
+  const bool is_spare = card == low && (card & state.trumps || !(card & course.working_cards()));
   if (is_spare || (!is_winner_led && state.with(card).best() == card)) return card;
-  return card & state.led_suit() ? low : 0;
+  return follows_suit ? low : 0;
 }
 
 // Whether a defender's card may matter. Early on, to prove that it gives nothing away is the
@@ -202,13 +202,18 @@ std::optional<u32> Playouts::directed(Progress& progress, const Directions& dire
   PlayState state = course.state();
   if (progress.started < directions.start.size()) {
     const u32 bit = directions.start[progress.started];
+    const bool follows_on =
+        state.played && progress.started &&
+        directions.start[progress.started - 1] == course.view.bit_of(state.trick[0]);
     if (is_forestalled(start_, course, bit))
       progress.started = directions.start.size();
-    else if (const Card card = card_towards(start_, course, course.view.card_at(bit)))
+    else if (const Card card = card_towards(start_, course, course.view.card_at(bit), follows_on))
       return course.view.bit_of(card);
   }
   if (wants_overtricks_ || state.needed <= 0) state.needed = state.tricks_left;
-  if (!state.played && !progress.is_cashing) progress.is_cashing = can_cash_quickly(state, work_);
+  // A card of the start that is still to come might give up the lead.
+  if (!state.played && !progress.is_cashing && progress.started == directions.start.size())
+    progress.is_cashing = can_cash_quickly(state, work_);
   if (const Card card = progress.is_cashing ? card_to_cash(state) : 0)
     return course.view.bit_of(card);
   progress.is_cashing = false;

@@ -134,6 +134,23 @@ def test_two_lines_are_compared_from_any_card(planned):
     assert [each.chance for each in line.alternatives] == [finesse["chance"], drop["chance"]]
 
 
+def test_a_line_that_gives_up_the_lead_is_not_taken_for_a_claim():
+    deal = "S:AKQJ.A32.AK5432. T98.JT9.QJT.AQJT 432.KQ4.76.K5432 -"
+    board = Board(deal, contract="3NT", declarer="S")
+    line = plan(board, after="ST S2 S5 SA", lines=["CK"], samples=3, threads=1)
+    # There are nine top tricks, but the defenders cash five clubs unless they break 4-4 or block.
+    assert (line.ceiling, line.chance < 0.5) == (1, True)
+
+
+def test_at_matchpoints_the_tricks_that_are_sure_are_named():
+    deal = "S:AKQ.432.AKQJ.432 JT98.JT9.T98.JT9 432.AKQ.5432.AKQ -"
+    line = plan(
+        Board(deal, contract="3NT", declarer="S"), lead="SJ", scoring="matchpoints", samples=2
+    )
+    assert (line.mean_tricks, line.ceiling_tricks) == (13, 13)
+    assert line.why.endswith("It takes thirteen tricks on every layout tried.")
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

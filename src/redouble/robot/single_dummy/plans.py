@@ -42,8 +42,8 @@ _WORK_A_SAMPLE, _FRESH_A_SAMPLE, _FRESH_TO_COMPARE, _DEARER_FOR_TRICKS = 280_000
 _LEAST_FRESH, _MOST_FRESH, _FIRST_FRESH, _TRAINING_LAYOUTS = 200, 50_000, 64, 4096
 # The share of the work that may go to finding a line by playouts. The rest measures it.
 _FINDING = 0.65
-# The share for a proof: where the kinds are few, and where playouts nearly always make.
-_PROOF, _CERTIFICATE, _NEAR_THE_CEILING = 1.0, 0.15, 0.01
+# The share for a proof: where the kinds are few, and where no playout has failed.
+_PROOF, _CERTIFICATE = 1.0, 0.15
 # So many lines each get a whole line's work. More share it, down to the least.
 _WHOLE_LINES, _LEAST_SHARE = 2, 0.4
 # The layouts from which a line's steps are told, and its reasons.
@@ -131,9 +131,9 @@ class Problem:
         if proven and proven.plan.exhaustive:
             return proven
         played = self._played_out(start, begun + self._seconds)
-        gap = (played.plan.ceiling or 0) - played.plan.chance
-        if may_be_proven and not is_small and played.plan.chance and gap <= _NEAR_THE_CEILING:
-            proven = self._proven(start, _CERTIFICATE, begun + self._seconds)
+        if may_be_proven and not is_small and played.plan.chance == 1:
+            sure = self._proven((played.plan.card,), _CERTIFICATE, begun + self._seconds)
+            return sure if sure and sure.plan.interval == (1, 1) else played
         if not proven:
             return played
         loss, margin = self._loss(proven, played)
@@ -230,11 +230,7 @@ class Problem:
             results = self.playouts.play(line.strategy, few.defended(deceptively=False))
         for_tricks = self.playouts.wants_overtricks
         courses = courses_of(view, results[: few.size], few.weights, for_tricks=for_tricks)
-        is_sure = line.plan.proven and line.plan.chance == 1
-        tricks = line.tricks[: many.size]
-        why = why_it_works(
-            view, courses, many, tricks, for_tricks=self._is_matchpoints, is_sure=is_sure
-        )
+        why = why_it_works(view, courses, many, line.tricks[: many.size], line.plan)
         return line.plan._replace(steps=steps_of(view, courses, line.plan.card), why=why)
 
     def alternative(self, best: Found, start: Start, line: Found) -> Alternative:

@@ -222,4 +222,4 @@ def interval_of(chance: float, weights: Weights) -> tuple[float, float]:
     """At 95 %, from a draw of layouts with those weights."""
     size = max(int(_WORTH_OF_A_DRAW * effective_size(weights)), 1)
     ends = (proportion_interval(size, n(chance * size)) for n in (math.floor, math.ceil))
-    return next(ends)[0], next(ends)[1]
+    return min(next(ends)[0], chance), max(next(ends)[1], chance)

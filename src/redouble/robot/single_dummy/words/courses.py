@@ -64,8 +64,7 @@ class Trick(NamedTuple):
 class Manoeuvre(NamedTuple):
     """One or more tricks of a kind, in one suit. `cards` has the card that matters in each.
 
-    `is_finished` says that the defenders have no more of the suit, and `is_forced` that second
-    hand's card left declarer no choice.
+    `is_finished` says that the defenders have no more of the suit.
     """
 
     kind: Kind
@@ -73,7 +72,24 @@ class Manoeuvre(NamedTuple):
     cards: tuple[Card, ...]
     tricks: tuple[Trick, ...]
     is_finished: bool
-    is_forced: bool = False
+
+    @property
+    def is_forced(self) -> bool:
+        """Whether second hand took the choice away, with an honour or by showing out."""
+        trick = self.tricks[0]
+        led, second, third = trick.cards[:3]
+        is_high = second.rank > max(led.rank, _TEN)
+        is_void = second.suit != led.suit and bool(trick.hands[1] & SUITS[led.suit])
+        return third.suit == led.suit and (is_void or (is_high and second.suit == led.suit))
+
+    def split(self, count: int) -> tuple["Manoeuvre", ...]:
+        """After so many of its tricks, if it has more."""
+        if len(self.cards) <= count:
+            return (self,)
+        return (
+            self._replace(cards=self.cards[:count], tricks=self.tricks[:count], is_finished=False),
+            self._replace(cards=self.cards[count:], tricks=self.tricks[count:]),
+        )
 
     @property
     def is_a_try(self) -> bool:
@@ -148,13 +164,19 @@ def _source(trick: Trick, trump: int) -> Suit | None:
 
 def _manoeuvres(tricks: Sequence[Trick], trump: int) -> tuple[Manoeuvre, ...]:
     found: list[Manoeuvre] = []
+    untold = 0
     for trick in tricks:
         if not (new := _held_up(trick, trump) if trick.leader % 2 else _led(trick, trump)):
+            untold |= trick.hands[1] & sum(1 << card.bit for card in trick.cards)
+            continue
+        # A reader would not know why a card that the defenders' own play has set up is a winner.
+        if new.kind is Kind.CASH and untold & SUITS[new.suit] & -(1 << new.cards[0].bit):
             continue
         is_series = new.kind in _SERIES
         if is_series and found and found[-1][:2] == new[:2]:
             last = found.pop()
-            new = new._replace(cards=last.cards + new.cards, tricks=last.tricks + new.tricks)
+            cards, rounds = last.cards + new.cards, last.tricks + new.tricks
+            new = last._replace(cards=cards, tricks=rounds, is_finished=new.is_finished)
         found.append(new)
     return tuple(found)
 
@@ -171,16 +193,9 @@ def _led(trick: Trick, trump: int) -> Manoeuvre | None:
     """None if the playout stopped before third hand played."""
     if len(trick.cards) < 3:
         return None
-    led, second, third = trick.cards[:3]
-    kind, card = _kind(trick, trump)
+    led, (kind, card) = trick.cards[0], _kind(trick, trump)
     left = trick.hands[1] & SUITS[led.suit] & ~sum(1 << each.bit for each in trick.cards)
-    is_beaten = second.suit == trump != led.suit or (
-        second.suit == led.suit and second.rank > max(led.rank, _NINE)
-    )
-    is_forced = is_beaten or (second.suit != led.suit and bool(left))
-    return Manoeuvre(
-        kind, led.suit, (card,), (trick,), not left, is_forced and third.suit == led.suit
-    )
+    return Manoeuvre(kind, led.suit, (card,), (trick,), not left)
 
 
 def _kind(trick: Trick, trump: int) -> tuple[Kind, Card]:
@@ -210,4 +225,4 @@ def _kind(trick: Trick, trump: int) -> tuple[Kind, Card]:
     if top == led or equals.bit_count() > higher.bit_count():
         is_sequence = equals.bit_count() > 1 and top.rank >= _NINE
         return Kind.DRIVE_OUT if is_sequence else Kind.DUCK, top
-    return Kind.LEAD_UP, top
+    return Kind.LEAD_UP if top.rank >= _TEN else Kind.DUCK, top

@@ -9,7 +9,7 @@ from redouble.bridge.wording import listed, plural
 from redouble.robot.single_dummy.words.courses import Kind, Manoeuvre, Trick
 
 NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-RANK_NAMES = [*NUMBERS, "jack", "queen", "king", "ace"]
+_RANK_NAMES = [*NUMBERS, "jack", "queen", "king", "ace"]
 NUMBERS += ["eleven", "twelve", "thirteen"]
 PLACES = {0: "hand", 2: "dummy"}
 _MOST_NAMED, _TEN = 3, 10
@@ -54,7 +54,7 @@ def winners(manoeuvre: Manoeuvre) -> str:
 def phrase(manoeuvre: Manoeuvre) -> str:
     kind, suit, cards, tricks = manoeuvre[:4]
     trick, card, count = tricks[0], cards[0], len(cards)
-    name, one, rank = card_name(card), _some(1, suit), RANK_NAMES[card.rank]
+    name, one, rank = card_name(card), _some(1, suit), _RANK_NAMES[card.rank]
     here, there = PLACES.get(trick.leader), PLACES.get(2 - trick.leader)
     match kind:
         case Kind.DRAW:
@@ -105,11 +105,9 @@ def _drawing(manoeuvre: Manoeuvre) -> str:
     theirs, count = _holding(manoeuvre.tricks[0], 1, manoeuvre.suit), len(manoeuvre.cards)
     if not manoeuvre.is_finished:
         return f"draw {NUMBERS[count]} {plural(count, 'round')} of trumps with {winners(manoeuvre)}"
-    if len(theirs) == 1:
-        return "draw the last trump"
     # Which honour comes first matters only while they hold one.
     start = f", starting with the {card_name(manoeuvre.cards[0])}"
-    return f"draw trumps{start * (theirs[0].rank >= _TEN)}"
+    return f"draw trumps{start * (len(theirs) > 1 and theirs[0].rank >= _TEN)}"
 
 
 def _losing(manoeuvre: Manoeuvre) -> str:
@@ -142,29 +140,24 @@ def third_hand(manoeuvre: Manoeuvre, card: Card) -> str:
 def reply(trick: Trick, seat: int, *, is_sure: bool) -> str:
     """The usual way with a defender's lead, from `seat`'s card on. Unless it `is_sure`, that
     depends on third hand's card."""
-    first, led = trick.card_of(seat), trick.cards[0]
-    assert first
-    name, place = card_name(first), PLACES[seat]
-    is_low = first == _holding(trick, seat, first.suit)[-1] and trick.winner != seat
-    verb = "play" if first.suit == led.suit else "throw"
-    start = f"{verb} the {name} from {place}"
-    if not trick.is_won:
-        return (
-            f"duck: {start}"
-            if is_low and verb == "play" and _has_the_master(trick, led.suit)
-            else start
-        )
     assert trick.winner is not None
-    card, winner = trick.card_of(trick.winner), PLACES[trick.winner]
-    assert card
-    if trick.winner == seat and trick.higher(card) and card.suit == led.suit and not is_sure:
-        return f"try the {name} from {place}"
-    way = (
-        f"with the {card_name(card)}"
-        if is_sure or card.suit != led.suit
-        else "as cheaply as you can"
-    )
-    win = f"{'win' if card.suit == led.suit else 'ruff'} in {winner} {way}"
+    led, first, best = trick.cards[0], trick.card_of(seat), trick.card_of(trick.winner)
+    assert first
+    assert best
+    source = f"the {card_name(first)} from {PLACES[seat]}"
+    start = f"{'play' if first.suit == led.suit else 'throw'} {source}"
+    if first.suit == best.suit != led.suit and trick.winner != seat:
+        return f"ruff with {source}"
+    if not trick.is_won:
+        is_low = (
+            first.suit == led.suit == best.suit and first == _holding(trick, seat, led.suit)[-1]
+        )
+        return f"duck: {start}" if is_low and _has_the_master(trick, led.suit) else start
+    if trick.winner == seat and trick.higher(best) and best.suit == led.suit and not is_sure:
+        return f"try {source}"
+    is_ruff = best.suit != led.suit
+    way = f"with the {card_name(best)}" if is_sure or is_ruff else "as cheaply as you can"
+    win = f"{'ruff' if is_ruff else 'win'} in {PLACES[trick.winner]} {way}"
     if trick.winner == seat:
         return win
     return f"{start}, and {win}" if trick.leader == (seat - 1) % 4 else start

@@ -10,6 +10,7 @@ from redouble.bridge.cards import Suit
 from redouble.bridge.views import PlayerView
 from redouble.bridge.wording import listed, plural
 from redouble.robot.play.holdings import Numbers
+from redouble.robot.play.results import DeclarerPlan
 from redouble.robot.single_dummy.playouts import Trials
 from redouble.robot.single_dummy.searches import Verdicts
 from redouble.robot.single_dummy.words.courses import Course
@@ -19,13 +20,18 @@ from redouble.robot.single_dummy.words.steps import usual
 
 # Below the first chance, it tells when the line makes. Above the second, when it fails.
 _EVEN, _USUAL = 0.6, 0.8
+# Above this, too few layouts fail to show a pattern.
+_ALL_BUT_SURE = 0.99
 _MOST_CASES, _MOST_FACTS, _STARTS = 3, 2, 12
-# A case holds this share of the layouts to be explained, and so many of them unless all are known.
-_LEAST_SHARE, _FEWEST_LAYOUTS = 0.08, 10
+# A case holds this share of the layouts to be explained, and unless all are known, so many of
+# them to the power of its facts.
+_LEAST_SHARE, _FEWEST_LAYOUTS = 0.08, 6
+# On fewer layouts, some pair of facts would fit by chance.
+_LAYOUTS_FOR_PAIRS = 400
 # The share of a case's layouts on which the line makes, or on which it fails.
 _SURE_TO_MAKE, _LIKELY_TO_FAIL = 0.9, 0.7
 # An account is given if its cases hold this share of the wins, or of the losses.
-_MOST_WINS, _MOST_LOSSES = 0.75, 0.6
+_MOST_WINS, _MOST_LOSSES = 0.8, 0.6
 # A fact that holds less often than this is told as a danger.
 _RARE = 0.3
 # The main danger accounts for this share of the failures.
@@ -58,29 +64,24 @@ class _Account(NamedTuple):
 
 
 def why_it_works(
-    view: PlayerView,
-    courses: Sequence[Course],
-    trials: Trials,
-    tricks: Numbers,
-    *,
-    for_tricks: bool,
-    is_sure: bool,
+    view: PlayerView, courses: Sequence[Course], trials: Trials, tricks: Numbers, plan: DeclarerPlan
 ) -> str:
-    """`tricks` are the line's from its start, on the `trials`. `for_tricks`, it explains the trick
-    that is most in doubt."""
-    needed, aim = view.tricks_needed, "makes"
-    if for_tricks:
-        needed = min(
-            range(1, view.tricks_left + 1), key=lambda n: abs(trials.mean(tricks >= n) - 0.5)
-        )
-        aim = f"takes {NUMBERS[view.declarer_tricks + needed]} tricks"
+    """`tricks` are the line's from its start, on the `trials`. At matchpoints, it explains the
+    trick that is most in doubt."""
     if not any(each.is_made for each in courses):
-        return ""
-    needs = (
-        "No lie of the cards can beat it."
-        if is_sure
-        else _needs(view, trials, tricks >= needed, aim)
-    )
+        return "It makes on hardly any layout." if plan.chance else "It made on no layout tried."
+    if plan.mean_tricks is not None:
+        counts = range(int(tricks.max()), -1, -1)
+        needed = min(counts, key=lambda count: abs(trials.mean(tricks >= count) - 0.5))
+        total = view.declarer_tricks + needed
+        aim = f"{NUMBERS[total]} {plural(total, 'trick')}"
+        needs = _needs(view, trials, tricks >= needed, f"takes {aim}", f"falls short of {aim}")
+    elif plan.proven and plan.interval == (1, 1):
+        needs = "No lie of the cards can beat it."
+    elif _ALL_BUT_SURE < plan.chance < 1:
+        needs = "It fails only on rare layouts."
+    else:
+        needs = _needs(view, trials, tricks >= view.tricks_needed, "makes", "fails")
     return f"{_sources(courses)} {needs}".strip()
 
 
@@ -96,7 +97,7 @@ def _sources(courses: Sequence[Course]) -> str:
     return f"It plays for {listed(parts)}." if parts else ""
 
 
-def _needs(view: PlayerView, trials: Trials, made: Verdicts, aim: str) -> str:
+def _needs(view: PlayerView, trials: Trials, made: Verdicts, aim: str, fails: str) -> str:
     if made.all():
         return f"It {aim} on every layout{'' if trials.is_complete else ' tried'}."
     facts = [fact for fact in facts_of(view, trials.wests) if 0 < fact.holds.sum() < trials.size]
@@ -110,7 +111,7 @@ def _needs(view: PlayerView, trials: Trials, made: Verdicts, aim: str) -> str:
         rest = "" if making.share > _SURE_TO_MAKE else " It has some smaller chances too."
         return f"It {'' if making.surety == 1 else 'nearly always '}{aim} when {making}.{rest}"
     if failing.share >= _MOST_LOSSES and chance >= _EVEN:
-        return f"It fails {'only' if failing.share == 1 else 'mainly'} when {failing}."
+        return f"It {fails} {'only' if failing.share == 1 else 'mainly'} when {failing}."
     return _strongest_fact(facts, trials, made, aim)
 
 
@@ -123,7 +124,8 @@ def _strongest_fact(facts: Sequence[Fact], trials: Trials, made: Verdicts, aim: 
         closeness = link * link / (often * (1 - often) * chance * (1 - chance))
         is_clear = trials.is_complete or closeness * trials.size > _CLEAR_LINK
         # A common fact is told if it helps, and a rare one either way.
-        if is_clear and often < 1 - _RARE and (link > 0 or often < _RARE):
+        is_danger = often < _RARE and both < _SURE_TO_MAKE * often
+        if is_clear and often < 1 - _RARE and (link > 0 or is_danger):
             shares = round(100 * both / often), round(100 * (chance - both) / (1 - often))
             is_main = often - both >= _MAIN_DANGER * (1 - chance)
             merit = closeness * (1 if fact.is_plain else _SHARE_IF_NOT_PLAIN)
@@ -141,21 +143,22 @@ def _account(facts: Sequence[Fact], trials: Trials, outcome: Verdicts, surety: f
     weights, table = trials.whole_weights, np.array([fact.holds for fact in facts])
     whole, fewest = int(weights[outcome].sum()), 1 if trials.is_complete else _FEWEST_LAYOUTS
     cases, covered = list[list[Fact]](), np.zeros(trials.size, np.bool_)
+    is_ample = trials.is_complete or trials.size >= _LAYOUTS_FOR_PAIRS
     penalty = round(surety / (1 - surety))
 
-    def scores(holds: Verdicts) -> tuple[Numbers, Verdicts]:
+    def scores(holds: Verdicts, count: int) -> tuple[Numbers, Verdicts]:
         gains, errors = (holds @ (weights * (each & ~covered)) for each in (outcome, ~outcome))
         is_fit = (gains >= penalty * errors) & (gains >= _LEAST_SHARE * whole)
-        is_seen = (holds & outcome & ~covered).sum(axis=1) >= fewest
+        is_seen = (holds & outcome & ~covered).sum(axis=1) >= fewest**count
         return gains - errors * penalty // 2, is_fit & is_seen
 
     while len(cases) < _MOST_CASES:
-        singles, are_fit = scores(table)
+        singles, are_fit = scores(table, 1)
         options = [(int(singles[n]), [n]) for n in np.flatnonzero(are_fit)]
         left = weights * ~covered
         lift = table @ (left * outcome) * int(left.sum()) - table @ left * int(left[outcome].sum())
-        for first in np.argsort(-lift, kind="stable")[:_STARTS]:
-            pairs, are_fit = scores(table & table[first])
+        for first in np.argsort(-lift, kind="stable")[: _STARTS * is_ample]:
+            pairs, are_fit = scores(table & table[first], 2)
             cost = int(_COST_OF_A_FACT * whole)
             options += [(int(pairs[n]) - cost, [first, n]) for n in np.flatnonzero(are_fit)]
         if not options:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from redouble.bridge.cards import Card, Suit, cards_in
+from redouble.bridge.cards import HAND_SIZE, Card, Suit, cards_in
 from redouble.bridge.positions import SUITS
 from redouble.bridge.views import PlayerView
 from redouble.robot.single_dummy.words import phrases
@@ -24,7 +24,7 @@ _WORTH_A_FORK, _CLEAR_SIDE, _GAIN_OF_A_FORK = 0.12, 0.55, 0.1
 # And so many courses, if there are ten times as many in all.
 _FEWEST_A_SIDE = 8
 # The telling stops when less than this share of the courses have gone as told, or taken a fork.
-_LEAST_SHARE = 0.3
+_LEAST_SHARE = 0.25
 _NEARLY_ALWAYS = 0.85
 _TEN = 10
 
@@ -58,6 +58,24 @@ class _Place(NamedTuple):
         """It is the same whatever second hand then plays."""
         return (self.next.suit, self.next.kind is Kind.HOLD_UP) if self.told < self.end else None
 
+    @property
+    def last(self) -> Manoeuvre:
+        return self.course.manoeuvres[self.told - 1]
+
+    @property
+    def way(self) -> tuple[Kind, int]:
+        """With the hand that leads. Winners may start from either, but must not be ruffed."""
+        kind, tricks = self.next.kind, self.next.tricks
+        if self.next.is_from_the_top:
+            return kind, any(trick.winner in (1, 3) for trick in tricks)
+        return kind, tricks[0].leader
+
+    def after(self, tricks: int = HAND_SIZE) -> "_Place":
+        """So many tricks of the next manoeuvre. Any more become one of their own."""
+        course, told, parts = self.course, self.told, self.next.split(tricks)
+        manoeuvres = (*course.manoeuvres[:told], *parts, *course.manoeuvres[told + 1 :])
+        return _Place(course._replace(manoeuvres=manoeuvres), told + 1, self.end + len(parts) - 1)
+
     def at_goal(self) -> "_Place":
         """Past any winners that are only cashed."""
         is_cashing = self.told < self.end and self.next.is_from_the_top
@@ -84,6 +102,10 @@ class _Telling:
         self.condition = ""
         self._cashed: list[Manoeuvre] = []
 
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.sentences or self._cashed)
+
     def add(self, manoeuvre: Manoeuvre) -> None:
         if manoeuvre.kind is Kind.CASH:
             self._cashed.append(manoeuvre)
@@ -108,10 +130,7 @@ def steps_of(view: PlayerView, courses: Sequence[Course], first: Card) -> tuple[
     telling = _Telling()
     last, places = _open(view, courses, first, telling)
     fewest, forks, as_told = min(_FEWEST_A_SIDE, len(places) // 10), 0, 1.0
-    while len(telling.sentences) < _MOST_SENTENCES:
-        places = [place for place in places if not place.is_down]
-        if not places:
-            break
+    while places := [place for place in places if not place.is_down]:
         may_fork = forks < _MOST_FORKS and not telling.condition
         if may_fork and last and (fork := _fork(places, last, fewest)):
             forks += 1
@@ -123,22 +142,27 @@ def steps_of(view: PlayerView, courses: Sequence[Course], first: Card) -> tuple[
         if share < _USUAL:
             # The winners are cashed in no one order, but they may lead to one thing.
             aim, share = _usual_aim(places := _goals(places))
-        as_told *= share
-        if share < _USUAL or as_told < _LEAST_SHARE:
+        if share < _USUAL:
             break
         if aim is None:
             telling.say("")
             if telling.condition or any(p.end < len(p.course.manoeuvres) for p in places):
                 telling.say(f"{'' if telling.condition else 'then '}{_home(places)}")
             return tuple(telling.sentences)
-        last, places = _usual_manoeuvre([place for place in places if place.aim == aim])
+        last, after = _usual_manoeuvre([place for place in places if place.aim == aim])
+        as_told *= _weight(after) / _weight(places)
+        if len(telling.sentences) >= _MOST_SENTENCES or (
+            as_told < _LEAST_SHARE and telling.has_begun
+        ):
+            break
         telling.add(last)
+        places = after
     telling.say("")
     if later := _later(places):
         telling.say(
             f"{'' if telling.condition else 'later, '}as the play allows, {', then '.join(later)}"
         )
-    else:
+    elif any(course.is_made for course in courses):
         telling.condition = ""
         telling.say("the rest depends on how the cards fall")
     return tuple(telling.sentences)
@@ -187,35 +211,48 @@ def _open(
     if not places:
         telling.say(f"play the {phrases.card_name(first)} from {phrases.PLACES[seat]}")
     elif view.trick:
-        places = list(map(_after_one_trick, places))
-        telling.say(phrases.third_hand(last := places[0].course.manoeuvres[0], first))
+        places = [place.after(1) for place in places]
+        telling.say(phrases.third_hand(last := places[0].last, first))
         return last, places
     return None, places
 
 
-def _after_one_trick(place: _Place) -> _Place:
-    """The first manoeuvre's other tricks become one of their own."""
-    first, *rest = place.course.manoeuvres
-    if len(first.cards) == 1:
-        return place._replace(told=1)
-    parts = (
-        first._replace(cards=first.cards[part], tricks=first.tricks[part])
-        for part in (slice(1), slice(1, None))
-    )
-    return _Place(place.course._replace(manoeuvres=(*parts, *rest)), 1, place.end + 1)
-
-
 def _usual_manoeuvre(places: Sequence[_Place]) -> tuple[Manoeuvre, list[_Place]]:
-    """Of places with one aim. Also those that have made it, or have won a high card instead."""
-    free = [place for place in places if not place.next.is_forced] or places
-    kind = usual((place.next.kind, place.course.weight) for place in free)[0]
-    alike = [place for place in free if place.next.kind is kind]
-    cards = usual((place.next.cards, place.course.weight) for place in alike)[0]
-    sample = next(place.next for place in alike if place.next.cards == cards)
-    finished = _weight(place for place in alike if place.next.is_finished) / _weight(alike)
-    forced = [place for place in places if place.next.is_forced and free is not places]
-    later = [p._replace(told=p.told + 1) for p in alike + forced * sample.is_from_the_top]
-    return sample._replace(is_finished=finished > _NEARLY_ALWAYS), later
+    """Of places with one aim. Also, after it, those that made just that manoeuvre."""
+    # A course that fails stops short, and so would misstate the manoeuvre.
+    voters = [place for place in places if place.course.is_made] or places
+    voters = [place for place in voters if not place.next.is_forced] or voters
+    way = usual((place.way, place.course.weight) for place in voters)[0]
+    voters = [place for place in voters if place.way == way]
+    places, sample = [place for place in places if place.way == way], voters[0].next
+    finished = [place for place in voters if place.next.is_finished]
+    if sample.kind is Kind.DRAW and _weight(finished) > _NEARLY_ALWAYS * _weight(voters):
+        return _commonest(finished), [place.after() for place in places if place.next.is_finished]
+    if sample.kind in (Kind.RUFF, Kind.DRIVE_OUT, Kind.DUCK, Kind.HOLD_UP):
+        return _commonest(voters), [place.after() for place in places]
+    # These name their cards, so that a later step must not use them again.
+    cards = _usual_start([(place.next.cards, place.course.weight) for place in voters])
+    later = [p.after(len(cards)) for p in places if p.next.cards[: len(cards)] == cards]
+    told = next(p.after(len(cards)).last for p in voters if p.next.cards[: len(cards)] == cards)
+    return told._replace(is_finished=False), later
+
+
+def _commonest(places: Sequence[_Place]) -> Manoeuvre:
+    cards = usual((place.next.cards, place.course.weight) for place in places)[0]
+    return next(place.next for place in places if place.next.cards == cards)
+
+
+def _usual_start(series: Sequence[tuple[tuple[Card, ...], float]]) -> tuple[Card, ...]:
+    """The usual first card, and as many more as most of the series go on with."""
+    start = usual((cards[:1], weight) for cards, weight in series)[0]
+    while True:
+        count = len(start)
+        longer, share = usual(
+            (cards[: count + 1], w) for cards, w in series if cards[:count] == start
+        )
+        if longer == start or share < _CLEAR_SIDE:
+            return start
+        start = longer
 
 
 class _Fork(NamedTuple):
@@ -228,7 +265,7 @@ class _Fork(NamedTuple):
 
 def _fork(places: Sequence[_Place], last: Manoeuvre, fewest: int) -> _Fork | None:
     """If something that declarer saw in the last manoeuvre decides his next goal."""
-    lasts = [place.course.manoeuvres[place.told - 1] for place in places]
+    lasts = [place.last for place in places]
     whole, best = _weight(_goals(places)), None
     most = _usual_aim(_goals(places))[1] + _GAIN_OF_A_FORK
     for sign, words in _signs(last):
@@ -266,7 +303,7 @@ def _signs(last: Manoeuvre) -> Iterator[tuple[Callable[[Manoeuvre], bool], tuple
         yield (lambda each: each.tricks[-1].is_won), ("it wins", "it loses")
     for card in cards_in(theirs & suit)[: 1 if last.kind is not Kind.DRIVE_OUT else 0]:
         if card.rank >= _TEN and (hand | dummy) & suit & (1 << card.bit) - 1:
-            name = f"the {phrases.RANK_NAMES[card.rank]}"
+            name = f"the {phrases.card_name(card)}"
             yield partial(_has_appeared, card), (f"{name} appears", f"{name} does not appear")
     if last.kind is Kind.DRAW and last.is_finished:
         out = (theirs & suit).bit_count()
