@@ -292,3 +292,16 @@ def test_the_robot_tests_its_card_by_playouts_where_nothing_can_be_proven(monkey
     # Double dummy, it can always tell whether to duck the second round.
     assert decision.card in problem.wrong_cards
     assert (found.is_planned, found.card in problem.right_cards, kept) == (True, True, None)
+
+
+@pytest.mark.slow
+def test_at_matchpoints_the_robot_overrules_a_card_that_playouts_show_to_be_worse():
+    problem = NAMED["nine-with-a-long-suit-known"]
+    settings = replace(EVEN, scoring=Scoring.MATCHPOINTS, declaring_samples=100)
+    beliefs = Robot(settings).beliefs(problem.view)
+    candidates = monte_carlo(beliefs, settings).candidates
+    ranked = sorted(candidates, key=lambda each: each.cards[0] in problem.right_cards)
+    misled = CardDecision(ranked[0].cards[0], tuple(ranked))
+    found = declarer.planned(beliefs, settings, misled, None, math.inf)[0]
+    assert misled.card in problem.wrong_cards
+    assert found.card in problem.right_cards

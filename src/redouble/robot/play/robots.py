@@ -15,7 +15,7 @@ from redouble.robot.play.beliefs import Beliefs
 from redouble.robot.play.monte_carlo import monte_carlo
 from redouble.robot.play.results import CardDecision
 from redouble.robot.play.settings import PlaySettings
-from redouble.robot.single_dummy.declarer import Decided, KeptLine, planned
+from redouble.robot.single_dummy.declarer import Decided, KeptLine, may_be_proven, planned
 from redouble.robot.single_dummy.proofs import Report
 
 Chooser = Callable[[PlayerView], CardDecision]
@@ -28,7 +28,7 @@ class Robot:
     taken back. It reads the auction by the `systems`, and any `notes` on its calls.
 
     As declarer it keeps a line from card to card, so a view in the middle of a deal that is new to
-    it makes it first think through its earlier turns.
+    it may make it first think through its earlier turns.
     """
 
     def __init__(
@@ -51,8 +51,7 @@ class Robot:
         legal, settings = view.legal_cards(), self.settings
         if len(legal) == 1:
             return CardDecision(legal[0])
-        # At matchpoints an overtrick counts as much as the contract, so no line has one target.
-        if not (view.is_declaring and settings.plans) or settings.scoring is Scoring.MATCHPOINTS:
+        if not (view.is_declaring and settings.plans):
             return monte_carlo(
                 self.beliefs(view), replace(settings, seconds=self.seconds_for(view))
             )
@@ -62,7 +61,8 @@ class Robot:
         kept = None
         for earlier in _earlier_choices(view):
             # With a clock, nothing can be repeated exactly, so it does not try.
-            if earlier in self._decided or not settings.seconds:
+            is_repeatable = earlier in self._decided or not settings.seconds
+            if is_repeatable and (kept or may_be_proven(earlier, settings)):
                 decision, kept = self._decided_at(earlier, kept, None)
                 # The line starts after its own card, and somebody may have played another.
                 kept = kept if decision.card == view.played[len(earlier.played)] else None
@@ -80,7 +80,8 @@ class Robot:
         deadline = time.monotonic() + (seconds or math.inf)
         decision = monte_carlo(beliefs, replace(self.settings, seconds=seconds and seconds / 2))
         is_open = 0 < view.tricks_needed <= view.tricks_left
-        if not is_open or not (kept or any(each.success for each in decision.candidates)):
+        has_a_chance = is_open and (kept or any(each.success for each in decision.candidates))
+        if not has_a_chance and self.settings.scoring is not Scoring.MATCHPOINTS:
             return decision, None
         return planned(beliefs, self.settings, decision, kept, deadline, report)
 

@@ -1,6 +1,7 @@
 """The planner at the table: it keeps a proven line if it can, and otherwise tests cards by
 playouts. Either way it overrules Monte Carlo play only for a gain."""
 
+import math
 import time
 from dataclasses import replace
 from typing import NamedTuple
@@ -34,6 +35,8 @@ _OWN_SHARE = 0.3
 _LEAST_SECONDS, _LEAST_SAMPLES = 0.02, 20
 # At trick one. It halves with each trick.
 _SECONDS_FOR_A_BATCH = 0.6
+# With more tricks left, playouts for every trick are too dear.
+_MOST_TRICKS_AT_MATCHPOINTS = 10
 # Outside par, a smaller gain in chance is not worth leaving Monte Carlo's card for.
 _LEAST_GAIN = 0.01
 # In standard errors: what a card must gain in the playouts.
@@ -84,12 +87,17 @@ def planned(
     is described and reported when it is first taken up."""
     if deadline - time.monotonic() < _LEAST_SECONDS:
         return _followed(decision, kept)
-    may_be_proven = (
-        kept or settings.scoring is Scoring.PAR or Kinds(beliefs.view).count <= FEW_KINDS
-    )
-    if may_be_proven and (found := _by_proof(beliefs, settings, decision, kept, deadline, report)):
+    is_tried = kept or may_be_proven(beliefs.view, settings)
+    if is_tried and (found := _by_proof(beliefs, settings, decision, kept, deadline, report)):
         return found
     return _by_playouts(beliefs, settings, decision, deadline), None
+
+
+def may_be_proven(view: PlayerView, settings: PlaySettings) -> bool:
+    """Whether the robot would look for a new line to keep."""
+    if settings.scoring is Scoring.MATCHPOINTS:
+        return False
+    return settings.scoring is Scoring.PAR or Kinds(view).count <= FEW_KINDS
 
 
 def _by_proof(
@@ -137,12 +145,15 @@ def _by_playouts(
     beliefs: Beliefs, settings: PlaySettings, decision: CardDecision, deadline: float
 ) -> CardDecision:
     own, *others = _first_cards(beliefs.view, settings, decision)
+    for_tricks = settings.scoring is Scoring.MATCHPOINTS
+    if for_tricks and beliefs.view.tricks_left > _MOST_TRICKS_AT_MATCHPOINTS:
+        return decision
     # The first batch cannot be cut short, and fewer trials would seldom show a gain.
     seconds = _SECONDS_FOR_A_BATCH / 2 ** (HAND_SIZE - beliefs.view.tricks_left)
     is_hurried = deadline - time.monotonic() < seconds
     if not others or is_hurried or settings.declaring_samples < _LEAST_SAMPLES:
         return decision
-    playouts = Playouts(beliefs, settings, deadline, wants_overtricks=False)
+    playouts = Playouts(beliefs, settings, deadline, wants_overtricks=for_tricks)
     plausible = set(playouts.options())
     if not (others := [each for each in others if plausible.intersection(each.cards)]):
         return decision
@@ -176,13 +187,13 @@ def _first_cards(
     tricks = BOOK + view.contract.level
     made, down = payoffs(view, settings, np.array([[tricks, tricks - 1]]), np.ones(1, np.int64))[0]
     stake, most = float(made - down), decision.candidates[0].score
-    is_par = settings.scoring is Scoring.PAR
+    is_plain = settings.scoring in (Scoring.PAR, Scoring.MATCHPOINTS)
     return [
         FirstCard(
             decision.card if decision.card in each.cards else each.cards[-1],
             each.cards,
-            0 if is_par else min(each.score, most) / stake - each.success,
-            1 if is_par else each.success + _SAMPLING_DOUBT,
+            0 if is_plain else min(each.score, most) / stake - each.success,
+            math.inf if is_plain else each.success + _SAMPLING_DOUBT,
         )
         for each in decision.candidates
     ]
