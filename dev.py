@@ -94,7 +94,7 @@ def install_chromium() -> None:
 
 def bench(arguments: list[str]) -> int:
     """Without a benchmark's name, runs them all."""
-    names = ["generator", "solver", "odds", "api", "files", "tcl", "bidding", "suit"]
+    names = ["generator", "solver", "odds", "api", "files", "tcl", "bidding", "suit", "planner"]
     names += ["checks", "reading", "questions", "cluster", "play", "review", "web", "release"]
     if arguments and arguments[0] in names:
         names, arguments = arguments[:1], arguments[1:]
