@@ -12,7 +12,7 @@ from redouble.robot.play.robots import Robot
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.single_dummy import playouts as module
 from redouble.robot.single_dummy.improvement import improved
-from redouble.robot.single_dummy.playouts import Playouts, Strategy, Trials, cards_of
+from redouble.robot.single_dummy.playouts import DeclarerStrategy, Playouts, Trials, cards_of
 from redouble.solver.solver import Solver
 from tests.support.plain_declarer import endings, view_of
 from tests.support.textbook_problems import PROBLEMS
@@ -48,7 +48,7 @@ def test_a_playout_is_legal_and_its_tricks_are_those_of_the_plain_solver(wants_o
             needed = view.tricks_needed
             return total if wants_overtricks else needed - (total < needed)
 
-        results = playouts.play(Strategy(), trials)
+        results = playouts.play(DeclarerStrategy(), trials)
         for west, result in zip(trials.wests.tolist(), results, strict=True):
             now = position_of(view, west)
             before = tricks(now)
@@ -64,12 +64,12 @@ def test_a_playout_is_legal_and_its_tricks_are_those_of_the_plain_solver(wants_o
 
 def test_declarer_plays_alike_wherever_he_has_seen_the_same_cards():
     playouts, trials = prepared(NAMED["two-kings-in-order"].view, 60)
-    results, choices = playouts.play(Strategy(), trials), 0
+    results, choices = playouts.play(DeclarerStrategy(), trials), 0
     ours = playouts.view.hand | playouts.view.dummy
     for cards in map(cards_of, results):
         for count, card in enumerate(cards):
             if ours >> card.bit & 1:
-                assert playouts.card(Strategy(), cards[:count]) == card
+                assert playouts.card(DeclarerStrategy(), cards[:count]) == card
                 choices += 1
     assert choices > 500
 
@@ -78,7 +78,7 @@ def test_declarer_plays_alike_wherever_he_has_seen_the_same_cards():
 def test_a_guess_stays_a_guess(name):
     problem = NAMED[name]
     playouts, trials = prepared(problem.view, 1500)
-    results, needed = playouts.play(Strategy(), trials), problem.view.tricks_needed
+    results, needed = playouts.play(DeclarerStrategy(), trials), problem.view.tricks_needed
     assert trials.mean(results["ceiling"] >= needed) > problem.chance + 0.25
     assert trials.mean(results["tricks"] >= needed) == pytest.approx(problem.chance, abs=0.035)
 
@@ -88,7 +88,7 @@ def test_declarer_allows_for_restricted_choice_in_a_playout():
     board = Board(deal, contract="7NT", declarer="S", play="SQ")
     playouts, _ = prepared(view_of(board), 1)
     played = parse_cards("S3 S2 SA CA CQ C2 C7 H2 H8 HQ H5 C3 C8")
-    assert playouts.card(Strategy(), played) == Card.parse("CT")
+    assert playouts.card(DeclarerStrategy(), played) == Card.parse("CT")
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_declarer_allows_for_restricted_choice_in_a_playout():
 def test_a_start_is_followed_as_a_player_means_it(start, played, card):
     deal = "S:AJ942.AK.AK2.AK3 Q7.QJT3.J964.T72 K863.872.Q53.Q54 T5.9654.T87.J986"
     view = view_of(Board(deal, contract="7NT", declarer="S", play="HQ H2 H4 HA"))
-    strategy = Strategy(parse_cards(start))
+    strategy = DeclarerStrategy(parse_cards(start))
     assert str(prepared(view, 1)[0].card(strategy, parse_cards(played))) == card
 
 
@@ -117,7 +117,10 @@ def test_improvement_finds_the_order_that_monte_carlo_play_misses():
     problem = NAMED["two-kings-in-order"]
     playouts, training = prepared(problem.view, 256)
     fresh, chances = prepared(problem.view, 600, purpose="fresh")[1], []
-    for strategy in (Strategy(), improved(playouts, Strategy(), training, 10**7)[0]):
+    for strategy in (
+        DeclarerStrategy(),
+        improved(playouts, DeclarerStrategy(), training, 10**7)[0],
+    ):
         made = playouts.play(strategy, fresh)["tricks"] >= problem.view.tricks_needed
         chances.append(fresh.mean(made))
     assert chances[0] + 0.1 < chances[1] == pytest.approx(problem.chance, abs=0.04)
@@ -128,7 +131,7 @@ def test_playouts_are_the_same_on_both_code_paths(monkeypatch):
     for path in (_native.CodePath.PORTABLE, module.code_path()):
         monkeypatch.setattr(module, "code_path", lambda path=path: path)
         playouts, trials = prepared(NAMED["vienna-coup"].view, 20)
-        found.add((playouts.play(Strategy(), trials)["cards"].tobytes(), playouts.work))
+        found.add((playouts.play(DeclarerStrategy(), trials)["cards"].tobytes(), playouts.work))
     assert len(found) == 1
 
 
@@ -136,9 +139,9 @@ def test_playouts_refuse_what_is_impossible():
     view = NAMED["nine-never"].view
     playouts, trials = prepared(view, 4)
     with pytest.raises(ValueError, match="does not fit"):
-        playouts.play(Strategy(), trials._replace(wests=np.zeros(4, np.uint64)))
+        playouts.play(DeclarerStrategy(), trials._replace(wests=np.zeros(4, np.uint64)))
     with pytest.raises(ValueError, match="one kind of defence"):
-        playouts.play(Strategy(), trials._replace(are_deceptive=np.zeros(1, np.bool_)))
+        playouts.play(DeclarerStrategy(), trials._replace(are_deceptive=np.zeros(1, np.bool_)))
     with pytest.raises(ValueError, match="not declarer's turn"):
         playouts.options(view.legal_cards()[:1])
 

@@ -17,7 +17,7 @@ from redouble.robot.play.monte_carlo import payoffs
 from redouble.robot.play.results import CardDecision
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.single_dummy.improvement import Rival, best_rival
-from redouble.robot.single_dummy.playouts import Playouts, Strategy, Trials
+from redouble.robot.single_dummy.playouts import DeclarerStrategy, Playouts, Trials
 from redouble.robot.single_dummy.proofs import (
     FirstCard,
     LineComparison,
@@ -159,7 +159,7 @@ def _by_playouts(
         return decision
     limit = settings.declaring_samples * _WORK_A_TEST
     trials = Trials.drawn(beliefs, settings.declaring_samples * _TRIALS_A_SAMPLE, "line")
-    strategy, results = Strategy((own.card,)), []
+    strategy, results = DeclarerStrategy((own.card,)), []
     for some in trials.batches(_FIRST_TRIALS):
         results.append(playouts.play(strategy, some))
         if not playouts.has_time(_OWN_SHARE * limit):
@@ -168,7 +168,7 @@ def _by_playouts(
     trials = trials.first(len(held))
     chance = trials.mean(held["tricks"] >= beliefs.view.tricks_needed)
     rivals = [
-        Rival(Strategy((each.card,)), each.bonus - own.bonus - _LEAST_GAIN)
+        Rival(DeclarerStrategy((each.card,)), each.bonus - own.bonus - _LEAST_GAIN)
         for each in others
         if each.hope > chance
     ]

@@ -7,7 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from redouble.robot.play.holdings import Numbers, Weights, total
-from redouble.robot.single_dummy.playouts import Playouts, Results, Strategy, Trials, cards_of
+from redouble.robot.single_dummy.playouts import (
+    DeclarerStrategy,
+    Playouts,
+    Results,
+    Trials,
+    cards_of,
+)
 
 _FIRST_TRIALS, _FIRST_RESCUES = 32, 16
 # Cards are not compared on fewer trials than this, or on half as many if a trial is dear.
@@ -21,7 +27,7 @@ _RIVALS_TRAFFIC = 2
 class Rival(NamedTuple):
     """Another line to try. It is credited with a `bonus` on each trial."""
 
-    strategy: Strategy
+    strategy: DeclarerStrategy
     bonus: float = 0.0
 
 
@@ -98,8 +104,8 @@ def best_rival(
 
 
 def improved(
-    playouts: Playouts, strategy: Strategy, trials: Trials, limit: float
-) -> tuple[Strategy, int]:
+    playouts: Playouts, strategy: DeclarerStrategy, trials: Trials, limit: float
+) -> tuple[DeclarerStrategy, int]:
     """Works through ever more of the trials, and says how many. A higher `limit` does the same
     and then goes on, and a card is changed only for one that does clearly better."""
     start, size = playouts.work, 0
@@ -119,8 +125,8 @@ def improved(
 
 
 def _mended(
-    playouts: Playouts, strategy: Strategy, trials: Trials, results: Results, limit: float
-) -> Strategy:
+    playouts: Playouts, strategy: DeclarerStrategy, trials: Trials, results: Results, limit: float
+) -> DeclarerStrategy:
     """Tries other cards at each choice, first where most trials that pass it go on to fail."""
     tried = {0}
     while playouts.has_time(limit):

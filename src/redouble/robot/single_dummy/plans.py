@@ -19,7 +19,7 @@ from redouble.robot.play.results import Alternative, DeclarerPlan
 from redouble.robot.play.settings import PlaySettings
 from redouble.robot.sampling import effective_size
 from redouble.robot.single_dummy.improvement import improved
-from redouble.robot.single_dummy.playouts import Playouts, Results, Strategy, Trials
+from redouble.robot.single_dummy.playouts import DeclarerStrategy, Playouts, Results, Trials
 from redouble.robot.single_dummy.proofs import (
     FirstCard,
     LineComparison,
@@ -50,11 +50,11 @@ _WHOLE_LINES, _LEAST_SHARE = 2, 0.4
 _FOR_STEPS, _FOR_REASONS = 400, 2000
 
 
-class Found(NamedTuple):
+class MeasuredLine(NamedTuple):
     """A line, and declarer's `tricks` from its start on the first of the fresh layouts. `playouts`
     has those against plain defenders, if they were needed to measure it."""
 
-    strategy: Strategy
+    strategy: DeclarerStrategy
     plan: DeclarerPlan
     tricks: Numbers
     playouts: Results | None = None
@@ -121,7 +121,7 @@ class Problem:
         count = min(max(self._settings.declaring_samples * each, _LEAST_FRESH), _MOST_FRESH)
         return Trials.drawn(self._beliefs, count, "playouts/check")
 
-    def line(self, start: Start) -> Found:
+    def line(self, start: Start) -> MeasuredLine:
         """A proven line is preferred, unless playouts clearly beat it."""
         begun = time.monotonic()
         is_one_card = len(start) < 2 and set(start) <= set(self._view.legal_cards())
@@ -139,13 +139,17 @@ class Problem:
         loss, margin = self._loss(proven, played)
         return played if loss > margin else proven
 
-    def _proven(self, start: Start, share: float, deadline: float) -> Found | None:
+    def _proven(self, start: Start, share: float, deadline: float) -> MeasuredLine | None:
         beliefs, playouts = self._beliefs, self.playouts
         work = int(share * self._work)
         search = new_search(beliefs, self._settings, Kinds(self._view), work, deadline)
         if not search.prepare(demotable=WHOLE_PACK, insists=share == _PROOF):
             return None
-        natural = [playouts.card(Strategy()), *playouts.options(), *self._view.legal_cards()[::-1]]
+        natural = [
+            playouts.card(DeclarerStrategy()),
+            *playouts.options(),
+            *self._view.legal_cards()[::-1],
+        ]
         comparison = LineComparison(search, list(map(FirstCard, start or dict.fromkeys(natural))))
         comparison.run()
         if not (line := comparison.best):
@@ -160,14 +164,14 @@ class Problem:
             ceiling=min(found.chance + some.mean(missed), 1),
             exhaustive=not missed.any() or (found.exhaustive and not kinds.demoted),
         )
-        strategy = Strategy((line.card,), proven=line.strategy)
-        return Found(strategy, found, self._view.tricks_needed - (~wins).astype(np.int64))
+        strategy = DeclarerStrategy((line.card,), proven=line.strategy)
+        return MeasuredLine(strategy, found, self._view.tricks_needed - (~wins).astype(np.int64))
 
-    def _played_out(self, start: Start, deadline: float) -> Found:
+    def _played_out(self, start: Start, deadline: float) -> MeasuredLine:
         playouts, view, before = self.playouts, self._view, self.playouts.work
         playouts.deadline = min(deadline, time.monotonic() + _FINDING * self._seconds)
         limit = before + _FINDING * self._work
-        strategy, samples = improved(playouts, Strategy(start), self._training, limit)
+        strategy, samples = improved(playouts, DeclarerStrategy(start), self._training, limit)
         playouts.deadline = deadline
         # A dear batch may have overrun its share, but a chance must still be measured.
         least = playouts.work + (1 - _FINDING) * self._work / 2
@@ -195,9 +199,9 @@ class Problem:
         if self._is_matchpoints:
             ours, best = (view.declarer_tricks + fresh.mean(each) for each in (tricks, ceilings))
             found = found._replace(mean_tricks=ours, ceiling_tricks=best)
-        return Found(strategy, found, tricks, both[0])
+        return MeasuredLine(strategy, found, tricks, both[0])
 
-    def _tried(self, strategy: Strategy, limit: float) -> Results:
+    def _tried(self, strategy: DeclarerStrategy, limit: float) -> Results:
         """On fresh layouts, against plain and against deceptive defenders. Every line gets as many
         layouts as the first."""
         playouts, rounds = self.playouts, []
@@ -210,7 +214,7 @@ class Problem:
         self._measured = both.shape[1]
         return both
 
-    def _loss(self, line: Found, better: Found) -> tuple[float, float]:
+    def _loss(self, line: MeasuredLine, better: MeasuredLine) -> tuple[float, float]:
         """How much more often it takes fewer tricks than more, with a 95 % margin."""
         fresh = self._fresh.first(min(len(line.tricks), len(better.tricks)))
         losses = np.sign(better.tricks[: fresh.size] - line.tricks[: fresh.size])
@@ -220,7 +224,7 @@ class Problem:
         spread = fresh.mean((losses - loss) * (losses - loss))
         return loss, student_t(max(fresh.size - 1, 1)) * math.sqrt(spread / max(size - 1, 1))
 
-    def told(self, line: Found) -> DeclarerPlan:
+    def told(self, line: MeasuredLine) -> DeclarerPlan:
         """With its steps and its reasons."""
         view, results = self._view, line.playouts
         few, many = (
@@ -233,7 +237,7 @@ class Problem:
         why = why_it_works(view, courses, many, line.tricks[: many.size], line.plan)
         return line.plan._replace(steps=steps_of(view, courses, line.plan.card), why=why)
 
-    def alternative(self, best: Found, start: Start, line: Found) -> Alternative:
+    def alternative(self, best: MeasuredLine, start: Start, line: MeasuredLine) -> Alternative:
         found, (loss, margin) = self.told(line), self._loss(line, best)
         if self._is_matchpoints:
             loss, margin = loss / 2, margin / 2

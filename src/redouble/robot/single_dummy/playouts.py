@@ -47,7 +47,7 @@ _HONOURS = HOLDINGS.astype(np.int64) >> 8
 
 
 @dataclass(frozen=True)
-class Strategy:
+class DeclarerStrategy:
     """A line as the playouts follow it. Monte Carlo play chooses each card that it leaves open.
 
     `start` has declarer's and dummy's first cards, and `directions` a card's bit number for some
@@ -58,7 +58,7 @@ class Strategy:
     directions: Mapping[int, int] = field(default_factory=dict)
     proven: _native.PlayLine | None = None
 
-    def directing(self, key: int, card: Card) -> "Strategy":
+    def directing(self, key: int, card: Card) -> "DeclarerStrategy":
         return replace(self, directions={**self.directions, key: card.bit})
 
     @cached_property
@@ -124,6 +124,7 @@ class Playouts:
     ) -> None:
         view = self.view = beliefs.view
         self.wants_overtricks, self.deadline = wants_overtricks, deadline
+        self._while_thinking = partial(settings.while_thinking, view)
         history, seats = view.history, (view.declarer.after(), view.declarer.after(3))
         self._native = _native.Playouts(
             Kinds(view, is_exact=True).native,
@@ -134,7 +135,7 @@ class Playouts:
             beliefs.rng("playouts").word(),
             _MEMORY,
             code_path(),
-            partial(settings.while_thinking, view),
+            self._while_thinking,
         )
 
     @property
@@ -146,8 +147,9 @@ class Playouts:
         """Whether neither the work has reached the limit, nor the clock its deadline."""
         return self.work < limit and time.monotonic() < self.deadline
 
-    def play(self, strategy: Strategy, trials: Trials, traffic: int = 1) -> Results:
+    def play(self, strategy: DeclarerStrategy, trials: Trials, traffic: int = 1) -> Results:
         """With more `traffic`, Monte Carlo play takes more samples, as if for more trials."""
+        self._while_thinking()
         rows = self._native.play(trials.wests, trials.are_deceptive, strategy.native, traffic)
         return np.frombuffer(rows, _PLAYOUT).copy()
 
@@ -155,7 +157,7 @@ class Playouts:
         """Whether the contract makes double dummy."""
         return self._native.makes(wests)
 
-    def card(self, strategy: Strategy, played: Sequence[Card] = ()) -> Card:
+    def card(self, strategy: DeclarerStrategy, played: Sequence[Card] = ()) -> Card:
         """The line's next, after these cards of all four hands."""
         return card_at(self._native.card([card.bit for card in played], strategy.native))
 

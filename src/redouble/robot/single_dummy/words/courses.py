@@ -14,7 +14,7 @@ from redouble.robot.single_dummy.playouts import Results, cards_of
 _EIGHT, _NINE, _TEN = 8, 9, 10
 
 
-class Kind(Enum):
+class Technique(Enum):
     """What declarer does in a trick that his side leads."""
 
     DRAW = auto()
@@ -36,7 +36,13 @@ class Kind(Enum):
 
 
 # Rounds of a suit that follow one another make one manoeuvre, if they are of these kinds.
-_SERIES = {Kind.DRAW, Kind.CASH, Kind.DISCARD, Kind.DRIVE_OUT, Kind.HOLD_UP}
+_SERIES = {
+    Technique.DRAW,
+    Technique.CASH,
+    Technique.DISCARD,
+    Technique.DRIVE_OUT,
+    Technique.HOLD_UP,
+}
 
 
 class Trick(NamedTuple):
@@ -67,7 +73,7 @@ class Manoeuvre(NamedTuple):
     `is_finished` says that the defenders have no more of the suit.
     """
 
-    kind: Kind
+    kind: Technique
     suit: Suit
     cards: tuple[Card, ...]
     tricks: tuple[Trick, ...]
@@ -94,14 +100,14 @@ class Manoeuvre(NamedTuple):
     @property
     def is_a_try(self) -> bool:
         """Whether it hopes that a card will win."""
-        return self.kind in (Kind.FINESSE, Kind.RUN, Kind.LEAD_UP)
+        return self.kind in (Technique.FINESSE, Technique.RUN, Technique.LEAD_UP)
 
     @property
     def is_from_the_top(self) -> bool:
-        return self.kind in (Kind.CASH, Kind.DRAW)
+        return self.kind in (Technique.CASH, Technique.DRAW)
 
 
-class Course(NamedTuple):
+class LineCourse(NamedTuple):
     """One playout. `opening` is the trick on the table, if a defender led to it. Declarer has
     only winners after the first `settled` manoeuvres. `sources` has his tricks by suit, and his
     ruffs."""
@@ -116,7 +122,7 @@ class Course(NamedTuple):
 
 def courses_of(
     view: PlayerView, results: Results, weights: Weights, *, for_tricks: bool
-) -> list[Course]:
+) -> list[LineCourse]:
     """Of the layouts on which there was something to play for."""
     courses, first = [], len(view.played) // 4
     for result, weight in zip(results, weights.tolist(), strict=True):
@@ -129,11 +135,11 @@ def courses_of(
         settled = len(_manoeuvres(rest[: max(claimed, 0)], view.trump))
         manoeuvres = _manoeuvres(rest, view.trump)
         # A ruff is sure only at its own time.
-        ruffs = (count for count, each in enumerate(manoeuvres, 1) if each.kind is Kind.RUFF)
+        ruffs = (count for count, each in enumerate(manoeuvres, 1) if each.kind is Technique.RUFF)
         settled = max([settled, *ruffs])
         is_made = for_tricks or int(result["tricks"]) >= view.tricks_needed
         sources = Counter(_source(trick, view.trump) for trick in tricks if trick.is_won)
-        courses.append(Course(weight, opening, manoeuvres, settled, is_made, sources))
+        courses.append(LineCourse(weight, opening, manoeuvres, settled, is_made, sources))
     return courses
 
 
@@ -170,7 +176,7 @@ def _manoeuvres(tricks: Sequence[Trick], trump: int) -> tuple[Manoeuvre, ...]:
             untold |= trick.hands[1] & sum(1 << card.bit for card in trick.cards)
             continue
         # A reader would not know why a card that the defenders' own play has set up is a winner.
-        if new.kind is Kind.CASH and untold & SUITS[new.suit] & -(1 << new.cards[0].bit):
+        if new.kind is Technique.CASH and untold & SUITS[new.suit] & -(1 << new.cards[0].bit):
             continue
         is_series = new.kind in _SERIES
         if is_series and found and found[-1][:2] == new[:2]:
@@ -186,7 +192,7 @@ def _held_up(trick: Trick, trump: int) -> Manoeuvre | None:
     ours = cards_in((trick.hands[0] | trick.hands[2]) & SUITS[suit])
     if trump < len(SUITS) or trick.winner not in (1, 3) or not ours or trick.higher(ours[0]):
         return None
-    return Manoeuvre(Kind.HOLD_UP, suit, (ours[0],), (trick,), is_finished=False)
+    return Manoeuvre(Technique.HOLD_UP, suit, (ours[0],), (trick,), is_finished=False)
 
 
 def _led(trick: Trick, trump: int) -> Manoeuvre | None:
@@ -198,20 +204,20 @@ def _led(trick: Trick, trump: int) -> Manoeuvre | None:
     return Manoeuvre(kind, led.suit, (card,), (trick,), not left)
 
 
-def _kind(trick: Trick, trump: int) -> tuple[Kind, Card]:
+def _kind(trick: Trick, trump: int) -> tuple[Technique, Card]:
     led, third = trick.cards[0], trick.cards[2]
     suit, partner = SUITS[led.suit], trick.hands[2 - trick.leader]
     if third.suit == trump != led.suit:
-        return Kind.RUFF, third
+        return Technique.RUFF, third
     if third.suit != led.suit and led.suit != trump < len(SUITS):
         if trick.higher(led) and partner & SUITS[trump]:
-            return Kind.LOSER_ON_LOSER, led
+            return Technique.LOSER_ON_LOSER, led
         if not trick.higher(led) and trick.higher(third):
-            return Kind.DISCARD, led
+            return Technique.DISCARD, led
     top = third if third.suit == led.suit and third.rank > led.rank else led
     if not (higher := trick.higher(top)):
         is_draw = led.suit == trump and trick.hands[1] & suit
-        return Kind.DRAW if is_draw else Kind.CASH, top
+        return Technique.DRAW if is_draw else Technique.CASH, top
     above = suit & -(higher & -higher)
     # Those of ours that are as good as the card played.
     equals = (trick.hands[0] | trick.hands[2]) & suit & ~above
@@ -219,10 +225,10 @@ def _kind(trick: Trick, trump: int) -> tuple[Kind, Card]:
     if top.rank < _TEN and higher.bit_count() > (
         3 if top.rank >= _EIGHT else top.rank == _EIGHT - 1
     ):
-        return Kind.DUCK, top
+        return Technique.DUCK, top
     if partner & above:
-        return Kind.RUN if top == led else Kind.FINESSE, top
+        return Technique.RUN if top == led else Technique.FINESSE, top
     if top == led or equals.bit_count() > higher.bit_count():
         is_sequence = equals.bit_count() > 1 and top.rank >= _NINE
-        return Kind.DRIVE_OUT if is_sequence else Kind.DUCK, top
-    return Kind.LEAD_UP if top.rank >= _TEN else Kind.DUCK, top
+        return Technique.DRIVE_OUT if is_sequence else Technique.DUCK, top
+    return Technique.LEAD_UP if top.rank >= _TEN else Technique.DUCK, top

@@ -16,7 +16,7 @@ from redouble.robot.single_dummy.words.phrases import NUMBERS, card_name
 _NINE, _TEN = 9, 10
 
 
-class Fact(NamedTuple):
+class LayoutFact(NamedTuple):
     """One that `is_plain` is told in preference to another that fits a little better."""
 
     words: str
@@ -24,7 +24,7 @@ class Fact(NamedTuple):
     is_plain: bool = True
 
 
-def facts_of(view: PlayerView, wests: Hands) -> Iterator[Fact]:
+def facts_of(view: PlayerView, wests: Hands) -> Iterator[LayoutFact]:
     """The plainest first."""
     easts = wests ^ np.uint64(WHOLE_PACK ^ view.hand ^ view.dummy)
     hands = {view.declarer.after().label: wests, view.declarer.after(3).label: easts}
@@ -33,7 +33,7 @@ def facts_of(view: PlayerView, wests: Hands) -> Iterator[Fact]:
     honours = [card for card in cards_in(view.unseen) if _matters(view, card)]
     for card in honours:
         for name, held in hands.items():
-            yield Fact(f"{name} has the {card_name(card)}", held & _bits(card) > 0)
+            yield LayoutFact(f"{name} has the {card_name(card)}", held & _bits(card) > 0)
     for suit in Suit:
         yield from _breaks("trumps" if suit == view.trump else suit.label, west[suit], east[suit])
     for card in honours:
@@ -42,8 +42,8 @@ def facts_of(view: PlayerView, wests: Hands) -> Iterator[Fact]:
         both = _bits(high) | _bits(low)
         for name, held in hands.items():
             start = f"{name} has the {card_name(high)}"
-            yield Fact(f"{start} or {card_name(low)}", held & both > 0, is_plain=False)
-            yield Fact(f"{start} and {card_name(low)}", held & both == both, is_plain=False)
+            yield LayoutFact(f"{start} or {card_name(low)}", held & both > 0, is_plain=False)
+            yield LayoutFact(f"{start} and {card_name(low)}", held & both == both, is_plain=False)
     for name, by_suit in lengths.items():
         for suit in Suit:
             yield from _lengths(name, suit, by_suit[suit])
@@ -59,29 +59,29 @@ def _matters(view: PlayerView, card: Card) -> bool:
     return card.rank >= _TEN and any(_NINE <= own.rank < card.rank for own in cards_in(ours))
 
 
-def _breaks(name: str, west: Numbers, east: Numbers) -> Iterator[Fact]:
+def _breaks(name: str, west: Numbers, east: Numbers) -> Iterator[LayoutFact]:
     out, longer = int(west[0] + east[0]), np.maximum(west, east)
     for most in range((out + 1) // 2, out):
         verb = "break" if 2 * most <= out + 1 else "are no worse than"
-        yield Fact(f"{name} {verb} {most}-{out - most}", longer <= most)
+        yield LayoutFact(f"{name} {verb} {most}-{out - most}", longer <= most)
         worse = " or worse" if most + 1 < out else ""
-        yield Fact(f"{name} break {most + 1}-{out - most - 1}{worse}", longer > most)
+        yield LayoutFact(f"{name} break {most + 1}-{out - most - 1}{worse}", longer > most)
 
 
-def _guards(card: Card, lengths: Numbers) -> Iterator[Fact]:
+def _guards(card: Card, lengths: Numbers) -> Iterator[LayoutFact]:
     """`lengths` are those of whoever holds the card."""
     start = f"the {card_name(card)} is"
-    yield Fact(f"{start} singleton", lengths == 1, is_plain=False)
-    yield Fact(f"{start} singleton or doubleton", lengths <= 2, is_plain=False)
-    yield Fact(f"{start} in a holding of three or fewer", lengths <= 3, is_plain=False)
+    yield LayoutFact(f"{start} singleton", lengths == 1, is_plain=False)
+    yield LayoutFact(f"{start} singleton or doubleton", lengths <= 2, is_plain=False)
+    yield LayoutFact(f"{start} in a holding of three or fewer", lengths <= 3, is_plain=False)
     for least in (3, 4):
         words = f"{start} in a holding of {NUMBERS[least]} or more"
-        yield Fact(words, lengths >= least, is_plain=False)
+        yield LayoutFact(words, lengths >= least, is_plain=False)
 
 
-def _lengths(name: str, suit: Suit, lengths: Numbers) -> Iterator[Fact]:
-    yield Fact(f"{name} is void in {suit.label}", lengths == 0)
-    yield Fact(f"{name} has at most one {suit.label[:-1]}", lengths <= 1)
+def _lengths(name: str, suit: Suit, lengths: Numbers) -> Iterator[LayoutFact]:
+    yield LayoutFact(f"{name} is void in {suit.label}", lengths == 0)
+    yield LayoutFact(f"{name} has at most one {suit.label[:-1]}", lengths <= 1)
     for least in range(2, int(lengths.max()) + 1):
         words = f"{name} has at least {NUMBERS[least]} {suit.label}"
-        yield Fact(words, lengths >= least, is_plain=False)
+        yield LayoutFact(words, lengths >= least, is_plain=False)

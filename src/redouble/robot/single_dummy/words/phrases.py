@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from redouble.bridge.cards import RANKS, SUIT_SYMBOLS, Card, Suit, cards_in
 from redouble.bridge.positions import SUITS
 from redouble.bridge.wording import listed, plural
-from redouble.robot.single_dummy.words.courses import Kind, Manoeuvre, Trick
+from redouble.robot.single_dummy.words.courses import Manoeuvre, Technique, Trick
 
 NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _RANK_NAMES = [*NUMBERS, "jack", "queen", "king", "ace"]
@@ -57,29 +57,29 @@ def phrase(manoeuvre: Manoeuvre) -> str:
     name, one, rank = card_name(card), _some(1, suit), _RANK_NAMES[card.rank]
     here, there = PLACES.get(trick.leader), PLACES.get(2 - trick.leader)
     match kind:
-        case Kind.DRAW:
+        case Technique.DRAW:
             return _drawing(manoeuvre)
-        case Kind.CASH:
+        case Technique.CASH:
             return f"{'run' if count > _MOST_NAMED else 'cash'} {winners(manoeuvre)}"
-        case Kind.DISCARD:
+        case Technique.DISCARD:
             thrown = [each.cards[2].suit for each in tricks]
             losers = listed(_some(thrown.count(each), each) for each in dict.fromkeys(thrown))
             return f"throw {losers} from {there} on {winners(manoeuvre)}"
-        case Kind.RUFF:
+        case Technique.RUFF:
             is_high = card != _holding(trick, 2 - trick.leader, card.suit)[-1]
             return f"ruff {one} in {there}{f' with the {name}' * is_high}"
-        case Kind.LOSER_ON_LOSER:
+        case Technique.LOSER_ON_LOSER:
             cover = ", unless it is covered" * (trick.higher(card).bit_count() == 1)
             return f"lead the {name} and throw {_some(1, trick.cards[2].suit)} from {there}{cover}"
-        case Kind.FINESSE:
+        case Technique.FINESSE:
             return f"lead {one} from {here} and finesse the {rank}"
-        case Kind.RUN:
+        case Technique.RUN:
             return f"lead the {name} from {here} and let it run"
-        case Kind.LEAD_UP:
+        case Technique.LEAD_UP:
             return f"lead {one} from {here} to the {rank}"
-        case Kind.DRIVE_OUT | Kind.DUCK:
+        case Technique.DRIVE_OUT | Technique.DUCK:
             return _losing(manoeuvre)
-        case Kind.HOLD_UP:
+        case Technique.HOLD_UP:
             times = {1: "once", 2: "twice"}.get(count, f"{NUMBERS[count]} times")
             return f"when they lead {suit.label}, hold up the {name} {times}"
 
@@ -113,9 +113,9 @@ def _drawing(manoeuvre: Manoeuvre) -> str:
 def _losing(manoeuvre: Manoeuvre) -> str:
     suit, card, trick = manoeuvre.suit, manoeuvre.cards[0], manoeuvre.tricks[0]
     stoppers, one = cards_in(trick.higher(card)), _some(1, suit)
-    if manoeuvre.kind is Kind.DRIVE_OUT and len(stoppers) <= len(manoeuvre.cards):
+    if manoeuvre.kind is Technique.DRIVE_OUT and len(stoppers) <= len(manoeuvre.cards):
         return f"play {suit.label} to drive out the {listed(map(card_name, stoppers))}"
-    if manoeuvre.kind is Kind.DRIVE_OUT:
+    if manoeuvre.kind is Technique.DRIVE_OUT:
         return f"play the {card_name(card)} to force out a higher {suit.label[:-1]}"
     if card.rank > _TEN:
         return f"give up {one} by leading the {card_name(card)}"
@@ -126,13 +126,13 @@ def third_hand(manoeuvre: Manoeuvre, card: Card) -> str:
     """The card for a trick that declarer's side has already led to."""
     name = card_name(card)
     if card.suit != manoeuvre.suit:
-        return f"ruff with the {name}" if manoeuvre.kind is Kind.RUFF else f"throw the {name}"
+        return f"ruff with the {name}" if manoeuvre.kind is Technique.RUFF else f"throw the {name}"
     match manoeuvre.kind:
-        case Kind.FINESSE:
+        case Technique.FINESSE:
             return f"finesse the {name}"
-        case Kind.RUN:
+        case Technique.RUN:
             return f"let it run, playing the {name}"
-        case Kind.DUCK if _has_the_master(manoeuvre.tricks[0], card.suit):
+        case Technique.DUCK if _has_the_master(manoeuvre.tricks[0], card.suit):
             return f"duck, playing the {name}"
     return f"play the {name}"
 

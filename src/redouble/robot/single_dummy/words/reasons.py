@@ -13,8 +13,8 @@ from redouble.robot.play.holdings import Numbers
 from redouble.robot.play.results import DeclarerPlan
 from redouble.robot.single_dummy.playouts import Trials
 from redouble.robot.single_dummy.searches import Verdicts
-from redouble.robot.single_dummy.words.courses import Course
-from redouble.robot.single_dummy.words.facts import Fact, facts_of
+from redouble.robot.single_dummy.words.courses import LineCourse
+from redouble.robot.single_dummy.words.facts import LayoutFact, facts_of
 from redouble.robot.single_dummy.words.phrases import NUMBERS
 from redouble.robot.single_dummy.words.steps import usual
 
@@ -47,7 +47,7 @@ class _Account(NamedTuple):
     """Cases, each a list of facts. They hold a `share` of the layouts to be explained, and on
     `surety` of their own layouts the outcome is the one explained."""
 
-    cases: list[list[Fact]]
+    cases: list[list[LayoutFact]]
     share: float
     surety: float
 
@@ -64,7 +64,11 @@ class _Account(NamedTuple):
 
 
 def why_it_works(
-    view: PlayerView, courses: Sequence[Course], trials: Trials, tricks: Numbers, plan: DeclarerPlan
+    view: PlayerView,
+    courses: Sequence[LineCourse],
+    trials: Trials,
+    tricks: Numbers,
+    plan: DeclarerPlan,
 ) -> str:
     """`tricks` are the line's from its start, on the `trials`. At matchpoints, it explains the
     trick that is most in doubt."""
@@ -85,7 +89,7 @@ def why_it_works(
     return f"{_sources(courses)} {needs}".strip()
 
 
-def _sources(courses: Sequence[Course]) -> str:
+def _sources(courses: Sequence[LineCourse]) -> str:
     made = [
         (tuple(each.sources[suit] for suit in (*Suit, None)), each.weight)
         for each in courses
@@ -115,7 +119,7 @@ def _needs(view: PlayerView, trials: Trials, made: Verdicts, aim: str, fails: st
     return _strongest_fact(facts, trials, made, aim)
 
 
-def _strongest_fact(facts: Sequence[Fact], trials: Trials, made: Verdicts, aim: str) -> str:
+def _strongest_fact(facts: Sequence[LayoutFact], trials: Trials, made: Verdicts, aim: str) -> str:
     """The one that goes most closely with the outcome, if that is closer than chance allows."""
     chance, found = trials.mean(made), []
     for fact in facts:
@@ -138,11 +142,13 @@ def _strongest_fact(facts: Sequence[Fact], trials: Trials, made: Verdicts, aim: 
     return f"It {aim} {if_so} % of the time when {words}, and {if_not} % otherwise."
 
 
-def _account(facts: Sequence[Fact], trials: Trials, outcome: Verdicts, surety: float) -> _Account:
+def _account(
+    facts: Sequence[LayoutFact], trials: Trials, outcome: Verdicts, surety: float
+) -> _Account:
     """Adds the case that explains most of what is left, while one is sure enough."""
     weights, table = trials.whole_weights, np.array([fact.holds for fact in facts])
     whole, fewest = int(weights[outcome].sum()), 1 if trials.is_complete else _FEWEST_LAYOUTS
-    cases, covered = list[list[Fact]](), np.zeros(trials.size, np.bool_)
+    cases, covered = list[list[LayoutFact]](), np.zeros(trials.size, np.bool_)
     is_ample = trials.is_complete or trials.size >= _LAYOUTS_FOR_PAIRS
     penalty = round(surety / (1 - surety))
 

@@ -9,7 +9,7 @@ from redouble.bridge.cards import HAND_SIZE, Card, Suit, cards_in
 from redouble.bridge.positions import SUITS
 from redouble.bridge.views import PlayerView
 from redouble.robot.single_dummy.words import phrases
-from redouble.robot.single_dummy.words.courses import Course, Kind, Manoeuvre
+from redouble.robot.single_dummy.words.courses import LineCourse, Manoeuvre, Technique
 
 _Value = TypeVar("_Value", bound=Hashable)
 # What declarer sets out to do: to play a suit, or to hold up in it. None is to take his winners.
@@ -41,7 +41,7 @@ def usual(weighted: Iterable[tuple[_Value, float]]) -> tuple[_Value, float]:
 class _Place(NamedTuple):
     """A course, after so many of its manoeuvres are told. The telling of it stops at `end`."""
 
-    course: Course
+    course: LineCourse
     told: int
     end: int
 
@@ -56,14 +56,16 @@ class _Place(NamedTuple):
     @property
     def aim(self) -> _Aim:
         """It is the same whatever second hand then plays."""
-        return (self.next.suit, self.next.kind is Kind.HOLD_UP) if self.told < self.end else None
+        return (
+            (self.next.suit, self.next.kind is Technique.HOLD_UP) if self.told < self.end else None
+        )
 
     @property
     def last(self) -> Manoeuvre:
         return self.course.manoeuvres[self.told - 1]
 
     @property
-    def way(self) -> tuple[Kind, int]:
+    def way(self) -> tuple[Technique, int]:
         """With the hand that leads. Winners may start from either, but must not be ruffed."""
         kind, tricks = self.next.kind, self.next.tricks
         if self.next.is_from_the_top:
@@ -107,7 +109,7 @@ class _Telling:
         return bool(self.sentences or self._cashed)
 
     def add(self, manoeuvre: Manoeuvre) -> None:
-        if manoeuvre.kind is Kind.CASH:
+        if manoeuvre.kind is Technique.CASH:
             self._cashed.append(manoeuvre)
             return
         text, cashed = phrases.phrase(manoeuvre), self._cashed
@@ -125,7 +127,7 @@ class _Telling:
             self.condition = ""
 
 
-def steps_of(view: PlayerView, courses: Sequence[Course], first: Card) -> tuple[str, ...]:
+def steps_of(view: PlayerView, courses: Sequence[LineCourse], first: Card) -> tuple[str, ...]:
     """`first` is the line's first card."""
     telling = _Telling()
     last, places = _open(view, courses, first, telling)
@@ -171,11 +173,14 @@ def steps_of(view: PlayerView, courses: Sequence[Course], first: Card) -> tuple[
 def _later(places: Sequence[_Place]) -> list[str]:
     """What is done on most of these courses, though not always at the same point."""
     places = [place for place in places if place.course.is_made]
-    firsts: dict[tuple[Kind, Suit], dict[int, _Place]] = defaultdict(dict)
+    firsts: dict[tuple[Technique, Suit], dict[int, _Place]] = defaultdict(dict)
     for number, place in enumerate(places):
         for told in range(place.told, place.end):
             step = place._replace(told=told)
-            if step.next.kind not in (Kind.CASH, Kind.HOLD_UP) and not step.next.is_forced:
+            if (
+                step.next.kind not in (Technique.CASH, Technique.HOLD_UP)
+                and not step.next.is_forced
+            ):
                 firsts[step.next.kind, step.next.suit].setdefault(number, step)
     steps = [list(each.values()) for each in firsts.values()]
     common = [each for each in steps if _weight(each) >= _USUAL * _weight(places)]
@@ -185,7 +190,7 @@ def _later(places: Sequence[_Place]) -> list[str]:
 
 
 def _open(
-    view: PlayerView, courses: Sequence[Course], first: Card, telling: _Telling
+    view: PlayerView, courses: Sequence[LineCourse], first: Card, telling: _Telling
 ) -> tuple[Manoeuvre | None, list[_Place]]:
     """Tells the trick on the table. Gives its manoeuvre, if declarer's side led, and the courses in
     which it goes the usual way."""
@@ -226,9 +231,9 @@ def _usual_manoeuvre(places: Sequence[_Place]) -> tuple[Manoeuvre, list[_Place]]
     voters = [place for place in voters if place.way == way]
     places, sample = [place for place in places if place.way == way], voters[0].next
     finished = [place for place in voters if place.next.is_finished]
-    if sample.kind is Kind.DRAW and _weight(finished) > _NEARLY_ALWAYS * _weight(voters):
+    if sample.kind is Technique.DRAW and _weight(finished) > _NEARLY_ALWAYS * _weight(voters):
         return _commonest(finished), [place.after() for place in places if place.next.is_finished]
-    if sample.kind in (Kind.RUFF, Kind.DRIVE_OUT, Kind.DUCK, Kind.HOLD_UP):
+    if sample.kind in (Technique.RUFF, Technique.DRIVE_OUT, Technique.DUCK, Technique.HOLD_UP):
         return _commonest(voters), [place.after() for place in places]
     # These name their cards, so that a later step must not use them again.
     cards = _usual_start([(place.next.cards, place.course.weight) for place in voters])
@@ -291,7 +296,9 @@ def _fork(places: Sequence[_Place], last: Manoeuvre, fewest: int) -> _Fork | Non
 
 def _home(places: Sequence[_Place]) -> str:
     """For courses in which nothing is left to set up."""
-    drawing = (p for p in places if any(m.kind is Kind.DRAW for m in p.course.manoeuvres[p.told :]))
+    drawing = (
+        p for p in places if any(m.kind is Technique.DRAW for m in p.course.manoeuvres[p.told :])
+    )
     return f"{'draw trumps and ' * (2 * _weight(drawing) > _weight(places))}take your winners"
 
 
@@ -301,11 +308,11 @@ def _signs(last: Manoeuvre) -> Iterator[tuple[Callable[[Manoeuvre], bool], tuple
     suit = SUITS[last.suit]
     if last.is_a_try:
         yield (lambda each: each.tricks[-1].is_won), ("it wins", "it loses")
-    for card in cards_in(theirs & suit)[: 1 if last.kind is not Kind.DRIVE_OUT else 0]:
+    for card in cards_in(theirs & suit)[: 1 if last.kind is not Technique.DRIVE_OUT else 0]:
         if card.rank >= _TEN and (hand | dummy) & suit & (1 << card.bit) - 1:
             name = f"the {phrases.card_name(card)}"
             yield partial(_has_appeared, card), (f"{name} appears", f"{name} does not appear")
-    if last.kind is Kind.DRAW and last.is_finished:
+    if last.kind is Technique.DRAW and last.is_finished:
         out = (theirs & suit).bit_count()
         most = (out + 1) // 2
         split = f"{most}-{out - most}"
@@ -314,8 +321,8 @@ def _signs(last: Manoeuvre) -> Iterator[tuple[Callable[[Manoeuvre], bool], tuple
             (f"trumps break {split}", f"trumps are not {split}"),
         )
         return
-    if last.is_from_the_top or last.kind is Kind.RUFF:
-        name = "trumps" if last.kind is Kind.DRAW else f"the {last.suit.label}"
+    if last.is_from_the_top or last.kind is Technique.RUFF:
+        name = "trumps" if last.kind is Technique.DRAW else f"the {last.suit.label}"
         yield (lambda each: each.is_finished), (f"{name} break", f"{name} do not break")
     if last.is_from_the_top or last.is_a_try:
         yield _has_shown_out, ("a defender shows out", "both follow")
