@@ -159,21 +159,27 @@ def steps_of(view: PlayerView, courses: Sequence[LineCourse], first: Card) -> tu
             break
         telling.add(last)
         places = after
-    telling.say("")
-    if later := _later(places):
-        telling.say(
-            f"{'' if telling.condition else 'later, '}as the play allows, {', then '.join(later)}"
-        )
-    elif any(course.is_made for course in courses):
-        telling.condition = ""
-        telling.say("the rest depends on how the cards fall")
+    _close(places, telling)
     return tuple(telling.sentences)
+
+
+def _close(places: Sequence[_Place], telling: _Telling) -> None:
+    """The last sentence, for courses that have gone their own ways."""
+    telling.say("")
+    start, goals = "" if telling.condition else "later, ", _goals(places)
+    if later := _later(places):
+        telling.say(f"{start}as the play allows, {', then '.join(later)}")
+    elif aim := _usual_aim(goals)[0]:
+        goal = _usual_manoeuvre([place for place in goals if place.aim == aim])[0]
+        telling.say(f"{start}if you still need a trick, {phrases.phrase(goal)}")
+    elif goals:
+        telling.say(f"{start}{_home(places)}")
 
 
 def _later(places: Sequence[_Place]) -> list[str]:
     """What is done on most of these courses, though not always at the same point."""
     places = [place for place in places if place.course.is_made]
-    firsts: dict[tuple[Technique, Suit], dict[int, _Place]] = defaultdict(dict)
+    firsts: dict[tuple[Suit, bool], dict[int, _Place]] = defaultdict(dict)
     for number, place in enumerate(places):
         for told in range(place.told, place.end):
             step = place._replace(told=told)
@@ -181,7 +187,7 @@ def _later(places: Sequence[_Place]) -> list[str]:
                 step.next.kind not in (Technique.CASH, Technique.HOLD_UP)
                 and not step.next.is_forced
             ):
-                firsts[step.next.kind, step.next.suit].setdefault(number, step)
+                firsts[step.next.suit, step.next.kind is Technique.RUFF].setdefault(number, step)
     steps = [list(each.values()) for each in firsts.values()]
     common = [each for each in steps if _weight(each) >= _USUAL * _weight(places)]
     common = sorted(common, key=_weight, reverse=True)[:_MOST_LATER]
