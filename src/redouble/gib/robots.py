@@ -14,13 +14,12 @@ from redouble.bridge.errors import InputError
 from redouble.bridge.positions import Position
 from redouble.bridge.scoring import Scoring
 from redouble.bridge.views import PlayerView
-from redouble.bridge.wording import counted
+from redouble.bridge.wording import counted, percent
 from redouble.gib.auctions import RuleListing, descriptions_for
 from redouble.gib.switches import Switches
 from redouble.parallel.executor import Executor, available_cores
 from redouble.parallel.lease import IdleTools, Lease
 from redouble.reports.bid import explanation_text, verdict_text
-from redouble.reports.plan import percent
 from redouble.reports.play import decision_lines
 from redouble.robot.bidding.book import AuctionState, SystemPair
 from redouble.robot.bidding.inference.explanation import explain

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from redouble.bridge.cards import Card, Seat
 from redouble.bridge.game import Game
-from redouble.bridge.wording import counted
+from redouble.bridge.wording import counted, percent
 from redouble.reports.play import board_keys, opening_lines
 from redouble.robot.play.results import Alternative, Line
 
@@ -106,12 +106,6 @@ def _layout_lines(line: Line, defender: Seat) -> Iterator[str]:
         yield f"    {each.words}"
     if line.coverage is not None and line.coverage < 1:
         yield f"These make up {percent(line.coverage)} of the chance."
-
-
-def percent(share: float) -> str:
-    """Only a certainty shows as 100 or 0."""
-    shown = min(max(100 * share, 0.1), 99.9) if 0 < share < 1 else 100 * share
-    return f"{shown:.1f} %"
 
 
 def line_json(line: Line) -> str:

@@ -7,7 +7,7 @@ from textwrap import fill
 from redouble.analysis.suit.answers import SuitAnalysis, SuitLine
 from redouble.analysis.suit.combination import HANDS, Combination
 from redouble.bridge.cards import HAND_SIZE
-from redouble.bridge.wording import counted, listed, plural
+from redouble.bridge.wording import counted, listed, percent, plural
 from redouble.reports.columns import indented_table
 
 _WIDTH = 88
@@ -65,10 +65,7 @@ def _limits(combination: Combination) -> list[str]:
 
 
 def _percent(chance: float) -> str:
-    """Only what is sure reads as 100, and only what is impossible as 0."""
-    if chance in (0, 1):
-        return f"{100 * chance:.0f} %"
-    return f"{min(max(100 * chance, 0.01), 99.99):.2f} %"
+    return percent(chance, 0 if chance in (0, 1) else 2)
 
 
 def _names(answer: SuitAnalysis) -> str:

@@ -8,9 +8,8 @@ from redouble.analysis.suit.combination import DEFENDERS, HANDS, TEN, each_card,
 from redouble.analysis.suit.cues import Cue
 from redouble.analysis.suit.instructions import Instruction, ThirdHand
 from redouble.analysis.suit.plays import RoundPlay
-from redouble.bridge.wording import listed
+from redouble.bridge.wording import NUMBERS, RANK_NAMES, listed
 
-_NAMES = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
 _ORDINALS = "first second third fourth fifth sixth".split()  # noqa: SIM905
 _EIGHT, _NINE, _QUEEN = TEN >> 2, TEN >> 1, TEN << 2
 _FROM_THE_TOP = "play from the top"
@@ -109,16 +108,16 @@ def _run(run: list[Instruction]) -> str:
         if words == "cash the":
             joined.append(f"{words} {listed(cards)}")
         elif len(cards) > 1 and "a round" in words:
-            joined.append(words.replace("a round", f"{_NAMES[len(cards) - 2]} rounds"))
+            joined.append(words.replace("a round", f"{NUMBERS[len(cards)]} rounds"))
         else:
             joined.append(
-                words + ["", " twice", *(f" {n} times" for n in _NAMES[1:])][len(cards) - 1]
+                words + ["", " twice", *(f" {n} times" for n in NUMBERS[3:])][len(cards) - 1]
             )
     return re.sub(r"(?<=low to the )(\w+, then) lead (?=low to)", r"\1 ", ", then ".join(joined))
 
 
 def _name(card: int) -> str:
-    return _NAMES[card.bit_length() - 1]
+    return RANK_NAMES[card.bit_length() + 1]
 
 
 def _is_low(card: int, hand: int) -> bool:

@@ -95,10 +95,8 @@ def best_rival(
         if best.is_finished:
             return best.rival, best.results
         if not playouts.has_time(limit):
-            # One that is ahead is nearer its end than a new start would be.
             leader = max(attempts, key=lambda each: each.gain - clearness * each.error)
-            attempts = [leader] if leader.is_finished else []
-            continue
+            return (leader.rival, leader.results) if leader.is_finished else None
         best.advance(playouts)
     return None
 

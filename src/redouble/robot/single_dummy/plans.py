@@ -6,7 +6,7 @@ Where the layouts are of few kinds, the exact search proves a line. Otherwise pl
 import math
 import time
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -81,10 +81,12 @@ def plan(
     best = max(lines, key=lambda line: (line.plan.mean_tricks or 0, line.plan.chance))
     if not (best.plan.chance or starts or is_matchpoints):
         return None
-    alternatives = map(partial(problem.alternative, best), problem.starts, lines)
-    return problem.told(best)._replace(
-        alternatives=tuple(sorted(alternatives, key=lambda each: each.loss))
-    )
+    told = problem.told(best)
+    alternatives = [
+        problem.alternative(best, start, line, told if line is best else problem.told(line))
+        for start, line in zip(problem.starts, lines, strict=False)
+    ]
+    return told._replace(alternatives=tuple(sorted(alternatives, key=lambda each: each.loss)))
 
 
 class Problem:
@@ -237,8 +239,11 @@ class Problem:
         why = why_it_works(view, courses, many, line.tricks[: many.size], line.plan)
         return line.plan._replace(steps=steps_of(view, courses, line.plan.card), why=why)
 
-    def alternative(self, best: MeasuredLine, start: Start, line: MeasuredLine) -> Alternative:
-        found, (loss, margin) = self.told(line), self._loss(line, best)
+    def alternative(
+        self, best: MeasuredLine, start: Start, line: MeasuredLine, found: DeclarerPlan
+    ) -> Alternative:
+        """`found` is the line's plan, as told."""
+        loss, margin = self._loss(line, best)
         if self._is_matchpoints:
             loss, margin = loss / 2, margin / 2
         else:

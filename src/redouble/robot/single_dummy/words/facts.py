@@ -9,9 +9,10 @@ import numpy as np
 from redouble.bridge.cards import WHOLE_PACK, Card, Suit, cards_in
 from redouble.bridge.positions import SUITS
 from redouble.bridge.views import PlayerView
+from redouble.bridge.wording import NUMBERS
 from redouble.robot.play.holdings import LENGTH, Hands, Numbers, holdings_of
 from redouble.robot.single_dummy.searches import Verdicts
-from redouble.robot.single_dummy.words.phrases import NUMBERS, card_name
+from redouble.robot.single_dummy.words.phrases import card_name
 
 _NINE, _TEN = 9, 10
 

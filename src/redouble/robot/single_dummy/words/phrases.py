@@ -5,12 +5,9 @@ from collections.abc import Sequence
 
 from redouble.bridge.cards import RANKS, SUIT_SYMBOLS, Card, Suit, cards_in
 from redouble.bridge.positions import SUITS
-from redouble.bridge.wording import listed, plural
+from redouble.bridge.wording import NUMBERS, RANK_NAMES, listed, plural
 from redouble.robot.single_dummy.words.courses import Manoeuvre, Technique, Trick
 
-NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_RANK_NAMES = [*NUMBERS, "jack", "queen", "king", "ace"]
-NUMBERS += ["eleven", "twelve", "thirteen"]
 PLACES = {0: "hand", 2: "dummy"}
 _MOST_NAMED, _TEN = 3, 10
 
@@ -54,7 +51,7 @@ def winners(manoeuvre: Manoeuvre) -> str:
 def phrase(manoeuvre: Manoeuvre) -> str:
     kind, suit, cards, tricks = manoeuvre[:4]
     trick, card, count = tricks[0], cards[0], len(cards)
-    name, one, rank = card_name(card), _some(1, suit), _RANK_NAMES[card.rank]
+    name, one, rank = card_name(card), _some(1, suit), RANK_NAMES[card.rank]
     here, there = PLACES.get(trick.leader), PLACES.get(2 - trick.leader)
     match kind:
         case Technique.DRAW:

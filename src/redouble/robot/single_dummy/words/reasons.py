@@ -8,21 +8,20 @@ import numpy as np
 
 from redouble.bridge.cards import Suit
 from redouble.bridge.views import PlayerView
-from redouble.bridge.wording import listed, plural
+from redouble.bridge.wording import NUMBERS, listed, plural
 from redouble.robot.play.holdings import Numbers
 from redouble.robot.play.results import DeclarerPlan
 from redouble.robot.single_dummy.playouts import Trials
 from redouble.robot.single_dummy.searches import Verdicts
 from redouble.robot.single_dummy.words.courses import LineCourse
 from redouble.robot.single_dummy.words.facts import LayoutFact, facts_of
-from redouble.robot.single_dummy.words.phrases import NUMBERS
 from redouble.robot.single_dummy.words.steps import usual
 
 # Below the first chance, it tells when the line makes. Above the second, when it fails.
 _EVEN, _USUAL = 0.6, 0.8
 # Above this, too few layouts fail to show a pattern.
 _ALL_BUT_SURE = 0.99
-_MOST_CASES, _MOST_FACTS, _STARTS = 3, 2, 12
+_MOST_CASES, _STARTS = 3, 12
 # A case holds this share of the layouts to be explained, and unless all are known, so many of
 # them to the power of its facts.
 _LEAST_SHARE, _FEWEST_LAYOUTS = 0.08, 6
